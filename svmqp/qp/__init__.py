@@ -1,0 +1,1 @@
+"""Any convex QP: its dual, its KKT check, its certificates and its polish. This layer knows no SVM."""

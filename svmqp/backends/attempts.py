@@ -1,0 +1,87 @@
+"""Asking one back-end for equivalent forms of a problem, until an answer passes its check."""
+
+import time
+from dataclasses import replace
+from typing import Generic, Protocol, TypeVar
+
+from svmqp.backends.answer import Answer, Settings
+from svmqp.backends.registry import Backend
+from svmqp.errors import SolverError
+from svmqp.qp.effort import Effort
+from svmqp.qp.problem import QP
+from svmqp.qp.report import OptimalityReport, short
+
+
+class Checked(Protocol):
+    """A solution or a model."""
+
+    @property
+    def report(self) -> OptimalityReport: ...
+
+
+Result = TypeVar("Result", bound=Checked)
+
+
+class Attempts(Generic[Result]):
+    """Keeps the best result so far, under one time limit for all the attempts."""
+
+    def __init__(self, backend: Backend, settings: Settings) -> None:
+        self.backend, self.settings = backend, settings
+        self.started = time.perf_counter()
+        self.deadline = self.started + settings.time_limit
+        self.effort = Effort(backend=backend.name, status="not asked")
+        self.best: Result | None = None
+
+    def ask(self, qp: QP) -> Answer:
+        """Run the back-end in the time that is left."""
+        left = max(self.deadline - time.perf_counter(), 1e-3)
+        answer = self.backend.run(qp, replace(self.settings, time_limit=left))
+        self.effort = Effort(
+            backend=self.backend.name,
+            status=answer.status,
+            iterations=answer.iterations,
+            seconds=time.perf_counter() - self.started,
+        )
+        return answer
+
+    def offer(self, result: Result) -> None:
+        """Keep the result if it checks better than the earlier ones."""
+        if self.best is None or result.report.worst < self.best.report.worst:
+            self.best = result
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether a result has passed."""
+        return self.best is not None and self.best.report.passed
+
+    @property
+    def finished(self) -> bool:
+        """Whether to stop asking."""
+        return self.succeeded or time.perf_counter() > self.deadline
+
+    def result(self, strict: bool, advice: str) -> Result:
+        """The best result, unless `strict` forbids a failing one."""
+        if time.perf_counter() > self.deadline:
+            advice = f"It ran out of time: raise time_limit above {self.settings.time_limit:g} s"
+        return certified(self.best, self.effort, strict, advice)
+
+
+def certified(result: Result | None, effort: Effort, strict: bool, advice: str) -> Result:
+    """The result, or a SolverError that says what was reached and what to try."""
+    if result is not None and (result.report.passed or not strict):
+        return result
+    if result is None:
+        reached = "it returned no point, and no certificate shows that there is none"
+    elif result.report.undecided:
+        reached = "the problem is so badly conditioned that float64 cannot decide"
+    else:
+        check = result.report[max(result.report.failures, key=lambda c: c.relative).name]
+        reached = (
+            f"its best answer fails {check.label}, with a relative residual of "
+            f"{short(check.relative)} against a tolerance of {short(check.tolerance)}"
+        )
+    raise SolverError(
+        f"{effort.backend} gave no certifiable answer (its last status was {effort.status!r}): "
+        f"{reached}. {advice}.",
+        result,
+    )

@@ -1,0 +1,81 @@
+"""One adapter for every cvxpy solver. cvxpy is imported on first use, because that is slow."""
+
+import warnings
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmqp.backends.answer import Answer, Settings
+from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
+from svmqp.errors import InputError
+from svmqp.qp.convexity import square_root
+from svmqp.qp.problem import QP, convex_matrices, require_qp
+
+if TYPE_CHECKING:
+    import cvxpy
+
+
+def to_cvxpy(qp: QP) -> "cvxpy.Problem":
+    """The QP as a cvxpy Problem in one variable x, with Gx ≤ h first and then Ax = k."""
+    require_qp(qp)
+    return _problem(qp, factored=False)
+
+
+@cache
+def installed_solvers() -> tuple[str, ...]:
+    """The solvers that cvxpy finds, in lower case."""
+    import cvxpy as cp
+
+    return tuple(name.lower() for name in cp.installed_solvers())
+
+
+def known_solvers() -> tuple[str, ...]:
+    """The solvers that cvxpy could use if they were installed."""
+    import cvxpy as cp
+
+    return tuple(name.lower() for name in cp.settings.SOLVERS)
+
+
+def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
+    """Call one solver. Whatever it says is only a claim, and a failure is an answer too."""
+    import cvxpy as cp
+
+    words = SOLVERS.get(name, SolverWords())
+    problem = _problem(qp, factored=not words.takes_quadratic)
+    try:
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore")  # "may be inaccurate" is for the checker to decide
+            problem.solve(solver=name.upper(), **words.options(settings))
+    except (cp.SolverError, ValueError, TypeError, OverflowError, ArithmeticError) as error:
+        if any(option in str(error) for option in settings.solver_options):
+            raise InputError(
+                f"{name} refused solver_options: {error} See its manual for their names and values."
+            ) from error
+        return Answer(None, f"error: {str(error).split('. Try another')[0]}")
+
+    parts = [problem.variables()[0].value, *(row.dual_value for row in problem.constraints)]
+    iterations = problem.solver_stats.num_iters
+    # After "infeasible" or "unbounded" the multipliers are junk.
+    if problem.status not in cp.settings.SOLUTION_PRESENT or any(part is None for part in parts):
+        return Answer(None, problem.status, iterations)
+    return Answer(np.concatenate([np.ravel(part) for part in parts]), problem.status, iterations)
+
+
+def _problem(qp: QP, factored: bool) -> "cvxpy.Problem":
+    import cvxpy as cp
+
+    P, c, d, G, h, A, k = convex_matrices(qp)
+    x = cp.Variable(len(c), name="x")
+    objective = c @ x + d
+    if P.nnz and factored:
+        objective += 0.5 * cp.sum_squares(square_root(P) @ x)
+    elif P.nnz:
+        # psd_wrap skips cvxpy's own test, which rejects valid Gram matrices. QP has made ours.
+        objective += 0.5 * cp.quad_form(x, cp.psd_wrap(P.copy()))
+    constraints = []
+    if len(h):
+        constraints.append(G.copy() @ x <= h)
+    if len(k):
+        constraints.append(A.copy() @ x == k)
+    return cp.Problem(cp.Minimize(objective), constraints)

@@ -1,0 +1,93 @@
+"""A table of results, and the base class of everything that shows itself as tables and sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from html import escape
+from typing import Any
+
+from svmqp.display.text import number, printable
+
+PASS, FAIL = "pass", "FAIL"
+MOST_ROWS = 40
+
+# The classes keep MathJax, in JupyterLab and in nbconvert, from typesetting a user's "$x$".
+_PLAIN_TEXT = 'class="svmqp tex2jax_ignore mathjax_ignore"'
+_VERDICT_STYLES = {PASS: "color:#009e73;font-weight:bold", FAIL: "color:#d55e00;font-weight:bold"}
+
+
+class Displayed:
+    """Prints as text in a terminal and as HTML in a notebook, both made from `blocks`."""
+
+    def blocks(self) -> Sequence["str | Table"]:
+        """The sentences and tables to show, in order."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        from svmqp.display.terminal import as_text  # rich is slow to import
+
+        return as_text(self.blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self.blocks())
+
+
+@dataclass(frozen=True, repr=False)
+class Table(Displayed):
+    """Rows of values under named columns. `table["name"]` is a column; long tables are elided."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Any, ...], ...]
+    title: str = ""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, column: str) -> list[Any]:
+        return [record[column] for record in self.to_records()]
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """One dictionary for each row, as `pandas.DataFrame` takes them."""
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+    def blocks(self) -> Sequence["str | Table"]:
+        return [self]
+
+    def cells(self) -> list[list[str]]:
+        """The rows that are shown, as text."""
+        rows = self.rows
+        if len(rows) > MOST_ROWS:
+            rows = (*rows[: MOST_ROWS - 10], ("⋮",) * len(self.columns), *rows[-9:])
+        return [[_cell(value) for value in row] for row in rows]
+
+
+def as_html(blocks: Sequence[str | Table]) -> str:
+    """An HTML fragment, in which every cell and sentence is escaped."""
+    parts = (
+        _html_table(block) if isinstance(block, Table) else f"<p>{escape(printable(block))}</p>"
+        for block in blocks
+    )
+    return f"<div {_PLAIN_TEXT}>{''.join(parts)}</div>"
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float | Fraction):
+        return number(value)
+    return "" if value is None else printable(str(value))
+
+
+def _html_table(table: Table) -> str:
+    def row(tag: str, cells: Sequence[str]) -> str:
+        items = (
+            f'<{tag} style="text-align:left;{_VERDICT_STYLES.get(cell, "")}">{escape(cell)}</{tag}>'
+            for cell in cells
+        )
+        return f"<tr>{''.join(items)}</tr>"
+
+    title = f"<p><b>{escape(printable(table.title))}</b></p>" if table.title else ""
+    head = row("th", [printable(column) for column in table.columns])
+    body = "".join(row("td", cells) for cells in table.cells())
+    return (
+        f'{title}<table style="margin-left:0;table-layout:auto">'
+        f"<thead>{head}</thead><tbody>{body}</tbody></table>"
+    )

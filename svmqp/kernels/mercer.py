@@ -1,0 +1,84 @@
+"""Mercer's condition on a sample: is the Gram matrix positive semidefinite?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import frozen
+from svmqp.display.table import FAIL, PASS, Displayed, Table
+from svmqp.errors import InputError
+from svmqp.kernels.base import Kernel
+from svmqp.kernels.given import KernelLike, as_kernel, symmetrised
+from svmqp.linalg import eigenvalue_noise, lowest_eigenpair
+
+MAX_GRAM_POINTS = 10_000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class MercerTest(Displayed):
+    """The smallest eigenvalue of K, and of K centred. Values above −`noise` count as 0."""
+
+    smallest_eigenvalue: float
+    smallest_centred_eigenvalue: float
+    direction: np.ndarray
+    noise: float
+
+    @property
+    def passed(self) -> bool:
+        """K is positive semidefinite on this sample. Another sample may still fail."""
+        return self.smallest_eigenvalue >= -self.noise
+
+    @property
+    def convex(self) -> bool:
+        """The centred K is positive semidefinite, which is all that an SVM needs."""
+        return self.smallest_centred_eigenvalue >= -self.noise
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def blocks(self) -> Sequence[str | Table]:
+        rows = (
+            ("K", self.smallest_eigenvalue, PASS if self.passed else FAIL),
+            ("K centred", self.smallest_centred_eigenvalue, PASS if self.convex else FAIL),
+        )
+        return [Table(("matrix", "smallest eigenvalue", "semidefinite"), rows, "Mercer's test")]
+
+
+def mercer_test(kernel: KernelLike, X: Any) -> MercerTest:
+    """Test vᵀKv ≥ 0 for every v, and for every v that sums to 0, on the points X.
+
+    >>> from svmqp.kernels import Sigmoid
+    >>> round(mercer_test(Sigmoid(), [1, 2]).smallest_eigenvalue, 4)
+    -0.0909
+    """
+    kernel = as_kernel(kernel)
+    K = gram_matrix(kernel, kernel.as_points(X))
+    eigenvalue, direction = lowest_eigenpair(K)
+    return MercerTest(eigenvalue, lowest_eigenpair(centred(K))[0], frozen(direction), noise_of(K))
+
+
+def gram_matrix(kernel: Kernel, X: np.ndarray) -> np.ndarray:
+    """The whole symmetric K of checked points."""
+    if len(X) > MAX_GRAM_POINTS:
+        raise InputError(
+            f"This needs the whole Gram matrix, which is limited to {MAX_GRAM_POINTS:,} points, "
+            f"and there are {len(X):,}. Use a sample, or a kernel known to be positive "
+            "semidefinite (linear, polynomial or RBF) with backend='smo'."
+        )
+    return symmetrised(kernel.block(X, X, slice(None)))
+
+
+def centred(K: np.ndarray) -> np.ndarray:
+    """The Gram matrix of φ(xᵢ) − mean φ."""
+    for _ in range(2):  # the second pass removes the rounding of the first one's large means
+        means = K.mean(axis=1)
+        K = K - np.add.outer(means, means)
+        K += means.mean()
+    return K
+
+
+def noise_of(K: np.ndarray) -> float:
+    """The size below which an eigenvalue of K is rounding."""
+    return eigenvalue_noise(len(K), max(K.max(), -K.min(), 1e-290))

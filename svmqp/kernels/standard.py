@@ -1,0 +1,170 @@
+"""The four standard kernels."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import MAX_DENSE_BYTES, as_finite, as_number, as_points, as_positive
+from svmqp.errors import InputError
+from svmqp.kernels.base import Kernel
+
+MAX_DEGREE = 100
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    """K(x, z) = x·z, with φ(x) = x.
+
+    >>> Linear()([1, 2])
+    array([[1., 2.],
+           [2., 4.]])
+    """
+
+    @property
+    def is_mercer(self) -> bool:
+        return True
+
+    def n_features(self, n: int) -> int:
+        return n
+
+    def features(self, X: Any) -> np.ndarray:
+        return as_points(X)
+
+    def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        return X @ Z.T
+
+
+@dataclass(frozen=True, kw_only=True)
+class Polynomial(Kernel):
+    """K(x, z) = (γ x·z + r)ᵈ, with r = `coef0` and d = `degree`.
+
+    For r ≥ 0, φ(x) holds the monomials up to degree d, weighted by the multinomial theorem.
+
+    >>> Polynomial(degree=2, coef0=0).features([[1, 3]]).round(3)  # x₁², √2 x₁x₂, x₂²
+    array([[1.   , 4.243, 9.   ]])
+    """
+
+    degree: int = 3
+    gamma: float | Fraction = 1
+    coef0: float | Fraction = 1
+
+    def __post_init__(self) -> None:
+        if as_number(self.degree, "degree") not in range(1, MAX_DEGREE + 1):
+            raise InputError(
+                f"degree is {self.degree}. Choose a whole number from 1 to {MAX_DEGREE}."
+            )
+        object.__setattr__(self, "degree", int(self.degree))
+        _check_gamma_and_coef0(self)
+
+    @property
+    def is_mercer(self) -> bool:
+        return self.coef0 >= 0
+
+    def n_features(self, n: int) -> int | None:
+        if self.coef0 < 0:
+            return None
+        return math.comb(n + (self.coef0 > 0) + self.degree - 1, self.degree)
+
+    def features(self, X: Any) -> np.ndarray:
+        points = as_points(X)
+        size = self.n_features(points.shape[1])
+        if size is None:
+            return super().features(X)
+        if 8 * max(len(points), 128) * size > MAX_DENSE_BYTES:
+            raise InputError(
+                f"{self} has {size:,} features here, too many to write out. "
+                "Use its Gram matrix, kernel(X)."
+            )
+        # With u = (√r, √γ x), the kernel is (u·v)ᵈ.
+        U = math.sqrt(self.gamma) * points
+        if self.coef0 > 0:
+            U = np.column_stack([np.full(len(U), math.sqrt(self.coef0)), U])
+        Phi = np.empty((len(U), size))
+        for j, factors in enumerate(combinations_with_replacement(range(U.shape[1]), self.degree)):
+            repeats = math.prod(map(math.factorial, Counter(factors).values()))
+            with np.errstate(over="ignore", invalid="ignore"):
+                Phi[:, j] = math.sqrt(math.factorial(self.degree) / repeats) * U[:, factors].prod(1)
+        return Phi
+
+    def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        base = float(self.gamma) * X @ Z.T + float(self.coef0)
+        # Repeated squaring is many times faster than NumPy's power.
+        K = base.copy()
+        for bit in f"{self.degree:b}"[1:]:
+            K *= K
+            if bit == "1":
+                K *= base
+        return K
+
+
+@dataclass(frozen=True, init=False)
+class RBF(Kernel):
+    """K(x, z) = exp(−γ‖x − z‖²). Give `gamma` (1 by default), or `sigma` for γ = 1/(2σ²).
+
+    >>> RBF(sigma=0.5)
+    RBF(gamma=2.0)
+    """
+
+    gamma: float
+
+    def __init__(self, *, gamma: float | None = None, sigma: float | None = None) -> None:
+        if sigma is not None:
+            if gamma is not None:
+                raise InputError("gamma and sigma set the same width, γ = 1/(2σ²). Give only one.")
+            gamma = 0.5 / as_positive(sigma, "sigma") / float(sigma)
+        object.__setattr__(self, "gamma", as_positive(1 if gamma is None else gamma, "gamma"))
+
+    @property
+    def is_mercer(self) -> bool:
+        return True
+
+    def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        from scipy.spatial.distance import cdist  # slow to import
+
+        if X.shape[1] <= 8 or len(Z) == 0:
+            exponent = cdist(X, Z, "sqeuclidean")
+            exponent *= -self.gamma
+        else:
+            # 2x·z − ‖x‖² − ‖z‖² is one fast product, but it cancels far from the origin.
+            # So move the origin into the data, and subtract directly for points still far out.
+            centre = Z[:: 1 + len(Z) // 256].mean(axis=0)
+            U, V = self._lifted(X, centre, -1), self._lifted(Z, centre, -2)
+            exponent = U @ V.T
+            far = np.flatnonzero(~(U[:, -1] > -32))
+            if len(far):
+                exponent[far] = -self.gamma * cdist(X[far], Z, "sqeuclidean")
+        return np.exp(exponent, out=exponent)
+
+    def _lifted(self, X: np.ndarray, centre: np.ndarray, slot: int) -> np.ndarray:
+        """Rows (u, 1, 1) with u = √(2γ)(x − centre), and −½‖u‖² in place of the 1 at `slot`."""
+        lifted = np.ones((len(X), X.shape[1] + 2))
+        U = np.subtract(X, centre, out=lifted[:, :-2])
+        U *= math.sqrt(2 * self.gamma)
+        lifted[:, slot] = -0.5 * np.einsum("ij,ij->i", U, U)
+        return lifted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sigmoid(Kernel):
+    """K(x, z) = tanh(γ x·z + r), with r = `coef0`. On most data it is not a Mercer kernel."""
+
+    gamma: float = 1
+    coef0: float = 0
+
+    def __post_init__(self) -> None:
+        _check_gamma_and_coef0(self)
+
+    def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        return np.tanh(float(self.gamma) * X @ Z.T + float(self.coef0))
+
+
+def _check_gamma_and_coef0(kernel: Polynomial | Sigmoid) -> None:
+    if isinstance(kernel.gamma, str) or isinstance(kernel.coef0, str):
+        raise InputError(f"{kernel} has text for a parameter. Give gamma and coef0 as numbers.")
+    as_positive(kernel.gamma, "gamma")
+    as_finite(as_number(kernel.coef0, "coef0"), "coef0")

@@ -1,0 +1,38 @@
+"""Symmetric matrices in floating point: rounding, rank and the lowest eigenvalue."""
+
+import numpy as np
+import scipy.linalg
+from scipy.linalg.lapack import dpotrf, dpstrf
+
+EPS = float(np.finfo(float).eps)
+
+# Asymmetry up to this fraction of the entries is put down to rounding.
+SYMMETRY_TOL = 1e-10
+
+
+def eigenvalue_noise(size: int, largest_entry: float) -> float:
+    """How far the rounding of its entries can move an eigenvalue of a size × size matrix."""
+    return 16 * size * EPS * largest_entry
+
+
+def is_definite(M: np.ndarray, shift: float) -> bool:
+    """Whether M + shift·I has a Cholesky factor, which is far quicker than an eigenvalue."""
+    shifted = M.copy()
+    shifted[np.diag_indices_from(shifted)] += shift
+    return dpotrf(shifted.T, overwrite_a=True, clean=False)[1] == 0
+
+
+def lowest_eigenpair(M: np.ndarray) -> tuple[float, np.ndarray]:
+    """The smallest eigenvalue of a symmetric matrix, and its unit eigenvector."""
+    values, vectors = scipy.linalg.eigh(M, subset_by_index=(0, 0))
+    return float(values[0]), vectors[:, 0]
+
+
+def pivoted_cholesky(M: np.ndarray, noise: float) -> tuple[np.ndarray, np.ndarray]:
+    """F with FFᵀ = M and as few columns as `noise` allows, and rows where F is triangular."""
+    if M.diagonal().max(initial=0.0) <= noise:
+        return np.zeros((len(M), 0)), np.zeros(0, dtype=int)
+    packed, order, rank, _ = dpstrf(M.T, tol=noise, lower=True)
+    F = np.empty((len(M), rank))
+    F[order - 1] = np.tril(packed[:, :rank])
+    return F, order[:rank] - 1

@@ -1,0 +1,111 @@
+"""The KKT conditions and the duality gap of any QP."""
+
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import as_positive
+from svmqp.linalg import EPS
+from svmqp.qp.problem import QP, require_qp
+from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure, precision_check, ratio
+from svmqp.qp.units import natural_units
+
+# Large terms that cancel can stretch a scale by this factor at the most.
+CANCELLATION = 1e3
+
+
+def check_kkt(
+    qp: QP, x: Any, lam: Any = None, nu: Any = None, *, tol: float = DEFAULT_TOL
+) -> OptimalityReport:
+    """Judge (x, λ, ν) as a solution of `qp`, with L = objective + λᵀ(Gx − h) + νᵀ(Ax − k).
+
+    Each row is judged against the size of its own terms, so no change of units alters the verdict.
+
+    >>> qp = QP(P=[[2]], c=[0], G=[[-1]], h=[-1])  # minimise x² subject to x ≥ 1
+    >>> check_kkt(qp, x=[1], lam=[2]).passed, check_kkt(qp, x=[2], lam=[4]).passed
+    (True, False)
+    """
+    require_qp(qp)
+    tol = as_positive(tol, "tol")
+    x, (lam, nu) = qp.sparse.as_point(x), qp.sparse.as_multipliers(lam, nu)
+    with np.errstate(all="ignore"):  # NaN and infinity fail their checks
+        return _judge(qp, x, lam, nu, tol)
+
+
+def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -> OptimalityReport:
+    P, c, d, G, h, A, k = qp.sparse
+    gradient = P @ x + c + G.T @ lam + A.T @ nu
+    excess, mismatch = G @ x - h, A @ x - k
+    primal = qp.objective(x)
+    dual = float(d - 0.5 * x @ (P @ x) - h @ lam - k @ nu)
+    gap = x @ gradient - lam @ excess - nu @ mismatch  # primal − dual, with less rounding
+
+    row_scale, objective_scale, rounding = _scales(qp, np.concatenate([x, lam, nu]))
+    gradient_scale, excess_scale, mismatch_scale = qp.sparse.split(row_scale)
+    # A negative λᵢ is as bad as the share of a row of the gradient that it carries.
+    lam_share = (abs(G) * (1 / gradient_scale.clip(min=1e-300))).max(axis=1).toarray()
+
+    checks = (
+        measure(
+            "stationarity",
+            "Px + c + Gᵀλ + Aᵀν = 0",
+            gradient,
+            gradient_scale,
+            tol,
+            names=qp.variable_names,
+        ),
+        measure(
+            "primal_feasibility",
+            "Gx ≤ h, Ax = k",
+            np.concatenate([np.maximum(excess, 0), mismatch]),
+            np.concatenate([excess_scale, mismatch_scale]),
+            tol,
+            names=qp.inequality_names + qp.equality_names,
+        ),
+        measure(
+            "dual_feasibility",
+            "λ ≥ 0",
+            np.minimum(lam, 0),
+            np.where(lam_share > 0, 1 / lam_share, 0),
+            tol,
+            names=qp.inequality_names,
+        ),
+        measure(
+            "complementary_slackness",
+            "λᵢ(Gx − h)ᵢ = 0",
+            lam * excess,
+            objective_scale,
+            tol,
+            names=qp.inequality_names,
+        ),
+        measure("duality_gap", "primal = dual", gap, objective_scale, tol),
+        *precision_check(rounding, tol),
+    )
+    return OptimalityReport(
+        title="KKT conditions of the QP",
+        checks=checks,
+        primal_objective=primal,
+        dual_objective=dual,
+    )
+
+
+def _scales(qp: QP, z: np.ndarray) -> tuple[np.ndarray, float, float]:
+    """The scale of each KKT row and of the objective, and the relative rounding of the gap."""
+    M, r = qp.sparse.kkt_system()
+    z_unit, row_unit = natural_units(M, r)
+    terms = abs(M) @ abs(z) + abs(r)
+    row_scale = row_unit + np.clip(CANCELLATION * row_unit, terms / CANCELLATION**2, terms)
+
+    P, c, d, *_ = qp.sparse
+    x = z[: len(c)]
+    value = 0.5 * x @ (P @ x) + c @ x
+    # Where the optimum is 0, the objective's terms give the scale, or failing them its units.
+    units = z_unit * row_unit
+    objective_terms = 0.5 * abs(x) @ (abs(P) @ abs(x)) + abs(c) @ abs(x)
+    smallest_unit = units[units > 0].min() if np.any(units > 0) else 0.0
+    objective_scale = max(
+        min(abs(value), abs(value + d)), objective_terms / CANCELLATION, smallest_unit
+    )
+    if P.nnz == 0 and not c.any():  # nothing to minimise: only the multipliers give a scale
+        objective_scale = abs(z) @ terms
+    return row_scale, objective_scale, float(ratio(EPS * abs(z) @ terms, objective_scale))

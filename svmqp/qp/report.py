@@ -1,0 +1,257 @@
+"""Checks and reports: what was measured, against which tolerance, and the verdict."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from svmqp.display.table import FAIL, PASS, Displayed, Table
+from svmqp.display.text import listing, number
+from svmqp.errors import CheckFailed
+
+DEFAULT_TOL = 1e-6
+
+# The name of the line that appears, and fails, where rounding alone exceeds the tolerance.
+PRECISION = "precision"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """One line of a report. It passes when `relative` ≤ `tolerance`, so NaN fails.
+
+    `rows` are the rows or points at fault, and `culprits` names them. Several lines may test one
+    `condition`. `raw_relative` is what the line read before polishing.
+    """
+
+    name: str
+    formula: str
+    residual: float
+    relative: float
+    tolerance: float
+    condition: str
+    rows: tuple[int, ...] = ()
+    culprits: str = ""
+    section: str = ""
+    raw_relative: float | None = None
+
+    @property
+    def passed(self) -> bool:
+        """The verdict."""
+        return bool(self.relative <= self.tolerance)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def label(self) -> str:
+        """The name in words, without its section."""
+        return self.name.rpartition(".")[2].replace("_", " ")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The line as JSON values."""
+        return to_json({**vars(self), "passed": self.passed})
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Report(Displayed):
+    """Checks with a verdict. `report["stationarity"]` is the worst line of that condition."""
+
+    title: str
+    checks: tuple[Check, ...]
+    remarks: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        """Whether every check passed."""
+        return bool(self.checks) and all(self.checks)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __getitem__(self, name: str) -> Check:
+        matches = [check for check in self.checks if name in (check.name, check.condition)]
+        if not matches:
+            raise KeyError(f"{name!r} is not among {[check.name for check in self.checks]}")
+        return max(matches, key=_badness)
+
+    def __contains__(self, name: str) -> bool:
+        return any(name in (check.name, check.condition) for check in self.checks)
+
+    @property
+    def failures(self) -> tuple[Check, ...]:
+        """The checks that failed."""
+        return tuple(check for check in self.checks if not check)
+
+    @property
+    def worst(self) -> float:
+        """The smallest tolerance at which the report would pass."""
+        return max(map(_badness, self.checks))
+
+    @property
+    def undecided(self) -> bool:
+        """Whether rounding in float64 is too large for a verdict at this tolerance."""
+        return PRECISION in self
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on how the answer was reached, and on what is special about the problem."""
+        return self.remarks
+
+    def assert_passed(self) -> None:
+        """Raise `CheckFailed`, an AssertionError with this report as its text, unless it passed."""
+        __tracebackhide__ = True  # pytest then points at the caller
+        if not self.passed:
+            raise CheckFailed(str(self), self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The report as JSON values. What is not finite becomes None."""
+        return {
+            "passed": self.passed,
+            "checks": [check.to_dict() for check in self.checks],
+            "notes": list(self.notes),
+            "hints": list(self.hints),
+        }
+
+    def blocks(self) -> Sequence[str | Table]:
+        faults = [
+            f"{check.section and check.section + ': '}{check.formula} fails at {check.culprits}."
+            for check in self.failures
+            if check.culprits
+        ]
+        hints = [f"Hint: {hint}" for hint in self.hints]
+        summary = [*self._figures(), *faults, *self.notes, *hints, self._verdict()]
+        return [self.title, *self._tables(), *summary]
+
+    def _figures(self) -> list[str]:
+        return []
+
+    def _tables(self) -> list[Table]:
+        polished = any(check.raw_relative is not None for check in self.checks)
+        before = ("unpolished",) * polished
+        columns = ("check", "formula", "residual", "relative", *before, "tolerance", "verdict")
+        sections: dict[str, list[tuple[str, ...]]] = {}
+        for check in self.checks:
+            figures = (check.residual, check.relative, *[check.raw_relative] * polished)
+            cells = [short(figure) for figure in (*figures, check.tolerance)]
+            row = (check.label, check.formula, *cells, PASS if check else FAIL)
+            sections.setdefault(check.section, []).append(row)
+        return [Table(columns, tuple(rows), title) for title, rows in sections.items()]
+
+    def _verdict(self) -> str:
+        if self.passed:
+            return f"PASSED: all {len(self.checks)} checks hold."
+        failed = list(dict.fromkeys(check.label for check in self.failures))
+        if self.undecided:
+            return (
+                "NOT PASSED: the problem is so badly conditioned that float64 cannot decide at "
+                "this tolerance. Scale the data, or raise tol."
+            )
+        return f"FAILED: {listing('', failed)}."
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class OptimalityReport(Report):
+    """A report on the KKT conditions and the duality gap."""
+
+    primal_objective: float
+    dual_objective: float
+
+    @property
+    def gap(self) -> float:
+        """The primal objective minus the dual objective."""
+        return self.primal_objective - self.dual_objective
+
+    @property
+    def relative_gap(self) -> float:
+        """The relative residual of the duality gap."""
+        return self["duality_gap"].relative
+
+    def with_remarks(self, *remarks: str) -> Self:
+        """The same report with more notes."""
+        return replace(self, remarks=(*self.remarks, *remarks))
+
+    def polished_from(self, raw: "OptimalityReport") -> Self:
+        """The same report, with the residuals of the unpolished answer beside its own."""
+        before = {check.name: check.relative for check in raw.checks}
+        checks = (replace(check, raw_relative=before.get(check.name)) for check in self.checks)
+        return replace(self, checks=tuple(checks))
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("primal_objective", "dual_objective", "gap", "relative_gap")
+        return super().to_dict() | to_json({name: getattr(self, name) for name in names})
+
+    def _figures(self) -> list[str]:
+        return [
+            f"Primal objective {number(self.primal_objective, 9)}, "
+            f"dual objective {number(self.dual_objective, 9)}, gap {short(self.gap)}."
+        ]
+
+
+def measure(
+    name: str,
+    formula: str,
+    violations: Any,
+    scales: Any,
+    tol: float,
+    *,
+    names: str | Sequence[str] | None = None,
+    condition: str | None = None,
+) -> Check:
+    """A check from each row's violation and the scale it is judged against.
+
+    `names` is a noun such as "point", or a name for each row.
+    """
+    violations = np.abs(np.atleast_1d(violations))
+    relative = ratio(violations, scales)
+    rows = [] if names is None else np.flatnonzero(~(relative <= tol)).tolist()
+    culprits = ""
+    if rows and names is not None:
+        noun, items = (names, rows) if isinstance(names, str) else ("", [names[i] for i in rows])
+        culprits = listing(noun, items)
+    return Check(
+        name=name,
+        formula=formula,
+        residual=float(violations.max(initial=0.0)),
+        relative=float(relative.max(initial=0.0)),
+        tolerance=tol,
+        condition=condition or name,
+        rows=tuple(rows),
+        culprits=culprits,
+    )
+
+
+def precision_check(rounding: float, tol: float) -> tuple[Check, ...]:
+    """A failing line if the relative rounding error is itself above `tol`, and otherwise none."""
+    if not tol < rounding < np.inf:
+        return ()
+    return (measure(PRECISION, "float64 rounding ≤ tolerance", rounding, 1.0, tol),)
+
+
+def ratio(violations: Any, scales: Any) -> np.ndarray:
+    """violations / scales, where 0/0 is 0 and an infinite scale excuses nothing."""
+    with np.errstate(all="ignore"):
+        quotient = np.where(np.isfinite(scales), np.divide(violations, scales), np.nan)
+    return np.where(np.equal(violations, 0), 0.0, quotient)
+
+
+def short(value: float | None) -> str:
+    """A residual to two digits."""
+    return "" if value is None else "0" if value == 0 else f"{value:.1e}".replace(".0e", "e")
+
+
+def to_json(value: Any) -> Any:
+    """Plain Python values, with None for infinity and NaN."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _badness(check: Check) -> float:
+    return math.inf if math.isnan(check.relative) else check.relative
