@@ -1,3 +1,56 @@
-"""Support vector machines as explicit quadratic programs."""
+"""Support vector machines as explicit quadratic programs: solved, checked and explained."""
+
+from svmqp import kernels
+from svmqp.backends.cvxpy_adapter import to_cvxpy
+from svmqp.backends.registry import available_backends, register_backend
+from svmqp.backends.solve import Solution, solve
+from svmqp.errors import (
+    CheckFailed,
+    InfeasibleError,
+    InputError,
+    NotConvexError,
+    NotSeparableError,
+    SolverError,
+    SvmqpError,
+    UnboundedError,
+)
+from svmqp.qp.kkt import check_kkt
+from svmqp.qp.problem import QP
+from svmqp.qp.report import Check, Report
+from svmqp.svm.check import check
+from svmqp.svm.model import Model
+from svmqp.svm.problem import SVM, hard_margin, soft_margin
+from svmqp.train.certify import certify
+from svmqp.train.compare import compare_backends
+from svmqp.train.fit import fit
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "QP",
+    "SVM",
+    "Check",
+    "CheckFailed",
+    "InfeasibleError",
+    "InputError",
+    "Model",
+    "NotConvexError",
+    "NotSeparableError",
+    "Report",
+    "Solution",
+    "SolverError",
+    "SvmqpError",
+    "UnboundedError",
+    "available_backends",
+    "certify",
+    "check",
+    "check_kkt",
+    "compare_backends",
+    "fit",
+    "hard_margin",
+    "kernels",
+    "register_backend",
+    "soft_margin",
+    "solve",
+    "to_cvxpy",
+]

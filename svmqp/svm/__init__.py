@@ -1,0 +1,1 @@
+"""The SVM problem: its QPs, its model and its checks. This layer knows no solver."""

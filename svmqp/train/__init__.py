@@ -1,0 +1,1 @@
+"""`fit`, `certify`, and the algorithms that use the SVM's structure."""

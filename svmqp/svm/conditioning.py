@@ -1,0 +1,133 @@
+"""The QP that a solver really gets: the textbook problem, centred, factored and rescaled.
+
+Each change leaves the problem equivalent, and comes with its map back to the user's units.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.linalg import solve_triangular
+
+from svmqp.kernels.mercer import centred, gram_matrix, noise_of
+from svmqp.linalg import EPS, pivoted_cholesky
+from svmqp.qp.problem import QP, ConvexQP
+from svmqp.svm.candidate import Candidate, evaluate
+from svmqp.svm.formulations import (
+    Variables,
+    dual_qp,
+    dual_variables,
+    primal_qp,
+    primal_variables,
+    require_explicit_size,
+)
+from svmqp.svm.model import Form
+from svmqp.svm.problem import SVM, require_convex, space_of
+from svmqp.svm.spaces import FeatureSpace, KernelSpace, Space
+
+# A bound this far above the expected α only upsets a solver. Unless an α reaches it, a lower one
+# gives the same solution.
+MAX_BOUND = 1e5
+
+
+@dataclass(frozen=True, eq=False)
+class Posed:
+    """A QP for a solver, and the map from its solution (x, λ, ν) back to a candidate."""
+
+    qp: QP
+    recover: Callable[[np.ndarray], Candidate]
+    C: np.ndarray  # the bounds on α that this QP has, in the user's units
+
+
+class Conditioner:
+    """Holds the centred data, from which QPs are posed for any expected size of α."""
+
+    def __init__(self, svm: SVM, form: Form) -> None:
+        self.svm, self.form = svm, form
+        space = space_of(svm)
+        explicit = isinstance(space, FeatureSpace) and form == "primal"
+        require_explicit_size(len(svm.y), space.Phi.shape[1] if explicit else None)
+        require_convex(svm)
+        self.space: Space = space
+        if isinstance(space, FeatureSpace):
+            spread = np.einsum("ij,ij->", space.centred, space.centred)
+        else:
+            self.K = gram_matrix(svm.kernel, svm.X)
+            self.space = KernelSpace(svm.kernel, svm.X, self.K)
+            self.K_centred = centred(self.K)
+            spread = self.K_centred.trace()
+        # α is about 1/margin², and the margin is a fraction of the radius of the data.
+        self.first_unit = float(min(svm.C.max(), 10 * len(svm.y) / spread if spread > 0 else 1.0))
+
+    def pose(self, unit: float, factored: bool) -> Posed:
+        """The problem in α/unit. Unless `factored`, a kernel's dual keeps its matrix whole."""
+        svm, y, m = self.svm, self.svm.y, len(self.svm.y)
+        C = svm.C if svm.is_hard else np.minimum(svm.C / unit, MAX_BOUND)
+        if self.form == "dual" and not factored and isinstance(self.space, KernelSpace):
+            qp = dual_qp(unit * self.K_centred, y, C)
+            return Posed(
+                qp,
+                lambda z: self._candidate(dual_variables(*qp.sparse.split(z), m), unit),
+                C * unit,
+            )
+
+        # In w = scale∘u, no column of the constraints and no entry of P is larger than about 1.
+        Phi = self._factor[0]
+        scale = (np.mean(Phi**2, axis=0) + 1 / unit) ** -0.5
+        weights = scale**2 / unit
+        build = primal_qp if self.form == "primal" else _factored_dual
+        posed = build(Phi * scale, y, C, weights)
+
+        def recover(z: np.ndarray) -> Candidate:
+            x, lam, nu = posed.sparse.split(z)
+            if self.form == "primal":
+                variables, u = primal_variables(x, lam, m), x[: len(scale)]
+            else:
+                variables, u = dual_variables(x, lam, nu, m), nu[1:]
+            return self._candidate(variables._replace(w=scale * u), unit)
+
+        return Posed(posed, recover, C * unit)
+
+    @cached_property
+    def _factor(self) -> tuple[np.ndarray, np.ndarray]:
+        """Centred features with independent columns, and what maps their w back."""
+        if isinstance(self.space, KernelSpace):
+            return pivoted_cholesky(self.K_centred, noise_of(self.K) / 16)
+        # A rotation onto the principal axes changes neither ‖w‖ nor f.
+        _, sizes, axes = np.linalg.svd(self.space.centred, full_matrices=False)
+        axes = axes[sizes > 4 * EPS * sizes[0]].T
+        return self.space.centred @ axes, axes
+
+    def _candidate(self, variables: Variables, unit: float) -> Candidate:
+        w, b, xi, alpha = variables
+        alpha = unit * alpha
+        if isinstance(self.space, FeatureSpace):
+            w = self._factor[1] @ w
+            return evaluate(self.svm, alpha, w, b - self.space.centre @ w, xi)
+        beta = alpha * self.svm.y
+        if w is not None:
+            # Add the coefficients of what the solver's w has beyond Σαyφ(x).
+            Phi, pivots = self._factor
+            rest = w - beta @ Phi
+            beta[pivots] += solve_triangular(Phi[pivots].T, rest, check_finite=False)
+        beta -= beta.mean()  # now Σβφ(x) is the same about the mean and about the origin
+        return evaluate(self.svm, alpha, beta, b - beta @ self.K.mean(axis=1), xi)
+
+
+def _factored_dual(Phi: np.ndarray, y: np.ndarray, C: np.ndarray, weights: np.ndarray) -> QP:
+    """The dual with v = Σαyx as variables of its own, so that Q is never formed:
+
+    minimise ½‖v‖² − Σα  subject to  0 ≤ α ≤ C, Σαy = 0, Φᵀ(α∘y) = √weights∘v.
+    """
+    m, n = Phi.shape
+    _, c, _, G, h, A, _ = dual_qp(sp.csr_array((m, m)), y, C).sparse
+    return ConvexQP(
+        P=sp.diags_array(np.concatenate([np.zeros(m), np.ones(n)])),
+        c=np.concatenate([c, np.zeros(n)]),
+        G=sp.hstack([G, sp.csr_array((len(h), n))]),
+        h=h,
+        A=sp.block_array([[A, None], [sp.csr_array(Phi.T * y), sp.diags_array(-np.sqrt(weights))]]),
+        k=np.zeros(n + 1),
+    )

@@ -1,0 +1,181 @@
+"""A solved SVM."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from svmqp.arrays import frozen
+from svmqp.display.table import Displayed, Table
+from svmqp.display.text import number, vector
+from svmqp.errors import SolverError
+from svmqp.qp.effort import Effort
+from svmqp.svm.conditions import SVMReport
+from svmqp.svm.degeneracy import OptimalAlphas, has_boundary, on_margin
+from svmqp.svm.history import Iterate
+from svmqp.svm.problem import SVM, space_of
+from svmqp.svm.spaces import FeatureSpace
+
+Form = Literal["primal", "dual"]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Model(Displayed, Effort):
+    """The classifier f(x) = w·φ(x) + b, with its multipliers and the report on them.
+
+    `form` is the QP that was solved. If the answer was polished, `raw` is the model as the
+    back-end gave it. `history` holds the iterates of an algorithm that records them.
+    """
+
+    report: SVMReport
+    form: Form
+    raw: "Model | None" = None
+    history: tuple[Iterate, ...] = ()
+
+    @property
+    def svm(self) -> SVM:
+        """The problem that was solved."""
+        return self.report.candidate.svm
+
+    @property
+    def w(self) -> np.ndarray | None:
+        """w = Σαᵢyᵢφ(xᵢ), or None where the kernel has no explicit features."""
+        return self.report.candidate.w if isinstance(space_of(self.svm), FeatureSpace) else None
+
+    @property
+    def b(self) -> float:
+        """The offset. After polishing it is the midpoint of `b_interval`."""
+        return self.report.candidate.b
+
+    @property
+    def b_interval(self) -> tuple[float, float]:
+        """The least and the greatest optimal b. They are equal where b is unique."""
+        return self.report.candidate.b_interval
+
+    @property
+    def alpha(self) -> np.ndarray:
+        """The multipliers α of the margin constraints."""
+        return self.report.candidate.alpha
+
+    @property
+    def xi(self) -> np.ndarray:
+        """The slacks, ξᵢ = max(0, 1 − yᵢf(xᵢ))."""
+        return self.report.candidate.xi
+
+    @property
+    def yf(self) -> np.ndarray:
+        """The functional margins yᵢf(xᵢ) of the training points."""
+        return self.report.candidate.yf
+
+    @property
+    def margin(self) -> float:
+        """1/‖w‖, the distance from the boundary to either margin. It is inf where w = 0."""
+        optimum = self.report.candidate
+        return optimum.squared_norm**-0.5 if has_boundary(optimum) else np.inf
+
+    @property
+    def primal_objective(self) -> float:
+        """½‖w‖² + Σ Cᵢξᵢ."""
+        return self.report.primal_objective
+
+    @property
+    def dual_objective(self) -> float:
+        """W(α) = Σαᵢ − ½‖Σαᵢyᵢφ(xᵢ)‖²."""
+        return self.report.dual_objective
+
+    @property
+    def objective(self) -> float:
+        """The objective of the form that was solved."""
+        return self.primal_objective if self.form == "primal" else self.dual_objective
+
+    @property
+    def support(self) -> np.ndarray:
+        """The numbers of the support vectors: the points with α > 0 after polishing."""
+        return frozen(np.flatnonzero(self.report.candidate.support))
+
+    @property
+    def at_bound(self) -> np.ndarray:
+        """The numbers of the support vectors with α = C."""
+        return frozen(np.flatnonzero(self.report.candidate.at_bound))
+
+    @property
+    def on_margin(self) -> np.ndarray:
+        """The numbers of the points with yf = 1, whatever their α."""
+        return frozen(np.flatnonzero(on_margin(self.report.candidate)))
+
+    @cached_property
+    def alpha_is_unique(self) -> bool:
+        """Whether no other α is optimal."""
+        return self._optimal_alphas.is_one_point()
+
+    @cached_property
+    def essential_support(self) -> np.ndarray:
+        """The numbers of the points that are support vectors in every optimum."""
+        return frozen(self._optimal_alphas.essential())
+
+    @cached_property
+    def possible_support(self) -> np.ndarray:
+        """The numbers of the points that are support vectors in some optimum."""
+        return frozen(self._optimal_alphas.possible())
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The report's sentences, which explain a degenerate problem."""
+        return self.report.notes
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """f(x) for each row of X."""
+        svm, w = self.svm, self.report.candidate.w
+        Z = svm.kernel.as_queries(X, svm.X)
+        if self.w is not None:
+            parts = np.array_split(Z, 1 + len(Z) * len(w) // 2**24)
+            return np.concatenate([svm.kernel.features(part) @ w for part in parts]) + self.b
+        used = np.flatnonzero(w)
+        return np.concatenate([K @ w[used] for _, K in svm.kernel.blocks(Z, svm.X, used)]) + self.b
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The positive label where f(x) > 0, and the other one elsewhere."""
+        return self.svm.classes[(self.decision_function(X) > 0).astype(int)]
+
+    def points(self) -> Table:
+        """A table of the training points: label, yf, α, ξ and role."""
+        optimum, y = self.report.candidate, self.svm.y
+        cases = {
+            "misclassified": (self.yf * y > 0) != (y > 0),
+            "at C": optimum.at_bound,
+            "free support vector": optimum.support,
+            "on the margin with α = 0": on_margin(optimum),
+            "inside the margin with α = 0": self.yf < 1,  # never at an optimum
+        }
+        roles = np.select(list(cases.values()), list(cases), "outside the margin")
+        labels = self.svm.classes[(y > 0).astype(int)]
+        columns = (np.arange(len(y)), labels, self.yf, self.alpha, self.xi, roles)
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return Table(("point", "label", "yf", "α", "ξ", "role"), tuple(rows))
+
+    def summary(self) -> str:
+        """w, b, the margin and the number of support vectors, in a line."""
+        w = "" if self.w is None else f"w = {vector(self.w)}, "
+        margin = f"margin {number(self.margin)}" if self.margin < np.inf else "no margin"
+        at_bound = "" if self.svm.is_hard else f", {len(self.at_bound)} of them at C"
+        return f"{w}b = {number(self.b)}, {margin}, {len(self.support)} support vectors{at_bound}"
+
+    def blocks(self) -> Sequence[str | Table]:
+        verdict = "passed every check" if self.report else "FAILED its checks: see .report"
+        return [
+            str(self.svm),
+            f"The {self.form} on {self.backend}, objective {number(self.objective, 9)}, {verdict}.",
+            self.summary(),
+            *self.notes,
+        ]
+
+    @cached_property
+    def _optimal_alphas(self) -> OptimalAlphas:
+        if not self.report.passed:
+            raise SolverError(
+                "This model failed its checks, so it says nothing about the other optima. "
+                "Fit again with polish=True, or with another back-end."
+            )
+        return OptimalAlphas(self.report.candidate)

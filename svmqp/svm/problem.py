@@ -1,0 +1,256 @@
+"""The SVM problem: points, labels, a kernel and the price C of slack."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import as_floats, as_positive, as_vector, frozen
+from svmqp.display.text import number, vector
+from svmqp.errors import InputError, NotConvexError
+from svmqp.kernels import Kernel, Linear, Precomputed
+from svmqp.kernels.given import KernelLike, as_kernel
+from svmqp.kernels.mercer import centred, gram_matrix, noise_of
+from svmqp.kernels.projected import project
+from svmqp.linalg import is_definite, lowest_eigenpair, pivoted_cholesky
+from svmqp.qp.convexity import Curvature
+from svmqp.qp.problem import QP, ConvexQP
+from svmqp.svm.formulations import (
+    Variables,
+    dual_qp,
+    dual_variables,
+    primal_qp,
+    primal_variables,
+    require_explicit_size,
+)
+from svmqp.svm.labels import encode_labels
+from svmqp.svm.spaces import FeatureSpace, Space, space_for
+
+_LINEAR = Linear()
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class SVM:
+    """The classifier f(x) = w·φ(x) + b to be found. `hard_margin` and `soft_margin` build one.
+
+    `y` is ±1, and `classes` holds the labels of −1 and +1. `C` has an entry for each point, which
+    is inf for a hard margin.
+    """
+
+    X: np.ndarray
+    y: np.ndarray
+    C: np.ndarray
+    kernel: Kernel
+    classes: np.ndarray
+    remarks: tuple[str, ...] = ()
+    # X and C before they became float64, where that may have lost digits. Exact proofs use them.
+    _given: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether no slack is allowed."""
+        return bool(np.isinf(self.C[0]))
+
+    def primal(self) -> QP:
+        """minimise ½‖w‖² + Σ Cᵢξᵢ  subject to  yᵢ(w·φ(xᵢ) + b) ≥ 1 − ξᵢ, ξ ≥ 0.
+
+        x = (w, b, ξ), and a hard margin has no ξ. For a kernel without explicit features, the
+        rows φ(xᵢ) are those of a factor of K, or of the centred K if only that has one.
+        """
+        space = space_of(self)
+        if isinstance(space, FeatureSpace):
+            require_explicit_size(*space.Phi.shape)
+            return primal_qp(space.Phi, self.y, self.C)
+        K, semidefinite = self._convex_gram()
+        Phi, _ = pivoted_cholesky(K if semidefinite else centred(K), noise_of(K) / 16)
+        return primal_qp(Phi, self.y, self.C)
+
+    def dual(self) -> QP:
+        """minimise −W(α) = ½ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) − Σαᵢ  subject to  0 ≤ α ≤ C, Σαᵢyᵢ = 0."""
+        K, semidefinite = self._convex_gram()
+        return dual_qp(K, self.y, self.C, ConvexQP if semidefinite else QP)
+
+    def from_primal(self, x: Any, lam: Any) -> Variables:
+        """(w, b, ξ, α) from a solution of `primal()`: x = (w, b, ξ) and λ = (α, C − α)."""
+        matrices = self.primal().sparse
+        x, (lam, _) = matrices.as_point(x), matrices.as_multipliers(lam, None)
+        variables = primal_variables(x, lam, len(self.y))
+        if isinstance(space_of(self), FeatureSpace):
+            return variables
+        K, semidefinite = self._convex_gram()
+        shift = 0.0 if semidefinite else float((variables.alpha * self.y) @ K.mean(axis=1))
+        return variables._replace(w=None, b=variables.b - shift)
+
+    def from_dual(self, x: Any, lam: Any, nu: Any) -> Variables:
+        """(w, b, ξ, α) from a solution of `dual()`: α = x, w = Σαyφ(x), b = ν, and ξ from λ."""
+        m, space = len(self.y), space_of(self)
+        variables = dual_variables(
+            as_vector(x, "x", m, "one for each point"),
+            as_vector(lam, "lam", m if self.is_hard else 2 * m, "one for each row of G"),
+            as_vector(nu, "nu", 1, "the multiplier of Σαy = 0"),
+            m,
+        )
+        if isinstance(space, FeatureSpace):
+            return variables._replace(w=space.combine(variables.alpha * self.y))
+        return variables
+
+    def subset(self, rows: Any) -> "SVM":
+        """The same problem on some of the points, given as indices or as a mask."""
+        rows = np.arange(len(self.y))[rows]
+        if len(set(self.y[rows])) < 2:
+            raise InputError("These rows hold one class or none. Keep points of both classes.")
+        pick = {
+            "X": np.ix_(rows, rows) if isinstance(self.kernel, Precomputed) else rows,
+            "C": rows,
+        }
+        return replace(
+            self,
+            X=frozen(self.X[pick["X"]]),
+            y=frozen(self.y[rows]),
+            C=frozen(self.C[rows]),
+            _given={name: values[pick[name]] for name, values in self._given.items()},
+        )
+
+    def projected(self) -> "SVM":
+        """A different, convex problem: the centred K loses its negative eigenvalues.
+
+        That is the nearest such matrix in the Frobenius norm. Every report on it says so.
+        """
+        kernel = project(self.kernel, self.X)
+        if len(kernel.eigenvalues) == 0:
+            return self
+        remark = (
+            "The kernel matrix was projected onto the nearest positive semidefinite one: "
+            f"{len(kernel.eigenvalues)} negative eigenvalues, down to "
+            f"{number(kernel.eigenvalues[0])}, were set to 0. This solves the projected problem."
+        )
+        problem = replace(self, kernel=kernel, remarks=(*self.remarks, remark))
+        if isinstance(self.kernel, Precomputed):
+            K = frozen(gram_matrix(kernel, self.X))
+            return replace(problem, X=K, kernel=self.kernel, _given={})
+        return problem
+
+    def __repr__(self) -> str:
+        low, high = number(self.C.min()), number(self.C.max())
+        price = f"C = {low}" if low == high else f"C from {low} to {high}"
+        margin = "Hard margin" if self.is_hard else f"Soft margin, {price}"
+        return f"{margin}, {len(self.y):,} points, kernel {self.kernel}"
+
+    def _convex_gram(self) -> tuple[np.ndarray, bool]:
+        """K for an explicit QP, and whether it is semidefinite even before it is centred."""
+        require_explicit_size(len(self.y), None)
+        require_convex(self)
+        K = gram_matrix(self.kernel, self.X)
+        return K, self.kernel.is_mercer or is_definite(K, noise_of(K))
+
+    @cached_property
+    def _space(self) -> Space:
+        return space_for(self.kernel, self.X)
+
+    @cached_property
+    def _curvature(self) -> Curvature | None:
+        if self.kernel.is_mercer:
+            return None
+        K = gram_matrix(self.kernel, self.X)
+        noise, K = noise_of(K), centred(K)
+        if is_definite(K, noise):
+            return None
+        eigenvalue, v = lowest_eigenpair(K)
+        return Curvature(eigenvalue, frozen(v)) if eigenvalue < -noise else None
+
+
+def hard_margin(X: Any, y: Any, *, kernel: KernelLike = _LINEAR, positive: Any = None) -> SVM:
+    """The widest margin with no point inside it: minimise ½‖w‖² subject to yᵢf(xᵢ) ≥ 1.
+
+    y holds any two labels. `positive` names the +1 class; by default it is the one that sorts last.
+
+    >>> hard_margin([1, 3], [-1, 1]).primal().G
+    array([[ 1.,  1.],
+           [-3., -1.]])
+    """
+    return soft_margin(X, y, np.inf, kernel=kernel, positive=positive)
+
+
+def soft_margin(
+    X: Any, y: Any, C: Any = 1.0, *, kernel: KernelLike = _LINEAR, positive: Any = None
+) -> SVM:
+    """minimise ½‖w‖² + Σ Cᵢξᵢ subject to yᵢf(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0.
+
+    C is a number, or one for each point; inf gives the hard margin. The rest is as in
+    `hard_margin`.
+    """
+    kernel = as_kernel(kernel)
+    points = kernel.as_points(X)
+    signs, classes = encode_labels(y, positive)
+    if len(signs) != len(points):
+        raise InputError(
+            f"X has {len(points)} rows and y has {len(signs)} labels. "
+            "Give one row of X and one label for each point."
+        )
+    prices = _prices(C, len(points))
+    given = {"X": _unrounded(X, points), "C": _unrounded(C, prices)}
+    return SVM(
+        X=points,
+        y=frozen(signs),
+        C=prices,
+        kernel=kernel,
+        classes=frozen(classes),
+        _given={name: values for name, values in given.items() if values is not None},
+    )
+
+
+def space_of(svm: SVM) -> Space:
+    """The feature space in which w lives."""
+    return svm._space
+
+
+def as_given(svm: SVM) -> tuple[np.ndarray, np.ndarray]:
+    """X and C in the types that the user gave, such as Fractions, integers or float32."""
+    return svm._given.get("X", svm.X), svm._given.get("C", svm.C)
+
+
+def negative_curvature(svm: SVM) -> Curvature | None:
+    """The lowest eigenpair of the centred K, if it makes the problem non-convex."""
+    return svm._curvature
+
+
+def require_convex(svm: SVM) -> None:
+    """Raise NotConvexError unless the centred K is positive semidefinite."""
+    if curvature := negative_curvature(svm):
+        raise NotConvexError(
+            f"The problem is not convex: the kernel {svm.kernel} is not positive semidefinite on "
+            f"these points. Its centred Gram matrix has the eigenvalue "
+            f"{number(curvature.eigenvalue)} along {vector(curvature.direction)}. Choose another "
+            "kernel, or solve the nearest convex problem with svm.projected() (--project).",
+            curvature,
+        )
+
+
+def require_svm(svm: Any) -> None:
+    """Refuse anything but an SVM problem, with the likely remedy."""
+    if not isinstance(svm, SVM):
+        raise InputError(
+            f"Expected an SVM problem, not {type(svm).__name__}. Build one with "
+            "svmqp.soft_margin(X, y) or svmqp.hard_margin(X, y); a QP goes to svmqp.solve."
+        )
+
+
+def _prices(C: Any, m: int) -> np.ndarray:
+    prices = as_floats(C, "C")
+    if prices.ndim == 0:
+        return frozen(np.full(m, np.inf if prices == np.inf else as_positive(C, "C")))
+    prices = as_vector(prices, "C", m, "one for each point")
+    wrong = ~((prices > 0) & (prices < np.inf))
+    if wrong.any() and not np.all(prices == np.inf):
+        as_positive(prices[wrong.argmax()], f"C[{wrong.argmax()}]")
+    return prices
+
+
+def _unrounded(values: Any, rounded: np.ndarray) -> np.ndarray | None:
+    if rounded.size > 10**6:  # far past what an exact proof accepts
+        return None
+    original = np.array(values)
+    if original.dtype == float or original.size not in (1, rounded.size) or hasattr(values, "nnz"):
+        return None
+    return frozen(np.resize(original, rounded.shape))

@@ -1,0 +1,136 @@
+"""Where w lives: among explicit features, or as coefficients β in w = Σ βᵢφ(xᵢ)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from svmqp.errors import InputError
+from svmqp.kernels import Kernel, Linear
+from svmqp.svm.formulations import MAX_ENTRIES
+
+# A kernel other than the linear one is written out as features up to this many.
+MAX_EXPLICIT_FEATURES = 2000
+
+
+class Comparison(NamedTuple):
+    """w beside Σαyφ(x), which is what stationarity says it should be."""
+
+    values: np.ndarray  # w·φ(xᵢ)
+    terms: np.ndarray  # the sum of the absolute terms of each value, which bounds its rounding
+    squared_norms: tuple[float, ...]  # of w, then of each combination
+    distance: float  # from w to the first combination
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureSpace:
+    """w is a vector, with one entry for each column of Φ."""
+
+    Phi: np.ndarray
+
+    @cached_property
+    def centre(self) -> np.ndarray:
+        """The mean of the rows. The clip keeps it exact in a constant column."""
+        return self.Phi.mean(axis=0).clip(self.Phi.min(axis=0), self.Phi.max(axis=0))
+
+    @cached_property
+    def centred(self) -> np.ndarray:
+        """Φ about its mean, where sums do not cancel however far the data lie from the origin."""
+        return self.Phi - self.centre
+
+    def combine(self, beta: np.ndarray) -> np.ndarray:
+        """Σ βᵢφ(xᵢ), for coefficients that sum to 0."""
+        return beta @ self.centred
+
+    def combination_terms(self, beta: np.ndarray) -> np.ndarray:
+        """The sum of the absolute terms of each entry of `combine(beta)`."""
+        used = np.flatnonzero(beta)
+        return abs(beta[used]) @ abs(self.centred[used])
+
+    def values(self, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """w·φ(xᵢ) for each point, and the sum of its absolute terms."""
+        return self.centred @ w + self.centre @ w, abs(self.Phi) @ abs(w)
+
+    def compare(self, w: np.ndarray, *betas: np.ndarray) -> Comparison:
+        """Measure w, and the combinations with the coefficients `betas`."""
+        vectors = [w, *map(self.combine, betas)]
+        norms = tuple(float(v @ v) for v in vectors)
+        return Comparison(*self.values(w), norms, float(np.linalg.norm(w - vectors[1])))
+
+
+@dataclass(frozen=True, eq=False)
+class KernelSpace:
+    """w is held as its coefficients. K is multiplied in blocks, unless `gram` holds all of it."""
+
+    kernel: Kernel
+    X: np.ndarray
+    gram: np.ndarray | None = None
+
+    def combine(self, beta: np.ndarray) -> np.ndarray:
+        """Σ βᵢφ(xᵢ), which is β itself in these coordinates."""
+        return beta
+
+    def block(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """K[rows, columns]."""
+        if self.gram is not None:
+            return self.gram[np.ix_(rows, columns)]
+        return self.kernel.block(self.X[rows], self.X, columns)
+
+    def values(
+        self, w: np.ndarray, rows: np.ndarray | slice = slice(None)
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """w·φ(xᵢ) for each of the `rows`, and the sum of its absolute terms."""
+        products, terms = self._multiply(w[:, None], rows)
+        return products[:, 0], terms
+
+    def compare(self, w: np.ndarray, *betas: np.ndarray) -> Comparison:
+        """Measure w, and the combinations with the coefficients `betas`, in one pass over K.
+
+        The distance is the largest change of f on the points: a norm taken through K would lose
+        half of its digits.
+        """
+        vectors = np.column_stack([w, *betas])
+        products, terms = self._multiply(vectors, slice(None))
+        norms = tuple(np.einsum("ij,ij->j", vectors, products).tolist())
+        distance = float(np.ptp(products[:, 0] - products[:, 1])) / 2
+        return Comparison(products[:, 0].copy(), terms, norms, distance)
+
+    def _multiply(
+        self, vectors: np.ndarray, rows: np.ndarray | slice
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """K times the columns of `vectors`, and |K| times the size of the first."""
+        points = self.X[rows]
+        if self.gram is None:
+            used = np.flatnonzero(vectors.any(axis=1))
+            vectors, blocks = vectors[used], self.kernel.blocks(points, self.X, used)
+        else:
+            blocks = iter([(slice(None), self.gram[rows])])
+        columns = np.column_stack([vectors, abs(vectors[:, 0])])
+        result = np.empty((len(points), columns.shape[1]))
+        for part, K in blocks:
+            result[part] = K @ columns
+            if K.min(initial=0) < 0:
+                result[part, -1] = abs(K) @ columns[:, -1]
+        return result[:, :-1], result[:, -1]
+
+
+Space = FeatureSpace | KernelSpace
+
+
+def space_for(kernel: Kernel, X: np.ndarray) -> Space:
+    """Explicit features where they are few enough, because they keep twice the digits of K."""
+    n = kernel.n_features(X.shape[-1])
+    if isinstance(kernel, Linear):
+        Phi = X
+    elif n is not None and n <= MAX_EXPLICIT_FEATURES and n * len(X) <= MAX_ENTRIES:
+        Phi = kernel.features(X)
+    else:
+        return KernelSpace(kernel, X)
+    size = max(Phi.max(), -Phi.min())
+    if not (size == 0 or 1e-100 < size < 1e100):
+        raise InputError(
+            f"The largest feature is {size:.3g}, and its square would leave the range of float64. "
+            "Scale the features to between 1e-100 and 1e100."
+        )
+    return FeatureSpace(Phi)

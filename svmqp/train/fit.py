@@ -1,0 +1,92 @@
+"""`fit`: one solve, polished and checked."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import as_positive
+from svmqp.backends.answer import DEFAULT_BACKEND, DEFAULT_TIME_LIMIT, Settings
+from svmqp.backends.attempts import Attempts, certified
+from svmqp.backends.registry import SVM_ALGORITHMS, find_backend
+from svmqp.display.progress import progress
+from svmqp.errors import InputError
+from svmqp.kernels import Linear
+from svmqp.qp.report import DEFAULT_TOL
+from svmqp.svm.model import Form, Model
+from svmqp.svm.problem import SVM, require_svm
+from svmqp.train.explicit import fit_explicit
+from svmqp.train.request import Request
+
+
+def fit(
+    svm: SVM,
+    backend: str = DEFAULT_BACKEND,
+    *,
+    form: Form | None = None,
+    polish: bool = True,
+    tol: float = DEFAULT_TOL,
+    strict: bool = True,
+    working_set: bool = False,
+    warm_start: Any = None,
+    allow_indefinite: bool = False,
+    solver_tol: float | None = None,
+    time_limit: float | None = None,
+    solver_options: Mapping[str, Any] | None = None,
+) -> Model:
+    """Solve the SVM, and check the answer at `tol` against the original data.
+
+    `backend` is a QP solver, "smo" (any kernel) or "ipm" (the linear kernel). `form` is "primal"
+    for the linear kernel and "dual" otherwise, unless it is given. An answer that fails its check
+    raises SolverError, or is returned if `strict` is False.
+
+    With `working_set`, a QP solver sees only the points near the margin. SMO alone takes a
+    `warm_start` (a model or its α) and `allow_indefinite`, with which a non-convex problem gives a
+    stationary point whose report does not pass. `solver_tol`, `time_limit` (in seconds) and
+    `solver_options` go to the back-end.
+
+    >>> from svmqp import hard_margin
+    >>> model = fit(hard_margin([1, 3], [-1, 1]))
+    >>> model.w.round(12), round(model.b, 12), model.alpha.round(12)
+    (array([1.]), -2.0, array([0.5, 0.5]))
+    """
+    require_svm(svm)
+    name = str(backend).lower()
+    if form is None:
+        form = "primal" if isinstance(svm.kernel, Linear) else "dual"
+    if form not in ("primal", "dual"):
+        raise InputError(f"form={form!r} is unknown. Choose 'primal' or 'dual'.")
+    if name != "smo" and (warm_start is not None or allow_indefinite):
+        raise InputError("warm_start and allow_indefinite are options of SMO. Add backend='smo'.")
+    if name in SVM_ALGORITHMS and working_set:
+        raise InputError(f"working_set is for QP solvers, and {name} needs none. Leave it out.")
+    if time_limit is None:  # our own algorithms count their iterations, and stop at Ctrl-C
+        time_limit = np.inf if name in SVM_ALGORITHMS else DEFAULT_TIME_LIMIT
+    settings = Settings(solver_tol, time_limit, solver_options or {})
+    request = Request(form=form, tol=as_positive(tol, "tol"), polish=polish, settings=settings)
+
+    if name == "smo":
+        from svmqp.train.smo import fit_smo
+
+        model = fit_smo(svm, request, warm_start=warm_start, allow_indefinite=allow_indefinite)
+        stationary = [check.name for check in model.report.failures] == ["convexity"]
+        return certified(model, model, strict and not stationary, _advice(svm, polish))
+    if name == "ipm":
+        from svmqp.train.ipm import fit_ipm
+
+        model = fit_ipm(svm, request)
+        return certified(model, model, strict, _advice(svm, polish))
+    attempts: Attempts[Model] = Attempts(find_backend(backend), settings)
+    with progress(f"Solving the {form} on {name}") as update:
+        if working_set:
+            from svmqp.train.working_set import fit_working_set
+
+            fit_working_set(svm, request, attempts, update)
+        else:
+            fit_explicit(svm, request, attempts)
+    return attempts.result(strict, _advice(svm, polish))
+
+
+def _advice(svm: SVM, polish: bool) -> str:
+    steps = ["scaling the features", "a soft margin" if svm.is_hard else "a smaller C"]
+    return f"Try {', '.join(steps if polish else ['polish=True', *steps])}, or another back-end"

@@ -1,0 +1,16 @@
+"""What `fit` asks of every way of training."""
+
+from dataclasses import dataclass
+
+from svmqp.backends.answer import Settings
+from svmqp.svm.model import Form
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """`tol` is the checker's tolerance, and `settings` belong to the solver."""
+
+    form: Form
+    tol: float
+    polish: bool
+    settings: Settings
