@@ -1,5 +1,8 @@
 """Support vector machines as explicit quadratic programs: solved, checked and explained."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from svmqp import kernels
 from svmqp.backends.cvxpy_adapter import to_cvxpy
 from svmqp.backends.registry import available_backends, register_backend
@@ -24,10 +27,14 @@ from svmqp.train.certify import certify
 from svmqp.train.compare import compare_backends
 from svmqp.train.fit import fit
 
+if TYPE_CHECKING:
+    from svmqp.estimator import SVC
+
 __version__ = "0.1.0"
 
 __all__ = [
     "QP",
+    "SVC",
     "SVM",
     "Check",
     "CheckFailed",
@@ -54,3 +61,12 @@ __all__ = [
     "solve",
     "to_cvxpy",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # These need scikit-learn, pandas or matplotlib, which take seconds to import.
+    if name == "SVC":
+        return import_module("svmqp.estimator").SVC
+    if name in ("data", "plot", "theory"):
+        return import_module(f"svmqp.{name}")
+    raise AttributeError(f"module 'svmqp' has no attribute {name!r}")

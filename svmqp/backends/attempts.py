@@ -55,13 +55,18 @@ class Attempts(Generic[Result]):
         return self.best is not None and self.best.report.passed
 
     @property
+    def out_of_time(self) -> bool:
+        """Whether the time limit has passed."""
+        return time.perf_counter() > self.deadline
+
+    @property
     def finished(self) -> bool:
         """Whether to stop asking."""
-        return self.succeeded or time.perf_counter() > self.deadline
+        return self.succeeded or self.out_of_time
 
     def result(self, strict: bool, advice: str) -> Result:
         """The best result, unless `strict` forbids a failing one."""
-        if time.perf_counter() > self.deadline:
+        if self.out_of_time:
             advice = f"It ran out of time: raise time_limit above {self.settings.time_limit:g} s"
         return certified(self.best, self.effort, strict, advice)
 

@@ -36,13 +36,10 @@ class Candidate:
     @cached_property
     def upper_bound(self) -> float:
         """The objective of a feasible point made from (w, b), whatever ξ was claimed."""
-        if self.svm.is_hard:
-            least = float(self.yf.min())
-            return 0.5 * self.squared_norm / least / least if least > 0 else np.inf
         # Dividing (w, b) by s < 1 clears the slack that rounding left, which a large C magnifies.
         grazing = (self.yf >= 1 - 1e3 * self.rounding) & (self.yf > 0.5)
         return min(
-            float(0.5 * self.squared_norm / s**2 + self.svm.C @ np.maximum(0, 1 - self.yf / s))
+            upper_bound(self.squared_norm / s**2, self.yf / s, self.svm.C)
             for s in (1.0, self.yf[grazing].min(initial=1.0))
         )
 
@@ -114,6 +111,14 @@ def evaluate(
             lower_bound=float(feasible.sum() - 0.5 * feasible_norm),
             best_offsets=offsets,
         )
+
+
+def upper_bound(squared_norm: float, yf: np.ndarray, C: np.ndarray) -> float:
+    """½‖w‖² + Σ Cᵢ max(0, 1 − yᵢfᵢ), or for a hard margin ½‖w‖² once (w, b) is scaled to fit."""
+    if np.isfinite(C[0]):
+        return float(0.5 * squared_norm + C @ np.maximum(0, 1 - yf))
+    least = float(yf.min())
+    return float(0.5 * squared_norm) / least / least if least > 0 else np.inf
 
 
 def feasible_alpha(alpha: np.ndarray, y: np.ndarray, C: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from scipy.linalg import solve_triangular
 
 from svmqp.kernels.mercer import centred, gram_matrix, noise_of
-from svmqp.linalg import EPS, pivoted_cholesky
+from svmqp.linalg import pivoted_cholesky
 from svmqp.qp.problem import QP, ConvexQP
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.formulations import (
@@ -95,9 +95,7 @@ class Conditioner:
         """Centred features with independent columns, and what maps their w back."""
         if isinstance(self.space, KernelSpace):
             return pivoted_cholesky(self.K_centred, noise_of(self.K) / 16)
-        # A rotation onto the principal axes changes neither ‖w‖ nor f.
-        _, sizes, axes = np.linalg.svd(self.space.centred, full_matrices=False)
-        axes = axes[sizes > 4 * EPS * sizes[0]].T
+        axes = self.space.principal_axes()
         return self.space.centred @ axes, axes
 
     def _candidate(self, variables: Variables, unit: float) -> Candidate:

@@ -8,6 +8,7 @@ import numpy as np
 
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel, Linear
+from svmqp.linalg import EPS
 from svmqp.svm.formulations import MAX_ENTRIES
 
 # A kernel other than the linear one is written out as features up to this many.
@@ -38,6 +39,15 @@ class FeatureSpace:
     def centred(self) -> np.ndarray:
         """Φ about its mean, where sums do not cancel however far the data lie from the origin."""
         return self.Phi - self.centre
+
+    def principal_axes(self) -> np.ndarray:
+        """Orthonormal columns that span the centred rows. A rotation changes neither ‖w‖ nor f."""
+        # R of a QR factorisation has the same axes, and is built from blocks that fit the cache.
+        m, n = self.Phi.shape
+        blocks = np.array_split(self.centred, 1 + m // max(1024, 16 * n))
+        R = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
+        _, sizes, axes = np.linalg.svd(R, full_matrices=False)
+        return axes[sizes > 4 * EPS * sizes[0]].T
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         """Σ βᵢφ(xᵢ), for coefficients that sum to 0."""
