@@ -19,7 +19,7 @@ from svmqp.qp.kkt import check_kkt
 from svmqp.qp.polish import polished_points
 from svmqp.qp.problem import QP, ConvexQP, convex_matrices, require_qp
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport
-from svmqp.qp.units import equilibrate
+from svmqp.qp.scaling import equilibrate
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -11,7 +11,7 @@ from svmqp.errors import InfeasibleError, UnboundedError
 from svmqp.linalg import EPS
 from svmqp.qp.matrices import Matrices
 from svmqp.qp.problem import QP, convex_matrices
-from svmqp.qp.units import equilibrate
+from svmqp.qp.scaling import equilibrate
 
 # A sum counts as 0 below this fraction of its terms, and as negative only well beyond it.
 ROUNDING = 32 * EPS
@@ -91,7 +91,8 @@ def _descent_in_cone(
     v = _linear_program(cost, A, k, G, h, 1.0, time_limit)
     if v is None or not _holds(v, A, k, G, h):
         return None
-    return v if cost @ v < -CLEARLY * (abs(cost) @ abs(v)) else None
+    # The costs are scaled to about 1, so a far smaller one is rounding noise in the data.
+    return v if cost @ v < -CLEARLY * (np.maximum(abs(cost), 1) @ abs(v)) else None
 
 
 def _holds(v: np.ndarray, A: sp.csr_array, k: np.ndarray, G: sp.csr_array, h: np.ndarray) -> bool:

@@ -8,7 +8,7 @@ from svmqp.arrays import as_positive
 from svmqp.linalg import EPS
 from svmqp.qp.problem import QP, require_qp
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure, precision_check, ratio
-from svmqp.qp.units import natural_units
+from svmqp.qp.units import natural_units, real_constants
 
 # Large terms that cancel can stretch a scale by this factor at the most.
 CANCELLATION = 1e3
@@ -92,7 +92,7 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
 def _scales(qp: QP, z: np.ndarray) -> tuple[np.ndarray, float, float]:
     """The scale of each KKT row and of the objective, and the relative rounding of the gap."""
     M, r = qp.sparse.kkt_system()
-    z_unit, row_unit = natural_units(M, r)
+    z_unit, row_unit = natural_units(M, real_constants(M, r, z))
     terms = abs(M) @ abs(z) + abs(r)
     row_scale = row_unit + np.clip(CANCELLATION * row_unit, terms / CANCELLATION**2, terms)
 

@@ -1,6 +1,7 @@
 """Polishing: guess the active set from a solver's answer, and solve its KKT equations."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import scipy.linalg
@@ -8,9 +9,10 @@ import scipy.sparse as sp
 
 from svmqp.linalg import EPS
 from svmqp.qp.matrices import Matrices
-from svmqp.qp.units import equilibrate
+from svmqp.qp.scaling import equilibrate
 
-ROUNDS = 12
+BOLD_ROUNDS = 6
+CAREFUL_ROUNDS = 60
 _PROXIMITY = 1e-9
 _REFINEMENTS = 30
 
@@ -35,17 +37,41 @@ def polished_points(matrices: Matrices, z: np.ndarray) -> Iterator[np.ndarray]:
     scaled, start = scaling.matrices, z / scaling.unit
     if not (is_near_solution(scaled, start) or is_near_solution(matrices, z)):
         return
+    for bold, rounds in ((True, BOLD_ROUNDS), (False, CAREFUL_ROUNDS)):
+        for z, settled in islice(_active_set_method(scaled, start, bold), rounds):
+            yield z * scaling.unit
+            if settled:
+                return
+
+
+def _active_set_method(
+    scaled: Matrices, start: np.ndarray, bold: bool
+) -> Iterator[tuple[np.ndarray, bool]]:
+    """Each solution, and whether its guess was right.
+
+    A bold round switches every row that was guessed wrongly, which is quick but can run away. A
+    careful one walks towards the solution until the first such row, and switches that.
+    """
     M, r = scaled.kkt_system()
+
+    def room(z: np.ndarray, active: np.ndarray) -> np.ndarray:
+        """What must not be negative: λ in an active row, and the slack in any other."""
+        x, lam, _ = scaled.split(z)
+        noise = 16 * EPS * (abs(scaled.G) @ abs(x) + abs(scaled.h) + 1)
+        return np.where(active, lam, scaled.h - scaled.G @ x + noise)
+
     x, lam, _ = scaled.split(start)
     active = lam > scaled.h - scaled.G @ x
-    for _ in range(ROUNDS):
+    while True:
         z = _solve_active_set(scaled, M, r, active, start)
-        yield z * scaling.unit
-        x, lam, _ = scaled.split(z)
-        noise = 16 * EPS * (abs(scaled.G) @ abs(x) + abs(scaled.h))
-        wrong = np.where(active, lam < 0, scaled.G @ x - scaled.h > noise)
-        if not wrong.any():
-            return
+        after = room(z, active)
+        wrong = after < 0
+        yield z, not wrong.any()
+        if not bold:
+            before = room(start, active).clip(min=0)[wrong]
+            reach = before / (before - after[wrong])
+            start = start + reach.min() * (z - start)
+            wrong[wrong] = reach <= 2 * reach.min()
         active = active ^ wrong
 
 

@@ -1,11 +1,21 @@
-"""The natural units of a QP, and the change of units that makes it easy for a solver."""
-
-from dataclasses import dataclass
+"""The natural units of a QP, which give a scale to rows and objectives whose terms are all 0."""
 
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.qp.matrices import Matrices
+# A constant this far below the unit of its row is rounding noise in the data.
+NOISE = 1e-11
+
+
+def real_constants(M: sp.csr_array, r: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """r without entries such as 1e-16 that stand for 0, and would set a unit far too small.
+
+    They are recognised from the units of the rows that are in play at z: those that z nearly
+    fills, and that contribute to its objective.
+    """
+    weight = abs(r * z)
+    in_play = (abs(r) <= 2 * (abs(M) @ abs(z))) & (weight >= 1e-6 * weight.max())
+    return np.where(abs(r) > NOISE * natural_units(M, r * in_play)[1], r, 0.0)
 
 
 def natural_units(M: sp.csr_array, r: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -37,45 +47,3 @@ def _spread(
     reached = np.flatnonzero((smallest > 0) & (smallest < np.inf))
     units[reached] = smallest[reached]
     return reached
-
-
-@dataclass(frozen=True, eq=False)
-class Scaling:
-    """An equivalent QP in `matrices`, whose solution (x, λ, ν) times `unit` solves the original."""
-
-    matrices: Matrices
-    unit: np.ndarray
-
-
-def equilibrate(original: Matrices) -> Scaling:
-    """Rescale by powers of two, which round nothing, until the KKT rows have entries near 1."""
-    M, r = original.kkt_system()
-    z_unit, row_unit = natural_units(M, r)
-    known = (z_unit > 0) & (row_unit > 0)
-    # Begin from the natural units, so that the result hardly depends on the user's.
-    D, t = np.ones(len(r)), 1.0
-    D[known] = np.sqrt(z_unit[known]) / np.sqrt(row_unit[known])
-    entries = abs(M).tocoo()
-    for _ in range(12):  # Ruiz's iteration
-        largest = np.zeros(len(r))
-        np.maximum.at(largest, entries.row, entries.data * D[entries.row] * D[entries.col])
-        D /= np.sqrt(np.where(largest > 0, largest, 1.0))
-    D = _power_of_two(D)
-    if r.any():
-        t = float(_power_of_two(1 / np.median(abs(D * r)[r != 0])))
-    P, c, d, G, h, A, k = original
-    Dx, Dg, Da = (sp.diags_array(part) for part in original.split(D))
-    scaled = Matrices(
-        sp.csr_array(Dx @ P @ Dx),
-        t * (Dx @ c),
-        t * t * d,
-        sp.csr_array(Dg @ G @ Dx),
-        t * (Dg @ h),
-        sp.csr_array(Da @ A @ Dx),
-        t * (Da @ k),
-    )
-    return Scaling(scaled, D / t)
-
-
-def _power_of_two(values: np.ndarray | np.floating) -> np.ndarray:
-    return np.exp2(np.round(np.log2(values)))
