@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.display.table import Table
 from svmqp.display.text import for_console, latex_text, number, printable
 
 # The indices shown of one block of rows or columns. None stands for those left out.
@@ -57,8 +58,15 @@ class LabelledMatrix:
         array = "\n".join([rf"\begin{{array}}{{{layout}}}", *lines, r"\end{array}"])
         return f"{self.symbol} = {array}"
 
-    def _column_blocks(self) -> list[Block]:
-        return [*blocks_of(self.column_names[:-1]), [len(self.column_names) - 1]]
+    def table(self, most: int) -> Table:
+        """A table with up to about `most` rows and columns."""
+        columns = [[j for block in self._column_blocks(most) for j in block]]
+        rows = [i for block in blocks_of(self.row_names, most) for i in block]
+        body = ((*_names(self.row_names, [i], "⋮"), *self._cells(i, columns)[0]) for i in rows)
+        return Table(("", *_names(self.column_names, columns[0], "⋯")), tuple(body), self.symbol)
+
+    def _column_blocks(self, most: int = MOST_SHOWN) -> list[Block]:
+        return [*blocks_of(self.column_names[:-1], most), [len(self.column_names) - 1]]
 
     def _cells(self, i: int | None, columns: list[Block]) -> list[list[str]]:
         if i is None:

@@ -1,4 +1,4 @@
-"""A table of results, and the base class of everything that shows itself as tables and sentences."""
+"""A table of results, and the base class of all that shows itself as tables and sentences."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,18 +53,18 @@ class Table(Displayed):
     def blocks(self) -> Sequence["str | Table"]:
         return [self]
 
-    def cells(self) -> list[list[str]]:
+    def cells(self, most: int = MOST_ROWS) -> list[list[str]]:
         """The rows that are shown, as text."""
         rows = self.rows
-        if len(rows) > MOST_ROWS:
-            rows = (*rows[: MOST_ROWS - 10], ("⋮",) * len(self.columns), *rows[-9:])
+        if len(rows) > most:
+            rows = (*rows[: most - 10], ("⋮",) * len(self.columns), *rows[-9:])
         return [[_cell(value) for value in row] for row in rows]
 
 
-def as_html(blocks: Sequence[str | Table]) -> str:
+def as_html(blocks: Sequence[str | Table], most_rows: int = MOST_ROWS) -> str:
     """An HTML fragment, in which every cell and sentence is escaped."""
     parts = (
-        _html_table(block) if isinstance(block, Table) else f"<p>{escape(printable(block))}</p>"
+        _html_table(block, most_rows) if isinstance(block, Table) else f"<p>{escape(printable(block))}</p>"
         for block in blocks
     )
     return f"<div {_PLAIN_TEXT}>{''.join(parts)}</div>"
@@ -76,7 +76,7 @@ def _cell(value: Any) -> str:
     return "" if value is None else printable(str(value))
 
 
-def _html_table(table: Table) -> str:
+def _html_table(table: Table, most_rows: int) -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
         items = (
             f'<{tag} style="text-align:left;{_VERDICT_STYLES.get(cell, "")}">{escape(cell)}</{tag}>'
@@ -86,7 +86,7 @@ def _html_table(table: Table) -> str:
 
     title = f"<p><b>{escape(printable(table.title))}</b></p>" if table.title else ""
     head = row("th", [printable(column) for column in table.columns])
-    body = "".join(row("td", cells) for cells in table.cells())
+    body = "".join(row("td", cells) for cells in table.cells(most_rows))
     return (
         f'{title}<table style="margin-left:0;table-layout:auto">'
         f"<thead>{head}</thead><tbody>{body}</tbody></table>"

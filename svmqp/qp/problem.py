@@ -11,7 +11,8 @@ import scipy.sparse as sp
 from svmqp.arrays import MAX_DENSE_BYTES, frozen
 from svmqp.errors import InputError
 from svmqp.linalg import EPS
-from svmqp.qp import printing
+from svmqp.files import PathLike
+from svmqp.qp import exchange, printing
 from svmqp.qp.convexity import convex_equivalent, is_semidefinite
 from svmqp.qp.matrices import Matrices, checked_matrices, checked_names, numbered
 
@@ -156,18 +157,36 @@ class QP:
             equality_names=[f"stationarity in {name}" for name in self.variable_names],
         )
 
+    def save(self, path: PathLike) -> None:
+        """Write the QP and its names to an npz file, which carries a format version."""
+        exchange.save(self, path)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "QP":
+        """Read what `save` wrote, or an npz file of dense arrays named P, c, d, G, h, A and k."""
+        return QP(**exchange.load(path))
+
+    def save_mat(self, path: PathLike) -> None:
+        """Write a MATLAB file, to be solved with `quadprog(P, c, G, h, A, k)`."""
+        exchange.save_mat(self, path)
+
+    def to_qpsolvers(self, *, sparse: bool = False) -> dict[str, Any]:
+        """The arguments P, q, G, h, A, b of `qpsolvers.solve_qp`, which has no constant d."""
+        return exchange.common_letters(self, sparse)
+
+    def to_cvxopt(self) -> dict[str, Any]:
+        """The arguments P, q, G, h, A, b of `cvxopt.solvers.qp`, which has no constant d."""
+        return exchange.cvxopt_arguments(self)
+
     def to_latex(self) -> str:
         """LaTeX for a slide, to be set as displayed mathematics with amsmath."""
-        return printing.as_latex(self._labelled())
+        return printing.as_latex(self)
 
     def __repr__(self) -> str:
-        return printing.as_text(self._labelled())
+        return printing.as_text(self)
 
     def _repr_latex_(self) -> str:
         return f"$$\n{self.to_latex()}\n$$"
-
-    def _labelled(self) -> printing.Labelled:
-        return self.sparse, self.variable_names, self.inequality_names, self.equality_names
 
 
 class ConvexQP(QP):

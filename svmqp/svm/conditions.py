@@ -35,7 +35,15 @@ class SVMReport(OptimalityReport):
         return (*self.candidate.svm.remarks, *self.remarks, *degeneracies)
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"bracket": to_json(self.bracket)}
+        candidate = self.candidate
+        explicit = isinstance(space_of(candidate.svm), FeatureSpace)
+        figures = {
+            "w": candidate.w if explicit else None,
+            "b": candidate.b,
+            "n_support": candidate.support.sum(),
+            "bracket": self.bracket,
+        }
+        return super().to_dict() | to_json(figures)
 
 
 def judge(candidate: Candidate, tol: float) -> SVMReport:

@@ -7,7 +7,7 @@ from typing import Any
 
 from svmqp.backends.answer import DEFAULT_BACKEND
 from svmqp.backends.registry import SVM_ALGORITHMS
-from svmqp.qp.report import DEFAULT_TOL, Check, to_json
+from svmqp.qp.report import DEFAULT_TOL, Check
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.formulations import require_explicit_size
@@ -32,8 +32,7 @@ class Certificate(SVMReport):
         return self.primal.backend
 
     def to_dict(self) -> dict[str, Any]:
-        model = {"w": self.primal.w, "b": self.primal.b, "n_support": len(self.dual.support)}
-        return {"backend": self.backend} | super().to_dict() | to_json(model)
+        return {"backend": self.backend} | super().to_dict()
 
     def _figures(self) -> list[str]:
         return [self.dual.summary(), *super()._figures()]
