@@ -1,0 +1,32 @@
+"""Data to learn from: your own files, the lecture sets, and three real data sets."""
+
+from svmqp.data.dataset import Dataset
+from svmqp.data.public import Proteins, load_digits, load_proteins, load_usps
+from svmqp.data.reader import read
+from svmqp.data.synthetic import (
+    circles,
+    degenerate,
+    moons,
+    outlier,
+    overlapping,
+    quadratic,
+    separable,
+    xor,
+)
+
+__all__ = [
+    "Dataset",
+    "Proteins",
+    "circles",
+    "degenerate",
+    "load_digits",
+    "load_proteins",
+    "load_usps",
+    "moons",
+    "outlier",
+    "overlapping",
+    "quadratic",
+    "read",
+    "separable",
+    "xor",
+]

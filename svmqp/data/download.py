@@ -1,0 +1,104 @@
+"""Finding a public file: in SVMQP_DATA, then in the cache, then on the web."""
+
+import io
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from svmqp.errors import InputError
+from svmqp.files import atomic_path
+
+T = TypeVar("T")
+
+MAX_DOWNLOAD_BYTES = 32 * 2**20
+TIMEOUT_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class Remote:
+    """A public file. `digest` is the SHA-256 of its parsed content, whatever its line ends."""
+
+    path: str  # below SVMQP_DATA or the cache
+    url: str
+    digest: str
+
+
+def fetch(remote: Remote, parse: Callable[[Path], tuple[T, str]]) -> T:
+    """The checked content of a public file. `parse` returns a file's content and its digest."""
+
+    def checked(path: Path) -> T:
+        content, digest = parse(path)
+        if digest != remote.digest:
+            raise InputError("Its content differs from the published data.")
+        return content
+
+    folder = os.environ.get("SVMQP_DATA")
+    own = Path(folder).expanduser() / remote.path if folder else None
+    if own is not None and own.is_file():
+        try:
+            return checked(own)
+        except InputError as error:
+            raise InputError(
+                f"Cannot use {str(own)!r}. {error} Replace it with {remote.url}, or remove it."
+            ) from error
+
+    cached = _cache() / remote.path
+    if cached.is_file():
+        with suppress(InputError):
+            return checked(cached)
+    try:
+        cached.unlink(missing_ok=True)  # if it is still there, it is broken
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        received = _download(remote.url)
+        with atomic_path(cached) as scratch:
+            scratch.write_bytes(received)
+            return checked(scratch)
+    except (OSError, InputError) as error:
+        raise InputError(
+            f"Cannot get {remote.url}. {_reason(error)} Download it in another way and save it as "
+            f"{str(own or cached)!r}, or as {remote.path!r} in a folder that the environment "
+            "variable SVMQP_DATA names."
+        ) from error
+
+
+def _cache() -> Path:
+    import pooch
+
+    return Path(os.environ.get("SVMQP_CACHE") or pooch.os_cache("svmqp")).expanduser()
+
+
+class _Capped(io.BytesIO):
+    def write(self, chunk: bytes) -> int:  # type: ignore[override]
+        if self.tell() + len(chunk) > MAX_DOWNLOAD_BYTES:
+            raise InputError("The server sends far more than the published data.")
+        return super().write(chunk)
+
+
+def _download(url: str) -> bytes:
+    import pooch
+
+    # pooch.retrieve would cache the file before its content has been checked.
+    received = _Capped()
+    try:
+        pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=2**16)(url, received, None)
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:  # the errors of requests are OSErrors
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        raise InputError(
+            f"The server answered with status {status}."
+            if status
+            else "There is no connection to the server, or it broke off."
+        ) from error
+    return received.getvalue()
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"The cache cannot be written: {error}."
+    # The reader's advice about a scratch file would mislead here.
+    is_readers = str(error).startswith("'")
+    return "What arrived is not the published data." if is_readers else str(error)

@@ -1,0 +1,140 @@
+"""`read`: tell a file's format from its content, and pass it to the reader of that format."""
+
+import io
+import zipfile
+
+from svmqp.data.assemble import from_columns
+from svmqp.data.dataset import Dataset
+from svmqp.data.delimited import SEPARATORS, split_text
+from svmqp.data.layout import to_columns
+from svmqp.data.libsvm import is_libsvm, read_libsvm
+from svmqp.data.limits import check_bytes
+from svmqp.data.npz import read_arrays
+from svmqp.data.options import ColumnKey, ColumnKeys, Options, as_keys
+from svmqp.data.source import Source, load, name_of, text_lines
+from svmqp.data.wording import listed, quoted
+from svmqp.data.workbook import split_workbook
+from svmqp.errors import InputError
+
+_FOR_TABLES = ("categorical", "numeric", "header", "separator", "decimal")
+
+
+def read(
+    source: Source,
+    *,
+    label: ColumnKey | None = None,
+    positive: object = None,
+    drop: ColumnKeys = (),
+    drop_missing: bool = False,
+    categorical: ColumnKeys = (),
+    numeric: ColumnKeys = (),
+    header: bool | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    n_features: int | None = None,
+) -> Dataset:
+    r"""Read labelled points from CSV, TSV, a whitespace table, xlsx, LIBSVM or npz.
+
+    The format is told from the content, which may be gzipped. Columns of words are one-hot
+    encoded, and the result's `notes` state every decision. What is ambiguous raises an
+    `InputError` that names the line, the column and the option that settles it.
+    A column is named by its header or by its number, from 0; −1 is the last.
+
+    Args:
+        source: A path, "-" for standard input, or an open file.
+        label: The column of labels, by default the last. In an npz archive, their array.
+        positive: The class that is +1. Several other classes become one, "rest".
+        drop: Columns to leave out.
+        drop_missing: Drop the rows that have a missing cell, where they would be refused.
+        categorical: Columns whose cells are categories exactly as written, even numbers.
+        numeric: Columns of numbers to keep, though they look like identifiers.
+        header: Whether the table begins with the names of its columns.
+        separator: The character between cells, or "tab", or "space".
+        decimal: The decimal mark, "." or ",".
+        encoding: The text's encoding, if it is neither Unicode nor Windows-1252.
+        sheet: The name of the sheet to read from a workbook.
+        n_features: The width of a LIBSVM file whose last features are all 0.
+
+    >>> data = read(io.StringIO("size;colour;ripe\n1,5;red;yes\n2,25;green;no\n3;red;Yes\n"))
+    >>> data.X
+    array([[1.5 , 0.  , 1.  ],
+           [2.25, 1.  , 0.  ],
+           [3.  , 0.  , 1.  ]])
+    >>> data.feature_names, data.y.tolist(), data.positive
+    (('size', 'colour=green', 'colour=red'), ['yes', 'no', 'yes'], 'yes')
+    """
+    options = Options(
+        label=label,
+        positive=positive,
+        drop=as_keys(drop),
+        drop_missing=drop_missing,
+        categorical=as_keys(categorical),
+        numeric=as_keys(numeric),
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        encoding=encoding,
+        sheet=sheet,
+        n_features=n_features,
+    )
+    name = name_of(source)
+    notes: list[str] = []
+    try:
+        content = load(source, notes)
+        if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return _read_archive(name, content, options, notes)
+        lines, encoding = text_lines(content, encoding)
+        del content
+        return _read_text(name, lines, encoding, options, notes)
+    except InputError as error:
+        if repr(name) in str(error)[: len(repr(name)) + 12]:
+            raise
+        raise InputError(f"{name!r}: {error}") from error.__cause__
+    except MemoryError:
+        raise InputError(
+            f"{name!r}: There is not enough free memory to read it. Save a smaller part of it."
+        ) from None
+
+
+def _read_text(
+    name: str, lines: list[str], encoding: str, options: Options, notes: list[str]
+) -> Dataset:
+    if options.separator is None and is_libsvm(lines):
+        options.refuse("a LIBSVM file", "sheet", *_FOR_TABLES)
+        notes.append(f"Read as LIBSVM text in {encoding}.")
+        return read_libsvm(name, lines, options, notes)
+    options.refuse("a table of text", "sheet", "n_features")
+    remarks: list[str] = []
+    rows, separator, comment = split_text(lines, options.separator, remarks)
+    between = SEPARATORS.get(separator, repr(separator))
+    notes += [f"Read as a table in {encoding}, separated by {between}.", *remarks]
+    columns, has_header = to_columns(rows, options.header, comment, notes)
+    return from_columns(name, columns, options, notes, has_header=has_header, separator=separator)
+
+
+def _read_archive(name: str, content: bytes, options: Options, notes: list[str]) -> Dataset:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = archive.infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise InputError(f"The archive is damaged: {error}. Save or fetch it again.") from error
+    # zipfile gives no more of a member than the size that is recorded for it.
+    check_bytes(sum(member.file_size for member in members), "Unpacked, the file")
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise InputError("The archive is packed in a way that xlsx and npz are not. Unpack it.")
+    files = [member.filename for member in members]
+    if any(file.endswith(".npy") for file in files):
+        options.refuse("an npz archive", "encoding", "sheet", "n_features", *_FOR_TABLES)
+        return read_arrays(name, content, options, notes)
+    if not any(file.startswith("xl/") for file in files):
+        raise InputError(
+            f"This zip archive ({listed(files, 3) or 'empty'}) is neither xlsx nor npz. "
+            "Unpack it, or save the data as CSV or xlsx."
+        )
+    options.refuse("a workbook", "encoding", "separator", "n_features")
+    rows, sheet = split_workbook(content, options)
+    notes.append(f"Read as an Excel workbook, from the sheet {quoted(sheet)}.")
+    columns, has_header = to_columns(rows, options.header, None, notes)
+    return from_columns(name, columns, options, notes, has_header=has_header, separator=None)
