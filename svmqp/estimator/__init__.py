@@ -1,0 +1,5 @@
+"""The scikit-learn classifier."""
+
+from svmqp.estimator.svc import SVC
+
+__all__ = ["SVC"]
