@@ -25,6 +25,7 @@ from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, hard_margin, soft_margin
 from svmqp.train.certify import certify
 from svmqp.train.compare import compare_backends
+from svmqp.train.exact import solve_exact
 from svmqp.train.fit import fit
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ __all__ = [
     "register_backend",
     "soft_margin",
     "solve",
+    "solve_exact",
     "to_cvxpy",
 ]
 
