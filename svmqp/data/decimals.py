@@ -20,7 +20,7 @@ _THOUSANDS = {
 
 def decimal_marks(columns: list[Column], given: str | None, separator: str | None) -> list[str]:
     """A mark for each column: by its own cells if they prove one, else by the other columns."""
-    if given or not any("," in plain(column.text) for column in columns):
+    if given or not any("," in plain(c.text) or _pads_with_zeros(c) for c in columns):
         return [given or "."] * len(columns)
     proofs = [_proven_marks(column) for column in columns]
     in_file = set().union(*proofs)
@@ -32,11 +32,11 @@ def decimal_marks(columns: list[Column], given: str | None, separator: str | Non
             marks.append(min(in_file))
         elif (doubt := _first_doubt(column)) is None:
             marks.append(".")
-        elif separator == ";" and not in_file:
+        elif separator == ";" and not in_file and "," in column.text:
             marks.append(",")  # the reason why spreadsheets write semicolons
         else:
             raise InputError(
-                f"{column.at(doubt)}, where the comma could mark decimals or thousands. Name "
+                f"{column.at(doubt)}, where the mark could set off decimals or thousands. Name "
                 f"the decimal mark, with {option('decimal', ',')} or {option('decimal', '.')}."
             )
     return marks
@@ -71,6 +71,14 @@ def _commoner_mark(column: Column) -> str:
     return "," if column.text.count(",") > column.text.count(".") else "."
 
 
+def _pads_with_zeros(column: Column) -> bool:
+    """Whether it has both 5.000 and 4: whoever wrote that may well have meant five thousand."""
+    text = _framed(column)
+    padded = re.search(r"\0[+-]?[1-9][0-9]{0,2}\.[0-9]{2}0\0", text)
+    return bool(padded and re.search(r"\0[+-]?[0-9]++\0", text))
+
+
 def _first_doubt(column: Column) -> int | None:
+    mark = "." if _pads_with_zeros(column) else ","
     cells = enumerate(column.cells)
-    return next((i for i, cell in cells if "," in plain(cell) and number(cell) is not None), None)
+    return next((i for i, cell in cells if mark in plain(cell) and number(cell) is not None), None)

@@ -105,8 +105,8 @@ def find_head(sample: list[Row], header: bool | None, comment: Row | None) -> He
         return Head(names, sample[:first], sample[first:], body.width, body.least)
 
     first = at + 1
-    while first < start and seen[first].words and not (seen[first].numbers or seen[first].known):
-        first += 1  # a row of units
+    while first < start and _is_units(sample[first], seen[first]):
+        first += 1
     skipped = sample[:at] + sample[at + 1 : first]
     return Head(sample[at], skipped, sample[first:], body.width, body.least)
 
@@ -146,6 +146,11 @@ def _is_header_with_numbers(row: Row, evidence: _Evidence) -> bool:
         f"Line {row.line} ({listed(cells, 5)}) could be the names of the columns or the first "
         f"point. Say which, with {option('header', True)} or {option('header', False)}."
     )
+
+
+def _is_units(row: Row, evidence: _Evidence) -> bool:
+    no_units = set(row.cells) <= {"", "-", "–", "—"}
+    return not (evidence.numbers or evidence.known) and (evidence.words > 0 or no_units)
 
 
 def _has_row_names(rows: list[Row]) -> bool:

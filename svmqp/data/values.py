@@ -70,13 +70,11 @@ def _mixture(column: Column, strays: set[str], mark: str) -> InputError:
             f"numbers in one way, or name the mark with {option('decimal')}."
         )
     numbers = [i for i, cell in enumerate(cells) if is_number(cell)]
-    if len(numbers) >= len(rows):
-        found = f"{column.at(rows[0])}, which is not a number as are"
-    else:
-        found = f"{column.at(numbers[0])}, which is not a word as are"
+    odd, usual, kind = (
+        (rows, numbers, "number") if len(numbers) >= len(rows) else (numbers, rows, "word")
+    )
     return InputError(
-        f"{found} {counted(max(len(numbers), len(rows)), 'other cell')}. Correct it, "
-        f"{other_uses(column)}."
+        f"{column.at(odd[0])} among {counted(len(usual), kind)}. Correct it, {other_uses(column)}."
     )
 
 
@@ -89,9 +87,9 @@ def other_uses(column: Column) -> str:
 
 
 def as_words(column: Column, *, as_written: bool = False, keep_missing: bool = False) -> Values:
-    """The column as words. Spellings that differ in letter case are one, unless `as_written`."""
+    """The column as words. Letter case and a final full stop count only if `as_written`."""
     cells = column.cells
-    identity = tidy if as_written else folded
+    identity = tidy if as_written else _stem
     spelling: dict[str, str] = {}
     kept = [
         cell for cell, _ in Counter(cells).most_common() if keep_missing or not is_missing(cell)
@@ -111,10 +109,14 @@ def as_words(column: Column, *, as_written: bool = False, keep_missing: bool = F
     )
 
 
+def _stem(cell: str) -> str:
+    return folded(cell).removesuffix(".")
+
+
 def spelling_notes(parsed: Values) -> list[str]:
     """A note on the spellings that were taken for one word, if there are any."""
     if not parsed.merged:
         return []
     pairs = ", ".join(f"{quoted(other)} as {quoted(word)}" for other, word in parsed.merged[:5])
     more = f" and {len(parsed.merged) - 5:,} more" if len(parsed.merged) > 5 else ""
-    return [f"In {parsed.column.title}, letter case is ignored: read {pairs}{more}."]
+    return [f"In {parsed.column.title}, spellings are merged: read {pairs}{more}."]
