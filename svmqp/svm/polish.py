@@ -31,6 +31,11 @@ def polish(raw: Candidate, space: Space, tol: float, deadline: float = np.inf) -
     return state.candidate()
 
 
+def without_stray_slack(candidate: Candidate) -> Candidate:
+    """ξ set to exactly 0 wherever α < C. If that was more than rounding, the check will fail."""
+    return replace(candidate, xi=frozen(np.where(candidate.alpha == candidate.svm.C, candidate.xi, 0)))
+
+
 class ActiveSet:
     """α with its free set. Unless `bold`, one point moves in each round and W never falls."""
 
@@ -61,8 +66,7 @@ class ActiveSet:
             harmless = abs(w) * abs(self.space.centred).max(axis=0) <= 16 * EPS
             one_margin = len(set(self.y[self.free])) < 2
             w = np.where(noise & (harmless | (noise.all() and one_margin)), 0.0, w)
-        result = evaluate(self.svm, self.alpha, w)
-        return replace(result, xi=frozen(np.where(self.alpha == self.C, result.xi, 0.0)))
+        return without_stray_slack(evaluate(self.svm, self.alpha, w))
 
     def _round(self) -> bool:
         self.w = None
