@@ -1,19 +1,29 @@
 """What every kernel offers."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar
 
 import numpy as np
 
 from svmqp.arrays import as_points
 from svmqp.errors import InputError
+from svmqp.kernels.threads import slices, spread
 
 # Entries of a kernel matrix that are held at once when it is only multiplied (16 MiB).
 BLOCK_ENTRIES = 2**21
 
+# The side of a tile of K that stays in the processor's cache between its product and its use.
+TILE = 512
+
+# From some points to their rows of K, in pieces of (columns, values).
+Tiles = Callable[[np.ndarray], Iterator[tuple[slice, np.ndarray]]]
+
 
 class Kernel:
     """The base class. `kernel(X, Z)` is the matrix of K(xᵢ, zⱼ); `kernel(X)` is the Gram matrix."""
+
+    # Whether several threads may evaluate the kernel at once.
+    _threaded: ClassVar[bool] = False
 
     @property
     def is_mercer(self) -> bool:
@@ -69,5 +79,40 @@ class Kernel:
             rows = slice(start, start + height)
             yield rows, self.block(Z[rows], X, columns)
 
+    def _tiles(self, X: np.ndarray, columns: np.ndarray) -> Tiles:
+        """K(·, X[columns]). A kernel may do its work on these columns here, once."""
+        parts = slices(len(columns), BLOCK_ENTRIES // TILE)
+        return lambda Z: ((part, self.block(Z, X, columns[part])) for part in parts)
+
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         raise NotImplementedError
+
+
+def multiply(
+    kernel: Kernel, Z: np.ndarray, X: np.ndarray, columns: np.ndarray, V: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """K·V and |K|·|V| for K = K(Z, X[columns]), tile by tile on all cores."""
+    tiles, k = kernel._tiles(X, columns), V.shape[1]
+    both, result = np.hstack([V, abs(V)]), np.zeros((len(Z), 2 * k))
+
+    def add(rows: slice) -> None:
+        for part, K in tiles(Z[rows]):
+            products = K @ both[part]
+            if K.min() < 0:
+                products[:, k:] = abs(K) @ both[part, k:]
+            result[rows] += products
+
+    spread(add, slices(len(Z), TILE), kernel._threaded)
+    return result[:, :k], result[:, k:]
+
+
+def assemble(kernel: Kernel, Z: np.ndarray, X: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """The whole of K(Z, X[columns]), tile by tile on all cores."""
+    tiles, result = kernel._tiles(X, columns), np.empty((len(Z), len(columns)))
+
+    def fill(rows: slice) -> None:
+        for part, K in tiles(Z[rows]):
+            result[rows, part] = K
+
+    spread(fill, slices(len(Z), TILE), kernel._threaded)
+    return result

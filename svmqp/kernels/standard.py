@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
@@ -11,9 +12,13 @@ import numpy as np
 
 from svmqp.arrays import MAX_DENSE_BYTES, as_finite, as_number, as_points, as_positive
 from svmqp.errors import InputError
-from svmqp.kernels.base import Kernel
+from svmqp.kernels.base import TILE, Kernel, Tiles
+from svmqp.kernels.threads import slices
 
 MAX_DEGREE = 100
+
+# Up to this many columns, subtracting points is as quick as a matrix product.
+_FEW_COLUMNS = 8
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Polynomial(Kernel):
     degree: int = 3
     gamma: float | Fraction = 1
     coef0: float | Fraction = 1
+    _threaded = True
 
     def __post_init__(self) -> None:
         if as_number(self.degree, "degree") not in range(1, MAX_DEGREE + 1):
@@ -111,6 +117,7 @@ class RBF(Kernel):
     """
 
     gamma: float
+    _threaded = True
 
     def __init__(self, *, gamma: float | None = None, sigma: float | None = None) -> None:
         if sigma is not None:
@@ -124,20 +131,46 @@ class RBF(Kernel):
         return True
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        if X.shape[1] <= _FEW_COLUMNS or len(Z) == 0:
+            return np.exp(exponent := self._exponent(X, Z), out=exponent)
+        centre = _centre(Z)
+        return self._from_lifted(X, Z, self._lifted(X, centre, -1), self._lifted(Z, centre, -2))
+
+    def _tiles(self, X: np.ndarray, columns: np.ndarray) -> Tiles:
+        if X.shape[1] <= _FEW_COLUMNS or len(columns) == 0:
+            return super()._tiles(X, columns)
+        points = X[columns]
+        with np.errstate(over="ignore", invalid="ignore"):
+            centre = _centre(points)
+            V = self._lifted(points, centre, -2)
+        if not V[:, -2].min() > -1e200:  # `block` reports an overflow
+            return super()._tiles(X, columns)
+
+        def tiles(Z: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+            with np.errstate(over="ignore"):
+                U = self._lifted(Z, centre, -1)
+            for part in slices(len(V), TILE):
+                yield part, self._from_lifted(Z, points[part], U, V[part])
+
+        return tiles
+
+    def _exponent(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         from scipy.spatial.distance import cdist  # slow to import
 
-        if X.shape[1] <= 8 or len(Z) == 0:
-            exponent = cdist(X, Z, "sqeuclidean")
-            exponent *= -self.gamma
-        else:
-            # 2x·z − ‖x‖² − ‖z‖² is one fast product, but it cancels far from the origin.
-            # So move the origin into the data, and subtract directly for points still far out.
-            centre = Z[:: 1 + len(Z) // 256].mean(axis=0)
-            U, V = self._lifted(X, centre, -1), self._lifted(Z, centre, -2)
+        exponent = cdist(X, Z, "sqeuclidean")
+        exponent *= -self.gamma
+        return exponent
+
+    def _from_lifted(
+        self, X: np.ndarray, Z: np.ndarray, U: np.ndarray, V: np.ndarray
+    ) -> np.ndarray:
+        # 2x·z − ‖x‖² − ‖z‖² is one fast product, but it cancels far from the origin.
+        # So the origin is moved into the data, and points still far out are subtracted directly.
+        with np.errstate(over="ignore", invalid="ignore"):
             exponent = U @ V.T
             far = np.flatnonzero(~(U[:, -1] > -32))
             if len(far):
-                exponent[far] = -self.gamma * cdist(X[far], Z, "sqeuclidean")
+                exponent[far] = self._exponent(X[far], Z)
         return np.exp(exponent, out=exponent)
 
     def _lifted(self, X: np.ndarray, centre: np.ndarray, slot: int) -> np.ndarray:
@@ -155,12 +188,17 @@ class Sigmoid(Kernel):
 
     gamma: float = 1
     coef0: float = 0
+    _threaded = True
 
     def __post_init__(self) -> None:
         _check_gamma_and_coef0(self)
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         return np.tanh(float(self.gamma) * X @ Z.T + float(self.coef0))
+
+
+def _centre(X: np.ndarray) -> np.ndarray:
+    return X[:: 1 + len(X) // 256].mean(axis=0)
 
 
 def _check_gamma_and_coef0(kernel: Polynomial | Sigmoid) -> None:

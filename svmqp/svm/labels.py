@@ -39,7 +39,10 @@ def encode_labels(labels: ArrayLike, positive: Any = None) -> tuple[np.ndarray, 
         )
     if positive is not None and positive == classes[0]:
         classes.reverse()
-    is_positive = np.array([value == classes[1] for value in values.tolist()])
+    if values.dtype.kind in "biuf":
+        is_positive = values == classes[1]
+    else:
+        is_positive = np.array([value == classes[1] for value in values.tolist()])
     return np.where(is_positive, 1.0, -1.0), values[[is_positive.argmin(), is_positive.argmax()]]
 
 

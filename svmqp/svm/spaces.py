@@ -1,6 +1,8 @@
 """Where w lives: among explicit features, or as coefficients β in w = Σ βᵢφ(xᵢ)."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ import numpy as np
 
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel, Linear
+from svmqp.kernels.base import assemble, multiply
 from svmqp.linalg import EPS
 from svmqp.svm.formulations import MAX_ENTRIES
 
@@ -76,6 +79,7 @@ class KernelSpace:
     kernel: Kernel
     X: np.ndarray
     gram: np.ndarray | None = None
+    _foreseen: dict[bytes, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False)
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         """Σ βᵢφ(xᵢ), which is β itself in these coordinates."""
@@ -85,14 +89,14 @@ class KernelSpace:
         """K[rows, columns]."""
         if self.gram is not None:
             return self.gram[np.ix_(rows, columns)]
-        return self.kernel.block(self.X[rows], self.X, columns)
+        return assemble(self.kernel, self.X[rows], self.X, columns)
 
     def values(
         self, w: np.ndarray, rows: np.ndarray | slice = slice(None)
     ) -> tuple[np.ndarray, np.ndarray]:
         """w·φ(xᵢ) for each of the `rows`, and the sum of its absolute terms."""
         products, terms = self._multiply(w[:, None], rows)
-        return products[:, 0], terms
+        return products[:, 0], terms[:, 0]
 
     def compare(self, w: np.ndarray, *betas: np.ndarray) -> Comparison:
         """Measure w, and the combinations with the coefficients `betas`, in one pass over K.
@@ -101,28 +105,35 @@ class KernelSpace:
         half of its digits.
         """
         vectors = np.column_stack([w, *betas])
-        products, terms = self._multiply(vectors, slice(None))
+        known = [found for v in vectors.T if (found := self._foreseen.get(v.tobytes()))]
+        if len(known) == vectors.shape[1]:
+            products, terms = map(np.column_stack, zip(*known, strict=True))
+        else:
+            products, terms = self._multiply(vectors, slice(None))
         norms = tuple(np.einsum("ij,ij->j", vectors, products).tolist())
         distance = float(np.ptp(products[:, 0] - products[:, 1])) / 2
-        return Comparison(products[:, 0].copy(), terms, norms, distance)
+        return Comparison(products[:, 0].copy(), terms[:, 0], norms, distance)
+
+    @contextmanager
+    def foreseeing(self, *betas: np.ndarray) -> Iterator[None]:
+        """Multiply K by all of `betas` in one pass, for several calls of `compare` to share."""
+        products, terms = self._multiply(np.column_stack(betas), slice(None))
+        for j, beta in enumerate(betas):
+            self._foreseen[beta.tobytes()] = products[:, j], terms[:, j]
+        try:
+            yield
+        finally:
+            self._foreseen.clear()
 
     def _multiply(
         self, vectors: np.ndarray, rows: np.ndarray | slice
     ) -> tuple[np.ndarray, np.ndarray]:
-        """K times the columns of `vectors`, and |K| times the size of the first."""
-        points = self.X[rows]
+        """K times the columns of `vectors`, and |K| times their sizes."""
         if self.gram is None:
             used = np.flatnonzero(vectors.any(axis=1))
-            vectors, blocks = vectors[used], self.kernel.blocks(points, self.X, used)
-        else:
-            blocks = iter([(slice(None), self.gram[rows])])
-        columns = np.column_stack([vectors, abs(vectors[:, 0])])
-        result = np.empty((len(points), columns.shape[1]))
-        for part, K in blocks:
-            result[part] = K @ columns
-            if K.min(initial=0) < 0:
-                result[part, -1] = abs(K) @ columns[:, -1]
-        return result[:, :-1], result[:, -1]
+            return multiply(self.kernel, self.X[rows], self.X, used, vectors[used])
+        K = self.gram[rows]
+        return K @ vectors, (abs(K) if K.min(initial=0) < 0 else K) @ abs(vectors)
 
 
 Space = FeatureSpace | KernelSpace

@@ -1,51 +1,163 @@
-"""`backend="smo"`: a rough pass, the polish, and the check."""
+"""`backend="smo"`: a rough pass, its refinement, and the check."""
 
 import time
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_vector
-from svmqp.kernels.mercer import gram_matrix
+from svmqp.arrays import as_finite, as_vector
+from svmqp.display.progress import progress
+from svmqp.kernels import RBF
+from svmqp.kernels.threads import serial_blas
+from svmqp.linalg import EPS
 from svmqp.svm.candidate import evaluate, feasible_alpha
-from svmqp.svm.conditions import judge
+from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, negative_curvature, require_convex, space_of
 from svmqp.svm.separability import require_separable
-from svmqp.svm.spaces import FeatureSpace
+from svmqp.svm.spaces import FeatureSpace, KernelSpace
 from svmqp.train.finish import polished
 from svmqp.train.request import Request
-from svmqp.train.smo.pairs import Block, update_pairs
+from svmqp.train.smo.ascent import BLOCK_SIZE, ascend
+from svmqp.train.smo.budget import Budget, budget_for
+from svmqp.train.smo.dual import Dual
+from svmqp.train.smo.gram import CachedGram, FeatureGram, Gram, WholeGram, row_caches
+from svmqp.train.smo.refine import refine
+
+# The KKT violation at which SMO hands over to the polish, and at which it stops without one.
+ROUGH_TOL = 1e-3
+FINE_TOL = 1e-11
+
+# An answer with a larger residual than this goes on to the slower, surer active-set method.
+GOOD_ENOUGH = 1e-9
+
+NOT_PROVEN = (
+    "The kernel is indefinite, so this is a stationary point and is not proven optimal: "
+    "another start may reach a better one."
+)
 
 
 def fit_smo(
-    svm: SVM, request: Request, *, warm_start: Any = None, allow_indefinite: bool = False
+    svm: SVM,
+    request: Request,
+    *,
+    warm_start: Any = None,
+    allow_indefinite: bool = False,
+    shared: Gram | None = None,
 ) -> Model:
-    """The best model that SMO reaches, whether or not it passes."""
-    started, y, space = time.perf_counter(), svm.y, space_of(svm)
-    deadline = started + request.settings.time_limit
-    if not allow_indefinite:
-        require_convex(svm)
-    if svm.is_hard:
-        require_separable(svm)
-    polish = request.polish and not negative_curvature(svm)
-    alpha = np.zeros(len(y))
-    if warm_start is not None:
-        given = getattr(warm_start, "alpha", warm_start)
-        alpha = feasible_alpha(
-            as_vector(given, "warm_start", len(y), "one for each point"), y, svm.C
-        )
-    explicit = isinstance(space, FeatureSpace)
-    K = space.centred @ space.centred.T if explicit else gram_matrix(svm.kernel, svm.X)
-    low, high = np.minimum(0, y * svm.C), np.maximum(0, y * svm.C)
-    block = Block(K, alpha * y, y - K @ (alpha * y), low, high)
-    steps = update_pairs(block, 1e-3 if polish else 1e-9, (50 if polish else 1000) * len(y))
+    """The best model that SMO reaches, whether or not it passes.
+
+    `shared` is the K of this problem, in caches that other problems use too.
+    """
+    with progress("SMO") as show:
+        budget = budget_for(request.settings, len(svm.y), show)
+        start = _starting_alpha(svm, warm_start)
+        if not allow_indefinite:
+            require_convex(svm)
+        convex = negative_curvature(svm) is None
+        # The search for a shared point is slow on a large Gram matrix, so there it comes last.
+        quick = isinstance(space_of(svm), FeatureSpace) or isinstance(svm.kernel, RBF)
+        quick = quick or len(svm.y) <= BLOCK_SIZE
+        if svm.is_hard and quick:
+            require_separable(svm)
+        with serial_blas():
+            model = _solve(svm, request, start, shared, budget)
+            unproven = not model.report.passed and model.report.bracket[1] == np.inf
+            if unproven and not quick and model.status != "out of time":
+                require_separable(svm)
+            if request.polish and convex:
+                model = _made_sure(model, request.tol, budget)
+    if not convex and len(model.report.failures) == 1:
+        return replace(model, report=model.report.with_remarks(NOT_PROVEN))
+    return model
+
+
+def _solve(
+    svm: SVM, request: Request, start: np.ndarray, shared: Gram | None, budget: Budget
+) -> Model:
+    started, space = time.perf_counter(), space_of(svm)
+    gram = shared or _gram(svm, budget, float(svm.C.max()))
+    dual = _dual(svm, gram, start)
+    tol = request.settings.solver_tol or (ROUGH_TOL if request.polish else FINE_TOL)
+    if gram.eps > EPS and tol < ROUGH_TOL:  # float32 goes no further
+        ascend(gram, dual, ROUGH_TOL, budget, newton=request.polish)
+        gram = _gram(svm, budget, np.inf)
+        dual = _dual(svm, gram, abs(dual.beta))
+    ascend(gram, dual, tol, budget, newton=request.polish)
+    alphas, seconds = [abs(dual.beta)], time.perf_counter() - started
+    status = "optimal" if dual.violation() <= tol else budget.exhausted or "limit of float64"
+
+    if request.polish and isinstance(space, KernelSpace) and not budget.exhausted:
+        if not refine(space, svm.y, gram, dual, budget):
+            gram = _gram(svm, budget, np.inf)
+            dual = _dual(svm, gram, abs(dual.beta))
+            ascend(gram, dual, FINE_TOL, budget, newton=True)
+        alphas.append(abs(dual.beta))
+        status = budget.exhausted or status
+    del gram  # the check has no use for the cache
+    budget.show("checking the answer")
+    first, *refined = _reports(svm, alphas, request.tol)
     raw = Model(
-        report=judge(evaluate(svm, block.beta * y), request.tol),
+        report=first,
         form=request.form,
         backend="smo",
-        status="stopped",
-        iterations=steps,
-        seconds=time.perf_counter() - started,
+        status=status,
+        iterations=budget.steps,
+        seconds=seconds,
     )
-    return polished(raw, space, request.tol, deadline) if polish else raw
+    return replace(raw, report=refined[0].polished_from(first), raw=raw) if refined else raw
+
+
+def _made_sure(model: Model, tol: float, budget: Budget) -> Model:
+    """The model after the active-set polish, if it needs one."""
+    if budget.exhausted or (model.raw and model.report.worst <= min(tol, GOOD_ENOUGH)):
+        return model
+    budget.show("polishing")
+    # Where float64 cannot decide, each of many rounds would factorise the free set in vain.
+    deadline = min(budget.deadline, time.perf_counter() + 30 + 10 * model.seconds)
+    better = polished(model, space_of(model.svm), tol, deadline)
+    if model.raw is None:
+        return better
+    if better.raw is model:
+        return replace(model, report=better.report.polished_from(model.raw.report))
+    return model
+
+
+def _starting_alpha(svm: SVM, warm_start: Any) -> np.ndarray:
+    """A feasible α near the given one, which may come from another C or another kernel."""
+    if warm_start is None:
+        return np.zeros(len(svm.y))
+    given = warm_start.alpha if isinstance(warm_start, Model) else warm_start
+    alpha = as_vector(
+        as_finite(given, "warm_start"), "warm_start", len(svm.y), "one for each point"
+    )
+    return feasible_alpha(alpha, svm.y, svm.C)
+
+
+def _gram(svm: SVM, budget: Budget, largest_C: float) -> Gram:
+    space, m = space_of(svm), len(svm.y)
+    if isinstance(space, FeatureSpace):
+        return FeatureGram(space)
+    if m <= BLOCK_SIZE:
+        return WholeGram(space.block(np.arange(m), np.arange(m)))
+    return CachedGram(row_caches(svm.kernel, svm.X, [0, m], budget.cache_bytes, largest_C))
+
+
+def _dual(svm: SVM, gram: Gram, alpha: np.ndarray) -> Dual:
+    y, C, used = svm.y, svm.C, np.flatnonzero(alpha)
+    if svm.is_hard:
+        # Past this α, rounding in f exceeds the margin. The cap ends an ascent that has no top.
+        sample = np.arange(0, len(y), 1 + len(y) // 64)
+        C = np.full(len(y), max(1 / (EPS * (abs(gram.square(sample)).max() or 1.0)), alpha.max()))
+    t = y - gram.combine(used, (alpha * y)[used])
+    return Dual(alpha * y, t, np.minimum(0, y * C), np.maximum(0, y * C))
+
+
+def _reports(svm: SVM, alphas: list[np.ndarray], tol: float) -> list[SVMReport]:
+    """The checker's verdict on each α. It computes K anew from the data, once for all of them."""
+    space = space_of(svm)
+    betas = [a * svm.y for alpha in alphas for a in (alpha, feasible_alpha(alpha, svm.y, svm.C))]
+    with space.foreseeing(*betas) if isinstance(space, KernelSpace) else nullcontext():
+        return [judge(evaluate(svm, alpha), tol) for alpha in alphas]

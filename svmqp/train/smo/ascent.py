@@ -1,0 +1,86 @@
+"""The ascent: choose a block of points, solve the dual on it, and update the whole gradient."""
+
+import numpy as np
+
+from svmqp.linalg import EPS
+from svmqp.train.smo.budget import Budget
+from svmqp.train.smo.dual import Dual
+from svmqp.train.smo.gram import Gram
+from svmqp.train.smo.newton import newton_step
+from svmqp.train.smo.pairs import update_pairs
+
+BLOCK_SIZE = 512
+
+# A block is left once its violation has fallen to this fraction: the others then matter more.
+BLOCK_PROGRESS = 0.2
+
+# The clock is read, and progress shown, at least this often.
+MAX_RUN = 20_000
+
+
+def ascend(gram: Gram, dual: Dual, tol: float, budget: Budget, *, newton: bool) -> None:
+    """Raise W until the violation is below `tol` or lost in rounding, or the budget is spent."""
+    m, points = len(dual.beta), np.zeros(0, dtype=int)
+    while (violation := dual.violation()) > tol and not budget.exhausted:
+        budget.show(f"{budget.steps:,} pair updates, KKT violation {violation:.1e}")
+        points = _next_block(dual, points) if m > BLOCK_SIZE else np.arange(m)
+        K, block = gram.square(points), dual.part(points)
+        if violation <= rounding(K, dual.beta):
+            return
+        goal = max(tol, BLOCK_PROGRESS * violation) if m > BLOCK_SIZE else tol
+        solve_block(K, block, goal, budget, eps=gram.eps, newton=newton)
+        change = block.beta - dual.beta[points]
+        moved = np.flatnonzero(change)
+        if len(moved) == 0:
+            return
+        dual.beta[points] = block.beta
+        dual.t -= gram.combine(points[moved], change[moved])
+
+
+def solve_block(
+    K: np.ndarray, dual: Dual, tol: float, budget: Budget, *, eps: float, newton: bool
+) -> None:
+    """Pair updates find the free set, and Newton steps solve on it. Each gets about equal time."""
+    while not budget.exhausted:
+        noise = rounding(K, dual.beta)
+        run = _newton_cost(int(dual.free().sum()), len(K)) if newton else MAX_RUN
+        run = min(run, budget.max_steps - budget.steps)
+        steps = update_pairs(K, dual, max(tol, noise), run)
+        budget.steps += steps
+        if steps < run:
+            return
+        if newton and run >= _newton_cost(int(dual.free().sum()), len(K)) / 2:
+            newton_step(K, dual, ridge(K, dual.beta, eps))
+
+
+def rounding(K: np.ndarray, beta: np.ndarray) -> float:
+    """How far float64 may have moved t = y − Kβ."""
+    return EPS * float(4 + abs(K.diagonal()).max() * abs(beta).sum())
+
+
+def ridge(K: np.ndarray, beta: np.ndarray, eps: float) -> float:
+    """A curvature above the rounding of K, at which the rounding of t barely moves β."""
+    of_K = 16 * eps * np.sqrt(len(K)) * abs(K.diagonal()).max()
+    return max(of_K, 100 * rounding(K, beta) / (abs(beta).max() or 1.0))
+
+
+def _newton_cost(free: int, size: int) -> int:
+    """The time of a Newton step, in pair updates. The figures are nanoseconds on one core."""
+    return min(MAX_RUN, int((4e5 + 6 * free**2 + free**3 / 150) / (4000 + 3 * size)) + 1)
+
+
+def _next_block(dual: Dual, previous: np.ndarray) -> np.ndarray:
+    """The worst violators at both ends, and the free points of the previous block.
+
+    Keeping those stops two blocks from undoing each other's work.
+    """
+    free = dual.free()
+    kept = np.flatnonzero(free) if free.sum() <= BLOCK_SIZE // 2 else previous[free[previous]]
+    if len(kept) > BLOCK_SIZE // 2:
+        kept = kept[np.linspace(0, len(kept) - 1, BLOCK_SIZE // 2).astype(int)]
+    count, ends = (BLOCK_SIZE - len(kept)) // 2, [kept]
+    for order in (-dual.rising(), dual.falling()):
+        order[kept] = np.inf
+        worst = np.argpartition(order, count)[:count]
+        ends.append(worst[order[worst] < np.inf])
+    return np.unique(np.concatenate(ends))

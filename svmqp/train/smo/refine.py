@@ -1,0 +1,64 @@
+"""From a rough answer to an exact one, on the points near the margin, in float64."""
+
+import numpy as np
+
+from svmqp.linalg import EPS
+from svmqp.svm.spaces import KernelSpace
+from svmqp.train.smo.ascent import ridge, solve_block
+from svmqp.train.smo.budget import Budget
+from svmqp.train.smo.dual import Dual
+from svmqp.train.smo.gram import Gram, WholeGram
+from svmqp.train.smo.newton import newton_step
+
+# A point at a bound counts as near while its yf is within this of 1.
+BAND = 0.02
+
+MAX_ROUNDS = 20
+
+# Up to this many free points, a last Newton step is too cheap to leave out.
+FEW_FREE = 500
+
+
+def refine(space: KernelSpace, y: np.ndarray, gram: Gram, dual: Dual, budget: Budget) -> bool:
+    """Solve on the near points until no other comes near. False if they are too many to hold."""
+    near = np.zeros(len(y), dtype=bool)
+    for _ in range(MAX_ROUNDS):
+        if (near.any() and not (_near(dual, BAND / 10) & ~near).any()) or budget.exhausted:
+            break
+        near |= _near(dual, BAND)
+        points = np.flatnonzero(near)
+        # K on the near points, and its factor.
+        if 16 * len(points) ** 2 > max(budget.cache_bytes, 2**26):
+            return False
+        budget.show(f"Newton steps on the {len(points):,} points near the margin")
+        block = dual.part(points)
+        if isinstance(gram, WholeGram):
+            K, others = gram.square(points), (gram.K @ (dual.beta * ~near))[points]
+        else:
+            K, others = space.block(points, points), space.values(dual.beta * ~near, points)[0]
+        block.t = y[points] - others - K @ block.beta
+        solve_block(K, block, 0.0, budget, eps=EPS, newton=True)
+        if block.free().sum() <= FEW_FREE:
+            block.t = y[points] - others - K @ block.beta
+            newton_step(K, block, ridge(K, block.beta, EPS))
+        _round_to_bounds(block, abs(K.diagonal()).max())
+        change = block.beta - dual.beta[points]
+        moved = np.flatnonzero(change)
+        dual.beta[points] = block.beta
+        dual.t -= gram.combine(points[moved], change[moved])
+        dual.t[points] = block.t
+    return True
+
+
+def _near(dual: Dual, band: float) -> np.ndarray:
+    """A mask of the points that violate the KKT conditions, or would if t moved by `band`."""
+    rising, falling = dual.rising(), dual.falling()
+    least, most = sorted([falling.min(), rising.max()])
+    return (rising >= least - band) | (falling <= most + band)
+
+
+def _round_to_bounds(block: Dual, largest_K: float) -> None:
+    """Put each β that is only rounding away from a bound at that bound."""
+    small = min(1e-10 * abs(block.beta).max(), 1e-12 / (largest_K or 1.0))
+    for bound in (block.low, block.high):
+        block.beta = np.where(abs(block.beta - bound) <= small, bound, block.beta)
