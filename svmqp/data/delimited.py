@@ -62,20 +62,20 @@ def _merit(lines: list[str], separator: str) -> float:
     sample = []
     with suppress(InputError):  # reported later, if this is the separator
         for row in _rows(lines, separator, sampling=True):
-            sample.append(row.cells)
+            sample.append(row.cells[:50])
             if len(sample) == _SAMPLE_ROWS:
                 break
     body = sample[len(sample) // 3 :]  # below any titles
     widths = Counter(len(cells) for cells in body if sum(map(bool, cells)) > 1)
     if not widths:
         return -1.0
-    cells = [cell.strip() for row in body for cell in row[:50] if cell.strip()]
+    cells = [cell.strip() for row in body for cell in row if cell.strip()]
     unsplit = sum(_looks_unsplit(cell[:200], separator) for cell in cells)
     return max(widths.values()) / len(body) - unsplit / max(len(cells), 1)
 
 
 def _looks_unsplit(cell: str, separator: str) -> bool:
-    if is_number(cell):
+    if is_number(cell) and not cell.endswith(","):
         return False
     others = (mark for mark in "\t;|," if mark != separator)
     return any(mark in cell for mark in others) or all(map(is_number, cell.split()))
@@ -88,8 +88,6 @@ def _rows(lines: list[str], separator: str, *, sampling: bool = False) -> Iterat
     line = 1
     try:
         for cells in reader:
-            if sampling and len(lines[line - 1]) > 20_000:
-                cells = cells[:50]  # cut at a count of cells, so that long rows agree in width
             # A stray quote would otherwise swallow whole rows into one cell.
             if reader.line_num > line and not sampling and _holds_a_row(cells, separator):
                 raise csv.Error(f"a quoted cell runs on to line {reader.line_num}")

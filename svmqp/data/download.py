@@ -55,10 +55,13 @@ def fetch(remote: Remote, parse: Callable[[Path], tuple[T, str]]) -> T:
         received = _download(remote.url)
         with atomic_path(cached) as scratch:
             scratch.write_bytes(received)
-            return checked(scratch)
+            with suppress(InputError):  # whose advice, about a scratch file, would mislead
+                return checked(scratch)
+            raise InputError("What arrived is not the published data.")
     except (OSError, InputError) as error:
+        reason = f"The cache cannot be written: {error}." if isinstance(error, OSError) else error
         raise InputError(
-            f"Cannot get {remote.url}. {_reason(error)} Download it in another way and save it as "
+            f"Cannot get {remote.url}. {reason} Download it in another way and save it as "
             f"{str(own or cached)!r}, or as {remote.path!r} in a folder that the environment "
             "variable SVMQP_DATA names."
         ) from error
@@ -94,11 +97,3 @@ def _download(url: str) -> bytes:
             else "There is no connection to the server, or it broke off."
         ) from error
     return received.getvalue()
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, OSError):
-        return f"The cache cannot be written: {error}."
-    # The reader's advice about a scratch file would mislead here.
-    is_readers = str(error).startswith("'")
-    return "What arrived is not the published data." if is_readers else str(error)

@@ -127,11 +127,12 @@ def _header_position(
         len(row.cells) == len(sample[first].cells) - 1 for row in sample[:first]
     ):
         return None
-    return first if header or _is_header_with_numbers(sample[first], seen[first]) else None
+    return first if header or _is_header_with_numbers(sample[first], seen[first:]) else None
 
 
-def _is_header_with_numbers(row: Row, evidence: _Evidence) -> bool:
-    """Names may be numbers: pandas writes 0, 1, 2 for columns that have none."""
+def _is_header_with_numbers(row: Row, seen: list[_Evidence]) -> bool:
+    """Names may be numbers: years, or the 0, 1, 2 that pandas gives columns that have none."""
+    evidence, *below = seen
     cells = [cell for cell in row.cells if cell]
     numbers = [cell for cell in cells if is_number(cell)]
     counting = bool(numbers) and numbers == [str(j) for j in range(len(numbers))]
@@ -140,7 +141,11 @@ def _is_header_with_numbers(row: Row, evidence: _Evidence) -> bool:
         return True
     if names_the_label and all(len(cell) > 1 or cell in numbers for cell in cells):
         return True
-    if evidence.is_data and not (counting and len(numbers) > 2 and not evidence.known):
+    years = [int(cell) for cell in numbers if cell.isdecimal() and len(cell) < 9]
+    rising = len(years) == len(numbers) > 1 and years == sorted(set(years))
+    lone_word = evidence.new > 0 and len(below) > 3 and all(other.known for other in below)
+    doubtful = (counting and len(numbers) > 2) or (rising and lone_word)
+    if evidence.is_data and (evidence.known or not doubtful):
         return False
     raise InputError(
         f"Line {row.line} ({listed(cells, 5)}) could be the names of the columns or the first "

@@ -46,6 +46,7 @@ FORMS = {
     "trailing separators": CSV.replace("\n", ",\n"),
     "some trailing separators": CSV.replace("no\n", "no,,\n"),
     "spaces": CSV.replace(",", " , "),
+    "commas and tabs": CSV.replace(",", ",\t"),
     "quotes": FRAME.to_csv(index=False, quoting=1),
     "unicode minus": CSV.replace("-", "−"),
     "no header": BODY,

@@ -19,6 +19,7 @@ AMBIGUOUS = [
     (CSV.replace("0.125", "10²"), "line 3.*--categorical a", {"categorical": "a"}),
     (CSV.replace("0.125", "1_0"), "line 3", {"drop": 0}),
     (BODY.replace("1.5", "a"), "Line 1.*--header.*--no-header", {"header": True}),
+    ("2019,2020,kind\n" + BODY, "Line 1.*--header", {"header": True}),
     ("0,1,2\n.5,3,1\n4,.5,0\n", "Line 1.*--no-header", {"header": False}),
     ("who,a,y\nAl,1,0\nBo,2,1\nCy,3,1\n", "line 2.*identifiers.*--drop who", {"drop": ["who"]}),
     ("ID,a,y\n17,1,0\n9,2,1\n", "identifiers.*--numeric ID", {"numeric": "id"}),
