@@ -1,0 +1,58 @@
+"""Pictures of finished results.
+
+Each function draws on `ax` and returns it. Without `ax` it makes a pyplot figure, which a notebook
+shows. Marks and lines grow with matplotlib's font size, and no setting of matplotlib is changed.
+"""
+
+from svmqp.plot.algorithms import central_path, convergence, gap, smo_box, smo_step
+from svmqp.plot.blocks import matrices
+from svmqp.plot.checks import backends, overview, residuals, slackness
+from svmqp.plot.decision import classifier
+from svmqp.plot.duality import dual_function, saddle
+from svmqp.plot.features import digits, gram, lift
+from svmqp.plot.forms import circle, surface
+from svmqp.plot.geometry import directions, discriminant, distance, hulls, separators
+from svmqp.plot.labellings import shattering
+from svmqp.plot.marks import points
+from svmqp.plot.programs import quadratic_program
+from svmqp.plot.sweeps import (
+    alpha_against_C,
+    complexity,
+    errors_against_C,
+    margin_against_C,
+    validation_map,
+)
+
+__all__ = [
+    "alpha_against_C",
+    "backends",
+    "central_path",
+    "circle",
+    "classifier",
+    "complexity",
+    "convergence",
+    "digits",
+    "directions",
+    "discriminant",
+    "distance",
+    "dual_function",
+    "errors_against_C",
+    "gap",
+    "gram",
+    "hulls",
+    "lift",
+    "margin_against_C",
+    "matrices",
+    "overview",
+    "points",
+    "quadratic_program",
+    "residuals",
+    "saddle",
+    "separators",
+    "shattering",
+    "slackness",
+    "smo_box",
+    "smo_step",
+    "surface",
+    "validation_map",
+]

@@ -1,10 +1,20 @@
 """What the lectures demonstrate: geometry, sensitivity and generalisation."""
 
 from svmqp.theory.active import ActiveRun, active_learning
+from svmqp.theory.discriminant import gaussian_discriminant
 from svmqp.theory.generalisation import LeaveOneOut, leave_one_out, simulate_risk
+from svmqp.theory.geometry import (
+    directional_margin,
+    nearest_points,
+    project_on_plane,
+    signed_distance,
+)
 from svmqp.theory.grading import Grader, expect, expect_close
+from svmqp.theory.lagrange import circle_stationary_points
 from svmqp.theory.mistake_driven import Perceptron, perceptron
+from svmqp.theory.paths import sweep_C
 from svmqp.theory.prices import sensitivity
+from svmqp.theory.shattering import shatter
 from svmqp.theory.spectrum import spectrum_kernel
 
 __all__ = [
@@ -13,11 +23,19 @@ __all__ = [
     "LeaveOneOut",
     "Perceptron",
     "active_learning",
+    "circle_stationary_points",
+    "directional_margin",
     "expect",
     "expect_close",
+    "gaussian_discriminant",
     "leave_one_out",
+    "nearest_points",
     "perceptron",
+    "project_on_plane",
     "sensitivity",
+    "shatter",
+    "signed_distance",
     "simulate_risk",
     "spectrum_kernel",
+    "sweep_C",
 ]

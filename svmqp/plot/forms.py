@@ -1,0 +1,79 @@
+"""A quadratic form in the plane, and Lagrange's method on the unit circle."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from svmqp.plot import marks, style
+from svmqp.plot.programs import draw_arrow
+from svmqp.plot.style import BLUE, GREEN, GREY, INK, VERMILION, figure_of, weight
+from svmqp.theory.lagrange import as_quadratic_form, circle_stationary_points
+
+_ANGLES = np.linspace(0, 2 * np.pi, 241)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_KINDS = {"minimum": (BLUE, "o", "minima"), "maximum": (VERMILION, "^", "maxima")}
+
+
+def surface(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
+    """The graph of xᵀMx in 3D, and on it the curve above the unit circle."""
+    M, stationary = as_quadratic_form(M), circle_stationary_points(M)
+    space = style.axes_3d(ax)
+    disc = np.linspace(0, 1.25, 11)[:, None, None] * _CIRCLE[::5]
+    heights = _form(M, disc)
+    bowl = space.plot_surface(disc[..., 0], disc[..., 1], heights, shade=False, gid="surface")
+    bowl.set(facecolor=style.tint(style.SKY, 0.5), edgecolor=style.tint(BLUE, 0.45))
+    bowl.set(alpha=0.45, linewidth=weight(0.3))
+    space.plot(*_CIRCLE.T, heights.min(), "--", color=GREEN, lw=weight(1.3), label="unit circle")
+    curve = space.plot(*_CIRCLE.T, _form(M, _CIRCLE), color=GREEN, gid="curve", zorder=4)[0]
+    curve.set(linewidth=weight(2.6), label="f on the circle")
+    for kind, (colour, marker, name) in _KINDS.items():
+        at = np.array([(*point.x, point.value) for point in stationary if point.kind == kind])
+        dots = space.plot(
+            *at.T, marker, color=colour, mec="white", ms=weight(9), zorder=5, gid=kind
+        )
+        dots[0].set_label(f"{name}, f = {figure_of(at[0, 2])}")
+    style.name_axes(space, "x", "y", f"f = {_formula(M)}")
+    space.set_zlabel("f")
+    space.view_init(26, -58)
+    style.add_legend(space, show=legend)
+    return space
+
+
+def circle(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
+    """The contours of xᵀMx that touch the unit circle, where ∇f is normal to the circle."""
+    M, stationary = as_quadratic_form(M), circle_stationary_points(M)
+    ax, limits = style.axes(ax), np.array([[-2.1, 2.1], [-1.85, 1.85]])
+    grid = np.stack(np.meshgrid(*np.linspace(*limits.T, 241).T), axis=-1)
+    u, v, f = grid[..., 0], grid[..., 1], _form(M, grid)
+    ax.contour(u, v, f, 12, colors=[style.tint(GREY, 0.5)], linewidths=weight(0.6), linestyles="-")
+    ax.plot(*_CIRCLE.T, color=GREEN, linewidth=weight(2.6), label="x² + y² = 1", gid="circle")
+    steepest = max(abs(point.value) for point in stationary)
+    for kind, (colour, marker, name) in _KINDS.items():
+        pair = [point for point in stationary if point.kind == kind]
+        value, nu = pair[0].value, pair[0].nu
+        touching = ax.contour(u, v, f, [value], colors=colour, linestyles="-")
+        touching.set(linewidth=weight(1.5), gid=f"{kind} contour")
+        dots = ax.plot(*np.transpose([point.x for point in pair]), marker, color=colour, gid=kind)
+        dots[0].set(markersize=weight(9), markeredgecolor="white", zorder=8)
+        dots[0].set_label(f"{name}: f = {figure_of(value)}, ν = {figure_of(nu)}")
+        for point in pair if value else ():
+            draw_arrow(ax, point.x, 0.65 * M @ point.x / steepest, INK, "gradient")
+    ax.plot([], [], color=INK, linewidth=weight(2), label="gradient ∇f")
+    marks.set_window(ax, limits, ["x", "y"], f"Contours of f = {_formula(M)}")
+    style.add_legend(ax, show=legend)
+    return ax
+
+
+def _form(M: np.ndarray, x: np.ndarray) -> np.ndarray:
+    return np.sum(x @ M * x, axis=-1)
+
+
+def _formula(M: np.ndarray) -> str:
+    terms = ((M[0, 0], "x²"), (2 * M[0, 1], "xy"), (M[1, 1], "y²"))
+    text = " ".join(
+        f"{'+' if factor > 0 else '−'} {'' if abs(factor) == 1 else figure_of(abs(factor))}{name}"
+        for factor, name in terms
+        if factor
+    )
+    return text.removeprefix("+ ")

@@ -1,0 +1,143 @@
+"""What all the pictures share: colours, markers, axes and legends. No global state is touched."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+import matplotlib as mpl
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from matplotlib.transforms import offset_copy
+
+from svmqp.display.text import number, printable
+from svmqp.errors import InputError
+
+if TYPE_CHECKING:
+    from mpl_toolkits.mplot3d import Axes3D
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+PURPLE, SKY, YELLOW = "#CC79A7", "#56B4E9", "#F0E442"
+INK, GREY = "#1A1A1A", "#767676"
+
+SIGNED = LinearSegmentedColormap.from_list("signed", [VERMILION, "white", BLUE])
+
+# A colour and a marker for each of several series that are not classes.
+SERIES = tuple(zip((BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION, INK), "osD^vPX", strict=True))
+
+
+class Side(NamedTuple):
+    """How one class is drawn."""
+
+    sign: int
+    name: str
+    colour: str
+    marker: str
+
+
+SIDES = (Side(1, "positive", BLUE, "o"), Side(-1, "negative", VERMILION, "^"))
+
+
+def axes(ax: Axes | None, size: tuple[float, float] = (7.6, 4.6)) -> Axes:
+    """The caller's axes, or those of a new pyplot figure, which a notebook shows."""
+    if ax is None:
+        from matplotlib import pyplot  # chooses a back-end, so only when it must
+
+        return pyplot.figure(figsize=size, layout="constrained").add_subplot()
+    if not isinstance(ax, Axes) or ax.name != "rectilinear":
+        raise InputError("ax is not one flat Axes. Give one from plt.subplots(), or leave it out.")
+    return ax
+
+
+def axes_3d(ax: Axes | None) -> "Axes3D":
+    """As `axes`, in three dimensions."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(figsize=(8, 5.4), layout="constrained").add_subplot(projection="3d")
+    if getattr(ax, "name", None) != "3d":
+        raise InputError("This picture is in 3D. Give ax=figure.add_subplot(projection='3d').")
+    space = cast("Axes3D", ax)
+    space.computed_zorder = False  # matplotlib sorts whole artists by depth, which hides points
+    space.locator_params(nbins=4)
+    for axis in (space.xaxis, space.yaxis, space.zaxis):
+        axis.set_pane_color((1, 1, 1, 0))
+        axis.labelpad = font_size() * 0.7
+    return space
+
+
+def font_size() -> float:
+    """The caller's font size in points. Markers and lines grow with it."""
+    return float(mpl.rcParams["font.size"])
+
+
+def weight(width: float = 1.0) -> float:
+    """A length in points, scaled with the font."""
+    return width * (font_size() / 10) ** 0.8
+
+
+def tint(colour: str, strength: float) -> tuple[float, float, float]:
+    """The colour mixed with white."""
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
+    return red, green, blue
+
+
+def words(text: object, most: int = 32) -> str:
+    """A user's label, with control characters spelled out, and cut to a length that fits."""
+    shown = printable(number(text) if isinstance(text, float) else str(text))
+    return shown if len(shown) <= most else shown[: most - 1] + "…"
+
+
+def figure_of(value: float) -> str:
+    """A number to three digits, with a true minus sign."""
+    return number(float(number(value, 3))).replace("-", "−")
+
+
+def name_axes(ax: Axes, x: str, y: str, title: str = "") -> None:
+    """Label the axes. Nothing is read as mathematics, so a column named $x_1$ stays as it is."""
+    ax.set_xlabel(x, parse_math=False)
+    ax.set_ylabel(y, parse_math=False)
+    if title:
+        ax.set_title(title, parse_math=False, fontsize="medium")
+
+
+def open_frame(ax: Axes) -> None:
+    """The frame of a graph: two spines and a faint grid."""
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(color=tint(GREY, 0.15), linewidth=weight(0.6))
+    ax.set_axisbelow(True)
+
+
+def add_legend(ax: Axes, handles: Sequence[Artist] | None = None, *, show: bool = True) -> None:
+    """A legend outside the axes, where it covers no data.
+
+    It stands to the right of a figure's only picture, and otherwise below, clear of the neighbours.
+    """
+    handles = ax.get_legend_handles_labels()[0] if handles is None else handles
+    figure = ax.get_figure(root=True)
+    if not (show and handles) or figure is None:
+        return
+    labels, place = [str(handle.get_label()) for handle in handles], ax.get_subplotspec()
+    if place is not None and place.get_geometry()[:2] == (1, 1):
+        gap = font_size() * (4 if ax.name == "3d" else 0.5)
+        where, anchor, shift, columns = "center left", (1.0, 0.5), (gap, 0.0), 1
+    else:
+        room = ax.get_position(original=True).width * figure.get_figwidth() * 72
+        entry = font_size() * (0.48 * max(map(len, labels)) + 3)
+        where, anchor, shift = "upper center", (0.5, 0.0), (0.0, -3.2 * font_size())
+        columns = max(1, min(len(labels), int(room / entry)))
+    legend = ax.legend(
+        handles,
+        labels,
+        loc=where,
+        bbox_to_anchor=anchor,
+        bbox_transform=offset_copy(ax.transAxes, figure, *shift, units="points"),
+        ncols=columns,
+        frameon=False,
+        fontsize=0.9 * font_size(),
+        columnspacing=1.2,
+        handlelength=1.7,
+        handletextpad=0.6,
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)

@@ -1,0 +1,59 @@
+"""Lagrange's method on a problem that is not convex: a quadratic form on the unit circle."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from svmqp.arrays import as_finite, frozen
+from svmqp.errors import InputError
+from svmqp.linalg import EPS
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class StationaryPoint:
+    """A point `x` of the unit circle where 2Mx + ν·2x = 0, and `value` = xᵀMx there."""
+
+    x: np.ndarray
+    nu: float
+    value: float
+    kind: Literal["minimum", "maximum"]
+
+
+def circle_stationary_points(M: Any) -> tuple[StationaryPoint, ...]:
+    """The four stationary points of L(x, ν) = xᵀMx + ν(xᵀx − 1) in the plane, minima first.
+
+    Stationarity reads Mx = −νx, so they are the unit eigenvectors of M. Two of them are maxima:
+    without convexity, a stationary point need not be optimal.
+
+    >>> for point in circle_stationary_points([[1, 0], [0, 2]]):  # x² + 2y²
+    ...     print(point.x, point.nu, point.kind)
+    [1. 0.] -1.0 minimum
+    [-1.  0.] -1.0 minimum
+    [0. 1.] -2.0 maximum
+    [ 0. -1.] -2.0 maximum
+    """
+    values, vectors = np.linalg.eigh(as_quadratic_form(M))
+    if values[1] - values[0] <= 4 * EPS * abs(values).max():
+        raise InputError(
+            "M is a multiple of the identity, so xᵀMx is constant on the circle and every point "
+            "is stationary. Give a matrix with two different eigenvalues."
+        )
+    return tuple(
+        StationaryPoint(
+            x=frozen(sign * vectors[:, i] + 0.0),
+            nu=float(-values[i]) + 0.0,
+            value=float(values[i]),
+            kind="maximum" if i else "minimum",
+        )
+        for i in (0, 1)
+        for sign in (1, -1)
+    )
+
+
+def as_quadratic_form(M: Any) -> np.ndarray:
+    """The symmetric 2 × 2 matrix that has the same xᵀMx."""
+    matrix = as_finite(M, "M")
+    if matrix.shape != (2, 2):
+        raise InputError(f"M has the shape {matrix.shape}. Give a 2 × 2 matrix.")
+    return (matrix + matrix.T) / 2
