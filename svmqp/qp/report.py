@@ -62,6 +62,7 @@ class Report(Displayed):
     checks: tuple[Check, ...]
     remarks: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
+    mistakes: tuple[str, ...] = ()  # a short, stable name for each hint
 
     @property
     def passed(self) -> bool:
@@ -113,6 +114,7 @@ class Report(Displayed):
             "checks": [check.to_dict() for check in self.checks],
             "notes": list(self.notes),
             "hints": list(self.hints),
+            "mistakes": list(self.mistakes),
         }
 
     def blocks(self) -> Sequence[str | Table]:

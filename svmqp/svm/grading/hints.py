@@ -1,0 +1,56 @@
+"""Each mistake's stable name, and a hint that points at it without giving the answer away."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from svmqp.qp.report import Report
+
+_Report = TypeVar("_Report", bound=Report)
+
+HINTS = {
+    "P_halved": "P has half the weight that it should have beside the linear term: the ½ of "
+    "½xᵀPx is already part of the standard form.",
+    "P_doubled": "P has twice the weight that it should have beside the linear term: write out "
+    "½xᵀPx, and compare it with the objective.",
+    "b_penalised": "Your objective charges for the size of b: which variables does the width of "
+    "the margin depend on?",
+    "b_left_out": "Your constraints leave no freedom for the offset b, which is an unknown just "
+    "as w is.",
+    "G_sign": "Signs in G are reversed: bring each constraint into the form Gx ≤ h before you "
+    "read off its row.",
+    "h_sign": "Signs in h are reversed: turning ≥ into ≤ changes both sides of a constraint.",
+    "labels_01": "Your matrices use the labels 0 and 1: see what a label of 0 does to each "
+    "formula that has y in it.",
+    "slack_bound_missing": "Nothing in your constraints keeps a slack from going negative and "
+    "earning a reward.",
+    "upper_bound_missing": "C appears nowhere in your dual: what does stationarity in ξ say "
+    "about α?",
+    "lower_bound_missing": "Your dual lets α take either sign: what must hold for the multiplier "
+    "of an inequality?",
+    "equality_missing": "Your dual has no equality: what does stationarity in b give?",
+    "K_for_Q": "Your P is the plain Gram matrix: substitute w into ½‖w‖², and see what else comes "
+    "along with each α.",
+    "dual_not_negated": "The dual is a maximisation and a QP minimises, so check the sign of "
+    "each term of your objective.",
+    "sign_of_b": "b has the other sign convention: see whether you wrote w·x + b (offset='plus') "
+    "or w·x − b (offset='minus').",
+    "signed_alpha": "Your α carry the signs of the labels, as scikit-learn's dual_coef_ does, "
+    "but the multiplier of an inequality has only one sign.",
+    "w_normalised": "Your w points the right way but has length 1, and here its length is what "
+    "sets the width of the margin.",
+    "w_scaled": "Your boundary is in the right place, but w and b are on the wrong scale: what "
+    "should yf be on the margin?",
+    "b_averaged_over_bound": "Your b is an average that takes in support vectors at C: for which "
+    "points does KKT promise yf = 1?",
+    "b_from_free_only": "Your b comes from a sum over the free support vectors alone: which "
+    "points contribute to w?",
+    "other_C": "This is the optimum for another C: check its value, and any factor such as ½ or "
+    "1/m in your objective.",
+    "not_widest": "Your boundary separates the classes, but another one leaves a wider margin.",
+}
+
+
+def diagnosed(report: _Report, mistakes: Mapping[str, str]) -> _Report:
+    """The report with these mistakes, given as a hint for each name."""
+    return replace(report, mistakes=tuple(mistakes), hints=tuple(mistakes.values()))

@@ -1,0 +1,179 @@
+"""The known mistakes in (w, b, ξ, α). One is named only if undoing it makes the answer right."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from svmqp.arrays import frozen
+from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
+from svmqp.svm.conditions import SVMReport, judge
+from svmqp.svm.grading.answer import Answer
+from svmqp.svm.grading.hints import HINTS
+from svmqp.svm.grading.multipliers import assess, implied_price, line_of, nearby_optimum
+from svmqp.svm.grading.rounding import is_rounded, passing_tolerance
+from svmqp.svm.problem import SVM
+
+# A mistake often comes with rounded numbers. So a repair also counts if it leaves a residual
+# below NEARLY, and that is at least GAIN times less than before.
+NEARLY, GAIN = 5e-3, 50
+
+# A margin is called narrower than another only if it is so by this fraction.
+NARROWER = 0.01
+
+
+def number_mistakes(answer: Answer, report: SVMReport, tol: float) -> dict[str, str]:
+    """A hint for each mistake that explains a failing report, by name."""
+    given = [value for value in vars(answer).values() if value is not None]
+    if not all(np.all(np.abs(value) < 1e100) for value in given):
+        return {}
+    with np.errstate(all="ignore"):
+        suspect = Suspect(answer, report, tol)
+        if suspect.optimum is not None and is_rounded(answer, suspect.optimum, tol):
+            return {"rounded": _rounded_hint(report.worst)}
+        if report.undecided and report.worst < NEARLY:
+            return {}
+        return {name: HINTS[name] for name in suspect.mistakes()}
+
+
+class Suspect:
+    """A failing answer, and a test for each mistake."""
+
+    def __init__(self, answer: Answer, report: SVMReport, tol: float) -> None:
+        self.answer, self.report, self.svm = answer, report, report.candidate.svm
+        self.tol, self.line = tol, line_of(self.svm, answer)
+
+    def mistakes(self) -> list[str]:
+        """The first explanation that holds. Signed α may come with one other mistake."""
+        if (unsigned := self._without_signs()) is not None:
+            if self._mended(unsigned):
+                return ["signed_alpha"]
+            others = Suspect(unsigned, assess(self.svm, unsigned, self.tol), self.tol).mistakes()
+            return ["signed_alpha", *others] if others else []
+        tests = {
+            "sign_of_b": self._sign_of_b,
+            "w_normalised": lambda: abs(self.line.squared_norm - 1) < 2e-2 and self._wrong_scale,
+            "b_averaged_over_bound": self._b_averaged_over_bound,
+            "b_from_free_only": self._b_from_free_only,
+            "other_C": self._other_C,
+            "w_scaled": lambda: self._wrong_scale,
+            "not_widest": self._not_widest,
+        }
+        return next(([name] for name, test in tests.items() if test()), [])
+
+    @cached_property
+    def optimum(self) -> Candidate | None:
+        """A checked optimum, where one is within reach of the answer."""
+        candidate = nearby_optimum(self.svm, abs(self.report.candidate.alpha))
+        return candidate if judge(candidate, max(self.tol, 1e-9)) else None
+
+    def _mended(self, answer: Answer, svm: SVM | None = None) -> Candidate | None:
+        """The repaired answer, if it is right or nearly so."""
+        enough = max(self.tol, min(NEARLY, self.report.worst / GAIN))
+        report = assess(svm or self.svm, answer, self.tol)
+        return report.candidate if report.worst <= enough else None
+
+    def _without_signs(self) -> Answer | None:
+        alpha = self.answer.alpha
+        if alpha is None or alpha.min() >= -NEARLY * alpha.max():
+            return None
+        agrees = (alpha * self.svm.y)[abs(alpha) > NEARLY * abs(alpha).max()] > 0
+        return replace(self.answer, alpha=abs(alpha)) if agrees.all() or not agrees.any() else None
+
+    def _sign_of_b(self) -> bool:
+        b = self.answer.b
+        return b is not None and bool(self._mended(replace(self.answer, b=-b, xi=None)))
+
+    @cached_property
+    def _wrong_scale(self) -> bool:
+        w, b = self.answer.w, self.answer.b
+        if w is None or not w.any():
+            return False
+        scale = _best_scale(self.line)
+        if not abs(scale - 1) > NEARLY or scale < 1e-12:
+            return False
+        # Those who divide w by its length do not always divide b.
+        unit_length = abs(self.line.squared_norm - 1) < 2e-2
+        offsets = [None] if b is None else [scale * b, *[b] * unit_length]
+        return any(self._mended(replace(self.answer, w=scale * w, b=b, xi=None)) for b in offsets)
+
+    @cached_property
+    def _but_for_b(self) -> Candidate | None:
+        """The answer with the best b in place of its own, if that is all it takes."""
+        if self.answer.b is None or self.svm.is_hard:
+            return None
+        return self._mended(replace(self.answer, b=None, xi=None))
+
+    def _b_averaged_over_bound(self) -> bool:
+        if (right := self._but_for_b) is None or not right.at_bound.any():
+            return False
+        t = right.b + self.svm.y * (1 - right.yf)
+        return any(self._b_is(t[among].mean(), right) for among in (right.support, right.at_bound))
+
+    def _b_from_free_only(self) -> bool:
+        if (right := self._but_for_b) is None or not (right.at_bound.any() and right.free.any()):
+            return False
+        svm, free = self.svm, np.flatnonzero(right.free)
+        values = svm.kernel.block(svm.X[free], svm.X, free) @ (right.alpha * svm.y)[free]
+        return self._b_is(np.mean(svm.y[free] - values), right)
+
+    def _b_is(self, wrong: float, right: Candidate) -> bool:
+        return bool(abs(self.line.b - wrong) <= abs(wrong - right.b) / GAIN)
+
+    def _other_C(self) -> bool:
+        svm, alpha = self.svm, self.answer.alpha
+        prices = np.ones(len(svm.y)) if svm.is_hard else svm.C
+        if alpha is not None:
+            factors = [(alpha / prices).max()]
+        elif self.line.yf.min() > 1 - NEARLY:
+            factors = [] if svm.is_hard else [np.inf]
+        else:
+            factors = [implied_price(self.line, prices) or 0.0]
+        return any(
+            factor > 0
+            and (svm.is_hard or abs(factor - 1) > NEARLY)
+            and self._mended(self.answer, replace(svm, C=frozen(factor * prices)))
+            for factor in factors
+        )
+
+    def _not_widest(self) -> bool:
+        if self.answer.w is None or not self.line.yf.min() > 0:
+            return False
+        # With a soft margin, width is the aim only where the optimum uses no slack.
+        if self.optimum is None or self.optimum.xi.any():
+            return False
+        return bool(_margin(self.line) < (1 - NARROWER) * _margin(self.optimum))
+
+
+def _margin(line: Candidate) -> float:
+    return line.yf.min() / np.sqrt(line.squared_norm)
+
+
+def _best_scale(line: Candidate) -> float:
+    """The multiple of w that has the least objective, with the best b for it."""
+    y, C = line.svm.y, line.svm.C
+    values = line.yf * y - line.b
+    if line.svm.is_hard:
+        width = values[y > 0].min() - values[y < 0].max()
+        return 2 / width if width > 0 else 0.0
+
+    def objective(scale: float) -> float:
+        b = best_offsets(y - scale * values, y, C)[0]
+        return upper_bound(scale**2 * line.squared_norm, y * (scale * values + b), C)
+
+    # The objective is convex in the scale, and ½‖w‖² cannot exceed ΣC at its minimum.
+    high = np.sqrt(2 * C.sum() / line.squared_norm)
+    low = 1e-20 * high
+    for _ in range(70):
+        left, right = low * (high / low) ** 0.45, low * (high / low) ** 0.55
+        low, high = (
+            (low, right) if objective(left) < objective(right) * (1 - 1e-15) else (left, high)
+        )
+    return float(high)
+
+
+def _rounded_hint(worst: float) -> str:
+    hint = "Your answer is the optimum rounded to a few digits, and fails only for that: "
+    if not worst < np.inf:
+        return hint + "give more digits."
+    return hint + f"it passes at tol={passing_tolerance(worst)}, or with more digits."

@@ -1,0 +1,67 @@
+"""Comparing two objectives, of which one may be a positive multiple of the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+
+Matrix = np.ndarray | sp.csr_array
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """The entries of a given P or c beside the expected ones, wherever either is not 0."""
+
+    places: tuple[np.ndarray, ...]
+    given: np.ndarray
+    expected: np.ndarray
+    units: np.ndarray
+
+    @classmethod
+    def quadratic(cls, given: Matrix, expected: Matrix) -> "Term":
+        """P[i, j] is measured against the largest entries of rows i and j."""
+        both = sp.coo_array(sp.csr_array(given) + 1j * sp.csr_array(expected))
+        units = entry_units(expected)
+        i, j = both.coords
+        return cls((i, j), both.data.real, both.data.imag, units[i] * units[j])
+
+    @classmethod
+    def linear(cls, given: np.ndarray, expected: np.ndarray) -> "Term":
+        """An entry of c is measured against itself, and a zero against the smallest other."""
+        least = abs(expected[expected != 0]).min() if expected.any() else 1.0
+        return cls((np.arange(len(given)),), given, expected, np.maximum(abs(expected), least))
+
+    @property
+    def factor(self) -> float | None:
+        """The multiple of the expected entries that most of the given ones are."""
+        telling = abs(self.expected) > 1e-3 * self.units
+        if not telling.any():
+            return None
+        ratios = self.given[telling] / self.expected[telling]
+        return float(np.quantile(ratios, 0.5, method="lower"))
+
+    def errors(self, factor: float) -> np.ndarray:
+        """How far each entry is from that multiple."""
+        return abs(self.given / factor - self.expected) / self.units
+
+    def fits(self, factor: float | None, tol: float) -> bool:
+        """Whether every entry is that multiple, which must not be 0."""
+        return bool(factor and np.all(self.errors(factor) <= tol))
+
+
+def common_factor(terms: list[Term], tol: float) -> float:
+    """The positive multiple of the objective under which the fewest terms and entries differ."""
+
+    def faults(factor: float) -> tuple[int, int]:
+        counts = [int(np.sum(~(term.errors(factor) <= tol))) for term in terms]
+        return np.count_nonzero(counts), sum(counts) * (factor != 1)
+
+    factors = [term.factor or 0.0 for term in terms]
+    return min([1.0, *(factor for factor in factors if factor > 0)], key=faults)
+
+
+def entry_units(M: Matrix) -> np.ndarray:
+    """The root of the largest entry of each row, or of the whole matrix for a row of zeros."""
+    sizes = abs(M).max(axis=1)
+    sizes = sizes.toarray().ravel() if sp.issparse(sizes) else sizes
+    return np.sqrt(np.where(sizes > 1e-9 * sizes.max(), sizes, sizes.max() or 1.0))
