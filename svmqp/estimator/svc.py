@@ -9,13 +9,15 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from svmqp.arrays import as_floats
+from svmqp.arrays import as_floats, as_positive
 from svmqp.errors import InputError
 from svmqp.estimator import parameters
 from svmqp.estimator.training import Outcome, Task, fastest_backend, solve_all
-from svmqp.kernels import Function, Linear
+from svmqp.kernels import Function, Kernel, Linear
+from svmqp.kernels.base import multiply
 from svmqp.qp.report import DEFAULT_TOL
 from svmqp.train.multiclass import Contest, Strategy, contests, votes
+from svmqp.train.smo.budget import DEFAULT_CACHE_SIZE
 
 
 class SVC(ClassifierMixin, BaseEstimator):
@@ -47,7 +49,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         shrinking: bool = True,
         probability: bool = False,
         tol: float = DEFAULT_TOL,
-        cache_size: float = 2000,
+        cache_size: float = DEFAULT_CACHE_SIZE,
         class_weight: Any = None,
         verbose: bool = False,
         max_iter: int = -1,
@@ -105,9 +107,9 @@ class SVC(ClassifierMixin, BaseEstimator):
             codes=codes,
             C=np.where(weights > 0, parameters.price(self.C), 0) * weights * factors[codes],
             kernel=kernel,
-            names=list(map(repr, classes.tolist())),
+            labels=classes.tolist(),
             backend=backend,
-            tol=self.tol,
+            tol=as_positive(self.tol, "tol"),
             time_limit=self.time_limit,
             allow_indefinite=self.allow_indefinite,
             smo_options={"cache_size": self.cache_size, **limit},
@@ -171,7 +173,7 @@ class SVC(ClassifierMixin, BaseEstimator):
 
     def _takes_any_points(self, kernel: Any) -> bool:
         """Whether the kernel is a Python function, whose points may be strings."""
-        return isinstance(kernel, Function) or (callable(kernel) and not hasattr(kernel, "block"))
+        return isinstance(kernel, Function) or (callable(kernel) and not isinstance(kernel, Kernel))
 
     def _training_data(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         if self._takes_any_points(self.kernel) and not sp.issparse(X) and np.ndim(X) == 1:
@@ -232,8 +234,8 @@ class SVC(ClassifierMixin, BaseEstimator):
         columns = self.support_ if precomputed else np.arange(len(self.support_))
 
         def product(part: slice) -> np.ndarray:
-            blocks = self.kernel_.blocks(Z, self.support_vectors_, columns[part])
-            return np.vstack([K @ self.dual_coef_[:, part].T for _, K in blocks])
+            coefficients = self.dual_coef_[:, part].T
+            return multiply(self.kernel_, Z, self.support_vectors_, columns[part], coefficients)[0]
 
         if not self._by_pairs or len(self.classes_) == 2:
             return product(slice(None))

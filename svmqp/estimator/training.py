@@ -5,12 +5,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmqp.backends.answer import Settings
+from svmqp.backends.attempts import certified
+from svmqp.display.progress import progress
+from svmqp.errors import InfeasibleError, NotConvexError, SolverError
 from svmqp.kernels import Kernel, Linear, Precomputed
+from svmqp.kernels.mercer import gram_matrix
 from svmqp.qp.report import OptimalityReport
 from svmqp.svm.model import Model
-from svmqp.svm.problem import soft_margin
+from svmqp.svm.problem import SVM, soft_margin
 from svmqp.train.fit import fit
-from svmqp.train.multiclass import Contest
+from svmqp.train.multiclass import Contest, SharedKernel
+from svmqp.train.request import Request
+from svmqp.train.smo import fit_smo
+from svmqp.train.smo.budget import cache_bytes
+from svmqp.train.smo.gram import Gram
+
+# Up to this many points, a kernel that needs a test of convexity is computed whole, for all pairs.
+MAX_WHOLE_POINTS = 5000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -21,7 +33,7 @@ class Task:
     codes: np.ndarray
     C: np.ndarray
     kernel: Kernel
-    names: list[str]
+    labels: list[object]
     backend: str
     tol: float
     time_limit: float | None
@@ -48,33 +60,66 @@ def fastest_backend(kernel: Kernel, m: int, n: int) -> str:
 
 def solve_all(task: Task, contests: list[Contest]) -> Iterator[Outcome]:
     """The outcome of each contest."""
-    for contest in contests:
-        rows = np.flatnonzero(np.isin(task.codes, contest.classes) & (task.C > 0))
-        X = task.X[np.ix_(rows, rows) if isinstance(task.kernel, Precomputed) else rows]
-        svm = soft_margin(X, task.codes[rows] == contest.positive, task.C[rows], kernel=task.kernel)
-        model = fit(
-            svm,
-            task.backend,
-            tol=task.tol,
-            time_limit=task.time_limit,
-            allow_indefinite=task.allow_indefinite,
-        )
-        yield _outcome(model, rows)
+    if len(contests) == 1:
+        yield _solve(task, contests[0], np.flatnonzero(task.C), None)
+        return
+    kernel, whole = task.kernel, len(task.X) <= MAX_WHOLE_POINTS
+    if whole and not kernel.is_mercer and not isinstance(kernel, Precomputed):
+        task = replace(task, X=gram_matrix(kernel, task.X), kernel=Precomputed())
+    size = cache_bytes(task.smo_options["cache_size"])
+    shared = SharedKernel(task.kernel, task.X, task.codes, task.C, size)
+    with progress("SVC") as show:
+        for number, contest in enumerate(contests):
+            show(f"problem {number + 1} of {len(contests)}")
+            gram = shared.gram(contest) if task.backend == "smo" else None
+            yield _solve(task, contest, shared.rows(contest), gram)
 
 
-def _outcome(model: Model, rows: np.ndarray) -> Outcome:
+def _solve(task: Task, contest: Contest, rows: np.ndarray, gram: Gram | None) -> Outcome:
+    X, renumbered = task.X, not np.array_equal(rows, np.arange(len(task.X)))
+    if renumbered:
+        X = X[np.ix_(rows, rows) if isinstance(task.kernel, Precomputed) else rows]
+    ours = task.labels[contest.positive]
+    theirs = task.labels[contest.negative[0]] if contest.is_pair else "the rest"
+    name = f"{ours!r} against {repr(theirs) if contest.is_pair else theirs}"
+    svm = soft_margin(X, task.codes[rows] == contest.positive, task.C[rows], kernel=task.kernel)
+    try:
+        model = _fit(task, replace(svm, classes=np.array([theirs, ours], dtype=object)), gram)
+    except (InfeasibleError, NotConvexError, SolverError) as error:
+        if renumbered:
+            error.args = (f"{name}: {error} Here point i is the row error.rows[i] of X.",)
+        error.__dict__["rows"] = rows
+        raise
     report = model.report
     return Outcome(
         support=rows[model.support],
-        beta=(model.alpha * model.svm.y)[model.support],
+        beta=(model.alpha * svm.y)[model.support],
         w=model.w,
         b=model.b,
         iterations=model.iterations or 0,
         report=OptimalityReport(
-            title=report.title,
-            checks=tuple(replace(check) for check in report.checks),
+            title=f"{name}. {report.title}",
+            checks=report.checks,
             remarks=report.remarks,
             primal_objective=report.primal_objective,
             dual_objective=report.dual_objective,
         ),
     )
+
+
+def _fit(task: Task, svm: SVM, gram: Gram | None) -> Model:
+    if gram is None:
+        return fit(
+            svm,
+            task.backend,
+            tol=task.tol,
+            time_limit=task.time_limit,
+            allow_indefinite=task.allow_indefinite and task.backend == "smo",
+            solver_options=task.smo_options if task.backend == "smo" else None,
+        )
+    settings = Settings(
+        None, np.inf if task.time_limit is None else task.time_limit, task.smo_options
+    )
+    request = Request(form="dual", tol=task.tol, polish=True, settings=settings)
+    model = fit_smo(svm, request, shared=gram)
+    return certified(model, model, True, "Try scaling the features, or a smaller C")

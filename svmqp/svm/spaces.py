@@ -139,15 +139,18 @@ class KernelSpace:
 Space = FeatureSpace | KernelSpace
 
 
+def has_explicit_features(kernel: Kernel, m: int, n: int) -> bool:
+    """Whether the features of m points in Rⁿ are few enough to write out."""
+    size = kernel.n_features(n)
+    few = size is not None and size <= MAX_EXPLICIT_FEATURES and size * m <= MAX_ENTRIES
+    return few or isinstance(kernel, Linear)
+
+
 def space_for(kernel: Kernel, X: np.ndarray) -> Space:
     """Explicit features where they are few enough, because they keep twice the digits of K."""
-    n = kernel.n_features(X.shape[-1])
-    if isinstance(kernel, Linear):
-        Phi = X
-    elif n is not None and n <= MAX_EXPLICIT_FEATURES and n * len(X) <= MAX_ENTRIES:
-        Phi = kernel.features(X)
-    else:
+    if not has_explicit_features(kernel, len(X), X.shape[-1]):
         return KernelSpace(kernel, X)
+    Phi = X if isinstance(kernel, Linear) else kernel.features(X)
     size = max(Phi.max(), -Phi.min())
     if not (size == 0 or 1e-100 < size < 1e100):
         raise InputError(

@@ -2,10 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
+
+from svmqp.kernels import Kernel
+from svmqp.svm.spaces import has_explicit_features
+from svmqp.train.smo.ascent import SMALL
+from svmqp.train.smo.cache import RowCache
+from svmqp.train.smo.gram import CachedGram, row_caches
 
 Strategy = Literal["ovo", "ovr"]
 
@@ -21,6 +28,42 @@ class Contest:
     def classes(self) -> list[int]:
         """All that take part, in order."""
         return sorted([self.positive, *self.negative])
+
+    @property
+    def is_pair(self) -> bool:
+        """Whether it is one class against one."""
+        return len(self.negative) == 1
+
+
+class SharedKernel:
+    """The points class by class, with a cache of K for the columns of each class.
+
+    A row of K against its own class serves every pair with that class, and any row serves every
+    problem of one against the rest. Points with C = 0 are left out.
+    """
+
+    def __init__(
+        self, kernel: Kernel, X: np.ndarray, codes: np.ndarray, C: np.ndarray, size: int
+    ) -> None:
+        self.kernel, self.X, self.size, self.largest_C = kernel, X, size, float(C.max())
+        self.members = [np.flatnonzero((codes == c) & (C > 0)) for c in range(codes.max() + 1)]
+
+    def rows(self, contest: Contest) -> np.ndarray:
+        """The rows of X that take part, class by class."""
+        return np.concatenate([self.members[c] for c in contest.classes])
+
+    def gram(self, contest: Contest) -> CachedGram | None:
+        """K on those rows, or None where SMO would use no cache."""
+        m, n = len(self.rows(contest)), self.X.shape[-1]
+        if m <= SMALL or not self.kernel.is_mercer or has_explicit_features(self.kernel, m, n):
+            return None
+        return CachedGram([self._caches[c] for c in contest.classes])
+
+    @cached_property
+    def _caches(self) -> list[RowCache]:
+        edges = np.cumsum([0, *map(len, self.members)]).tolist()
+        X = self.X[np.concatenate(self.members)]
+        return row_caches(self.kernel, X, edges, self.size, self.largest_C)
 
 
 def contests(n_classes: int, strategy: Strategy) -> Iterator[Contest]:

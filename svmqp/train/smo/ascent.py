@@ -9,10 +9,14 @@ from svmqp.train.smo.gram import Gram
 from svmqp.train.smo.newton import newton_step
 from svmqp.train.smo.pairs import update_pairs
 
-BLOCK_SIZE = 512
+# Up to this many points are solved as one block.
+SMALL = 512
+
+# Larger problems take an eighth of their points at a time, within these limits.
+MIN_BLOCK, MAX_BLOCK = 256, 1024
 
 # A block is left once its violation has fallen to this fraction: the others then matter more.
-BLOCK_PROGRESS = 0.2
+BLOCK_PROGRESS = 0.05
 
 # The clock is read, and progress shown, at least this often.
 MAX_RUN = 20_000
@@ -23,11 +27,11 @@ def ascend(gram: Gram, dual: Dual, tol: float, budget: Budget, *, newton: bool) 
     m, points = len(dual.beta), np.zeros(0, dtype=int)
     while (violation := dual.violation()) > tol and not budget.exhausted:
         budget.show(f"{budget.steps:,} pair updates, KKT violation {violation:.1e}")
-        points = _next_block(dual, points) if m > BLOCK_SIZE else np.arange(m)
+        points = _next_block(dual, points) if m > SMALL else np.arange(m)
         K, block = gram.square(points), dual.part(points)
         if violation <= rounding(K, dual.beta):
             return
-        goal = max(tol, BLOCK_PROGRESS * violation) if m > BLOCK_SIZE else tol
+        goal = max(tol, BLOCK_PROGRESS * violation) if m > SMALL else tol
         solve_block(K, block, goal, budget, eps=gram.eps, newton=newton)
         change = block.beta - dual.beta[points]
         moved = np.flatnonzero(change)
@@ -35,6 +39,7 @@ def ascend(gram: Gram, dual: Dual, tol: float, budget: Budget, *, newton: bool) 
             return
         dual.beta[points] = block.beta
         dual.t -= gram.combine(points[moved], change[moved])
+        gram.retire(points[(block.beta != 0) & ~block.free()])  # most points at C stay there
 
 
 def solve_block(
@@ -74,11 +79,11 @@ def _next_block(dual: Dual, previous: np.ndarray) -> np.ndarray:
 
     Keeping those stops two blocks from undoing each other's work.
     """
-    free = dual.free()
-    kept = np.flatnonzero(free) if free.sum() <= BLOCK_SIZE // 2 else previous[free[previous]]
-    if len(kept) > BLOCK_SIZE // 2:
-        kept = kept[np.linspace(0, len(kept) - 1, BLOCK_SIZE // 2).astype(int)]
-    count, ends = (BLOCK_SIZE - len(kept)) // 2, [kept]
+    free, size = dual.free(), min(max(len(dual.t) // 8, MIN_BLOCK), MAX_BLOCK)
+    kept = np.flatnonzero(free) if free.sum() <= size // 2 else previous[free[previous]]
+    if len(kept) > size // 2:
+        kept = kept[np.linspace(0, len(kept) - 1, size // 2).astype(int)]
+    count, ends = (size - len(kept)) // 2, [kept]
     for order in (-dual.rising(), dual.falling()):
         order[kept] = np.inf
         worst = np.argpartition(order, count)[:count]

@@ -41,6 +41,11 @@ class RowCache:
             total += (picker @ self.store)[0]
         return total
 
+    def retire(self, points: np.ndarray) -> None:
+        """Let these rows be the first to go, even before fresh memory is taken."""
+        slots = self.slot_of[points]
+        self.last_used[slots[slots >= 0]] = -1
+
     def copy_block(self, rows: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
         """Write K[rows, columns] to `out`. Rows that are missing are not loaded for it."""
         slots = self.slot_of[rows]
@@ -52,7 +57,7 @@ class RowCache:
 
     def _load(self, points: np.ndarray) -> np.ndarray:
         """The slots of these points, after computing the missing rows in the stalest slots."""
-        slots, now = self.slot_of[points], self.last_used.max() + 1
+        slots, now = self.slot_of[points], self.last_used.max(initial=0) + 1
         self.last_used[slots[slots >= 0]] = now
         missing = points[slots < 0]
         if len(missing):
@@ -106,6 +111,7 @@ def in_single(kernel: RBF, X: np.ndarray) -> Evaluate | None:
             store[slots, part] = np.exp2(exponent, out=exponent)
 
         worth_threads = left.size * len(right) > 2**25
-        spread(fill, slices(len(right), TILE), worth_threads)
+        width = max(TILE, min(TILE**2 // len(left), len(right) // 2 + 1))
+        spread(fill, slices(len(right), width), worth_threads)
 
     return evaluate

@@ -20,14 +20,14 @@ from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace, KernelSpace
 from svmqp.train.finish import polished
 from svmqp.train.request import Request
-from svmqp.train.smo.ascent import BLOCK_SIZE, ascend
+from svmqp.train.smo.ascent import SMALL, ascend
 from svmqp.train.smo.budget import Budget, budget_for
 from svmqp.train.smo.dual import Dual
 from svmqp.train.smo.gram import CachedGram, FeatureGram, Gram, WholeGram, row_caches
 from svmqp.train.smo.refine import refine
 
 # The KKT violation at which SMO hands over to the polish, and at which it stops without one.
-ROUGH_TOL = 1e-3
+ROUGH_TOL = 0.02
 FINE_TOL = 1e-11
 
 # An answer with a larger residual than this goes on to the slower, surer active-set method.
@@ -59,7 +59,7 @@ def fit_smo(
         convex = negative_curvature(svm) is None
         # The search for a shared point is slow on a large Gram matrix, so there it comes last.
         quick = isinstance(space_of(svm), FeatureSpace) or isinstance(svm.kernel, RBF)
-        quick = quick or len(svm.y) <= BLOCK_SIZE
+        quick = quick or len(svm.y) <= SMALL
         if svm.is_hard and quick:
             require_separable(svm)
         with serial_blas():
@@ -140,7 +140,7 @@ def _gram(svm: SVM, budget: Budget, largest_C: float) -> Gram:
     space, m = space_of(svm), len(svm.y)
     if isinstance(space, FeatureSpace):
         return FeatureGram(space)
-    if m <= BLOCK_SIZE:
+    if m <= SMALL:
         return WholeGram(space.block(np.arange(m), np.arange(m)))
     return CachedGram(row_caches(svm.kernel, svm.X, [0, m], budget.cache_bytes, largest_C))
 

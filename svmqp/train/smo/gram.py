@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Protocol
 
 import numpy as np
 
@@ -14,22 +13,25 @@ from svmqp.train.smo.cache import RowCache, in_double, in_single
 SINGLE_EPS = float(np.finfo(np.float32).eps)
 
 
-class Gram(Protocol):
+class Gram:
     """K on the points of one problem. `eps` is the relative rounding of its entries."""
 
-    eps: float
+    eps = EPS
 
     def square(self, points: np.ndarray) -> np.ndarray:
         """K[points, points], for points in rising order."""
+        raise NotImplementedError
 
     def combine(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Σ weightsᵢ K[pointsᵢ, :]."""
+        raise NotImplementedError
+
+    def retire(self, points: np.ndarray) -> None:
+        """A hint that the rows of these points will hardly be needed again."""
 
 
-class FeatureGram:
+class FeatureGram(Gram):
     """Explicit features need no cache: a combination of rows is Φw."""
-
-    eps = EPS
 
     def __init__(self, space: FeatureSpace) -> None:
         self.Phi = space.centred
@@ -41,10 +43,8 @@ class FeatureGram:
         return self.Phi @ (weights @ self.Phi[points])
 
 
-class WholeGram:
+class WholeGram(Gram):
     """A matrix small enough to hold."""
-
-    eps = EPS
 
     def __init__(self, K: np.ndarray) -> None:
         self.K = K
@@ -56,7 +56,7 @@ class WholeGram:
         return np.bincount(points, weights, len(self.K)) @ self.K
 
 
-class CachedGram:
+class CachedGram(Gram):
     """K on the columns of some row caches, side by side. Several problems may share a cache."""
 
     def __init__(self, caches: Sequence[RowCache]) -> None:
@@ -73,6 +73,10 @@ class CachedGram:
 
     def combine(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return np.concatenate([c.combine(self.numbers[points], weights) for c in self.caches])
+
+    def retire(self, points: np.ndarray) -> None:
+        for cache in self.caches:
+            cache.retire(self.numbers[points])
 
 
 def row_caches(
