@@ -1,0 +1,1 @@
+"""`python -m svmqp.figures DIR` writes the lecture figures."""

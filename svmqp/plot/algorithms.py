@@ -14,7 +14,9 @@ from svmqp.plot.decision import classifier
 from svmqp.plot.programs import draw_arrow
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, figure_of, weight
 from svmqp.plot.sweeps import draw_multipliers
-from svmqp.svm.check import check
+from svmqp.qp.report import DEFAULT_TOL
+from svmqp.svm.candidate import evaluate
+from svmqp.svm.conditions import judge
 from svmqp.svm.history import Iterate, PairUpdate, PathPoint
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm
@@ -41,7 +43,7 @@ def convergence(
     low, high = np.nanmin(dual), np.nanmax([*primal, *dual])
     if last > 0 and (high > 5 * last or low < -last):
         ax.set_ylim(max(low, -last) - 0.1 * last, min(high, 5 * last) + 0.1 * last)
-    _name_iterations(ax, "objective", "The optimum lies between the two objectives")
+    _name_iterations(ax, "objective", "Bounds on the optimum")
     style.add_legend(ax, show=legend)
     return ax
 
@@ -59,25 +61,20 @@ def gap(history: Model | Iterable[Iterate], *, ax: Axes | None = None, legend: b
         ax.plot(steps, shown, look, color=colour, lw=weight(1.8), ms=dots, label=name, gid=name)
     if any(np.isfinite(line.get_ydata()).any() for line in ax.lines):
         ax.set_yscale("log")
-    _name_iterations(ax, "distance from optimality", "The gap closes")
+    _name_iterations(ax, "gap and violation", "What is left to close")
     style.add_legend(ax, show=legend)
     return ax
 
 
 def smo_step(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The classifier after one of `train.smo_steps`, with the pair that moved."""
-    alpha = _alpha_after(svm, step)
-    ax = classifier(check(svm, alpha=alpha, b=step.b), ax=ax, legend=False)
+    state = judge(evaluate(svm, _alpha_after(svm, step), b=step.b), DEFAULT_TOL)
+    ax = classifier(state, ax=ax, legend=False)
     if (n := marks.dimension(svm)) in (1, 2):
-        at = (
-            svm.X
-            if n == 2
-            else np.column_stack([svm.X, svm.y * check(svm, alpha=alpha, b=step.b).candidate.yf])
-        )
+        at = svm.X if n == 2 else np.column_stack([svm.X, svm.y * state.candidate.yf])
         marks.draw_numbered(ax, at, step.pair, "the pair that moved", "pair")
     p, q = step.pair
-    title = f"After the step on points {p} and {q}: W = {figure_of(step.dual_objective)}"
-    ax.set_title(title, fontsize="medium")
+    style.set_title(ax, f"Points {p} and {q} moved: W = {figure_of(step.dual_objective)}")
     style.add_legend(ax, show=legend)
     return ax
 
@@ -89,7 +86,7 @@ def smo_box(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool 
     along = svm.y[pair] * [1, -1]
     before = after - step.step * along
     # A peak far outside would shrink the box to a dot.
-    in_view = step.clipped and step.eta <= 2.5 * np.where(svm.is_hard, after.max(), C.max())
+    in_view = step.clipped and step.eta <= 2.5 * C.max()
     peak = before + (step.eta if in_view else step.step) * along
     sights = np.array([(0, 0), before, after, peak, after * 1.3 if svm.is_hard else C])
     ax, limits = style.axes(ax), marks.window(sights, 0.12)
@@ -145,7 +142,9 @@ def _objectives(history: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _name_iterations(ax: Axes, quantity: str, title: str) -> None:
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(
+        MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+    )
     style.open_frame(ax)
     style.name_axes(ax, "iteration", quantity, title)
 

@@ -26,8 +26,7 @@ def matrices(qp: QP, *, ax: Axes | None = None) -> Axes:
     columns = _flat(column_blocks)
     n, height = len(columns), sum(len(_flat(blocks)) + _GAP for _, blocks in parts) - _GAP
     ax = style.axes(ax, (3.4 + 0.55 * n, 1.3 + 0.28 * height))
-    box, figure = ax.get_position(original=True), ax.figure.figure
-    cell = 72 * box.size * figure.get_size_inches() / (n + 4, height)
+    cell = style.extent(ax) / (n + 4, height)
     size = min(style.font_size(), cell[0] / 2.9, cell[1] / 1.25)
 
     x, top, heights, names = [*range(n), n + _GAP], 0.0, [], []
@@ -59,7 +58,7 @@ def matrices(qp: QP, *, ax: Axes | None = None) -> Axes:
     constraints = ", ".join(["Gx ≤ h"] * bool(len(qp.h)) + ["Ax = k"] * bool(len(qp.k)))
     constant = f" + d, with d = {style.figure_of(qp.d)}" if qp.d else ""
     title = f"minimise ½xᵀPx + cᵀx{constant}{constraints and '  subject to  '}{constraints}"
-    ax.set_title(title, fontsize="medium")
+    style.set_title(ax, title)
     return ax
 
 
@@ -85,9 +84,9 @@ def _draw_block(
     for (i, j), value in np.ndenumerate(values):
         dots = "⋮" if np.isnan(values[i]).all() else "⋯"
         text = dots if np.isnan(value) else _entry(value)
-        entry = ax.text(x[j] + 0.5, y[i] + 0.54, text, ha="center", va="center", gid=name)
+        entry = ax.text(left + j + 0.5, top + i + 0.54, text, ha="center", va="center", gid=name)
         entry.set(
-            fontsize=size * min(1, 5 / len(text)), color=INK if value else style.tint(GREY, 0.6)
+            fontsize=size * min(1, 5 / len(text)), color=INK if value else style.tint(GREY, 0.75)
         )
         entry.set_in_layout(False)
     row_ends, column_ends = (

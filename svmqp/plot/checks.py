@@ -8,16 +8,17 @@ from matplotlib.figure import Figure
 
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
-from svmqp.plot.decision import classifier, is_finite
+from svmqp.plot.decision import NOT_DRAWABLE, classifier, is_drawable
 from svmqp.plot.style import GREEN, INK, SERIES, VERMILION, weight
 from svmqp.qp.report import Check, Report
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.train.compare import Comparison
 
-# Exact zeros, and whatever is smaller than this, stand at the left end of the logarithmic axis.
+# The ends of the logarithmic axis. 0 stands at the left one, and NaN at the right one.
 _FLOOR = 1e-18
-_CEILING = 1e4
+_CEILING = 1e3
+_VERDICT_WIDTH = 3.5
 
 
 def slackness(
@@ -33,19 +34,19 @@ def slackness(
     svm, ax = model.svm, style.axes(ax)
     unequal = not svm.is_hard and np.ptp(svm.C) > 0
     style.name_axes(ax, "functional margin, yf", "α / C" if unequal else "multiplier, α")
-    if not is_finite(model):
-        ax.set_title("Nothing to draw: the numbers are not finite", fontsize="medium")
+    if not is_drawable(model):
+        style.set_title(ax, NOT_DRAWABLE)
         return ax
     at = np.column_stack([model.yf, model.alpha / svm.C if unequal else model.alpha])
     C, tallest = 1.0 if unequal else svm.C[0], abs(at[:, 1]).max()
     # A bound far above every α would press all the points onto the floor.
-    bounded = C <= 4 * tallest or (tallest == 0 and not svm.is_hard)
+    bounded = 4 * tallest >= C or (tallest == 0 and not svm.is_hard)
     top = max(C, tallest) if bounded else tallest or 1.0
     left, right = marks.window(np.append(model.yf, [0, 2])[:, None], 0.06)[0]
     steps = [(right, 0), (1, 0), *([(1, C), (left, C)] if bounded else [(1, 2 * top)])]
 
     marks.draw_classes(ax, svm, at)
-    stairs = ax.plot(*np.transpose(steps), color=style.tint(GREEN, 0.45), gid="staircase")[0]
+    stairs = ax.plot(*np.transpose(steps), color=style.tint(GREEN, 0.35), gid="staircase")[0]
     stairs.set(linewidth=weight(5), solid_joinstyle="miter", label="allowed at an optimum")
     if bounded:
         marks.note(ax, (left, C), "α = C", (5, 7))
@@ -59,7 +60,7 @@ def slackness(
     bottom = min(at[:, 1].min(), 0)
     ax.set(xlim=(left, right), ylim=(bottom - 0.08 * (top - bottom), top + 0.16 * (top - bottom)))
     verdict = f"{len(blamed):,} of {len(at):,} points at fault" if blamed else "no point at fault"
-    ax.set_title(f"Complementary slackness: {verdict}", fontsize="medium")
+    style.set_title(ax, f"Slackness: {verdict}")
     style.open_frame(ax)
     style.add_legend(ax, show=legend)
     return ax
@@ -76,8 +77,8 @@ def residuals(report: Report, *, ax: Axes | None = None, legend: bool = True) ->
     _draw_checks(ax, series)
     failed = len(report.failures)
     title = f"{failed} of {len(report.checks)} checks fail" if failed else "Every check holds"
-    ax.set_title(title, fontsize="medium")
-    style.add_legend(ax, show=legend)
+    style.set_title(ax, title)
+    style.add_legend(ax, show=legend, gap=_VERDICT_WIDTH)
     return ax
 
 
@@ -93,8 +94,8 @@ def backends(comparison: Comparison, *, ax: Axes | None = None, legend: bool = T
             series[name if result.report else f"{name}: fails"] = result.report.checks
     ax = style.axes(ax, (10, 4.8))
     _draw_checks(ax, series)
-    ax.set_title("One problem on each back-end", fontsize="medium")
-    style.add_legend(ax, show=legend)
+    style.set_title(ax, "One problem on each back-end")
+    style.add_legend(ax, show=legend, gap=_VERDICT_WIDTH)
     return ax
 
 
@@ -106,7 +107,8 @@ def overview(result: Model | SVMReport, *, feature_names: Sequence[str] | None =
     model = marks.as_model(result)
     scale = style.font_size() / 10
     figure = Figure(figsize=(11 * scale, 9 * scale), layout="constrained")
-    upper, lower = figure.subfigures(2, height_ratios=(3, 2))
+    rows = figure.add_gridspec(2, height_ratios=(7, 4))
+    upper, lower = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
     left, right = upper.subplots(1, 2, width_ratios=(5, 4))
     classifier(model, ax=left, feature_names=feature_names)
     slackness(model, ax=right)
@@ -141,18 +143,19 @@ def _draw_checks(ax: Axes, series: Mapping[str, Sequence[Check]]) -> None:
         ax.plot(x, y, "--", color=INK, linewidth=weight(1.3), label="tolerance", gid="tolerance")
     for row, checks in enumerate(rows.values()):
         word, colour = ("pass", GREEN) if all(checks) else ("FAIL", VERMILION)
-        verdict = ax.text(0.99, row, word, transform=ax.get_yaxis_transform(), gid="verdict")
-        verdict.set(color=colour, fontweight="bold", ha="right", va="center")
-    ax.set(xscale="log", xlim=(_FLOOR / 5, 1e4 * _CEILING), ylim=(max(edges[-1], 0.5), -0.5))
+        verdict = ax.text(1.015, row, word, transform=ax.get_yaxis_transform(), gid="verdict")
+        verdict.set(color=colour, fontweight="bold", va="center")
+    ax.set(xscale="log", xlim=(_FLOOR / 5, 5 * _CEILING), ylim=(max(edges[-1], 0.5), -0.5))
     powers = range(-15, 1, 3)
-    labels = ["0", *(f"$10^{{{power}}}$" for power in powers), "$\\geq 10^4$"]
+    labels = ["0", *(f"$10^{{{power}}}$" for power in powers), "$\\geq\\!10^3$"]
     ax.set_xticks([_FLOOR, *(10.0**power for power in powers), _CEILING], labels)
     ax.minorticks_off()
+    ax.tick_params("x", labelsize="small")
     names = [style.words(label, 36) for label in rows]
     ax.set_yticks(range(len(rows)), names, parse_math=False)
     style.open_frame(ax)
     ax.grid(False, axis="y")
-    style.name_axes(ax, "relative residual", "check")
+    style.name_axes(ax, "relative residual", "")
 
 
 def _place(value: float) -> float:

@@ -6,10 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from svmqp.kernels import Linear
 from svmqp.plot import marks, regions, style
 from svmqp.plot.style import GREEN, INK, SIDES, figure_of, weight
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
+from svmqp.theory.geometry import project_on_plane
+
+NOT_DRAWABLE = "Nothing to draw: these numbers are NaN or out of range"
 
 
 def classifier(
@@ -29,8 +33,8 @@ def classifier(
     n = marks.dimension(model.svm)
     names = marks.axis_names(model.svm, feature_names) if n in (1, 2) else []
     ax = style.axes(ax)
-    if not is_finite(model):
-        style.name_axes(ax, "yf", "points", "Nothing to draw: the numbers are not finite")
+    if not is_drawable(model):
+        style.name_axes(ax, "yf", "points", NOT_DRAWABLE)
         return ax
     if n == 2:
         _in_the_plane(ax, model, names)
@@ -38,31 +42,42 @@ def classifier(
         _on_a_line(ax, model, names[0])
     else:
         _distribution(ax, model)
-    ax.set_title(_title(model), fontsize="medium")
+    style.set_title(ax, _title(model))
     style.add_legend(ax, show=legend)
     return ax
 
 
-def is_finite(model: Model) -> bool:
+def is_drawable(model: Model) -> bool:
     """Whether the numbers are small enough to be placed on an axis."""
     numbers = (model.yf, model.alpha, model.report.candidate.w)
-    return all(np.all(abs(values) < 1e150) for values in numbers)
+    return model.margin > 0 and all(np.all(abs(values) < 1e250) for values in numbers)
 
 
 def _title(model: Model) -> str:
-    low, high = model.b_interval
-    offset = f"any b in [{figure_of(low)}, {figure_of(high)}]" if low < high else ""
+    low, high = marks.optimal_offsets(model)
+    offset = f"b in [{figure_of(low)}, {figure_of(high)}]" if low < high else ""
     if model.margin == np.inf:
-        return f"w = 0: no boundary, and f is {offset or f'b = {figure_of(model.b)}'}"
-    count = len(model.support)
-    title = f"Margin {figure_of(model.margin)}, {count:,} support vector{'s' * (count != 1)}"
+        title = f"w = 0, {offset or f'b = {figure_of(model.b)}'}: no boundary"
+        return title if model.report.passed else f"Not certified. {title}"
     if not model.report.passed:
-        return f"Not certified: 1/‖w‖ = {figure_of(model.margin)}"
-    return f"{title}, {offset}" if offset else title
+        return f"Not certified. 1/‖w‖ = {figure_of(model.margin)}"
+    count = f"{len(model.support):,} support vectors"
+    return f"Margin {figure_of(model.margin)}, {offset or count}"
+
+
+def _nearby_boundary(model: Model) -> list[np.ndarray]:
+    """The point of a straight boundary that passes the data by, if it is near enough to show."""
+    X = model.svm.X
+    if not isinstance(model.svm.kernel, Linear) or model.margin == np.inf:
+        return []
+    f = model.svm.y * model.yf
+    if f.min() <= 0 <= f.max() or abs(f).min() > np.ptp(f):
+        return []
+    return [project_on_plane(X[[abs(f).argmin()]], model.w, model.b)]
 
 
 def _in_the_plane(ax: Axes, model: Model, names: list[str]) -> None:
-    X, limits = model.svm.X, marks.window(model.svm.X)
+    X, limits = model.svm.X, marks.window(np.vstack([model.svm.X, *_nearby_boundary(model)]))
     marks.draw_classes(ax, model.svm, X)
     marks.draw_support(ax, model, X)
     regions.draw_regions(ax, model, limits)
@@ -71,9 +86,9 @@ def _in_the_plane(ax: Axes, model: Model, names: list[str]) -> None:
 
 def _on_a_line(ax: Axes, model: Model, name: str) -> None:
     """The graph of f with the points on it, so that slack is a vertical distance."""
-    svm, (low, high) = model.svm, model.b_interval
-    limits = marks.window(svm.X, 0.15)[0]
-    x = np.union1d(np.linspace(*limits, 600), svm.X[:2000])
+    svm, (low, high) = model.svm, marks.optimal_offsets(model)
+    limits = marks.window(np.vstack([svm.X, *_nearby_boundary(model)]), 0.15)[0]
+    x = np.union1d(np.linspace(limits[0], limits[1], 600), svm.X[:500])
     f = model.decision_function(x) if model.margin < np.inf else np.full(len(x), model.b)
     at = np.column_stack([svm.X, svm.y * model.yf])
     marks.draw_classes(ax, svm, at)
@@ -88,8 +103,8 @@ def _on_a_line(ax: Axes, model: Model, name: str) -> None:
     roots = x[i] - f[i] * (x[i + 1] - x[i]) / (f[i + 1] - f[i])
     edges = np.concatenate([x[:1], roots, x[-1:]])
     for left, right, value in zip(edges, edges[1:], f[np.append(0, i + 1)], strict=False):
-        shade = regions.TINTS[3 * int(value > 0)] if len(roots) else regions.constant_tint(model)
-        shade = regions.TINTS[3 * int(value > 0)] if model.margin < np.inf else shade
+        sloped = regions.TINTS[-1 if value > 0 else 0]
+        shade = sloped if model.margin < np.inf else regions.constant_tint(model)
         ax.axvspan(left, right, color=shade, alpha=0.6, linewidth=0, zorder=0, gid="regions")
     if len(roots):
         lines = ax.vlines(roots, 0, 1, INK, transform=ax.get_xaxis_transform(), lw=weight(1.9))
@@ -126,6 +141,6 @@ def _distribution(ax: Axes, model: Model) -> None:
     ax.axvline(0, color=INK, linewidth=weight(1.9), label="boundary, yf = 0", gid="boundary")
     ax.axvline(1, color=INK, ls="--", linewidth=weight(1.2), label="margin, yf = 1", gid="margin")
     ax.set(xlim=(edges[0], edges[-1] + width), ylim=(0, 1.08 * below.max()))
-    ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    ax.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     style.open_frame(ax)
     style.name_axes(ax, "functional margin, yf", "points")

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from svmqp.backends.solve import Solution
 from svmqp.errors import InputError
 from svmqp.plot import style
 from svmqp.plot.programs import draw_optimum, require_solution
-from svmqp.plot.style import BLUE, GREY, INK, VERMILION, figure_of, weight
+from svmqp.plot.style import BLUE, GREY, VERMILION, figure_of, weight
 
 
 class _Line(NamedTuple):
@@ -28,7 +29,7 @@ class _Line(NamedTuple):
 def saddle(solution: Solution, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The surface L(x, λ) in 3D. At the optimum no x is lower, and no λ ≥ 0 is higher.
 
-    Several variables, or several multipliers, are drawn along the multiples of their optimal values.
+    Several variables, or multipliers, are drawn along the multiples of their optimal values.
     """
     primal, dual, least = _lines(solution)
 
@@ -66,8 +67,11 @@ def dual_function(solution: Solution, *, ax: Axes | None = None, legend: bool = 
     qp, best, ax = solution.qp, solution.objective, style.axes(ax)
     stretch = dual.reach / primal.reach
 
-    def to_t(s: np.ndarray) -> np.ndarray:
-        return dual.optimum + (s - primal.optimum) * stretch
+    def to_t(s: ArrayLike) -> np.ndarray:
+        return dual.optimum + (np.asarray(s) - primal.optimum) * stretch
+
+    def to_s(t: ArrayLike) -> np.ndarray:
+        return primal.optimum + (np.asarray(t) - dual.optimum) / stretch
 
     s, t = primal.steps(201), dual.steps(101, least)
     X = np.outer(s, primal.direction)
@@ -92,11 +96,9 @@ def dual_function(solution: Solution, *, ax: Axes | None = None, legend: bool = 
     style.open_frame(ax)
     style.name_axes(ax, dual.name, "value")
     ax.xaxis.label.set_color(VERMILION)
-    top = ax.secondary_xaxis(
-        "top", (lambda t: primal.optimum + (np.asarray(t) - dual.optimum) / stretch, to_t)
-    )
+    top = ax.secondary_xaxis("top", (to_s, to_t))
     top.set_xlabel(primal.name, color=BLUE, parse_math=False)
-    top.tick_params(color=INK)
+    top.locator_params(nbins=5)
     style.add_legend(ax, show=legend)
     return ax
 
@@ -109,22 +111,17 @@ def _lines(solution: Solution) -> tuple[_Line, _Line, float]:
         raise InputError("This QP has no constraint, and so no multiplier to draw. Add one.")
     names = solution.qp.variable_names
     x = "x" if names == ("x0",) else style.words(names[0])
-    primal = _line(solution.x, x, "s, where x = s·x*")
+    primal = _line(solution.x, x, "x", "s")
     symbol = (
         "(λ, ν)" if len(solution.lam) and len(solution.nu) else "ν" if len(solution.nu) else "λ"
     )
-    dual = _line(multipliers, symbol, f"t, where {symbol} = t·{symbol}*")
+    dual = _line(multipliers, symbol, symbol, "t")
     return primal, dual, 0.0 if len(solution.lam) else -np.inf
 
 
-def _line(optimum: np.ndarray, alone: str, together: str) -> _Line:
+def _line(optimum: np.ndarray, name: str, symbol: str, step: str) -> _Line:
     if len(optimum) == 1:
-        return _Line(alone, np.ones(1), float(optimum[0]), abs(float(optimum[0])) or 1.0)
-    if not optimum.any():
-        return _Line(
-            f"{together.partition(' = ')[0]} has that value throughout",
-            np.ones(len(optimum)),
-            0.0,
-            1.0,
-        )
-    return _Line(together, optimum, 1.0, 1.0)
+        return _Line(name, np.ones(1), float(optimum[0]), abs(float(optimum[0])) or 1.0)
+    if not optimum.any():  # its multiples would all be the same point
+        return _Line(f"each entry of {symbol}", np.ones(len(optimum)), 0.0, 1.0)
+    return _Line(f"{step}, where {symbol} = {step}·{symbol}*", optimum, 1.0, 1.0)

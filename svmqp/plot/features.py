@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
+from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
 from svmqp.arrays import as_finite, as_floats
 from svmqp.errors import InputError
@@ -19,6 +20,7 @@ from svmqp.svm.model import Model
 
 MAX_GRAM_POINTS = 3000
 MAX_DIGITS = 400
+_ELEVATION = 16
 
 
 def gram(K: Any, *, y: Any = None, ax: Axes | None = None) -> Axes:
@@ -30,7 +32,7 @@ def gram(K: Any, *, y: Any = None, ax: Axes | None = None) -> Axes:
         raise InputError(f"K has {len(K):,} rows. Draw a sample of at most {MAX_GRAM_POINTS:,}.")
     K = Precomputed().as_points(K)
     labels = np.zeros(len(K)) if y is None else _one_each(y, "y", len(K))
-    order, m = np.argsort(labels, kind="stable"), len(K)
+    order = np.argsort(labels, kind="stable")
     ax = style.axes(ax, (9.6, 4.2))
     ax.set_axis_off()
     left, right = ax.inset_axes((0, 0, 0.42, 1)), ax.inset_axes((0.66, 0, 0.34, 1))
@@ -62,9 +64,9 @@ def gram(K: Any, *, y: Any = None, ax: Axes | None = None) -> Axes:
     right.yaxis.get_major_locator().set_params(numticks=8)  # type: ignore[call-arg]
     right.autoscale_view()
     for axis in (left.xaxis, left.yaxis, right.xaxis):
-        axis.set_major_locator(MaxNLocator(5, integer=True))
+        axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     verdict = f"{negative.sum()} below 0, down to {figure_of(values[-1])}"
-    title = verdict if negative.any() else f"None below 0; rank {m - zero.sum()}"
+    title = verdict if negative.any() else "None is below 0"
     style.open_frame(right)
     style.name_axes(right, "number, from the largest", "eigenvalue", title)
     return ax
@@ -89,20 +91,10 @@ def lift(model: Model, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     for dots in space.collections:
         dots.set_depthshade(False)
     if model.margin < np.inf and len(corners := _section(w, model.b, limits)):
-        from mpl_toolkits.mplot3d.art3d import Poly3DCollection
-
         plane = Poly3DCollection([corners], facecolor=(GREEN, 0.25), edgecolor=GREEN, gid="plane")
         space.add_collection3d(plane)
         plane.set(zorder=2, label="plane w·φ(x) + b = 0")
-        # Look almost along the plane, so that each class is seen on its own side.
-        normal = w * np.ptp(limits, axis=1) / (4, 4, 3)
-        azimuths, tilt = np.radians(np.arange(-180, 180)), np.radians(16)
-        views = np.column_stack([np.cos(azimuths), np.sin(azimuths), np.full(360, np.tan(tilt))])
-        slant = abs(views @ normal) * np.cos(tilt) / np.linalg.norm(normal)
-        space.view_init(
-            16,
-            np.degrees(azimuths[np.argmin(abs(slant - 0.12) - 0.05 * abs(np.sin(2 * azimuths)))]),
-        )
+        space.view_init(_ELEVATION, _grazing_azimuth(w * np.ptp(limits, axis=1)))
     space.set(xlim=limits[0], ylim=limits[1], zlim=limits[2])
     squares = svm.kernel == Polynomial(degree=2, coef0=0) and svm.X.shape[1] == 2
     names = ("x₁²", "√2 x₁x₂", "x₂²") if squares else ("φ₁", "φ₂", "φ₃")
@@ -172,3 +164,14 @@ def _section(w: np.ndarray, b: float, limits: np.ndarray) -> np.ndarray:
         return np.empty((0, 3))
     u, v = np.delete(corners - np.mean(corners, axis=0), abs(w).argmax(), axis=1).T
     return np.array(corners)[np.argsort(np.arctan2(v, u))]
+
+
+def _grazing_azimuth(normal: np.ndarray) -> float:
+    """From where the plane is seen almost edge on, with each class on its own side of it."""
+    normal = normal / (4, 4, 3)  # the proportions of the box
+    degrees = np.arange(-180, 180)
+    angle, tilt = np.radians(degrees), np.radians(_ELEVATION)
+    views = np.column_stack([np.cos(angle), np.sin(angle), np.full(360, np.tan(tilt))])
+    slant = abs(views @ normal) * np.cos(tilt) / np.linalg.norm(normal)
+    # Among equals, prefer a view from a corner, in which no axis hides another.
+    return float(degrees[np.argmin(abs(slant - 0.12) - 0.05 * abs(np.sin(2 * angle)))])

@@ -19,7 +19,7 @@ def surface(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The graph of xᵀMx in 3D, and on it the curve above the unit circle."""
     M, stationary = as_quadratic_form(M), circle_stationary_points(M)
     space = style.axes_3d(ax)
-    disc = np.linspace(0, 1.25, 11)[:, None, None] * _CIRCLE[::5]
+    disc = np.linspace(0, 1.15, 11)[:, None, None] * _CIRCLE[::5]
     heights = _form(M, disc)
     bowl = space.plot_surface(disc[..., 0], disc[..., 1], heights, shade=False, gid="surface")
     bowl.set(facecolor=style.tint(style.SKY, 0.5), edgecolor=style.tint(BLUE, 0.45))
@@ -33,9 +33,11 @@ def surface(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
             *at.T, marker, color=colour, mec="white", ms=weight(9), zorder=5, gid=kind
         )
         dots[0].set_label(f"{name}, f = {figure_of(at[0, 2])}")
+        for x, y, value in at:
+            space.plot([x, x], [y, y], [heights.min(), value], ":", color=colour, lw=weight(1.3))
     style.name_axes(space, "x", "y", f"f = {_formula(M)}")
     space.set_zlabel("f")
-    space.view_init(26, -58)
+    space.view_init(17, -52)
     style.add_legend(space, show=legend)
     return space
 
@@ -44,7 +46,7 @@ def circle(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The contours of xᵀMx that touch the unit circle, where ∇f is normal to the circle."""
     M, stationary = as_quadratic_form(M), circle_stationary_points(M)
     ax, limits = style.axes(ax), np.array([[-2.1, 2.1], [-1.85, 1.85]])
-    grid = np.stack(np.meshgrid(*np.linspace(*limits.T, 241).T), axis=-1)
+    grid = marks.mesh(limits, 241)
     u, v, f = grid[..., 0], grid[..., 1], _form(M, grid)
     ax.contour(u, v, f, 12, colors=[style.tint(GREY, 0.5)], linewidths=weight(0.6), linestyles="-")
     ax.plot(*_CIRCLE.T, color=GREEN, linewidth=weight(2.6), label="x² + y² = 1", gid="circle")

@@ -50,16 +50,16 @@ def hulls(
             ax.plot(*np.transpose([x, end]), color=side.colour, linewidth=weight(1.2), gid="mix")
     mixed = ax.plot(*X[found.weights > 1e-9].T, "o", color=INK, gid="mixed", zorder=5)[0]
     mixed.set(markerfacecolor="none", markersize=weight(12), markeredgewidth=weight(1.2))
-    mixed.set_label("points that mix into it" if shared else "support vectors")
+    mixed.set_label("points with a weight")
     if shared:
         draw_optimum(ax, ends[0], "a point in both hulls")
-        title = "The hulls meet, so no line separates the classes"
+        title = "The hulls meet: not separable"
     else:
         w = ends[0] - ends[1]
         draw_line(ax, w, -w @ ends.mean(axis=0), limits, INK, 1.9, "boundary", "boundary")
         bridge = ax.plot(*ends.T, "D-", color=GREEN, label="nearest points", gid="nearest")[0]
-        bridge.set(linewidth=weight(2.4), markersize=weight(5), zorder=6)
-        title = f"The hulls are {figure_of(found.distance)} apart: twice the margin"
+        bridge.set(linewidth=weight(2.4), markersize=weight(5), zorder=3.5)
+        title = f"The hulls are {figure_of(found.distance)} apart"
     marks.set_window(ax, limits, names, title)
     style.add_legend(ax, show=legend)
     return ax
@@ -86,7 +86,7 @@ def separators(
     ends = np.asarray(ax.lines[-1].get_xydata())
     street = np.vstack([ends + best.rho * best.phi, ends[::-1] - best.rho * best.phi])
     ax.fill(*street.T, color=style.tint(GREEN, 0.16), linewidth=0, zorder=0, gid="street")
-    marks.set_window(ax, limits, marks.axis_names(svm, None), "Many lines separate; one is widest")
+    marks.set_window(ax, limits, marks.axis_names(svm, None), "Other lines against the widest")
     style.add_legend(ax, show=legend)
     return ax
 

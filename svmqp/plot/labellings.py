@@ -39,7 +39,7 @@ def shattering(result: Shattering, *, ax: Axes | None = None) -> Axes:
         panel.set(xlim=limits[0], ylim=limits[1], xticks=[], yticks=[])
     ax.set_box_aspect(rows / columns * float(np.clip(height / width, 0.4, 1)))
     ax.set_axis_off()
-    ax.set_title(result.summary(), fontsize="medium")
+    style.set_title(ax, result.summary())
     return ax
 
 
@@ -47,7 +47,7 @@ def _draw_panel(panel: Axes, X: np.ndarray, labelling: Labelling, limits: np.nda
     y, proof = labelling.y, labelling.proof
     for side in SIDES:
         marks.draw_side(panel, side, X[y == side.sign], 1)
-        panel.collections[-1].set(sizes=[weight(9) ** 2])
+        panel.collections[-1].set(sizes=[side.area * weight(9) ** 2])
     panel.spines[:].set_color(style.tint(style.GREY, 0.5))
     if proof is None:
         panel.set_facecolor(regions.TINTS[3 * int(y[0] > 0)])

@@ -9,7 +9,8 @@ from matplotlib.patheffects import withStroke
 
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
-from svmqp.plot.style import INK, PURPLE, SIDES, Side, add_legend, axes, name_axes, weight, words
+from svmqp.plot import style
+from svmqp.plot.style import INK, PURPLE, SIDES, Side, weight, words
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm
@@ -28,10 +29,10 @@ def points(
     """The training points of a problem with one or two features, before any classifier."""
     X = plane_points(svm)
     names = axis_names(svm, feature_names)
-    ax = axes(ax)
+    ax = style.axes(ax)
     draw_classes(ax, svm, X)
     set_window(ax, window(X), names)
-    add_legend(ax, show=legend)
+    style.add_legend(ax, show=legend)
     return ax
 
 
@@ -82,12 +83,15 @@ def axis_names(svm: SVM, feature_names: Sequence[str] | None) -> list[str]:
 def class_name(svm: SVM, side: Side) -> str:
     """The legend's entry for a class: its sign, and its label if that says more."""
     label, sign = svm.classes.tolist()[side.sign > 0], "y = +1" if side.sign > 0 else "y = −1"
-    return sign if label == side.sign and label is not True else f"{sign}: {words(label, 24)}"
+    return (
+        sign if label == side.sign and label is not True else f"class {words(label, 24)} ({sign})"
+    )
 
 
-def mark_area(m: int) -> float:
-    """The area of one of m marks, in square points."""
-    return weight(6.2) ** 2 * float(np.clip((100 / m) ** 0.6, 0.08, 1))
+def mark_area(ax: Axes, m: int) -> float:
+    """The area of one of m marks, in square points: smaller in a crowd, and in a small panel."""
+    room = np.clip(style.extent(ax).min() / weight(230), 0.55, 1)
+    return float((weight(6.8) * room) ** 2 * np.clip((80 / m) ** 0.6, 0.08, 1))
 
 
 def draw_classes(ax: Axes, svm: SVM, at: np.ndarray) -> None:
@@ -99,7 +103,9 @@ def draw_classes(ax: Axes, svm: SVM, at: np.ndarray) -> None:
 def draw_side(ax: Axes, side: Side, at: np.ndarray, m: int, label: str = "") -> None:
     """The marks of one class, in a picture of m points."""
     marks = ax.scatter(*at.T, marker=side.marker, color=side.colour, zorder=4, gid=side.name)
-    marks.set(sizes=[mark_area(m)], edgecolor="white", linewidth=weight(0.5) * (m <= 500))
+    marks.set(
+        sizes=[side.area * mark_area(ax, m)], edgecolor="white", linewidth=weight(0.5) * (m <= 500)
+    )
     marks.set(alpha=1 if m <= 500 else 0.65, rasterized=m > MOST_VECTOR_MARKS)
     if label:
         # An entry of its own keeps its full size, however small the marks are.
@@ -109,30 +115,38 @@ def draw_side(ax: Axes, side: Side, at: np.ndarray, m: int, label: str = "") -> 
 def draw_support(ax: Axes, model: Model, at: np.ndarray) -> None:
     """A ring round each free support vector and a square round each at C, growing with α."""
     optimum, alpha = model.report.candidate, model.alpha
-    crowd = float(np.clip(12 / max(len(model.support), 1), 0.1, 1)) ** 0.5
-    kinds = (
-        ("free", optimum.free, "o", INK, 1.0, "α > 0" if model.svm.is_hard else "0 < α < C"),
-        ("at C", optimum.at_bound, "s", "#555555", 0.62, "α = C"),
-    )
-    for gid, members, marker, colour, size, condition in kinds:
+    support, at_bound, noun = optimum.support, optimum.at_bound, "support vector, "
+    if not model.report.passed:  # only an optimum has support vectors, so show α as it is
+        support, at_bound, noun = alpha > 0, alpha >= model.svm.C, ""
+    area, crowd = mark_area(ax, len(at)), np.clip(8 / max(support.sum(), 1), 0.1, 1) ** 0.5
+    for gid, members, marker, colour, size, condition in (
+        ("free", support & ~at_bound, "o", INK, 1.0, "α > 0" if model.svm.is_hard else "0 < α < C"),
+        ("at C", at_bound, "s", "#555555", 0.6, "α = C"),
+    ):
         if not members.any():
             continue
-        share = alpha[members] / alpha[optimum.support].max()
+        share = alpha[members] / alpha[support].max()
         rings = ax.scatter(*at[members].T, marker=marker, zorder=5, gid=gid)
         rings.set(facecolor="none", edgecolor=colour, rasterized=len(share) > MOST_VECTOR_MARKS)
-        rings.set_sizes(mark_area(len(at)) * size * (2.8 + 6 * crowd * share))
-        rings.set_linewidth(weight(1.3) * size * (1 if len(at) <= 500 else 0.5))
-        key = ax.plot(*[[]] * at.shape[1], marker, label=f"support vector, {condition}")[0]
+        rings.set_sizes(area * size * (2.4 + 5 * crowd * share))
+        rings.set_linewidth(0.19 * size * area**0.5)
+        key = ax.plot(*[[]] * at.shape[1], marker, label=noun + condition)[0]
         key.set(markerfacecolor="none", color=colour, ms=weight(10) * size**0.5, mew=weight(size))
+
+
+def optimal_offsets(model: Model) -> tuple[float, float]:
+    """The interval of b to draw. Numbers that failed their checks have no claim to one."""
+    return model.b_interval if model.report.passed else (model.b, model.b)
 
 
 def draw_numbered(ax: Axes, at: np.ndarray, rows: Sequence[int], label: str, gid: str) -> None:
     """Diamonds that single out some points, with their numbers if they are few."""
     marks = ax.scatter(*at[list(rows)].T, marker="D", zorder=6, label=label, gid=gid)
     marks.set(facecolor="none", edgecolor=PURPLE, linewidth=weight(2 if len(rows) <= 50 else 0.7))
-    marks.set_sizes([4 * mark_area(len(at))])
+    marks.set_sizes([4 * mark_area(ax, len(at))])
     for row in rows if len(rows) <= 8 else ():
-        note(ax, at[row], str(row), (9, 8))
+        left = at[row, 0] > np.quantile(at[:, 0], 0.9)  # towards the middle, where there is room
+        note(ax, at[row], str(row), (-9 if left else 9, 7))
 
 
 def note(ax: Axes, at: Any, text: str, offset: tuple[float, float], colour: str = INK) -> None:
@@ -160,6 +174,11 @@ def window(X: np.ndarray, pad: float = 0.1) -> np.ndarray:
     return centre[:, None] + np.outer(span * (0.5 + pad), [-1, 1])
 
 
+def mesh(limits: np.ndarray, count: int) -> np.ndarray:
+    """count × count points that fill the window. The last axis holds their two coordinates."""
+    return np.stack(np.meshgrid(*np.linspace(limits[:, 0], limits[:, 1], count).T), axis=-1)
+
+
 def set_window(ax: Axes, limits: np.ndarray, names: Sequence[str], title: str = "") -> None:
     """Fix the limits, with true angles unless the two features are in very different units."""
     ax.set(xlim=tuple(limits[0]), ylim=tuple(limits[1]))
@@ -168,4 +187,4 @@ def set_window(ax: Axes, limits: np.ndarray, names: Sequence[str], title: str = 
         ax.set_aspect("equal")
     if len(names) == 1:
         ax.set_yticks([])
-    name_axes(ax, names[0], "".join(names[1:]), title)
+    style.name_axes(ax, names[0], "".join(names[1:]), title)

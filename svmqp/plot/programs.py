@@ -54,7 +54,8 @@ def quadratic_program(
         trail[0].set(markersize=weight(4), linewidth=weight(1.5))
     _draw_gradients(ax, solution, limits)
     draw_optimum(ax, x, "optimum" if solution.report else "answer, not certified")
-    title = f"Objective {figure_of(solution.objective)} at ({', '.join(map(_rounded, x / 1))})"
+    shown = np.where(abs(x) > 1e-9 * np.ptp(limits, axis=1), x, 0)
+    title = f"Objective {figure_of(solution.objective)} at ({', '.join(map(figure_of, shown))})"
     marks.set_window(ax, limits, [style.words(name) for name in qp.variable_names], title)
     style.add_legend(ax, show=legend)
     return ax
@@ -102,13 +103,9 @@ def draw_arrow(ax: Axes, start: np.ndarray, step: np.ndarray, colour: str, gid: 
     ax.add_patch(arrow).set(zorder=7, gid=gid)
 
 
-def _rounded(value: float) -> str:
-    return figure_of(value)
-
-
 def _draw_contours(ax: Axes, solution: Solution, limits: np.ndarray) -> None:
     qp = solution.qp
-    grid = np.stack(np.meshgrid(*np.linspace(*limits.T, 200).T), axis=-1)
+    grid = marks.mesh(limits, 200)
     u, v = grid[..., 0], grid[..., 1]
     f = 0.5 * np.sum(grid @ qp.P * grid, axis=-1) + grid @ qp.c + qp.d
     if f.min() == f.max():

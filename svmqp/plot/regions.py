@@ -7,6 +7,7 @@ from matplotlib.contour import ContourSet
 from scipy.spatial import KDTree
 
 from svmqp.kernels import Function, Linear
+from svmqp.plot.marks import optimal_offsets
 from svmqp.plot.style import BLUE, GREEN, INK, SIDES, VERMILION, tint, weight
 from svmqp.svm.model import Model
 
@@ -23,17 +24,17 @@ def draw_regions(ax: Axes, model: Model, limits: np.ndarray) -> None:
     if model.margin == np.inf:
         ax.fill_between(limits[0], *limits[1], color=constant_tint(model), gid="regions")
         return
-    u, v = (_ticks(model, limits, axis) for axis in (0, 1))
+    u, v = (_grid_lines(model, axis, *limits[axis]) for axis in (0, 1))
     grid = np.stack(np.meshgrid(u, v), axis=-1)
     f = model.decision_function(grid.reshape(-1, 2)).reshape(grid.shape[:2])
     beyond = 2 * max(abs(f).max(), 1)
     ax.contourf(u, v, f, [-beyond, -1, 0, 1, beyond], colors=TINTS, zorder=0).set_gid("regions")
 
-    low, high = model.b_interval
+    low, high = optimal_offsets(model)
     if low < high:  # with b + δ in place of b, the boundary is where f = −δ
-        shade = [(*tint(GREEN, 1), 0.25)]
+        shade = [(GREEN, 0.25)]
         ax.contourf(u, v, f, [model.b - high, model.b - low], colors=shade).set_gid("b interval")
-        ax.fill([], [], color=GREEN, alpha=0.25, linewidth=0, label="boundaries of all optimal b")
+        ax.fill([], [], color=GREEN, alpha=0.25, linewidth=0, label="other optimal boundaries")
 
     def level(value: int, colour: str, width: float, style: str, gid: str) -> ContourSet | None:
         if not f.min() < value < f.max():
@@ -52,7 +53,7 @@ def draw_regions(ax: Axes, model: Model, limits: np.ndarray) -> None:
 
 def constant_tint(model: Model) -> tuple[float, float, float] | str:
     """The colour of the one region where w = 0: none if the optimal b have both signs."""
-    low, high = model.b_interval
+    low, high = optimal_offsets(model)
     return TINTS[3] if low > 0 else TINTS[0] if high < 0 else "white"
 
 
@@ -82,13 +83,13 @@ def _feet(model: Model, margins: list[ContourSet | None]) -> np.ndarray:
     return feet
 
 
-def _ticks(model: Model, limits: np.ndarray, axis: int) -> np.ndarray:
+def _grid_lines(model: Model, axis: int, low: float, high: float) -> np.ndarray:
     """Grid lines, as many as the cost of evaluating f allows."""
     kernel, X = model.svm.kernel, model.svm.X
     if isinstance(kernel, Linear):
-        return np.linspace(*limits[axis], 2)  # interpolation is exact
+        return np.array([low, high])  # interpolation is exact
     evaluations = 5e5 if isinstance(kernel, Function) and not kernel.vectorised else 1e8
-    count = int(np.clip(np.sqrt(evaluations / max(np.count_nonzero(model.alpha), 1)), 30, 320))
+    count = int(np.clip(np.sqrt(evaluations / (1 + np.sum(model.alpha != 0))), 30, 320))
     # Lines through the points keep a narrow kernel's islands from falling between the nodes.
-    through = X[:, axis] if len(X) <= count else []
-    return np.union1d(np.linspace(*limits[axis], count), through)
+    through = X[:, axis] if len(X) <= count else np.empty(0)
+    return np.union1d(np.linspace(low, high, count), through)

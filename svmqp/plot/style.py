@@ -1,10 +1,9 @@
 """What all the pictures share: colours, markers, axes and legends. No global state is touched."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 import matplotlib as mpl
-from matplotlib.artist import Artist
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.transforms import offset_copy
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
-PURPLE, SKY, YELLOW = "#CC79A7", "#56B4E9", "#F0E442"
+PURPLE, SKY = "#CC79A7", "#56B4E9"
 INK, GREY = "#1A1A1A", "#767676"
 
 SIGNED = LinearSegmentedColormap.from_list("signed", [VERMILION, "white", BLUE])
@@ -33,9 +32,10 @@ class Side(NamedTuple):
     name: str
     colour: str
     marker: str
+    area: float  # a triangle needs more, to look as large as a circle
 
 
-SIDES = (Side(1, "positive", BLUE, "o"), Side(-1, "negative", VERMILION, "^"))
+SIDES = (Side(1, "positive", BLUE, "o", 1.0), Side(-1, "negative", VERMILION, "^", 1.25))
 
 
 def axes(ax: Axes | None, size: tuple[float, float] = (7.6, 4.6)) -> Axes:
@@ -60,6 +60,7 @@ def axes_3d(ax: Axes | None) -> "Axes3D":
     space = cast("Axes3D", ax)
     space.computed_zorder = False  # matplotlib sorts whole artists by depth, which hides points
     space.locator_params(nbins=4)
+    space.set_box_aspect((4, 4, 3), zoom=1.05)
     for axis in (space.xaxis, space.yaxis, space.zaxis):
         axis.set_pane_color((1, 1, 1, 0))
         axis.labelpad = font_size() * 0.7
@@ -74,6 +75,12 @@ def font_size() -> float:
 def weight(width: float = 1.0) -> float:
     """A length in points, scaled with the font."""
     return width * (font_size() / 10) ** 0.8
+
+
+def extent(ax: Axes) -> np.ndarray:
+    """The width and the height that the axes have in their figure, in points."""
+    box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    return 72 * np.array([box.width, box.height]) / ax.figure.dpi
 
 
 def tint(colour: str, strength: float) -> tuple[float, float, float]:
@@ -98,7 +105,12 @@ def name_axes(ax: Axes, x: str, y: str, title: str = "") -> None:
     ax.set_xlabel(x, parse_math=False)
     ax.set_ylabel(y, parse_math=False)
     if title:
-        ax.set_title(title, parse_math=False, fontsize="medium")
+        set_title(ax, title)
+
+
+def set_title(ax: Axes, title: str) -> None:
+    """A title in the type of the labels."""
+    ax.set_title(title, parse_math=False, fontsize="medium")
 
 
 def open_frame(ax: Axes) -> None:
@@ -108,21 +120,23 @@ def open_frame(ax: Axes) -> None:
     ax.set_axisbelow(True)
 
 
-def add_legend(ax: Axes, handles: Sequence[Artist] | None = None, *, show: bool = True) -> None:
+def add_legend(ax: Axes, *, show: bool = True, gap: float = 0.5) -> None:
     """A legend outside the axes, where it covers no data.
 
     It stands to the right of a figure's only picture, and otherwise below, clear of the neighbours.
+    `gap` is the room to leave on the right, in units of the font size.
     """
-    handles = ax.get_legend_handles_labels()[0] if handles is None else handles
+    handles = ax.get_legend_handles_labels()[0]
     figure = ax.get_figure(root=True)
     if not (show and handles) or figure is None:
         return
     labels, place = [str(handle.get_label()) for handle in handles], ax.get_subplotspec()
+    where: Literal["center left", "upper center"]
     if place is not None and place.get_geometry()[:2] == (1, 1):
-        gap = font_size() * (4 if ax.name == "3d" else 0.5)
-        where, anchor, shift, columns = "center left", (1.0, 0.5), (gap, 0.0), 1
+        across = font_size() * (4 if ax.name == "3d" else gap)
+        where, anchor, shift, columns = "center left", (1.0, 0.5), (across, 0.0), 1
     else:
-        room = ax.get_position(original=True).width * figure.get_figwidth() * 72
+        room = extent(ax)[0]
         entry = font_size() * (0.48 * max(map(len, labels)) + 3)
         where, anchor, shift = "upper center", (0.5, 0.0), (0.0, -3.2 * font_size())
         columns = max(1, min(len(labels), int(room / entry)))

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from svmqp.arrays import as_finite, as_floats, as_vector
 from svmqp.errors import InputError
@@ -20,16 +20,21 @@ MOST_NUMBERED_CELLS = 150
 
 
 def alpha_against_C(sweep: Sweep, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """Each α as a share of C, along `theory.sweep_C`. Points leave the bound as C grows."""
-    ax = _against_C(sweep, ax, "α / C", "Multipliers leave their bound")
-    draw_multipliers(ax, sweep.models[0].svm, sweep.C, sweep.alpha / sweep.C[:, None])
+    """Each α along `theory.sweep_C`: it rides the bound α = C, then levels off or drops to 0."""
+    ax = _against_C(sweep, ax, "multiplier, α", "The multipliers")
+    bound = ax.plot(sweep.C, sweep.C, color=style.tint(GREEN, 0.35), label="α = C", gid="bound")
+    bound[0].set(linewidth=weight(5), zorder=1)
+    alpha = sweep.alpha
+    draw_multipliers(ax, sweep.models[0].svm, sweep.C, alpha)
+    lowest = alpha.max(axis=1).min() / 4
+    ax.set(yscale="log", ylim=(lowest, 2 * alpha.max()))  # α = 0 is off the bottom
     style.add_legend(ax, show=legend)
     return ax
 
 
 def margin_against_C(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
     """The margin 1/‖w‖ along `theory.sweep_C`. It is left out where w = 0."""
-    ax = _against_C(sweep, ax, "margin, 1/‖w‖", "The margin narrows")
+    ax = _against_C(sweep, ax, "margin, 1/‖w‖", "The margin")
     margin = np.where(np.isfinite(sweep.margin), sweep.margin, np.nan)
     ax.plot(sweep.C, margin, "o-", color=GREEN, lw=weight(1.8), ms=weight(3.5), gid="margin")
     ax.set_ylim(bottom=0)
@@ -37,8 +42,8 @@ def margin_against_C(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
 
 
 def errors_against_C(sweep: Sweep, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """The numbers of support vectors, of points with slack and of errors, along `theory.sweep_C`."""
-    ax = _against_C(sweep, ax, "training points", "Slack becomes dear")
+    """How many points are support vectors, have slack, or are wrong, along `theory.sweep_C`."""
+    ax = _against_C(sweep, ax, "training points", "The errors")
     for counts, look, colour, name in (
         (sweep.n_support, "o-", BLUE, "support vectors"),
         (sweep.margin_errors, "s--", ORANGE, "with slack"),
@@ -46,7 +51,8 @@ def errors_against_C(sweep: Sweep, *, ax: Axes | None = None, legend: bool = Tru
     ):
         ax.plot(sweep.C, counts, look, color=colour, lw=weight(1.6), ms=weight(3.5), gid=name)
         ax.lines[-1].set_label(name)
-    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    ax.set_ylim(bottom=-0.03 * sweep.n_support.max())
+    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     style.add_legend(ax, show=legend)
     return ax
 
@@ -67,13 +73,16 @@ def validation_map(C: Any, gamma: Any, errors: Any, *, ax: Axes | None = None) -
     if np.isnan(errors).all() or np.any((errors < 0) | (errors > 1)):
         raise InputError("errors must be fractions from 0 to 1. Give 1 − accuracy.")
     ax, errors = style.axes(ax, (7.2, 4.8)), errors.reshape(shape)
-    image = ax.imshow(errors, cmap="cividis_r", origin="lower", aspect="auto", gid="errors")
-    bar = ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1))
+    image = ax.imshow(errors, cmap="Blues", origin="lower", aspect="auto", gid="errors")
+    bar = ax.figure.colorbar(
+        image, ax=ax, format=FuncFormatter(lambda error, _: f"{100 * error:.3g}%")
+    )
     bar.set_label("validation error")
-    for (i, j), error in np.ndenumerate(errors if errors.size <= MOST_NUMBERED_CELLS else []):  # type: ignore[misc]
-        if not np.isnan(error):
+    dark = 0.4 * np.nanmin(errors) + 0.6 * np.nanmax(errors)
+    for (i, j), error in np.ndenumerate(errors):
+        if errors.size <= MOST_NUMBERED_CELLS and not np.isnan(error):
             text = ax.text(j, i, f"{100 * error:.1f}", ha="center", va="center", fontsize="small")
-            text.set_color("white" if image.norm(error) > 0.45 else INK)
+            text.set_color("white" if error > dark else INK)
     row, column = divmod(int(np.nanargmin(errors)), len(gamma))
     frame = Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, gid="best", clip_on=False)
     ax.add_patch(frame).set(edgecolor=VERMILION, linewidth=weight(3), zorder=5)
@@ -118,11 +127,11 @@ def complexity(
     if 0 < 100 * values.min() < values.max():
         ax.set_xscale("log")
     elif np.all(values % 1 == 0):
-        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     if 0 < 100 * min(training.min(), validation.min()) < max(training.max(), validation.max()):
         ax.set_yscale("log")
     style.open_frame(ax)
-    style.name_axes(ax, style.words(name, 60), "error", "Too simple, then too flexible")
+    style.name_axes(ax, style.words(name, 60), "error", "Training and validation error")
     style.add_legend(ax, show=legend)
     return ax
 
