@@ -48,7 +48,7 @@ def as_finite(values: Any, name: str) -> np.ndarray:
     finite = np.isfinite(array)
     if not finite.all():
         place = np.unravel_index(finite.argmin(), array.shape)
-        raise not_finite(name, array[place], *place)
+        raise not_finite(name, array[place].item(), *place)
     return array
 
 

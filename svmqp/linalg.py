@@ -12,7 +12,7 @@ SYMMETRY_TOL = 1e-10
 
 def eigenvalue_noise(size: int, largest_entry: float) -> float:
     """How far the rounding of its entries can move an eigenvalue of a size × size matrix."""
-    return 16 * size * EPS * largest_entry
+    return float(16 * size * EPS * largest_entry)
 
 
 def is_definite(M: np.ndarray, shift: float) -> bool:

@@ -20,7 +20,7 @@ FORMS = ("primal", "dual")
 
 @dataclass(frozen=True)
 class Exact:
-    """A problem solved by hand. b is a pair where it is an interval; alpha is None if not unique."""
+    """A problem solved by hand. b is a pair for an interval, and alpha is None if not unique."""
 
     X: list
     y: list

@@ -2,7 +2,7 @@
 
 import warnings
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -54,7 +54,10 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
             ) from error
         return Answer(None, f"error: {str(error).split('. Try another')[0]}")
 
-    parts = [problem.variables()[0].value, *(row.dual_value for row in problem.constraints)]
+    parts: list[Any] = [
+        problem.variables()[0].value,
+        *(row.dual_value for row in problem.constraints),
+    ]
     iterations = problem.solver_stats.num_iters
     # After "infeasible" or "unbounded" the multipliers are junk.
     if problem.status not in cp.settings.SOLUTION_PRESENT or any(part is None for part in parts):

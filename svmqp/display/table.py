@@ -64,7 +64,9 @@ class Table(Displayed):
 def as_html(blocks: Sequence[str | Table], most_rows: int = MOST_ROWS) -> str:
     """An HTML fragment, in which every cell and sentence is escaped."""
     parts = (
-        _html_table(block, most_rows) if isinstance(block, Table) else f"<p>{escape(printable(block))}</p>"
+        _html_table(block, most_rows)
+        if isinstance(block, Table)
+        else f"<p>{escape(printable(block))}</p>"
         for block in blocks
     )
     return f"<div {_PLAIN_TEXT}>{''.join(parts)}</div>"

@@ -1,1 +1,1 @@
-"""Any convex QP: its dual, its KKT check, its certificates and its polish. This layer knows no SVM."""
+"""Any convex QP, with its dual, KKT check, certificates and polish. This layer knows no SVM."""

@@ -80,7 +80,7 @@ def save_mat(qp: "QP", path: PathLike) -> None:
 
 def common_letters(qp: "QP", sparse: bool) -> dict[str, Any]:
     """Writable copies as P, q, G, h, A and b. A pair without rows is left out."""
-    arguments = {}
+    arguments: dict[str, Any] = {}
     for name, letter in (("P", "q"), ("G", "h"), ("A", "b")):
         right = getattr(qp, _RIGHT_SIDES[name])
         if len(right):

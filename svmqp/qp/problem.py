@@ -10,8 +10,8 @@ import scipy.sparse as sp
 
 from svmqp.arrays import MAX_DENSE_BYTES, frozen
 from svmqp.errors import InputError
-from svmqp.linalg import EPS
 from svmqp.files import PathLike
+from svmqp.linalg import EPS
 from svmqp.qp import exchange, printing
 from svmqp.qp.convexity import convex_equivalent, is_semidefinite
 from svmqp.qp.matrices import Matrices, checked_matrices, checked_names, numbered

@@ -45,7 +45,11 @@ def equilibrate(original: Matrices) -> Scaling:
 def _geometric(entries: sp.coo_array, is_x: np.ndarray) -> np.ndarray:
     """Bring the geometric mean of each row and column of the constraints to 1."""
     coupling = is_x[entries.row] != is_x[entries.col]
-    rows, columns, logs = entries.row[coupling], entries.col[coupling], np.log(entries.data[coupling])
+    rows, columns, logs = (
+        entries.row[coupling],
+        entries.col[coupling],
+        np.log(entries.data[coupling]),
+    )
     counts, log_D = np.bincount(rows, minlength=len(is_x)).clip(min=1), np.zeros(len(is_x))
     for side in [~is_x, is_x] * 10:
         log_D[side] = -(np.bincount(rows, logs + log_D[columns], len(is_x)) / counts)[side]

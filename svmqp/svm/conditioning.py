@@ -47,8 +47,8 @@ class Conditioner:
     def __init__(self, svm: SVM, form: Form) -> None:
         self.svm, self.form = svm, form
         space = space_of(svm)
-        explicit = isinstance(space, FeatureSpace) and form == "primal"
-        require_explicit_size(len(svm.y), space.Phi.shape[1] if explicit else None)
+        n = space.Phi.shape[1] if isinstance(space, FeatureSpace) and form == "primal" else None
+        require_explicit_size(len(svm.y), n)
         require_convex(svm)
         self.space: Space = space
         if isinstance(space, FeatureSpace):

@@ -33,7 +33,9 @@ def polish(raw: Candidate, space: Space, tol: float, deadline: float = np.inf) -
 
 def without_stray_slack(candidate: Candidate) -> Candidate:
     """ξ set to exactly 0 wherever α < C. If that was more than rounding, the check will fail."""
-    return replace(candidate, xi=frozen(np.where(candidate.alpha == candidate.svm.C, candidate.xi, 0)))
+    return replace(
+        candidate, xi=frozen(np.where(candidate.alpha == candidate.svm.C, candidate.xi, 0))
+    )
 
 
 class ActiveSet:
@@ -140,7 +142,7 @@ class ActiveSet:
             self.free[np.where(can_move, towards * t, -np.inf).argmax()] = True
 
     def _round_to_bounds(self) -> bool:
-        """Try each α that is only rounding away from a bound at that bound. If wrong, it returns."""
+        """Put each α that is within rounding of a bound on it. A wrong guess is undone later."""
         gap = np.minimum(self.alpha, self.C - self.alpha)
         near = self.free & ~self._rounded_once & (gap <= 1e-10 * self.alpha.max())
         self.alpha[near] = np.where(self.alpha > self.C / 2, self.C, 0.0)[near]

@@ -36,12 +36,13 @@ def require_separable(svm: SVM) -> None:
         mixes.append(
             f"{listing('point', rows)} of class {label!r} by {vector(shared.weights[rows])}"
         )
-    linear = isinstance(svm.kernel, Linear) and shared.point is not None
-    where = f"the point {vector(shared.point)}" if linear else "one point of the feature space"
+    where, other = "one point of the feature space", "another"
+    if isinstance(svm.kernel, Linear) and shared.point is not None:
+        where, other = f"the point {vector(shared.point)}", "a"
     raise NotSeparableError(
         f"The classes are not separable, so no hard margin exists: {where} lies in both convex "
         f"hulls, to within rounding. To reach it, weight {mixes[0]}, or {mixes[1]}. "
-        f"Use a soft margin, or {'a' if linear else 'another'} kernel.",
+        f"Use a soft margin, or {other} kernel.",
         shared,
     )
 
@@ -56,8 +57,7 @@ def find_shared_point(svm: SVM) -> SharedPoint | None:
     if weights is None:
         return None
     space = space_of(svm)
-    explicit = isinstance(space, FeatureSpace)
-    point = frozen((weights * (svm.y > 0)) @ space.Phi) if explicit else None
+    point = frozen((weights * (svm.y > 0)) @ space.Phi) if isinstance(space, FeatureSpace) else None
     return SharedPoint(frozen(weights), point)
 
 

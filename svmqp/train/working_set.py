@@ -11,13 +11,13 @@ from dataclasses import replace
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.svm.polish import without_stray_slack
 from svmqp.backends.attempts import Attempts
 from svmqp.errors import NotSeparableError
 from svmqp.kernels import Linear, Precomputed
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import judge
 from svmqp.svm.model import Model
+from svmqp.svm.polish import without_stray_slack
 from svmqp.svm.problem import SVM, require_convex, soft_margin, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace
@@ -36,7 +36,8 @@ def fit_working_set(
     """Offer `attempts` a model of the whole problem."""
     require_convex(svm)
     working, merged = _first_guess(svm, request, attempts)
-    departures, sizes, last = np.zeros(len(svm.y), dtype=int), [], None
+    departures, last = np.zeros(len(svm.y), dtype=int), None
+    sizes: list[int] = []
     while len(sizes) < MAX_ROUNDS:
         shares, attempts.best = _shares(svm, working, merged), None
         sizes.append(shares.shape[0])

@@ -83,7 +83,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 
 def _add_reading(parser: _Parser) -> None:
-    add = parser.add_argument_group("reading FILE (a COLUMN is a name, or a number from 0)").add_argument
+    add = parser.add_argument_group(
+        "reading FILE (a COLUMN is a name, or a number from 0)"
+    ).add_argument
     add("--label", metavar="COLUMN", help="the column of labels (default: the last)")
     add("--positive", metavar="VALUE", help="the class that is +1, against the rest")
     add("--drop", metavar="COLUMN", action="append", help="leave a column out; may be repeated")
@@ -104,7 +106,11 @@ def _add_problem(parser: _Parser) -> None:
     margin.add_argument("--hard", action="store_true", default=None, help="a hard margin")
     margin.add_argument("-C", type=number, help="the price of slack in a soft margin (default: 1)")
     add = group.add_argument
-    add("--kernel", choices=("linear", "poly", "rbf", "sigmoid", "precomputed"), help="default: linear")
+    add(
+        "--kernel",
+        choices=("linear", "poly", "rbf", "sigmoid", "precomputed"),
+        help="default: linear",
+    )
     add("--gamma", metavar="G", type=number, help="for poly, rbf, sigmoid (default: 1/features)")
     add("--degree", metavar="D", type=int, help="for poly (default: 3)")
     add("--coef0", metavar="R", type=number, help="for poly (default: 1) and sigmoid (default: 0)")

@@ -66,7 +66,11 @@ def _verify(args: Namespace, notes: list[str]) -> Outcome:
 def _check_arguments(args: Namespace) -> None:
     """Refuse what would otherwise be ignored, or would fail only after the solve."""
     as_positive(args.tol, "tol")
-    given = [name for name in (*READER_OPTIONS, *PROBLEM_OPTIONS, "solution") if vars(args)[name] is not None]
+    given = [
+        name
+        for name in (*READER_OPTIONS, *PROBLEM_OPTIONS, "solution")
+        if vars(args)[name] is not None
+    ]
     given += ["exact"] * args.exact
     if args.file is None and given:
         flag = "-C" if given[0] == "C" else f"--{given[0].replace('_', '-')}"

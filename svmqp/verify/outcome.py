@@ -42,7 +42,12 @@ def run_backend(svm: SVM, backend: str, args: Namespace) -> Certificate | Solver
 
 def run_document(backend: str, run: SVMReport | SolverError) -> dict[str, Any]:
     """One entry of "runs", with the same keys whatever happened."""
-    blank = {"backend": backend, "passed": False, **dict.fromkeys(_FIGURES), "checks": []}
+    blank: dict[str, Any] = {
+        "backend": backend,
+        "passed": False,
+        **dict.fromkeys(_FIGURES),
+        "checks": [],
+    }
     if isinstance(run, SolverError):
         return blank | {"error": {"kind": "SolverError", "message": str(run)}}
     return blank | run.to_dict()

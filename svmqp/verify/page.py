@@ -47,7 +47,7 @@ def save_page(outcome: Outcome, path: str) -> None:
     picture = base64.b64encode(_picture(outcome, "png")).decode()
     title = escape(printable(f"SVM report: {outcome.data.name}"))
     verdict = "Every check passed." if outcome.passed else "Not every check passed."
-    sections = {
+    sections: dict[str, Sequence[str | Table]] = {
         "Checks": [block for report in outcome.reports for block in report.blocks()],
         "Solutions": [block for report in outcome.reports for block in _solutions(report)],
         "Exact proof": outcome.extras,

@@ -83,7 +83,10 @@ def _problems(iris: Dataset) -> dict[str, tuple[SVM, str]]:
         _IRIS: (hard_margin(iris.X, iris.y), ""),
         "breast cancer, linear": (soft_margin(tumours, benign, 1), ""),
         # Every second point, because a kernel's primal is dense and some solvers take seconds.
-        "breast cancer, RBF": (soft_margin(tumours[::2], benign[::2], kernel=RBF(gamma=1 / 30)), ""),
+        "breast cancer, RBF": (
+            soft_margin(tumours[::2], benign[::2], kernel=RBF(gamma=1 / 30)),
+            "",
+        ),
     }
 
 

@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.io
+
+import svmqp
+from svmqp import QP, InputError
+from tests.problems import EXACT
+
+DUAL = EXACT["at C"].svm().dual()
+
+
+def assert_same(first, second):
+    for name in (*"PcdGhAk", "variable_names", "inequality_names", "equality_names"):
+        assert np.array_equal(getattr(first, name), getattr(second, name)), name
+
+
+@pytest.mark.parametrize("qp", [DUAL, QP(P=[[1]], d=2, variable_names=["<é>"])])
+def test_save_and_load(qp, tmp_path):
+    qp.save(tmp_path / "no suffix")
+    assert_same(QP.load(tmp_path / "no suffix"), qp)
+
+
+def test_a_stored_file_of_format_1_opens():
+    assert_same(QP.load(Path(__file__).parent / "format_1.npz"), DUAL)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 2}, "Upgrade"),
+        ({"G_indices": np.full(6, 99)}, "damaged"),
+        ({"P_indptr": [0, 9, 0, 0]}, "damaged"),
+        ({"c": 1.0}, "damaged"),
+        ({"h": np.array([{}], dtype=object)}, "pickled"),
+    ],
+)
+def test_a_bad_file_is_refused(change, message, tmp_path):
+    path = tmp_path / "qp.npz"
+    DUAL.save(path)
+    np.savez(path, **dict(np.load(path)) | change)
+    with pytest.raises(InputError, match=message):
+        QP.load(path)
+
+
+def test_damaged_bytes_give_the_qp_or_an_input_error(tmp_path):
+    path, rng, refused = tmp_path / "qp.npz", np.random.default_rng(0), 0
+    DUAL.save(path)
+    whole = path.read_bytes()
+    for position in rng.integers(len(whole), size=150):
+        path.write_bytes(whole[:position] + rng.bytes(1) + whole[position + 1 :])
+        try:
+            assert_same(QP.load(path), DUAL)
+        except InputError:
+            refused += 1
+    assert refused > 0
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
+    def full_disk(file, **arrays):
+        file.write(b"half")
+        raise OSError("No space left on device")
+
+    path = tmp_path / "qp.npz"
+    path.write_bytes(b"old")
+    monkeypatch.setattr(np, "savez_compressed", full_disk)
+    with pytest.raises(InputError, match="No space"):
+        DUAL.save(path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+def test_matlab_gets_columns(tmp_path):
+    DUAL.save_mat(tmp_path / "qp.mat")
+    stored = scipy.io.loadmat(tmp_path / "qp.mat")
+    assert np.array_equal(stored["P"], DUAL.P)
+    assert np.array_equal(stored["h"], DUAL.h[:, None])
+
+
+@pytest.mark.filterwarnings("ignore:Converted matri")
+@pytest.mark.parametrize("sparse", [False, True])
+def test_qpsolvers_takes_the_arguments(sparse):
+    qpsolvers = pytest.importorskip("qpsolvers")
+    alpha = qpsolvers.solve_qp(**DUAL.to_qpsolvers(sparse=sparse), solver="clarabel")
+    assert alpha == pytest.approx([0.15, 0.15, 0.3], abs=1e-6)
+
+
+def test_cvxopt_takes_the_arguments_and_has_our_signs():
+    solvers = pytest.importorskip("cvxopt.solvers")
+    found = solvers.qp(**DUAL.to_cvxopt(), options={"show_progress": False})
+    assert svmqp.check_kkt(DUAL, found["x"], found["z"], found["y"], tol=1e-4)
