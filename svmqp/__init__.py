@@ -20,7 +20,8 @@ from svmqp.errors import (
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import QP
 from svmqp.qp.report import Check, Report
-from svmqp.svm.grading import check, check_formulation
+from svmqp.svm.check import check
+from svmqp.svm.grading.formulation import check_formulation
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, hard_margin, soft_margin
 from svmqp.train.certify import certify
