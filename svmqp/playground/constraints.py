@@ -29,7 +29,7 @@ def describe_constraints(outcome: Outcome) -> dict[str, Any]:
     for i in range(m):
         entries = slice(G.indptr[i], G.indptr[i + 1])
         terms = _sum(G.data[entries], [names[j] for j in G.indices[entries]])
-        rows.append(f"Row {i} of the {form}'s Gx ≤ h:  {terms} ≤ {number(h[i], 3)}")
+        rows.append(f"Row {i} of the {form}'s G: {terms} ≤ {number(h[i], 3)}")
     if m > SMALL:
         return {"rows": rows, "matrix": None}
     cells = [[number(v, 3) for v in row] for row in np.column_stack([G.toarray(), h])]

@@ -15,6 +15,9 @@ Standard = Linear | Polynomial | RBF | Sigmoid
 
 KERNELS = {Linear: "linear", Polynomial: "polynomial", RBF: "RBF", Sigmoid: "sigmoid"}
 
+# Contours are traced on a grid, which the folds of a higher degree would slip through.
+MAX_DEGREE = 9
+
 
 @dataclass(frozen=True, kw_only=True)
 class Units:
@@ -54,6 +57,12 @@ class Controls:
     kernels: dict[str, Standard]
     backend: str
     units: Units
+
+    def __post_init__(self) -> None:
+        if self.parameters.get("degree", 1) > MAX_DEGREE:
+            raise InputError(
+                f"The playground draws degrees up to {MAX_DEGREE}. Choose a lower one."
+            )
 
     @classmethod
     def first(cls, X: np.ndarray, C: float, kernel: Kernel, backend: str) -> "Controls":
@@ -113,7 +122,7 @@ class Controls:
         reach: dict[str, dict[str, float]] = {
             "C": {"low": min(price, 0) - 3, "high": max(price, 0) + 3, "step": 0.05, "log": True},
             "gamma": {"low": gamma - 3, "high": gamma + 2, "step": 0.05, "log": True},
-            "degree": {"low": 1, "high": 9, "step": 1, "log": False},
+            "degree": {"low": 1, "high": MAX_DEGREE, "step": 1, "log": False},
             "coef0": {"low": -3, "high": 3, "step": 0.1, "log": False},
         }
         values = ({} if self.hard else {"C": self.C}) | self.parameters

@@ -6,7 +6,7 @@ const MENUS = { margin: "Margin", kernel: "Kernel", backend: "Back-end" };
 const HINT = "Click to add a point, Shift-click for the other class. Drag to move, right-click to remove.";
 const REACH = 24; // how near a point the pointer must be, in the drawing's units
 const PATIENCE_MS = 400; // after this long without an answer, the picture is marked as out of date
-const RESEND_MS = 10000; // after this long, the answer may be lost, and no longer holds events back
+const LOST_MS = 60000; // after this long, an answer counts as lost, and no longer holds events back
 const PLAY_MS = 350;
 
 function fill(node, attributes, children) {
@@ -38,7 +38,7 @@ function connect(model, root) {
   let timer;
 
   function flush() {
-    if (!queue.length || (ticket && performance.now() - sentAt < RESEND_MS)) return;
+    if (!queue.length || (ticket && performance.now() - sentAt < LOST_MS)) return;
     const events = queue;
     [queue, ticket, sentAt] = [[], unique(), performance.now()];
     clearTimeout(timer);
@@ -69,7 +69,7 @@ function connect(model, root) {
 // ---- Drawing ----
 
 function marker(sign, r) {
-  const shape = sign > 0 ? ["circle", { r }] : ["rect", { x: -0.9 * r, y: -0.9 * r, width: 1.8 * r, height: 1.8 * r }];
+  const shape = sign > 0 ? ["circle", { r }] : ["path", { d: `M0 ${-1.35 * r}L${1.2 * r} ${0.75 * r}H${-1.2 * r}Z` }];
   return svg(shape[0], { ...shape[1], class: `marker ${side(sign)}` });
 }
 
@@ -92,7 +92,7 @@ function axes(node, [width, height], ticks, names) {
 }
 
 function drawPicture(node, scene) {
-  const r = scene.points.length > 150 ? 7 : 11;
+  const r = scene.points.length > 150 ? 8 : 12;
   const names = [scene.axes[0] + (scene.stretched ? "  (the axes differ in scale)" : ""), scene.axes[1]];
   const point = ({ at, sign, role, weight }, i) =>
     svg("g", { class: "point", "data-point": i, transform: shift(at) },
@@ -104,7 +104,7 @@ function drawPicture(node, scene) {
     Object.entries(scene.paths).map(([kind, d]) => svg("path", { class: kind, d })),
     scene.points.map(point),
     scene.shared && svg("g", { transform: shift(scene.shared) }, star()),
-    scene.numbers.map(([[x, y], label]) => svg("text", { class: "number", x: x + 22, y: y - 20 }, label)));
+    scene.numbers.map(([[x, y], label]) => svg("text", { class: "number", x: x + 26, y: y - 26 }, label)));
 }
 
 function drawStaircase(node, { staircase, points, marked }) {
@@ -190,17 +190,19 @@ function slider(name, send) {
     },
     change: () => (gesture = unique()),
   });
+  const commit = () => {
+    if (typing) send({ type: "set", name, value: box.value });
+    typing = false;
+  };
   const box = html("input", {
     type: "text",
     "aria-label": `Value of ${SYMBOLS[name]}`,
     input: () => (typing = true),
-    blur: () => (typing = false),
-    change() {
-      typing = false;
-      send({ type: "set", name, value: box.value });
-    },
+    // In JupyterLab, Enter causes no change event.
+    keydown: (event) => event.key === "Enter" && commit(),
+    blur: commit,
   });
-  const node = html("label", { class: "slider" }, SYMBOLS[name], range, box);
+  const node = html("label", { class: `slider ${name}` }, SYMBOLS[name], range, box);
   return {
     node,
     update({ sliders: { [name]: setting } }) {
@@ -240,7 +242,7 @@ function tools(state) {
   ];
   choose(1);
   return {
-    node: html("span", { class: "group" }, buttons),
+    node: html("span", { class: "group tools" }, buttons),
     update: ({ classes }) => names.forEach((name, i) => (name.textContent = name.title = classes[i])),
   };
 }
@@ -253,7 +255,8 @@ function undoing(send) {
   };
 }
 
-function stepping(link) {
+// Who solves: a back-end, or in its place SMO, one pair at a time.
+function solving(link) {
   let timer = null;
   const step = (by) => link.send({ type: "step", by });
   const setPlaying = (playing) => {
@@ -261,16 +264,19 @@ function stepping(link) {
     timer = playing ? setInterval(() => link.idle() && step(1), PLAY_MS) : null;
     play.textContent = playing ? "Pause" : "Play";
   };
-  const start = button("Step through SMO", () => step(0));
+  const start = button("Step SMO", () => step(0));
+  const backend = menu("backend", link.send);
   const [back, next, leap] = [["Back", -1], ["Next", 1], ["+10", 10]].map(([label, by]) => button(label, () => step(by)));
   const play = button("Play", () => setPlaying(!timer), { class: "play" });
   const leave = button("Leave SMO", () => (setPlaying(false), link.send({ type: "solve" })));
   return {
-    node: html("span", { class: "group last" }, start, back, next, leap, play, leave),
+    node: html("span", { class: "group last" }, backend.node, start, back, next, leap, play, leave),
     stop: () => setPlaying(false),
-    update({ step: now }) {
+    update(scene) {
+      const now = scene.step;
+      if (link.idle()) backend.update(scene);
       for (const node of [back, next, leap, play, leave]) node.hidden = !now;
-      start.hidden = Boolean(now);
+      start.hidden = backend.node.hidden = Boolean(now);
       back.disabled = !now?.number;
       next.disabled = leap.disabled = play.disabled = Boolean(now?.last);
       if (!now || now.last) setPlaying(false);
@@ -350,18 +356,17 @@ function render({ model, el }) {
   const link = connect(model, root);
   const { send } = link;
 
-  const smo = stepping(link);
+  const smo = solving(link);
   const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
   const screen = { node: button("Full screen", fullScreen), update: () => (screen.node.hidden = !document.fullscreenEnabled) };
   const bars = [
     [presets(send), tools(state), undoing(send), smo, screen],
-    [menu("backend", send), menu("margin", send), slider("C", send)],
-    [menu("kernel", send), ...["gamma", "degree", "coef0"].map((name) => slider(name, send))],
+    [menu("margin", send), slider("C", send), menu("kernel", send), ...["gamma", "degree", "coef0"].map((name) => slider(name, send))],
   ];
   const picture = svg("svg", { class: "picture", role: "img", "aria-label": "The points and their classifier" });
   const staircase = svg("svg", { class: "staircase", role: "img", "aria-label": "α against yf" });
   const [key, words, caption, notes, table] = ["legend", "readout", "caption", "notes", "matrix"].map((kind) => html("div", { class: kind }));
-  const bar = (controls, kind) => html("div", { class: kind }, controls.map((control) => control.node));
+  const bar = (controls) => html("div", { class: "bar" }, controls.map((control) => control.node));
   const keydown = (event) => {
     if (event.key.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || event.target.type === "text") return;
     event.preventDefault();
@@ -370,8 +375,7 @@ function render({ model, el }) {
   root.addEventListener("keydown", keydown);
   root.append(
     html("div", { class: "sheet" },
-      bar(bars[0], "bar"),
-      html("div", { class: "bar settings" }, bar(bars[1], "bar"), bar(bars[2], "bar")),
+      bars.map(bar),
       html("div", { class: "columns" },
         html("div", { class: "left" }, picture, key, html("div", { class: "wait" }, "Waiting for Python…")),
         html("div", { class: "right" }, words, staircase)),
@@ -386,7 +390,7 @@ function render({ model, el }) {
     if (drag?.at) picture.querySelector(".lit")?.setAttribute("transform", shift(drag.at));
     picture.style.cursor = i < 0 ? "crosshair" : state.tool === 0 ? "pointer" : drag ? "grabbing" : "grab";
     if (i < 0) replace(caption, html("span", { class: "hint" }, HINT));
-    else replace(caption, html("b", {}, minus(scene.captions[i])), scene.rows && html("div", {}, minus(scene.rows[i])));
+    else replace(caption, html("div", {}, minus(scene.captions[i])), scene.rows && html("div", {}, minus(scene.rows[i])));
   }
 
   function draw() {

@@ -27,7 +27,7 @@ PRESETS: dict[str, Callable[[], tuple[np.ndarray, np.ndarray]]] = {
 }
 
 _SIGNS = frozen(np.array([-1, 1]))
-_AXES = ("x₀", "x₁")
+_AXES = ("x₁", "x₂")
 _LECTURE_WINDOW = Window(np.zeros(2), 6.6 * SIZE / SIZE[1])
 
 

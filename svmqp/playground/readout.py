@@ -118,8 +118,13 @@ def _figures(model: Model, step: Step | None) -> list[tuple[str, str]]:
 
 def _checks(report: Report) -> list[dict[str, Any]]:
     return [
-        {"name": c.label, "formula": c.formula, "residual": short(c.relative), "passed": c.passed}
-        for c in report.checks
+        {
+            "name": check.label.replace("complementary", "compl."),
+            "formula": check.formula,
+            "residual": short(check.relative),
+            "passed": check.passed,
+        }
+        for check in report.checks
     ]
 
 
@@ -129,8 +134,8 @@ def _captions(points: Points, model: Model | None) -> list[str]:
         return captions
     columns = (captions, model.alpha.tolist(), model.yf.tolist(), model.xi.tolist())
     return [
-        f"{caption}:  α = {number(alpha, 3)},  yf = {number(yf, 3)}"
-        + ("" if model.svm.is_hard else f",  ξ = {number(xi, 3)}")
+        f"{caption}: α = {number(alpha, 3)}, yf = {number(yf, 3)}"
+        + ("" if model.svm.is_hard else f", ξ = {number(xi, 3)}")
         for caption, alpha, yf, xi in zip(*columns, strict=True)
     ]
 
