@@ -24,7 +24,7 @@ def coordinate_ascent(figure: Figure) -> None:
 def smo_step(figure: Figure) -> None:
     """One step of SMO, clipped to the box."""
     svm, (left, right) = _small_problem(), figure.subplots(1, 2)
-    step = [step for step in train.smo_steps(svm) if 1.2 < step.eta / step.step < 2][-1]
+    step = list(train.smo_steps(svm))[10]
     plot.smo_step(svm, step, ax=left, legend=False)
     plot.smo_box(svm, step, ax=right, legend=False)
     shared_legend(figure, [left, right])
@@ -48,24 +48,26 @@ def smo_animation(figure: Figure) -> Iterator[float]:
     """SMO, one pair at a time (GIF)."""
     svm = _small_problem()
     steps = list(train.smo_steps(svm, tol=1e-3))
+    key = plot.smo_step(svm, steps[1], ax=Figure().subplots())  # one legend for all the frames
     for count, step in enumerate(steps, start=1):
         left, right = _fixed_panels(figure)
         plot.smo_step(svm, step, ax=left, legend=False)
         retitle(plot.convergence(steps, ax=right, legend=False), f"Step {count} of {len(steps)}")
         right.axvline(count, color="black")
-        shared_legend(figure, [left, right])
+        shared_legend(figure, [key, right])
         yield 3.0 if step is steps[-1] else 0.9
 
 
 def sweep_animation(figure: Figure) -> Iterator[float]:
     """The margin narrowing as C grows (GIF)."""
-    sweep = theory.sweep_C(svmqp.soft_margin(*data.outlier()), np.logspace(-2, 2.5, 28))
+    sweep = theory.sweep_C(svmqp.soft_margin(*data.outlier()), np.logspace(-2, 1.6, 25))
+    key = plot.classifier(sweep.models[0], ax=Figure().subplots())  # one legend for all the frames
     for C, model in zip(sweep.C, sweep.models, strict=True):
         left, right = _fixed_panels(figure)
         plot.classifier(model, ax=left, legend=False)
         retitle(plot.margin_against_C(sweep, ax=right), f"C = {C:.3g}")
         right.axvline(C, color="black")
-        shared_legend(figure, [left])
+        shared_legend(figure, [key])
         yield 2.0 if C in sweep.C[[0, -1]] else 0.35
 
 

@@ -12,7 +12,7 @@ from svmqp.display.terminal import show
 from svmqp.display.text import listing
 from svmqp.errors import InputError, SvmqpError
 from svmqp.figures.catalogue import ANIMATIONS, STILLS, describe
-from svmqp.figures.writing import write_animation, write_still
+from svmqp.figures.writing import STILL_DPI, write_animation, write_still
 
 NAMES = {**STILLS, **ANIMATIONS}
 
@@ -34,7 +34,7 @@ def main(argv: list[str]) -> int:
         _prepare(folder, list(targets.values()), options.force)
         for name, path in targets.items():
             if name in STILLS:
-                write_still(STILLS[name], path)
+                write_still(STILLS[name], path, options.dpi)
             else:
                 write_animation(ANIMATIONS[name], path)
             show([str(path)])
@@ -52,7 +52,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     figures = "\n".join(f"  {name:{width}}  {describe(draw)}" for name, draw in NAMES.items())
     parser = _Parser(
         prog="python -m svmqp.figures",
-        usage="%(prog)s DIR [--format png|pdf|svg] [--only NAME ...] [--force]",
+        usage="%(prog)s DIR [--format png|pdf|svg] [--only NAME ...] [--dpi N] [--force]",
         description="Write the lecture figures as 16:9 slides. The animations are GIFs.",
         epilog=f"figures:\n{figures}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -68,11 +68,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         help="default: png",
     )
     add("--only", metavar="NAME", nargs="+", action="extend", help="write just these figures")
+    add("--dpi", metavar="N", type=int, default=STILL_DPI, help="of a PNG; 150 is 1920 x 1080")
     add("--force", action="store_true", help="replace files that exist")
     add("--version", action="version", version=f"svmqp {__version__}")
     options = parser.parse_args(argv)
     if not options.folder:
         parser.error("DIR is empty; the current folder is .")
+    if not 30 <= options.dpi <= 600:
+        parser.error(f"--dpi is {options.dpi}, and must be from 30 to 600")
     return options
 
 

@@ -15,8 +15,9 @@ def lift(figure: Figure) -> None:
     model, cells = svmqp.fit(svm), figure.add_gridspec(1, 3, width_ratios=(10, 11, 1))
     flat, space = figure.add_subplot(cells[0]), figure.add_subplot(cells[1], projection="3d")
     figure.add_subplot(cells[2]).set_axis_off()  # the layout leaves no room for a label in 3D
-    retitle(plot.classifier(model, ax=flat, legend=False), "K(x, z) = (x·z)²")
-    retitle(plot.lift(model, ax=space, legend=False), "In its feature space")
+    retitle(plot.classifier(model, ax=flat, legend=False), "")
+    retitle(plot.lift(model, ax=space, legend=False), "")
+    figure.suptitle("With K(x, z) = (x·z)², an ellipse is a plane in the feature space")
     shared_legend(figure, [flat, space], 3)
 
 
@@ -34,6 +35,7 @@ def kernels(figure: Figure) -> None:
     for ax, (name, kernel) in zip(panels.flat, choices.items(), strict=True):
         model = svmqp.fit(svmqp.soft_margin(X, y, C=10, kernel=kernel))
         retitle(plot.classifier(model, ax=ax, legend=False), name)
+        ax.set(xticks=[], yticks=[])
         ax.label_outer()
     shared_legend(figure, panels.flat)
 

@@ -39,20 +39,22 @@ def hard_margin(figure: Figure) -> None:
 
 def hulls(figure: Figure) -> None:
     """Convex hulls that are apart, and hulls that meet."""
+    negative = np.array([(0, 0.6), (0.4, 2.6), (1.5, 3.1), (2.4, 1.2), (1.3, 0), (1.1, 1.5)])
+    positive = np.array([(2.9, 3.3), (4.1, 0.8), (5.3, 1.4), (5.4, 3), (4.2, 3.9), (4.4, 2.4)])
     panels = figure.subplots(1, 2)
-    sets = (data.separable(m=20, seed=1), data.overlapping(m=20, seed=1))
-    for ax, points in zip(panels, sets, strict=True):
-        svm = svmqp.hard_margin(*points)
+    for ax, shift in zip(panels, ((0, 0), (-2.2, -0.7)), strict=True):
+        svm = svmqp.hard_margin(np.vstack([negative, positive + shift]), np.repeat([-1, 1], 6))
         try:
             plot.hulls(svm, svmqp.fit(svm), ax=ax, legend=False)
         except svmqp.NotSeparableError as error:
             plot.hulls(svm, error, ax=ax, legend=False)
-    shared_legend(figure, panels)
+        ax.set(xlim=(-0.5, 5.9), ylim=(-0.7, 4.5))
+    shared_legend(figure, panels, 3)
 
 
 def classifier(figure: Figure) -> None:
     """A soft margin with an RBF kernel."""
-    svm = svmqp.soft_margin(*data.moons(m=56, noise=0.4, seed=133), C=8, kernel=RBF(gamma=0.4))
+    svm = svmqp.soft_margin(*data.moons(m=56, noise=0.4, seed=133), C=3, kernel=RBF(gamma=0.4))
     plot.classifier(svmqp.fit(svm), ax=figure.subplots())
 
 
@@ -65,7 +67,7 @@ def outlier(figure: Figure) -> None:
         plot.classifier(model, ax=ax, legend=False)
         retitle(ax, f"{name}: margin {model.margin:.2f}")
         ax.label_outer()
-    shared_legend(figure, panels)
+    shared_legend(figure, panels[1:])
 
 
 def sweep(figure: Figure) -> None:
@@ -79,7 +81,7 @@ def sweep(figure: Figure) -> None:
 
 def multipliers(figure: Figure) -> None:
     """The multipliers against C, on separable points."""
-    models = theory.sweep_C(svmqp.soft_margin(*data.separable(m=12)), np.logspace(-2.3, 0.7, 121))
+    models = theory.sweep_C(svmqp.soft_margin(*data.separable(m=12)), np.logspace(-2.3, 0.7, 76))
     ax = plot.alpha_against_C(models, ax=figure.subplots())
     retitle(ax, "Once no α is at C, the margin is hard")
 
@@ -88,7 +90,7 @@ def degenerate(figure: Figure) -> None:
     """An interval of b, and w = 0."""
     panels = figure.subplots(1, 2)
     problems = (
-        svmqp.soft_margin([-2, -1, 1, 2], [-1, -1, 1, 1], C=1 / 50),
+        svmqp.soft_margin([-2, -1, 1, 2], [-1, -1, 1, 1], C=1 / 16),
         svmqp.soft_margin([0, 1, 2], [1, -1, 1], C=1),
     )
     for ax, svm in zip(panels, problems, strict=True):

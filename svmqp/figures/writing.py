@@ -47,10 +47,10 @@ def slide(draw: Still) -> Figure:
     return figure
 
 
-def write_still(draw: Still, path: Path) -> None:
+def write_still(draw: Still, path: Path, dpi: int = STILL_DPI) -> None:
     """Save one figure in the format of the path's suffix."""
     with projector(), atomic_path(path) as scratch:
-        slide(draw).savefig(scratch, metadata=_METADATA.get(path.suffix))
+        slide(draw).savefig(scratch, dpi=dpi, metadata=_METADATA.get(path.suffix))
 
 
 def write_animation(draw: Animation, path: Path) -> None:
@@ -62,7 +62,7 @@ def write_animation(draw: Animation, path: Path) -> None:
         for seconds in draw(figure):
             canvas.draw()
             frame = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-            frames.append(frame.quantize(method=Image.Quantize.MAXCOVERAGE))
+            frames.append(frame.quantize())
             milliseconds.append(round(1000 * seconds))
             figure.clear()
     with atomic_path(path) as scratch:

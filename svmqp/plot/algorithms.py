@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
 from svmqp.plot.decision import classifier
-from svmqp.plot.programs import draw_arrow
+from svmqp.plot.strokes import draw_arrow
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, figure_of, weight
 from svmqp.plot.sweeps import draw_multipliers
 from svmqp.qp.report import DEFAULT_TOL
@@ -61,7 +61,7 @@ def gap(history: Model | Iterable[Iterate], *, ax: Axes | None = None, legend: b
         ax.plot(steps, shown, look, color=colour, lw=weight(1.8), ms=dots, label=name, gid=name)
     if any(np.isfinite(line.get_ydata()).any() for line in ax.lines):
         ax.set_yscale("log")
-    _name_iterations(ax, "gap and violation", "What is left to close")
+    _name_iterations(ax, "size", "The gap and the violation")
     style.add_legend(ax, show=legend)
     return ax
 

@@ -25,7 +25,7 @@ def matrices(qp: QP, *, ax: Axes | None = None) -> Axes:
     column_blocks = blocks_of(qp.variable_names, MOST_SHOWN)
     columns = _flat(column_blocks)
     n, height = len(columns), sum(len(_flat(blocks)) + _GAP for _, blocks in parts) - _GAP
-    ax = style.axes(ax, (3.4 + 0.55 * n, 1.3 + 0.28 * height))
+    ax = style.axes(ax, (max(3.4 + 0.62 * n, 6), 1.3 + 0.28 * height))
     cell = style.extent(ax) / (n + 4, height)
     size = min(style.font_size(), cell[0] / 2.9, cell[1] / 1.25)
 
@@ -81,13 +81,12 @@ def _draw_block(
     shades = np.sign(shown) * (0.15 + 0.35 * abs(shown) / (abs(shown).max() or 1))
     x, y = left + np.arange(width + 1), top + np.arange(height + 1)
     ax.pcolormesh(x, y, shades, cmap=SIGNED, vmin=-1, vmax=1, edgecolor="white", lw=weight(0.5))
+    size *= min(1, 5.5 / max(len(_entry(value)) for value in values.flat))
     for (i, j), value in np.ndenumerate(values):
         dots = "⋮" if np.isnan(values[i]).all() else "⋯"
         text = dots if np.isnan(value) else _entry(value)
         entry = ax.text(left + j + 0.5, top + i + 0.54, text, ha="center", va="center", gid=name)
-        entry.set(
-            fontsize=size * min(1, 5 / len(text)), color=INK if value else style.tint(GREY, 0.75)
-        )
+        entry.set(fontsize=size, color=INK if value else style.tint(GREY, 0.75))
         entry.set_in_layout(False)
     row_ends, column_ends = (
         np.cumsum([len(b) for b in bs])[:-1] for bs in (row_blocks, column_blocks)

@@ -1,11 +1,13 @@
 """The classifier, in the view that its number of features allows."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.plot import marks, regions, style
 from svmqp.plot.style import GREEN, INK, SIDES, figure_of, weight
@@ -14,6 +16,7 @@ from svmqp.svm.model import Model
 from svmqp.theory.geometry import project_on_plane
 
 NOT_DRAWABLE = "Nothing to draw: these numbers are NaN or out of range"
+_PAD = 0.15
 
 
 def classifier(
@@ -26,8 +29,8 @@ def classifier(
     """The boundary, the margins, the two regions, the support vectors and the slack.
 
     Rings grow with α, and squares mark α = C. With one feature the height is f(x). With more than
-    two, or with no coordinates at all, it draws the distribution of yf. A report from `check` or
-    `certify` is drawn as the numbers that it judged.
+    two, or where f has no value between the points, it draws the distribution of yf. A report from
+    `check` or `certify` is drawn as the numbers that it judged.
     """
     model = marks.as_model(model)
     n = marks.dimension(model.svm)
@@ -36,12 +39,12 @@ def classifier(
     if not is_drawable(model):
         style.name_axes(ax, "yf", "points", NOT_DRAWABLE)
         return ax
-    if n == 2:
-        _in_the_plane(ax, model, names)
-    elif n == 1:
-        _on_a_line(ax, model, names[0])
-    else:
+    if n not in (1, 2) or not _is_defined_around(model):
         _distribution(ax, model)
+    elif n == 2:
+        _in_the_plane(ax, model, names)
+    else:
+        _on_a_line(ax, model, names[0])
     style.set_title(ax, _title(model))
     style.add_legend(ax, show=legend)
     return ax
@@ -53,6 +56,16 @@ def is_drawable(model: Model) -> bool:
     return model.margin > 0 and all(np.all(abs(values) < 1e250) for values in numbers)
 
 
+def _is_defined_around(model: Model) -> bool:
+    """Whether f exists between and beyond the points. A kernel such as √(xz) has a domain."""
+    lines = (np.linspace(low, high, 5) for low, high in marks.window(model.svm.X, _PAD))
+    try:
+        with np.errstate(all="ignore"):
+            return bool(np.isfinite(model.decision_function(list(product(*lines)))).all())
+    except (InputError, ArithmeticError):
+        return False
+
+
 def _title(model: Model) -> str:
     low, high = marks.optimal_offsets(model)
     offset = f"b in [{figure_of(low)}, {figure_of(high)}]" if low < high else ""
@@ -62,7 +75,7 @@ def _title(model: Model) -> str:
     if not model.report.passed:
         return f"Not certified. 1/‖w‖ = {figure_of(model.margin)}"
     count = f"{len(model.support):,} support vectors"
-    return f"Margin {figure_of(model.margin)}, {offset or count}"
+    return f"Margin {figure_of(model.margin)}; {offset or count}"
 
 
 def _nearby_boundary(model: Model) -> list[np.ndarray]:
@@ -87,7 +100,7 @@ def _in_the_plane(ax: Axes, model: Model, names: list[str]) -> None:
 def _on_a_line(ax: Axes, model: Model, name: str) -> None:
     """The graph of f with the points on it, so that slack is a vertical distance."""
     svm, (low, high) = model.svm, marks.optimal_offsets(model)
-    limits = marks.window(np.vstack([svm.X, *_nearby_boundary(model)]), 0.15)[0]
+    limits = marks.window(np.vstack([svm.X, *_nearby_boundary(model)]), _PAD)[0]
     x = np.union1d(np.linspace(limits[0], limits[1], 600), svm.X[:500])
     f = model.decision_function(x) if model.margin < np.inf else np.full(len(x), model.b)
     at = np.column_stack([svm.X, svm.y * model.yf])

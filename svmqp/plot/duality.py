@@ -9,8 +9,12 @@ from numpy.typing import ArrayLike
 from svmqp.backends.solve import Solution
 from svmqp.errors import InputError
 from svmqp.plot import style
-from svmqp.plot.programs import draw_optimum, require_solution
+from svmqp.plot.programs import require_solution
+from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREY, VERMILION, figure_of, weight
+
+# Each point of the dual function costs a least-squares solve of this size.
+MAX_VARIABLES = 500
 
 
 class _Line(NamedTuple):
@@ -98,7 +102,7 @@ def dual_function(solution: Solution, *, ax: Axes | None = None, legend: bool = 
     ax.xaxis.label.set_color(VERMILION)
     top = ax.secondary_xaxis("top", (to_s, to_t))
     top.set_xlabel(primal.name, color=BLUE, parse_math=False)
-    top.locator_params(nbins=5)
+    top.locator_params("x", nbins=5)
     style.add_legend(ax, show=legend)
     return ax
 
@@ -106,6 +110,12 @@ def dual_function(solution: Solution, *, ax: Axes | None = None, legend: bool = 
 def _lines(solution: Solution) -> tuple[_Line, _Line, float]:
     """The lines of variables and of multipliers to draw along, and the least t that keeps λ ≥ 0."""
     require_solution(solution)
+    if not solution.report.passed:
+        raise InputError("This solution failed its checks, so it is no saddle. Solve the QP again.")
+    if len(solution.x) > MAX_VARIABLES:
+        raise InputError(
+            f"This QP has {len(solution.x):,} variables. Give at most {MAX_VARIABLES}."
+        )
     multipliers = np.append(solution.lam, solution.nu)
     if len(multipliers) == 0:
         raise InputError("This QP has no constraint, and so no multiplier to draw. Add one.")

@@ -2,6 +2,7 @@
 
 import math
 from itertools import product
+from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from svmqp.arrays import as_finite, as_floats
+from svmqp.arrays import as_finite
 from svmqp.errors import InputError
 from svmqp.kernels import Polynomial, Precomputed
 from svmqp.kernels.mercer import noise_of
@@ -28,8 +29,10 @@ def gram(K: Any, *, y: Any = None, ax: Axes | None = None) -> Axes:
 
     Labels `y` sort the points by class. The two panels are `ax.child_axes`.
     """
-    if len(K := np.atleast_1d(as_floats(K, "K"))) > MAX_GRAM_POINTS:
-        raise InputError(f"K has {len(K):,} rows. Draw a sample of at most {MAX_GRAM_POINTS:,}.")
+    if (
+        rows := max(K.shape, default=0) if hasattr(K, "shape") else length_hint(K)
+    ) > MAX_GRAM_POINTS:
+        raise InputError(f"K has {rows:,} rows. Draw a sample of at most {MAX_GRAM_POINTS:,}.")
     K = Precomputed().as_points(K)
     labels = np.zeros(len(K)) if y is None else _one_each(y, "y", len(K))
     order = np.argsort(labels, kind="stable")

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmqp.plot import marks, style
-from svmqp.plot.programs import draw_arrow
+from svmqp.plot.strokes import draw_arrow
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, VERMILION, figure_of, weight
 from svmqp.theory.lagrange import as_quadratic_form, circle_stationary_points
 

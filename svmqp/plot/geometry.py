@@ -11,7 +11,7 @@ from svmqp.arrays import as_finite
 from svmqp.errors import InputError, NotSeparableError
 from svmqp.kernels import Linear
 from svmqp.plot import marks, style
-from svmqp.plot.programs import draw_arrow, draw_line, draw_optimum
+from svmqp.plot.strokes import draw_arrow, draw_line, draw_optimum
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, SIDES, figure_of, weight
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM
@@ -39,7 +39,7 @@ def hulls(
     X, names = _linear_points(svm), marks.axis_names(svm, feature_names)
     shared = isinstance(result, NotSeparableError)
     found = result.certificate if isinstance(result, NotSeparableError) else nearest_points(result)
-    if len(found.weights) != len(X):
+    if not _is_about(svm, result):
         raise InputError("This result is of other points. Give that of svmqp.fit(svm).")
     ax, limits = style.axes(ax), marks.window(X)
     marks.draw_classes(ax, svm, X)
@@ -52,7 +52,7 @@ def hulls(
     mixed.set(markerfacecolor="none", markersize=weight(12), markeredgewidth=weight(1.2))
     mixed.set_label("points with a weight")
     if shared:
-        draw_optimum(ax, ends[0], "a point in both hulls")
+        draw_shared_point(ax, ends[0])
         title = "The hulls meet: not separable"
     else:
         w = ends[0] - ends[1]
@@ -180,7 +180,25 @@ def draw_hulls(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
         except QhullError:  # they lie on one line, along which sorting finds the ends
             corners = members[np.argsort(members[:, np.ptp(members, axis=0).argmax()])[[0, -1]]]
         hull = ax.fill(*corners.T, facecolor=(side.colour, 0.16), edgecolor=side.colour)[0]
-        hull.set(linewidth=weight(1.2 if len(corners) > 2 else 2), gid=f"{side.name} hull")
+        hull.set(linewidth=weight(1.2), gid=f"{side.name} hull")
+        if len(corners) == 2:  # a broad stroke, through which the other hull shows
+            hull.set(linewidth=weight(5), edgecolor=(side.colour, 0.35))
+
+
+def draw_shared_point(ax: Axes, at: np.ndarray) -> None:
+    """A star, large enough to show round a training point that lies on it."""
+    draw_optimum(ax, at, "a point in both hulls")
+    ax.lines[-1].set(markersize=weight(21), zorder=3.5, gid="shared")
+
+
+def _is_about(svm: SVM, result: Model | NotSeparableError) -> bool:
+    if isinstance(result, Model):
+        same = np.array_equal(result.svm.X, svm.X) and np.array_equal(result.svm.y, svm.y)
+        return same and result.svm.kernel == svm.kernel
+    weights = getattr(result.certificate, "weights", ())
+    if len(weights) != len(svm.y):
+        return False
+    return bool(np.all(abs(weights * svm.y @ svm.X) <= 1e-9 * abs(svm.X).max(axis=0)))
 
 
 def _linear_points(svm: SVM) -> np.ndarray:

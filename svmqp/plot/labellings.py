@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmqp.errors import InputError, NotSeparableError
+from svmqp.kernels import Linear
 from svmqp.plot import marks, regions, style
-from svmqp.plot.geometry import draw_hulls
-from svmqp.plot.programs import draw_optimum
+from svmqp.plot.geometry import draw_hulls, draw_shared_point
 from svmqp.plot.style import SIDES, VERMILION, weight
 from svmqp.theory.shattering import Labelling, Shattering
 
@@ -35,7 +35,7 @@ def shattering(result: Shattering, *, ax: Axes | None = None) -> Axes:
         row, column = divmod(index, columns)
         place = ((column + 0.03) / columns, (rows - row - 0.97) / rows, 0.94 / columns, 0.94 / rows)
         panel = ax.inset_axes(place)
-        _draw_panel(panel, result.X, labelling, limits)
+        _draw_panel(panel, result.X, labelling, limits, isinstance(result.kernel, Linear))
         panel.set(xlim=limits[0], ylim=limits[1], xticks=[], yticks=[])
     ax.set_box_aspect(rows / columns * float(np.clip(height / width, 0.4, 1)))
     ax.set_axis_off()
@@ -43,7 +43,9 @@ def shattering(result: Shattering, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _draw_panel(panel: Axes, X: np.ndarray, labelling: Labelling, limits: np.ndarray) -> None:
+def _draw_panel(
+    panel: Axes, X: np.ndarray, labelling: Labelling, limits: np.ndarray, linear: bool
+) -> None:
     y, proof = labelling.y, labelling.proof
     for side in SIDES:
         marks.draw_side(panel, side, X[y == side.sign], 1)
@@ -52,9 +54,9 @@ def _draw_panel(panel: Axes, X: np.ndarray, labelling: Labelling, limits: np.nda
     if proof is None:
         panel.set_facecolor(regions.TINTS[3 * int(y[0] > 0)])
     elif isinstance(proof, NotSeparableError):
-        if proof.point is not None and len(proof.point) == 2:
+        if linear:
             draw_hulls(panel, X, y)
-            draw_optimum(panel, proof.point, "")
+            draw_shared_point(panel, proof.point)
         panel.spines[:].set(color=VERMILION, linewidth=weight(2))
         panel.text(0.5, 0.03, "not separable", transform=panel.transAxes, ha="center", va="bottom")
         panel.texts[-1].set(fontsize="x-small", fontweight="bold")

@@ -18,6 +18,9 @@ from svmqp.svm.problem import SVM, require_svm
 # Past this many marks, a vector file holds them as one image.
 MOST_VECTOR_MARKS = 3000
 
+# Past this many they overlap, so they are translucent, and lines are drawn over them.
+CROWD = 500
+
 
 def points(
     svm: SVM,
@@ -81,16 +84,14 @@ def axis_names(svm: SVM, feature_names: Sequence[str] | None) -> list[str]:
 
 
 def class_name(svm: SVM, side: Side) -> str:
-    """The legend's entry for a class: its sign, and its label if that says more."""
-    label, sign = svm.classes.tolist()[side.sign > 0], "y = +1" if side.sign > 0 else "y = −1"
-    return (
-        sign if label == side.sign and label is not True else f"class {words(label, 24)} ({sign})"
-    )
+    """The legend's entry for a class: its sign, and its label unless the labels are the signs."""
+    labels, sign = svm.classes.tolist(), "y = +1" if side.sign > 0 else "y = −1"
+    return sign if labels == [-1, 1] else f"class {words(labels[side.sign > 0], 24)} ({sign})"
 
 
 def mark_area(ax: Axes, m: int) -> float:
     """The area of one of m marks, in square points: smaller in a crowd, and in a small panel."""
-    room = np.clip(style.extent(ax).min() / weight(230), 0.55, 1)
+    room = np.clip(style.extent(ax).min() / weight(220), 0.7, 1)
     return float((weight(6.8) * room) ** 2 * np.clip((80 / m) ** 0.6, 0.08, 1))
 
 
@@ -104,9 +105,11 @@ def draw_side(ax: Axes, side: Side, at: np.ndarray, m: int, label: str = "") -> 
     """The marks of one class, in a picture of m points."""
     marks = ax.scatter(*at.T, marker=side.marker, color=side.colour, zorder=4, gid=side.name)
     marks.set(
-        sizes=[side.area * mark_area(ax, m)], edgecolor="white", linewidth=weight(0.5) * (m <= 500)
+        sizes=[side.area * mark_area(ax, m)],
+        edgecolor="white",
+        linewidth=weight(0.5) * (m <= CROWD),
     )
-    marks.set(alpha=1 if m <= 500 else 0.65, rasterized=m > MOST_VECTOR_MARKS)
+    marks.set(alpha=1 if m <= CROWD else 0.65, rasterized=m > MOST_VECTOR_MARKS)
     if label:
         # An entry of its own keeps its full size, however small the marks are.
         ax.plot(*[[]] * at.shape[1], side.marker, color=side.colour, ms=weight(6), label=label)
@@ -129,7 +132,7 @@ def draw_support(ax: Axes, model: Model, at: np.ndarray) -> None:
         rings = ax.scatter(*at[members].T, marker=marker, zorder=5, gid=gid)
         rings.set(facecolor="none", edgecolor=colour, rasterized=len(share) > MOST_VECTOR_MARKS)
         rings.set_sizes(area * size * (2.4 + 5 * crowd * share))
-        rings.set_linewidth(0.19 * size * area**0.5)
+        rings.set(linewidth=0.19 * size * area**0.5, alpha=1 if len(share) <= CROWD else 0.4)
         key = ax.plot(*[[]] * at.shape[1], marker, label=noun + condition)[0]
         key.set(markerfacecolor="none", color=colour, ms=weight(10) * size**0.5, mew=weight(size))
 
@@ -170,7 +173,7 @@ def window(X: np.ndarray, pad: float = 0.1) -> np.ndarray:
     centre, span = (X.max(axis=0) + X.min(axis=0)) / 2, np.ptp(X, axis=0)
     span = np.where(span > 0, span, span.max() or max(abs(centre).max(), 1.0))
     if len(span) == 2 and span.max() <= 6 * span.min():  # like units: widen towards 5 : 4
-        span = np.maximum(span, [1.25 * span[1], 0.6 * span[0]])
+        span = np.maximum(span, [1.25 * span[1], 0.66 * span[0]])
     return centre[:, None] + np.outer(span * (0.5 + pad), [-1, 1])
 
 
@@ -183,8 +186,8 @@ def set_window(ax: Axes, limits: np.ndarray, names: Sequence[str], title: str = 
     """Fix the limits, with true angles unless the two features are in very different units."""
     ax.set(xlim=tuple(limits[0]), ylim=tuple(limits[1]))
     width, height = np.ptp(limits, axis=1)
-    if max(width, height) <= 3 * min(width, height):
-        ax.set_aspect("equal")
     if len(names) == 1:
-        ax.set_yticks([])
+        ax.set(yticks=[], box_aspect=0.25)
+    elif max(width, height) <= 3 * min(width, height):
+        ax.set_aspect("equal")
     style.name_axes(ax, names[0], "".join(names[1:]), title)

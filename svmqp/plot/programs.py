@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import FancyArrowPatch
 
 from svmqp.arrays import as_finite
 from svmqp.backends.solve import Solution
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
+from svmqp.plot.strokes import draw_arrow, draw_line, draw_optimum
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, figure_of, weight
 
 
@@ -69,38 +69,6 @@ def require_solution(solution: Any) -> None:
         )
     if not all(np.isfinite(part).all() for part in (solution.x, solution.lam, solution.nu)):
         raise InputError("This solution is not finite. Solve the QP on another back-end.")
-
-
-def draw_optimum(ax: Axes, at: Any, label: str) -> None:
-    """A star."""
-    star = ax.plot(*np.reshape(at, (-1, 1)), "*", color=INK, label=label, gid="optimum", zorder=8)
-    star[0].set(markersize=weight(15), markeredgecolor="white", markeredgewidth=weight(0.6))
-
-
-def draw_line(
-    ax: Axes,
-    w: np.ndarray,
-    b: float,
-    limits: np.ndarray,
-    colour: str,
-    width: float,
-    gid: str,
-    label: str = "",
-    dashes: str = "-",
-) -> None:
-    """The line w·x + b = 0 across the window, at any slope."""
-    if w.any():
-        centre, reach = limits.mean(axis=1), np.hypot(*np.ptp(limits, axis=1))
-        foot, along = centre - (w @ centre + b) * w / (w @ w), np.array([-w[1], w[0]])
-        ends = foot + np.outer([-reach, reach], along / np.hypot(*w))
-        ax.plot(*ends.T, dashes, color=colour, lw=weight(width), gid=gid, label=label, zorder=3)
-
-
-def draw_arrow(ax: Axes, start: np.ndarray, step: np.ndarray, colour: str, gid: str) -> None:
-    """An arrow whose tip is exactly at start + step."""
-    arrow = FancyArrowPatch(tuple(start), tuple(start + step), shrinkA=0, shrinkB=0)
-    arrow.set(arrowstyle="-|>", mutation_scale=weight(14), linewidth=weight(2), color=colour)
-    ax.add_patch(arrow).set(zorder=7, gid=gid)
 
 
 def _draw_contours(ax: Axes, solution: Solution, limits: np.ndarray) -> None:

@@ -7,7 +7,7 @@ from matplotlib.contour import ContourSet
 from scipy.spatial import KDTree
 
 from svmqp.kernels import Function, Linear
-from svmqp.plot.marks import optimal_offsets
+from svmqp.plot.marks import CROWD, optimal_offsets
 from svmqp.plot.style import BLUE, GREEN, INK, SIDES, VERMILION, tint, weight
 from svmqp.svm.model import Model
 
@@ -40,7 +40,7 @@ def draw_regions(ax: Axes, model: Model, limits: np.ndarray) -> None:
         if not f.min() < value < f.max():
             return None
         line = ax.contour(u, v, f, [value], colors=colour, linewidths=width, linestyles=style)
-        line.set(gid=gid, zorder=3)
+        line.set(gid=gid, zorder=3 if len(model.alpha) <= CROWD else 6)
         return line
 
     if level(0, INK, weight(1.9), "solid", "boundary"):

@@ -38,12 +38,12 @@ class Side(NamedTuple):
 SIDES = (Side(1, "positive", BLUE, "o", 1.0), Side(-1, "negative", VERMILION, "^", 1.25))
 
 
-def axes(ax: Axes | None, size: tuple[float, float] = (7.6, 4.6)) -> Axes:
+def axes(ax: Axes | None, size: tuple[float, float] = (8.2, 4.6)) -> Axes:
     """The caller's axes, or those of a new pyplot figure, which a notebook shows."""
     if ax is None:
         from matplotlib import pyplot  # chooses a back-end, so only when it must
 
-        return pyplot.figure(figsize=size, layout="constrained").add_subplot()
+        return pyplot.figure(figsize=size, layout="compressed").add_subplot()
     if not isinstance(ax, Axes) or ax.name != "rectilinear":
         raise InputError("ax is not one flat Axes. Give one from plt.subplots(), or leave it out.")
     return ax
@@ -54,7 +54,7 @@ def axes_3d(ax: Axes | None) -> "Axes3D":
     if ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.figure(figsize=(8, 5.4), layout="constrained").add_subplot(projection="3d")
+        ax = pyplot.figure(figsize=(9.4, 5.4), layout="compressed").add_subplot(projection="3d")
     if getattr(ax, "name", None) != "3d":
         raise InputError("This picture is in 3D. Give ax=figure.add_subplot(projection='3d').")
     space = cast("Axes3D", ax)
@@ -133,7 +133,7 @@ def add_legend(ax: Axes, *, show: bool = True, gap: float = 0.5) -> None:
     labels, place = [str(handle.get_label()) for handle in handles], ax.get_subplotspec()
     where: Literal["center left", "upper center"]
     if place is not None and place.get_geometry()[:2] == (1, 1):
-        across = font_size() * (4 if ax.name == "3d" else gap)
+        across = font_size() * (5 if ax.name == "3d" else gap)
         where, anchor, shift, columns = "center left", (1.0, 0.5), (across, 0.0), 1
     else:
         room = extent(ax)[0]

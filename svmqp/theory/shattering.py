@@ -10,7 +10,7 @@ import numpy as np
 from svmqp.arrays import frozen
 from svmqp.display.table import Displayed, Table
 from svmqp.errors import InputError, NotSeparableError
-from svmqp.kernels import Linear
+from svmqp.kernels import Kernel, Linear
 from svmqp.kernels.given import KernelLike, as_kernel
 from svmqp.svm.model import Model
 from svmqp.svm.problem import hard_margin
@@ -39,9 +39,10 @@ class Labelling:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Shattering(Displayed):
-    """All 2ᵐ `labellings` of the points `X`."""
+    """All 2ᵐ `labellings` of the points `X`, under one `kernel`."""
 
     X: np.ndarray
+    kernel: Kernel
     labellings: tuple[Labelling, ...]
 
     @property
@@ -75,7 +76,8 @@ def shatter(X: Any, *, kernel: KernelLike = _LINEAR) -> Shattering:
     >>> shatter([[0, 0], [1, 0], [2, 0]]).n_separable  # on a line
     6
     """
-    points = as_kernel(kernel).as_points(X)
+    kernel = as_kernel(kernel)
+    points = kernel.as_points(X)
     if len(points) > MAX_POINTS:
         raise InputError(
             f"{len(points):,} points are too many: each one doubles the labellings to solve. "
@@ -83,10 +85,10 @@ def shatter(X: Any, *, kernel: KernelLike = _LINEAR) -> Shattering:
         )
     labels = (frozen(np.array(y)) for y in product((-1.0, 1.0), repeat=len(points)))
     labellings = tuple(Labelling(y=y, proof=_proof(points, y, kernel)) for y in labels)
-    return Shattering(X=points, labellings=labellings)
+    return Shattering(X=points, kernel=kernel, labellings=labellings)
 
 
-def _proof(X: np.ndarray, y: np.ndarray, kernel: KernelLike) -> Model | NotSeparableError | None:
+def _proof(X: np.ndarray, y: np.ndarray, kernel: Kernel) -> Model | NotSeparableError | None:
     if np.all(y == y[0]):
         return None
     try:
