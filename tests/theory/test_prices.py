@@ -78,7 +78,7 @@ def test_a_small_step_bears_the_prediction_out(form, step):
     assert np.divide(table["found"], step) == pytest.approx(-np.array(table["price"]), abs=1e-3)
 
 
-@pytest.mark.parametrize("name", ["HS51", "HS76", "HS118"])
+@pytest.mark.parametrize("name", ["HS35MOD", "HS52", "HS76", "HS118"])
 def test_the_prediction_is_a_lower_bound_on_published_problems(name):
     table = sensitivity(solve(QP.load(public_data(f"maros_meszaros/{name}.npz"))), step=1e-4)
     excess = np.subtract(table["found"], table["predicted"])

@@ -1,0 +1,97 @@
+"""Each exercise passes its worked solution, and neither a blank nor a wrong answer."""
+
+import ast
+
+import numpy as np
+import pytest
+
+import svmqp
+from notebooks.exercises import grade
+from tests.notebooks.course import LESSONS, blanks_of, solutions_of
+
+BLANKS = {number: code for lesson in LESSONS for number, code in blanks_of(lesson).items()}
+SOLUTIONS = {number: code for lesson in LESSONS for number, code in solutions_of(lesson).items()}
+
+# A slip that a student might make, as an edit of the solution, and words of the hint it earns.
+SLIPS = [
+    ("1.1", "functional=15", "functional=-15", "label"),
+    ("1.1", "geometric=3", "geometric=0.6", "‖w‖²"),
+    ("1.2", " / 2", "", "whole gap"),
+    ("1.3", "b=-1.56", "b=1.56", "sign"),
+    ("1.3", "w=[0.24, 0.32], b=-1.56", "w=[0.6, 0.8], b=-3.9", "length"),
+    ("2.1", "[[2, 1], [1, 4]]", "[[1, 0.5], [0.5, 2]]", "½"),
+    ("2.1", "G=[[-1, 1]], h=[-1]", "G=[[1, -1]], h=[1]", "≥"),
+    ("2.2", "[1, 1, 0]", "[1, 1, 1]", "Hint"),
+    ("2.3", "-Z", "Z", "Hint"),
+    ("3.1", "-(0.5**0.5)], nu=1", "0.5**0.5], nu=-3", "maximum"),
+    ("3.1", "nu=1", "nu=-1", "sign"),
+    ("3.2", "x=[1.5, 1.5], lam=[1, 0, 2]", "x=[1, 2], lam=[2, 0, 0]", "fails at x1 ≤ 1.5"),
+    ("3.3", "change=-", "change=", "sign"),
+    ("4.1", "5 / 8", "-5 / 8", "Hint"),
+    ("4.2", "np.outer(y, y) * ", "", "Hint"),
+    ("4.3", "(1, -1)", "(-1, 1)", "positive class first"),
+    ("5.1", "0.75, 1.25, 0.5", "0, 1.25, 0", "inside the margin"),
+    ("5.2", "[1] * n", "[0.5] * n", "Hint"),
+    ("5.3", " & (alpha < C)", "", "Hint"),
+    ("5.4", ".max()", ".sum()", "each α alone"),
+    ("6.1", "np.sqrt(2)", "1", "weight"),
+    ("6.2", "v=[1, -1]", "v=[1, 1]", "not negative"),
+    ("6.3", "(alpha * y)", "alpha", "labels"),
+    ("7.1", "y[p], -y[q]", "1, -1", "different labels"),
+    ("7.1", "for i in (p, q)", "for i in (p,)", "box"),
+    ("7.1", "- 2 * K[p, q]", "", "could be higher"),
+    ("7.2", " + C * xi.sum()", "", "not feasible"),
+    ("7.3", "1 + np.sqrt", "1 - np.sqrt", "feasible set"),
+    ("8.1", "[0, 0, 1]", "[1, 1, 0]", "No plane"),
+    ("8.2", "[0, -10]", "[0, -0.5]", "Only 2"),
+    ("8.3", "999", "899", "essential"),
+    ("9.1", "in categories", "in sorted(categories)", "order"),
+    ("9.2", "(test - mean) / deviation", "(test - test.mean(0)) / test.std(0)", "of their own"),
+    ("9.3", "X[~held], y[~held]", "X, y", "training error"),
+    ("10.1", "value > 0", "value < 0", "positive f"),
+    ("10.2", "-1.0", "0.0", "paper"),
+    ("10.3", "260 * 259", "256 * 259", "exactly 4"),
+    ("11.1", "plain=4", "plain=2", "counts"),
+    ("11.2", "np.sqrt", "np.array", "squared"),
+    ("11.3", "(np.sign(differences).mean() + 1) / 2", "np.mean(differences > 0)", "tie"),
+    ("12.1", "y=[1, -1, 1, -1]", "y=[1, -1, -1, 1]", "conic"),
+    ("12.2", "[-1.5, 0]", "[1, 0]", "factor of 1.33"),
+]
+
+
+def report_of(code):
+    """What a cell with this code shows: the value of its last line."""
+    *statements, last = ast.parse(code).body
+    namespace = {"np": np, "svmqp": svmqp, "grade": grade}
+    exec(compile(ast.Module(statements, []), "cell", "exec"), namespace)
+    return eval(ast.unparse(last), namespace)
+
+
+def test_every_exercise_has_a_check_a_solution_and_a_slip():
+    assert set(BLANKS) == set(grade.names) == set(SOLUTIONS) == {slip[0] for slip in SLIPS}
+    assert all(2 <= len(blanks_of(lesson)) <= 4 for lesson in LESSONS)
+
+
+@pytest.mark.parametrize("number", SOLUTIONS)
+def test_the_solution_passes(number):
+    report_of(SOLUTIONS[number]).assert_passed()
+
+
+@pytest.mark.parametrize("number", BLANKS)
+def test_a_blank_does_not_pass(number):
+    report = report_of(BLANKS[number])
+    assert not report.passed
+    assert "not answered yet" in str(report)
+
+
+@pytest.mark.parametrize(("number", "right", "wrong", "hint"), SLIPS)
+def test_a_slip_gets_its_hint(number, right, wrong, hint):
+    report = report_of(SOLUTIONS[number].replace(right, wrong))
+    assert not report.passed
+    assert hint in " ".join(str(report).split())
+
+
+@pytest.mark.parametrize("number", BLANKS)
+@pytest.mark.parametrize("nonsense", ["0", "'text'", "[]", "[[1, 2], [3]]", "np.nan"])
+def test_nonsense_fails_without_a_traceback(number, nonsense):
+    assert not report_of(BLANKS[number].replace("...", nonsense)).passed
