@@ -11,6 +11,8 @@ import numpy as np
 from svmqp.qp.report import Check, OptimalityReport, measure
 from svmqp.svm.rational import RationalSVM, Scaled
 
+_ZERO = Fraction(0)
+
 
 @dataclass(frozen=True)
 class Proof:
@@ -45,17 +47,19 @@ def check_exactly(
         [Fraction(1, values.denominator), b, Fraction(1, slack.denominator)]
     )
     surplus = y * (to_values * values.integers + to_b) - unit + to_slack * slack.integers
-    primal = [Fraction(min(s, 0), unit) if s < 0 else Fraction(0) for s in surplus]
-    primal = [max(-s, abs(x) if hard else -x, 0) for s, x in zip(primal, xi, strict=True)]
-    dual = [max(-value, 0) for value in alpha]
+    primal = [
+        max(Fraction(max(-s, 0), unit), abs(x) if hard else -x)
+        for s, x in zip(surplus, xi, strict=True)
+    ]
+    dual = [max(-value, _ZERO) for value in alpha]
     products = [
-        abs(value * Fraction(s, unit)) if value and s else 0
+        abs(value * Fraction(s, unit)) if value and s else _ZERO
         for value, s in zip(alpha, surplus, strict=True)
     ]
     primal_objective = squared_norm / 2
     if (C := problem.C) is not None:
         primal_objective += _dot(Scaled.of(C), slack)
-        dual = [max(-value, value - c, 0) for value, c in zip(alpha, C, strict=True)]
+        dual = [max(-value, value - c, _ZERO) for value, c in zip(alpha, C, strict=True)]
         products = [max(p, abs((C[i] - alpha[i]) * xi[i])) for i, p in enumerate(products)]
     dual_objective = Fraction(a.integers.sum(), a.denominator) - alpha_norm / 2
 
@@ -78,7 +82,7 @@ def check_exactly(
     return Proof(report, primal_objective, dual_objective)
 
 
-def nearest_float(value: Fraction | int) -> float:
+def nearest_float(value: Fraction) -> float:
     """The value as a float that is 0 only if the value is, so that no violation underflows."""
     size = float(abs(value)) if abs(value) <= sys.float_info.max else math.inf
     return 0.0 if value == 0 else max(size, math.ulp(0.0)) * (1 if value > 0 else -1)
@@ -89,6 +93,6 @@ def _dot(u: Scaled, v: Scaled) -> Fraction:
 
 
 def _zero(
-    name: str, formula: str, violations: Sequence[Fraction | int], names: str | None = None
+    name: str, formula: str, violations: Sequence[Fraction], names: str | None = None
 ) -> Check:
     return measure(name, formula, np.array([*map(nearest_float, violations)]), 1, 0.0, names=names)

@@ -10,17 +10,18 @@ from svmqp.arrays import frozen
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.grading.answer import Answer
-from svmqp.svm.polish import BOLD_ROUNDS, ActiveSet
+from svmqp.svm.grading.nearby import nearby_optimum
 from svmqp.svm.problem import SVM, space_of
 from svmqp.svm.spaces import FeatureSpace
 
 # How far from yf = 1 a point may be and still count as on the margin, tried in this order.
 _BANDS = (1e-11, 1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 1e-1)
 
-# Work is counted in entries of Φ or K, not in seconds, so a verdict is the same on any machine.
+# Work is counted in entries of Φ, not in seconds, so a verdict is the same on any machine.
 _MOST_LP_ENTRIES = 2 * 10**5
-_MOST_PIVOT_ENTRIES = 2 * 10**8
-_MOST_PIVOTS = 2000
+
+# On so few points, solving for the true α is cheap even from an answer that is far off.
+_FEW_POINTS = 300
 
 
 def assess(svm: SVM, answer: Answer, tol: float) -> SVMReport:
@@ -41,19 +42,6 @@ def assess(svm: SVM, answer: Answer, tol: float) -> SVMReport:
         if passed := [report for report in reports if report]:
             return passed[0]
     return min(reports, key=lambda report: report.worst)
-
-
-def nearby_optimum(svm: SVM, alpha: np.ndarray) -> Candidate:
-    """What the KKT equations give when they are solved from α, with a bounded effort."""
-    space, m = space_of(svm), len(alpha)
-    entries = space.Phi.size if isinstance(space, FeatureSpace) else m * (1 + np.sum(alpha > 0))
-    pivots = int(np.clip(_MOST_PIVOT_ENTRIES // entries, 30, _MOST_PIVOTS))
-    with np.errstate(all="ignore"):
-        for bold, rounds in ((True, BOLD_ROUNDS), (False, pivots)):
-            state = ActiveSet(svm, space, np.clip(alpha, 0, svm.C), 0.0, bold=bold)
-            if state.run(rounds, np.inf):
-                break
-        return state.candidate()
 
 
 def implied_price(line: Candidate, prices: np.ndarray) -> float | None:
@@ -77,13 +65,16 @@ def _proposals(svm: SVM, answer: Answer) -> Iterator[np.ndarray]:
     yield alpha
     if not (np.isfinite(line.yf).all() and np.isfinite(line.squared_norm)):
         return
+    far_off = False
     for band in _bands(line):
         if (fit := _fit_band(line, band, svm.C, any_scale=False)) is not None:
             alpha, _, stationary = fit
             yield alpha
+            far_off = not stationary
             if stationary:
                 break
-    yield nearby_optimum(svm, alpha).alpha
+    if not far_off or len(alpha) <= _FEW_POINTS:
+        yield nearby_optimum(replace(line, alpha=alpha)).alpha
 
 
 def _bands(line: Candidate) -> Iterator[np.ndarray]:
@@ -122,8 +113,12 @@ def _fit_band(
         return None
     size, identity = abs(target).max() or 1.0, sp.eye_array(len(spread))
     limits = [(0, most) for most in C[band] / unit]
+    # Among α that fit, prefer those that keep complementary slackness, or else the smallest C.
+    costs = (
+        np.append(np.zeros(len(limits)), -1e-6) if any_scale else np.append(line.yf[band] - 1, 0)
+    )
     result = linprog(
-        np.append(np.zeros(len(limits) + 1), np.ones(2 * len(spread))),
+        np.append(costs, np.ones(2 * len(spread))),
         A_eq=sp.hstack([sp.csr_array(rows), -target[:, None] / size, identity, -identity]),
         b_eq=-fixed,
         bounds=[*limits, (0, None) if any_scale else (size, size), *[(0, None)] * 2 * len(spread)],
@@ -134,4 +129,5 @@ def _fit_band(
     found = result.x[: len(limits)]
     alpha[band] = np.where(found >= C[band] / unit, C[band], unit * found.clip(min=0))
     mu = result.x[len(limits)] / size
-    return alpha, mu, bool(result.fun <= 1e-9 + (1e-3 if any_scale else 1e-6) * mu * size)
+    residual = result.x[len(limits) + 1 :].sum()
+    return alpha, mu, bool(residual <= 1e-9 + (1e-3 if any_scale else 1e-6) * mu * size)

@@ -10,8 +10,9 @@ from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.grading.answer import Answer
 from svmqp.svm.grading.hints import HINTS
-from svmqp.svm.grading.multipliers import assess, implied_price, line_of, nearby_optimum
-from svmqp.svm.grading.rounding import is_rounded, passing_tolerance
+from svmqp.svm.grading.multipliers import assess, implied_price, line_of
+from svmqp.svm.grading.nearby import nearby_optimum
+from svmqp.svm.grading.rounding import has_few_digits, is_rounded, passing_tolerance
 from svmqp.svm.problem import SVM
 
 # A mistake often comes with rounded numbers. So a repair also counts if it leaves a residual
@@ -29,7 +30,7 @@ def number_mistakes(answer: Answer, report: SVMReport, tol: float) -> dict[str, 
         return {}
     with np.errstate(all="ignore"):
         suspect = Suspect(answer, report, tol)
-        if suspect.optimum is not None and is_rounded(answer, suspect.optimum, tol):
+        if has_few_digits(answer) and suspect.optimum and is_rounded(answer, suspect.optimum, tol):
             return {"rounded": _rounded_hint(report.worst)}
         if report.undecided and report.worst < NEARLY:
             return {}
@@ -64,7 +65,7 @@ class Suspect:
     @cached_property
     def optimum(self) -> Candidate | None:
         """A checked optimum, where one is within reach of the answer."""
-        candidate = nearby_optimum(self.svm, abs(self.report.candidate.alpha))
+        candidate = nearby_optimum(self.report.candidate)
         return candidate if judge(candidate, max(self.tol, 1e-9)) else None
 
     def _mended(self, answer: Answer, svm: SVM | None = None) -> Candidate | None:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-Matrix = np.ndarray | sp.csr_array
-
 
 @dataclass(frozen=True, eq=False)
 class Term:
@@ -18,9 +16,9 @@ class Term:
     units: np.ndarray
 
     @classmethod
-    def quadratic(cls, given: Matrix, expected: Matrix) -> "Term":
+    def quadratic(cls, given: sp.csr_array, expected: np.ndarray | sp.csr_array) -> "Term":
         """P[i, j] is measured against the largest entries of rows i and j."""
-        both = sp.coo_array(sp.csr_array(given) + 1j * sp.csr_array(expected))
+        both = sp.coo_array(given + 1j * sp.csr_array(expected))
         units = entry_units(expected)
         i, j = both.coords
         return cls((i, j), both.data.real, both.data.imag, units[i] * units[j])
@@ -54,14 +52,13 @@ def common_factor(terms: list[Term], tol: float) -> float:
 
     def faults(factor: float) -> tuple[int, int]:
         counts = [int(np.sum(~(term.errors(factor) <= tol))) for term in terms]
-        return np.count_nonzero(counts), sum(counts) * (factor != 1)
+        return sum(map(bool, counts)), sum(counts) * (factor != 1)
 
     factors = [term.factor or 0.0 for term in terms]
     return min([1.0, *(factor for factor in factors if factor > 0)], key=faults)
 
 
-def entry_units(M: Matrix) -> np.ndarray:
+def entry_units(M: np.ndarray | sp.csr_array) -> np.ndarray:
     """The root of the largest entry of each row, or of the whole matrix for a row of zeros."""
-    sizes = abs(M).max(axis=1)
-    sizes = sizes.toarray().ravel() if sp.issparse(sizes) else sizes
+    sizes = abs(M).max(axis=1) if isinstance(M, np.ndarray) else abs(M).max(axis=1).toarray()
     return np.sqrt(np.where(sizes > 1e-9 * sizes.max(), sizes, sizes.max() or 1.0))

@@ -16,12 +16,16 @@ Box = tuple[np.ndarray, np.ndarray]
 _MOST_DIGITS = 12
 
 
+def has_few_digits(answer: Answer) -> bool:
+    """Whether any part of the answer looks rounded."""
+    given = (np.atleast_1d(values) for values in vars(answer).values() if values is not None)
+    return any(_digits(values)[0] <= _MOST_DIGITS for values in given)
+
+
 def is_rounded(answer: Answer, optimum: Candidate, tol: float) -> bool:
     """Whether some numbers that round to the answer pass. They are sought next to `optimum`."""
     given = {name: np.atleast_1d(v) for name, v in vars(answer).items() if v is not None}
     digits = {name: _digits(values) for name, values in given.items()}
-    if min(significant for significant, _ in digits.values()) > _MOST_DIGITS:
-        return False
     if not given.get("alpha", np.ones(1)).any():
         return False
     if not given.get("w", np.ones(1)).any() and has_boundary(optimum):

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 
 # A wrong row is compared with this many of the rows that it may have been meant for.
 _NEIGHBOURS = 20
+_MANY_ROWS = 100
 
 
 class Entry(NamedTuple):
@@ -81,7 +82,15 @@ class RowMatch:
     @property
     def agrees(self) -> bool:
         """Whether the two sets of rows are the same."""
-        return len(self.wrong) == 0 and len(self.missing) == 0
+        return not self._sample_differs() and len(self.wrong) == len(self.missing) == 0
+
+    def _sample_differs(self) -> bool:
+        """A few rows refute most guesses at a mistake, long before all rows could be matched."""
+        if min(self.given.shape[0], self.expected.shape[0]) < _MANY_ROWS:
+            return False
+        rows = np.linspace(0, self.given.shape[0] - 1, 8).astype(int)
+        nearest = [_nearest(self._expected_keys, self._given_keys[[i]], 1)[0] for i in rows]
+        return not np.all(self._errors(self.given[rows], self.expected[nearest]) <= self.tol)
 
     def pair_off(self, most: int) -> tuple[list[Entry], np.ndarray]:
         """The entries at fault in the first wrong rows, and the missing rows left unpaired."""
@@ -102,14 +111,16 @@ class RowMatch:
 
     def _faults(self, given: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """The columns that differ, under the multiple that leaves the fewest."""
+        columns = np.flatnonzero((given != 0) | (expected != 0))
+        given, expected = given[columns], expected[columns]
         shared = np.flatnonzero(given * expected)
         shared = np.concatenate([shared[:-9:-1], shared[:8]])
         ratios = given[shared] / expected[shared]
         factors = [1.0, *(ratios if self.any_sign else ratios[ratios > 0])]
         allowed = self.tol * np.maximum(abs(expected), 1)
-        faults = [np.flatnonzero(abs(given / f - expected) > allowed) for f in factors]
+        faults = [columns[abs(given / f - expected) > allowed] for f in factors]
         # A row just past the tolerance may fit under one of these multiples.
-        return min((f for f in faults if len(f)), key=len, default=abs(given).argmax(keepdims=True))
+        return min((f for f in faults if len(f)), key=len, default=columns[:1])
 
     def _errors(self, given: sp.csr_array, expected: sp.csr_array) -> np.ndarray:
         given = _unit_rows(given)
@@ -147,4 +158,8 @@ def _unit_rows(matrix: sp.csr_array) -> sp.csr_array:
 def _nearest(keys: np.ndarray, queries: np.ndarray, count: int) -> np.ndarray:
     from scipy.spatial import KDTree  # slow to import
 
-    return KDTree(np.nan_to_num(keys)).query(np.nan_to_num(queries), count)[1]
+    keys, queries = np.nan_to_num(keys), np.nan_to_num(queries)
+    if len(queries) == 1:
+        return np.argsort(((keys - queries) ** 2).sum(axis=1), kind="stable")[:count]
+    # A row that matches is all but at distance 0, so a rough search finds it as well.
+    return KDTree(keys).query(queries, count, eps=0 if len(keys) < _MANY_ROWS else 4)[1]

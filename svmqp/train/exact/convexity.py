@@ -12,7 +12,7 @@ from svmqp.errors import NotConvexError
 from svmqp.qp.convexity import Curvature
 from svmqp.svm.exact_check import nearest_float
 from svmqp.svm.problem import require_convex
-from svmqp.svm.rational import RationalSVM, Scaled
+from svmqp.svm.rational import RationalSVM
 from svmqp.train.exact.clock import Clock
 from svmqp.train.exact.lifting import solve_or_null
 from svmqp.train.exact.pivoting import differenced
@@ -110,13 +110,14 @@ def _to_integers(values: np.ndarray) -> np.ndarray:
 
 def _eliminate(H: np.ndarray, clock: Clock) -> np.ndarray | None:
     """Bareiss's elimination, in which S is always a positive multiple of the Schur complement."""
-    S, rows, pivots, previous = H, np.arange(len(H)), [], 1
+    S, rows, previous = H, np.arange(len(H)), 1
+    pivots: list[int] = []
     while S.any():
         clock.check()
         if S.diagonal().min() < 0 or S.diagonal().max() == 0:
             tail = next(z for z in _suspects(S) if z @ S @ z < 0)
-            right = -H[np.ix_(pivots, rows)] @ tail
-            head: Scaled = solve_or_null(H[np.ix_(pivots, pivots)], right, clock).x
+            right = -H[pivots][:, rows] @ tail
+            head = solve_or_null(H[pivots][:, pivots], right, clock).x
             u = np.zeros(len(H), dtype=object)
             u[pivots], u[rows] = head.integers, tail * head.denominator
             return u

@@ -67,7 +67,7 @@ def solve_from(problem: RationalSVM, start: list[Fraction], clock: Clock) -> Exa
     proof = check_exactly(problem, w, b, xi, alpha)
     if not proof.report.passed:
         raise SolverError(f"The exact solve failed its own check. Use certify.\n{proof.report}")
-    remarks = _degeneracies(t, y, (low, high), [i for i in np.flatnonzero(shortfall == 0)], alpha)
+    remarks = _degeneracies(t, y, (low, high), np.flatnonzero(shortfall == 0).tolist(), alpha)
     return ExactSolution(
         svm=problem.svm,
         w=w,
