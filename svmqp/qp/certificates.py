@@ -48,7 +48,8 @@ def raise_if_unsolvable(qp: QP, time_limit: float) -> None:
         direction /= abs(direction).max()
         raise UnboundedError(
             f"The QP is unbounded: from the feasible point {vector(point)} the objective falls "
-            f"for ever along {vector(direction)}. Look for a missing constraint or a wrong sign.",
+            f"for ever along {vector(direction)}, to within rounding. "
+            "Look for a missing constraint or a wrong sign.",
             Ray(frozen(point), frozen(direction)),
         )
 

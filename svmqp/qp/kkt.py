@@ -92,20 +92,19 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
 def _scales(qp: QP, z: np.ndarray) -> tuple[np.ndarray, float, float]:
     """The scale of each KKT row and of the objective, and the relative rounding of the gap."""
     M, r = qp.sparse.kkt_system()
-    z_unit, row_unit = natural_units(M, real_constants(M, r, z))
+    _, row_unit = natural_units(M, real_constants(M, r, z))
     terms = abs(M) @ abs(z) + abs(r)
     row_scale = row_unit + np.clip(CANCELLATION * row_unit, terms / CANCELLATION**2, terms)
 
     P, c, d, *_ = qp.sparse
     x = z[: len(c)]
     value = 0.5 * x @ (P @ x) + c @ x
-    # Where the optimum is 0, the objective's terms give the scale, or failing them its units.
-    units = z_unit * row_unit
-    objective_terms = 0.5 * abs(x) @ (abs(P) @ abs(x)) + abs(c) @ abs(x)
-    smallest_unit = units[units > 0].min() if np.any(units > 0) else 0.0
-    objective_scale = max(
-        min(abs(value), abs(value + d)), objective_terms / CANCELLATION, smallest_unit
-    )
+    # d neither stretches the scale nor cancels all of it. At an optimum of 0, the units give one.
+    # Here every constant counts: one that was taken for noise must not loosen the gap as well.
+    units = np.multiply(*natural_units(M, r))
+    floor = units[units > 0].min() if np.any(units > 0) else abs(z) @ terms / CANCELLATION
+    scale = max(np.clip(abs(value + d), abs(value) / CANCELLATION, abs(value)), floor)
     if P.nnz == 0 and not c.any():  # nothing to minimise: only the multipliers give a scale
-        objective_scale = abs(z) @ terms
-    return row_scale, objective_scale, float(ratio(EPS * abs(z) @ terms, objective_scale))
+        scale = abs(z) @ terms
+    rounding = EPS * max(ratio(abs(z) @ terms, scale), ratio(terms, row_scale).max())
+    return row_scale, scale, float(rounding)

@@ -25,7 +25,9 @@ def equilibrate(original: Matrices) -> Scaling:
     # Trading the unit of x against that of the multipliers leaves G and A as they are.
     if r[is_x].any() and r[~is_x].any():
         trade = np.sqrt(_typical((D * r)[~is_x]) / _typical((D * r)[is_x]))
-        D = _ruiz(entries, D * np.where(is_x, trade, 1 / trade))
+    else:
+        trade = _typical(P.diagonal() * D[is_x] ** 2) ** -0.5 if P.diagonal().any() else 1.0
+    D = _ruiz(entries, D * np.where(is_x, trade, 1 / trade))
     D = np.exp2(np.round(np.log2(D)))
     t = float(np.exp2(-np.round(np.log2(_typical(D * r))))) if r.any() else 1.0
 

@@ -6,7 +6,7 @@ import pytest
 import svmqp
 from svmqp import QP, InputError, SolverError
 from svmqp.backends import registry
-from tests.problems import BACKENDS, EXACT, blobs, public_data
+from tests.problems import BACKENDS, EXACT, blobs, case_svm, public_data
 from tests.qp.test_kkt import OPTIMUM, PROBLEM, planted
 
 on_every_backend = pytest.mark.parametrize("backend", BACKENDS)
@@ -144,13 +144,26 @@ def test_the_tolerance_reaches_the_solver(backend):
     assert loose.iterations < tight.iterations
 
 
-def test_options_and_the_time_limit_reach_the_solver():
+def test_options_reach_the_solver():
     qp = svmqp.soft_margin(*blobs(300, gap=1.5)).primal()
     assert svmqp.solve(qp, solver_options={"max_iter": 2}, strict=False).iterations == 2
     with pytest.raises(InputError, match="no_such"):
         svmqp.solve(qp, solver_options={"no_such": 1})
-    with pytest.raises(SolverError, match="time_limit"):
-        svmqp.solve(qp, time_limit=1e-6)
+
+
+@pytest.mark.parametrize("backend", [name for name in BACKENDS if name != "ecos"])
+def test_the_time_limit_reaches_the_solver(backend, monkeypatch):
+    import cvxpy
+
+    def give_up(problem, **options):
+        limits.extend(value for name, value in options.items() if name.startswith("time_limit"))
+        raise cvxpy.SolverError("gave up")
+
+    limits = []
+    monkeypatch.setattr(cvxpy.Problem, "solve", give_up)
+    with pytest.raises(SolverError, match="raise time_limit"):
+        svmqp.solve(PROBLEM, backend, time_limit=1e-9)
+    assert len(limits) == 1 and limits[0] <= 1e-3
 
 
 def test_to_cvxpy_can_be_solved_by_cvxpy():
@@ -165,3 +178,11 @@ def test_maros_meszaros_against_the_published_optima():
             certified += 1
             assert solution.objective == pytest.approx(optimum, rel=1e-5, abs=1e-5), name
     assert certified >= 36
+
+
+@on_every_backend
+@pytest.mark.parametrize("name", ["linear_unscaled", "poly_unscaled"])
+def test_a_dual_whose_Q_has_lost_its_digits_is_refused(backend, name):
+    # Q has entries of 1e13 and more, and the optimum is below 10.
+    with pytest.raises(SolverError):
+        svmqp.solve(case_svm(name).dual(), backend)
