@@ -16,10 +16,10 @@ from .grader import clouds, grade, numbers, parts, separable
 def slacks(xi):
     x, y = np.array([-2, 0.5, 1.5, 2, 6]), np.array([-1, -1, -1, 1, 1])
     yf = y * (x - 1) / 2
+    errors_only = np.where(yf < 0, 1 - yf, 0)
     mistakes = {
         "Slack is never negative.": 1 - yf,
-        "A point on the right side still needs slack if it is inside the margin.": (1 - yf)
-        * (yf < 0),
+        "A point on the right side still needs slack if it is inside the margin.": errors_only,
     }
     hint = "Compute yf for each point. How far does it fall short of its constraint?"
     expect_close(xi, np.maximum(0, 1 - yf), hint, mistakes=mistakes)
@@ -36,8 +36,7 @@ def soft_matrices(primal):
 def offset_from_alpha(offset):
     X, y = clouds(20, 2, gap=0.6)
     svm = svmqp.soft_margin(X, y, 1.0)
-    alpha = svmqp.solve_exact(svm).alpha  # so that 0 and C are exact
-    alpha = np.array(alpha, dtype=float)
+    alpha = np.array(svmqp.solve_exact(svm).alpha, dtype=float)  # so that 0 and C are exact
     return svmqp.check(svm, alpha=alpha, b=offset(X, y, alpha.copy(), 1.0))
 
 
