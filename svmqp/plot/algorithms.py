@@ -27,7 +27,7 @@ def convergence(
 ) -> Axes:
     """The primal and the dual objective closing on the optimum, which lies between them.
 
-    `history` is a model from "smo" or "ipm", or iterates such as those of `train.smo_steps`.
+    `history` is a model from `fit(svm, "ipm")`, or iterates such as those of `train.smo_steps`.
     """
     steps, primal, dual = _objectives(history)
     ax, dots = style.axes(ax), weight(4.5) * (len(steps) <= 40)
@@ -127,8 +127,7 @@ def _iterates(history: Any) -> Sequence[Iterate]:
     iterates = tuple(source) if isinstance(source, Iterable) else ()
     if not iterates or not all(isinstance(each, Iterate) for each in iterates):
         raise InputError(
-            "There are no iterates to draw. Give svmqp.fit(svm, 'ipm'), svmqp.fit(svm, 'smo') or "
-            "svmqp.train.smo_steps(svm)."
+            "There are no iterates. Give svmqp.fit(svm, 'ipm') or svmqp.train.smo_steps(svm)."
         )
     return iterates
 

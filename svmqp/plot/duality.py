@@ -12,38 +12,47 @@ from svmqp.plot import style
 from svmqp.plot.programs import require_solution
 from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREY, VERMILION, figure_of, weight
+from svmqp.theory.lagrange import bounding_multipliers
 
 # Each point of the dual function costs a least-squares solve of this size.
 MAX_VARIABLES = 500
 
 
 class _Line(NamedTuple):
-    """The vectors t·direction, for t from optimum − reach to optimum + reach."""
+    """The vectors origin + t·direction, for t from `first` to `last`."""
 
     name: str
+    origin: np.ndarray
     direction: np.ndarray
     optimum: float
-    reach: float
+    first: float
+    last: float
 
-    def steps(self, count: int, least: float = -np.inf) -> np.ndarray:
-        t = np.linspace(max(self.optimum - self.reach, least), self.optimum + self.reach, count)
-        return np.union1d(t, [self.optimum])
+    def steps(self, count: int) -> np.ndarray:
+        return np.union1d(np.linspace(self.first, self.last, count), [self.optimum])
+
+    def at(self, t: float) -> np.ndarray:
+        return self.origin + t * self.direction
+
+    @property
+    def reach(self) -> float:
+        return max(self.optimum - self.first, self.last - self.optimum)
 
 
 def saddle(solution: Solution, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The surface L(x, λ) in 3D. At the optimum no x is lower, and no λ ≥ 0 is higher.
 
-    Several variables, or multipliers, are drawn along the multiples of their optimal values.
+    Several variables, or several multipliers, are drawn along a line through the optimum.
     """
-    primal, dual, least = _lines(solution)
+    primal, dual = _lines(solution)
 
     @np.vectorize
     def L(s: float, t: float) -> float:
-        multipliers = np.split(t * dual.direction, [len(solution.lam)])
-        return solution.qp.lagrangian(s * primal.direction, *multipliers)
+        multipliers = np.split(dual.at(t), [len(solution.lam)])
+        return solution.qp.lagrangian(primal.at(s), *multipliers)
 
     space = style.axes_3d(ax)
-    s, t = primal.steps(25), dual.steps(25, least)
+    s, t = primal.steps(25), dual.steps(25)
     S, T = np.meshgrid(s, t)
     surface = space.plot_surface(S, T, L(S, T), color=style.tint(style.SKY, 0.5), shade=False)
     surface.set(alpha=0.6, edgecolor=style.tint(BLUE, 0.45), linewidth=weight(0.3), gid="L")
@@ -67,7 +76,7 @@ def dual_function(solution: Solution, *, ax: Axes | None = None, legend: bool = 
 
     λ runs along the bottom and x along the top, on the same lines as in `saddle`.
     """
-    primal, dual, least = _lines(solution)
+    primal, dual = _lines(solution)
     qp, best, ax = solution.qp, solution.objective, style.axes(ax)
     stretch = dual.reach / primal.reach
 
@@ -77,14 +86,13 @@ def dual_function(solution: Solution, *, ax: Axes | None = None, legend: bool = 
     def to_s(t: ArrayLike) -> np.ndarray:
         return primal.optimum + (np.asarray(t) - dual.optimum) / stretch
 
-    s, t = primal.steps(201), dual.steps(101, least)
-    X = np.outer(s, primal.direction)
+    s, t = primal.steps(201), dual.steps(101)
+    X = np.array([primal.at(step) for step in s])
     f = np.array([qp.objective(x) for x in X])
     _, _, _, G, h, A, k = qp.sparse
     below = (X @ G.T - h <= 1e-9 * (abs(X) @ abs(G.T) + abs(h))).all(axis=1)
     feasible = below & (abs(X @ A.T - k) <= 1e-9 * (abs(X) @ abs(A.T) + abs(k))).all(axis=1)
-    multipliers = np.split(np.outer(t, dual.direction), [len(solution.lam)], axis=1)
-    g = np.array([qp.dual_function(lam, nu) for lam, nu in zip(*multipliers, strict=True)])
+    g = np.array([qp.dual_function(*np.split(dual.at(step), [len(h)])) for step in t])
 
     ax.plot(to_t(s), np.where(feasible, f, np.nan), color=BLUE, lw=weight(2.4), gid="primal")
     ax.lines[-1].set_label("objective f(x), x feasible")
@@ -97,6 +105,8 @@ def dual_function(solution: Solution, *, ax: Axes | None = None, legend: bool = 
     )
     ax.axhline(best, color=GREY, linestyle="--", linewidth=weight(1), zorder=1)
     draw_optimum(ax, (dual.optimum, best), f"optimum, {figure_of(best)}")
+    if ax.get_ylim()[0] < best - 3 * np.ptp(f) < best:  # a steep g would flatten f
+        ax.set_ylim(best - 2 * np.ptp(f), f.max() + 0.1 * np.ptp(f))
     style.open_frame(ax)
     style.name_axes(ax, dual.name, "value")
     ax.xaxis.label.set_color(VERMILION)
@@ -107,8 +117,8 @@ def dual_function(solution: Solution, *, ax: Axes | None = None, legend: bool = 
     return ax
 
 
-def _lines(solution: Solution) -> tuple[_Line, _Line, float]:
-    """The lines of variables and of multipliers to draw along, and the least t that keeps λ ≥ 0."""
+def _lines(solution: Solution) -> tuple[_Line, _Line]:
+    """The lines of variables and of multipliers to draw along. The second keeps λ ≥ 0."""
     require_solution(solution)
     if not solution.report.passed:
         raise InputError("This solution failed its checks, so it is no saddle. Solve the QP again.")
@@ -126,12 +136,23 @@ def _lines(solution: Solution) -> tuple[_Line, _Line, float]:
         "(λ, ν)" if len(solution.lam) and len(solution.nu) else "ν" if len(solution.nu) else "λ"
     )
     dual = _line(multipliers, symbol, symbol, "t")
-    return primal, dual, 0.0 if len(solution.lam) else -np.inf
+    if len(multipliers) > 1 and (start := bounding_multipliers(solution.qp)).any():
+        name = f"t, from another feasible {symbol} at 0 to the optimal one at 1"
+        dual = _Line(name, start, multipliers - start, 1.0, 0.0, 2.0)
+    if count := len(solution.lam):
+        lam, slope = dual.origin[:count], dual.direction[:count]
+        falling = slope < -1e-9 * abs(slope).max()
+        last = max(dual.optimum, (lam[falling] / -slope[falling]).min(initial=dual.last))
+        dual = dual._replace(first=max(dual.first, 0.0), last=last)
+    return primal, dual
 
 
 def _line(optimum: np.ndarray, name: str, symbol: str, step: str) -> _Line:
+    """A line through 0 and the optimum."""
+    zero, ones = np.zeros(len(optimum)), np.ones(len(optimum))
     if len(optimum) == 1:
-        return _Line(name, np.ones(1), float(optimum[0]), abs(float(optimum[0])) or 1.0)
-    if not optimum.any():  # its multiples would all be the same point
-        return _Line(f"each entry of {symbol}", np.ones(len(optimum)), 0.0, 1.0)
-    return _Line(f"{step}, where {symbol} = {step}·{symbol}*", optimum, 1.0, 1.0)
+        value, reach = float(optimum[0]), abs(float(optimum[0])) or 1.0
+        return _Line(name, zero, ones, value, value - reach, value + reach)
+    if not optimum.any():
+        return _Line(f"each entry of {symbol}", zero, ones, 0.0, -1.0, 1.0)
+    return _Line(f"{step}, where {symbol} = {step}·{symbol}*", zero, optimum, 1.0, 0.0, 2.0)

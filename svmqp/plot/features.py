@@ -16,6 +16,7 @@ from svmqp.errors import InputError
 from svmqp.kernels import Polynomial, Precomputed
 from svmqp.kernels.mercer import noise_of
 from svmqp.plot import marks, style
+from svmqp.plot.fonts import as_plain_text
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, VERMILION, figure_of, weight
 from svmqp.svm.model import Model
 
@@ -29,9 +30,8 @@ def gram(K: Any, *, y: Any = None, ax: Axes | None = None) -> Axes:
 
     Labels `y` sort the points by class. The two panels are `ax.child_axes`.
     """
-    if (
-        rows := max(K.shape, default=0) if hasattr(K, "shape") else length_hint(K)
-    ) > MAX_GRAM_POINTS:
+    rows = max(K.shape, default=0) if hasattr(K, "shape") else length_hint(K)
+    if rows > MAX_GRAM_POINTS:
         raise InputError(f"K has {rows:,} rows. Draw a sample of at most {MAX_GRAM_POINTS:,}.")
     K = Precomputed().as_points(K)
     labels = np.zeros(len(K)) if y is None else _one_each(y, "y", len(K))
@@ -135,14 +135,13 @@ def digits(
         ax.images[-1].set_interpolation("nearest")
         frame = ax.add_patch(Rectangle((left, top), 1, 1, fill=False, color=style.tint(GREY, 0.4)))
         if truth is not None and guess is not None:
-            caption = ax.text(
-                left + 0.5, top + 1.07, style.words(truth[index], 8), parse_math=False
-            )
+            caption = ax.text(left + 0.5, top + 1.07, style.words(truth[index], 8))
             caption.set(ha="center", va="top")
             if guess[index] != truth[index]:
                 caption.set_text(f"{caption.get_text()} → {style.words(guess[index], 8)}")
                 caption.set(color=VERMILION, fontweight="bold")
                 frame.set(color=VERMILION, linewidth=weight(2), gid="wrong")
+            as_plain_text(caption)
     ax.set(xlim=(-0.06, 1.12 * columns - 0.06), ylim=(pitch * rows - 0.06, -0.06))
     ax.set_axis_off()
     return ax

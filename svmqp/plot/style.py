@@ -10,6 +10,7 @@ from matplotlib.transforms import offset_copy
 
 from svmqp.display.text import number, printable
 from svmqp.errors import InputError
+from svmqp.plot.fonts import as_plain_text
 
 if TYPE_CHECKING:
     from mpl_toolkits.mplot3d import Axes3D
@@ -102,8 +103,8 @@ def figure_of(value: float) -> str:
 
 def name_axes(ax: Axes, x: str, y: str, title: str = "") -> None:
     """Label the axes. Nothing is read as mathematics, so a column named $x_1$ stays as it is."""
-    ax.set_xlabel(x, parse_math=False)
-    ax.set_ylabel(y, parse_math=False)
+    as_plain_text(ax.set_xlabel(x))
+    as_plain_text(ax.set_ylabel(y))
     if title:
         set_title(ax, title)
 
@@ -136,10 +137,9 @@ def add_legend(ax: Axes, *, show: bool = True, gap: float = 0.5) -> None:
         across = font_size() * (5 if ax.name == "3d" else gap)
         where, anchor, shift, columns = "center left", (1.0, 0.5), (across, 0.0), 1
     else:
-        room = extent(ax)[0]
-        entry = font_size() * (0.48 * max(map(len, labels)) + 3)
         where, anchor, shift = "upper center", (0.5, 0.0), (0.0, -3.2 * font_size())
-        columns = max(1, min(len(labels), int(room / entry)))
+        columns = _columns_that_fit(labels, 1.05 * extent(ax)[0])
+    first = ax.get_legend() is None
     legend = ax.legend(
         handles,
         labels,
@@ -154,4 +154,29 @@ def add_legend(ax: Axes, *, show: bool = True, gap: float = 0.5) -> None:
         handletextpad=0.6,
     )
     for text in legend.get_texts():
-        text.set_parse_math(False)
+        as_plain_text(text)
+    if first and figure.get_layout_engine() is None:
+        _make_room(ax, np.array(legend.get_window_extent().size) * 72 / figure.dpi, shift[0])
+
+
+def _columns_that_fit(labels: list[str], room: float) -> int:
+    """The fewest columns that give the fewest rows within `room` points."""
+    lengths = np.array([len(label) for label in labels])
+    for rows in range(1, len(labels)):
+        columns = np.array_split(lengths, -(-len(labels) // rows))
+        if font_size() * sum(0.47 * column.max() + 3 for column in columns) <= room:
+            return len(columns)
+    return 1
+
+
+def _make_room(ax: Axes, size: np.ndarray, across: float) -> None:
+    """Shrink the axes for a legend of this size in points, as matplotlib does for a colour bar."""
+    left, bottom, width, height = ax.get_position(original=True).bounds
+    share = (size + np.array([across + font_size(), font_size()])) / extent(ax)
+    if across:
+        width = max(min(width, 1 - left - share[0] * width), width / 2)
+    else:
+        rise = min(share[1], 0.5) * height
+        bottom, height = bottom + rise, height - rise
+    ax.set_position((left, bottom, width, height))
+    ax.set_in_layout(True)  # set_position took it out, which would crop it from a notebook

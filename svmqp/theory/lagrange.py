@@ -1,4 +1,4 @@
-"""Lagrange's method on a problem that is not convex: a quadratic form on the unit circle."""
+"""Lagrange multipliers: of a quadratic form on the unit circle, and a start for those of a QP."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -8,6 +8,7 @@ import numpy as np
 from svmqp.arrays import as_finite, frozen
 from svmqp.errors import InputError
 from svmqp.linalg import EPS
+from svmqp.qp.problem import QP
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -49,6 +50,22 @@ def circle_stationary_points(M: Any) -> tuple[StationaryPoint, ...]:
         for i in (0, 1)
         for sign in (1, -1)
     )
+
+
+def bounding_multipliers(qp: QP) -> np.ndarray:
+    """Some (λ, ν) with λ ≥ 0 at which the dual function is finite, for a QP that has an optimum.
+
+    That needs c + Gᵀλ + Aᵀν to vanish along the flat directions of P. They are 0 where c does.
+    """
+    from scipy.linalg import null_space
+    from scipy.optimize import nnls  # slow to import
+
+    flat, (_, c, _, G, h, A, k) = null_space(qp.P), qp.sparse
+    if np.all(abs(c @ flat) <= 1e-12 * abs(c).max()):
+        return np.zeros(len(h) + len(k))
+    weights = nnls(np.vstack([G @ flat, A @ flat, -A @ flat]).T, -c @ flat)[0]
+    lam, plus, minus = np.split(weights, [len(h), len(h) + len(k)])
+    return np.append(lam, plus - minus)
 
 
 def as_quadratic_form(M: Any) -> np.ndarray:

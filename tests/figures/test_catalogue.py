@@ -27,7 +27,7 @@ CAPTIONS = {
 }
 
 
-@pytest.mark.filterwarnings("error::UserWarning")  # a missing glyph, or a layout that collapsed
+@pytest.mark.filterwarnings("error:Glyph", "error:constrained_layout")
 @pytest.mark.parametrize("name", STILLS)
 def test_each_slide_is_whole(name):
     with projector():

@@ -87,6 +87,16 @@ def test_an_svm_is_drawn_along_multiples_of_its_optimum():
     assert_allclose(g, t - t**2 / 2, atol=1e-9)
 
 
+@pytest.mark.parametrize("form", ["primal", "dual"])
+def test_a_soft_margin_has_a_finite_dual_function_below_its_optimum(form):
+    solution = solve(getattr(soft_margin(*data.overlapping(m=20)), form)())
+    g = coordinates(plot.dual_function(solution, ax=new_axes()), "dual")[:, 1]
+    assert np.isfinite(g).all() and np.ptp(g) > 0.1
+    assert g.max() == pytest.approx(solution.objective)
+    ax = plot.saddle(solution, ax=new_axes("3d"))
+    assert max(artists(ax, "over λ")[0].get_data_3d()[2]) == pytest.approx(solution.objective)
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

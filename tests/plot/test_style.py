@@ -58,9 +58,20 @@ def test_a_new_figure_is_known_to_pyplot_labelled_whole_and_changes_no_setting(n
         pyplot.close(ax.figure)
 
 
-def test_in_a_row_of_the_callers_axes_no_legend_covers_a_neighbour():
-    figure, figures = Figure(figsize=(12, 5), layout="constrained"), pyplot.get_fignums()
-    for ax, name in zip(figure.subplots(1, 3), ("classifier", "slackness", "hulls"), strict=True):
+@pytest.mark.parametrize("layout", [None, "constrained"])
+@pytest.mark.parametrize(("rows", "columns"), [(1, 1), (1, 3), (2, 2)])
+def test_on_the_callers_axes_no_legend_is_cut_off_or_covers_a_neighbour(layout, rows, columns):
+    figure = Figure(figsize=(2 + 4.4 * columns, 4.8 * rows), layout=layout)
+    panels, figures = figure.subplots(rows, columns, squeeze=False), pyplot.get_fignums()
+    for ax, name in zip(panels.flat, ("slackness", "classifier", "hulls", "gap"), strict=False):
         assert getattr(plot, name)(*arguments()[name], ax=ax) is ax
     assert pyplot.get_fignums() == figures
     assert_fits(figure)
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_letter_that_the_default_font_lacks_comes_from_another():
+    svm = svmqp.hard_margin([1, 3], ["の", "b"])  # matplotlib ships this one letter, in STIX
+    ax = plot.points(svm, feature_names=["の"], ax=Figure().subplots())
+    ax.figure.draw_without_rendering()
+    assert len(ax.xaxis.label.get_fontfamily()) == 2
