@@ -68,7 +68,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    # These need scikit-learn, pandas or matplotlib, which take seconds to import.
+    # These need scikit-learn or matplotlib, which take seconds to import.
     if name == "SVC":
         return import_module("svmqp.estimator").SVC
     if name in ("data", "plot", "theory"):

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from svmqp.display.text import number, printable
+
+if TYPE_CHECKING:
+    import pandas
 
 PASS, FAIL = "pass", "FAIL"
 MOST_ROWS = 40
@@ -47,8 +50,14 @@ class Table(Displayed):
         return [record[column] for record in self.to_records()]
 
     def to_records(self) -> list[dict[str, Any]]:
-        """One dictionary for each row, as `pandas.DataFrame` takes them."""
+        """One dictionary for each row."""
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The whole table as a DataFrame."""
+        import pandas  # slow to import
+
+        return pandas.DataFrame(list(self.rows), columns=list(self.columns))
 
     def blocks(self) -> Sequence["str | Table"]:
         return [self]

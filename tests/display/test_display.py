@@ -58,8 +58,9 @@ def test_printing_survives_a_console_without_greek(encoding, monkeypatch):
 
 
 def test_a_long_table_is_elided():
-    text = str(Table(("n",), tuple((i,) for i in range(1000))))
-    assert "999" in text and len(text.splitlines()) < 50
+    table = Table(("n",), tuple((i,) for i in range(1000)))
+    assert "999" in str(table) and len(str(table).splitlines()) < 50
+    assert table.to_pandas()["n"].tolist() == table["n"] == list(range(1000))
 
 
 def test_progress_appears_after_its_delay_and_ends_at_ctrl_c(monkeypatch):
