@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 import svmqp
 from svmqp import check, hard_margin, soft_margin
 from svmqp.kernels import RBF
-from tests.problems import EXACT, blobs
+from tests.problems import EXACT, XOR, blobs
 
 IRIS = datasets.load_iris()
 PROBLEMS = {
@@ -128,7 +128,18 @@ def test_rounding_and_the_tolerance_that_passes(name, keys, count, shorten):
 
 def test_rounding_on_many_points():
     model = svmqp.fit(soft_margin(*blobs(20_000, 5, gap=2)), "ipm")
-    assert_named(check(model.svm, w=digits(model.w, 3), b=digits(model.b, 3)), "rounded")
+    assert_named(check(model.svm, w=digits(model.w, 2), b=digits(model.b, 2)), "rounded")
+
+
+def test_a_tilted_line_among_many_points_is_not_called_rescaled():
+    model = svmqp.fit(soft_margin(*blobs(2000, 2, gap=2)), "ipm")
+    assert_named(check(model.svm, w=3 * model.w, b=3 * model.b), "w_scaled")
+    assert_named(check(model.svm, w=3 * model.w * [1.04, 0.96], b=3 * model.b))
+
+
+@pytest.mark.parametrize("C", [1, 1e-6])
+def test_no_direction_is_right_where_w_is_zero(C):
+    assert_named(check(soft_margin(*XOR, C), w=[0.6, 0.8], b=0.3))
 
 
 def test_rounding_of_another_optimum():

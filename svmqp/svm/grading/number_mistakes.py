@@ -19,6 +19,10 @@ from svmqp.svm.problem import SVM
 # below NEARLY, and that is at least GAIN times less than before.
 NEARLY, GAIN = 5e-3, 50
 
+# Among many points each one's residual is diluted, so none may be further than this from the yf
+# that its α calls for.
+MISPLACED = 0.03
+
 # A margin is called narrower than another only if it is so by this fraction.
 NARROWER = 0.01
 
@@ -72,7 +76,8 @@ class Suspect:
         """The repaired answer, if it is right or nearly so."""
         enough = max(self.tol, min(NEARLY, self.report.worst / GAIN))
         report = assess(svm or self.svm, answer, self.tol)
-        return report.candidate if report.worst <= enough else None
+        nearly = report.worst <= enough and _misplacement(report.candidate) <= MISPLACED
+        return report.candidate if report or nearly else None
 
     def _without_signs(self) -> Answer | None:
         alpha = self.answer.alpha
@@ -91,7 +96,11 @@ class Suspect:
         if w is None or not w.any():
             return False
         scale = _best_scale(self.line)
-        if not abs(scale - 1) > NEARLY or scale < 1e-12:
+        if not abs(scale - 1) > NEARLY or scale == 0:
+            return False
+        # Where the optimal w is 0 or tiny, any direction comes close once it is shrunk.
+        right = scale * w if self.optimum is None else self.optimum.w
+        if np.linalg.norm(scale * w - right) > MISPLACED * np.linalg.norm(right):
             return False
         # Those who divide w by its length do not always divide b.
         unit_length = abs(self.line.squared_norm - 1) < 2e-2
@@ -144,6 +153,13 @@ class Suspect:
         if self.optimum is None or self.optimum.xi.any():
             return False
         return bool(_margin(self.line) < (1 - NARROWER) * _margin(self.optimum))
+
+
+def _misplacement(line: Candidate) -> float:
+    """The worst violation of α > 0 ⇒ yf ≤ 1 and α < C ⇒ yf ≥ 1."""
+    alpha, C = line.alpha, line.svm.C
+    noise = NEARLY * np.minimum(C, alpha.max())
+    return float(np.max([(line.yf - 1) * (alpha > noise), (1 - line.yf) * (alpha < C - noise)]))
 
 
 def _margin(line: Candidate) -> float:
