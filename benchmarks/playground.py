@@ -1,7 +1,8 @@
 """How long the playground takes from an event to its new state: python -m benchmarks.playground
 
 One of 100 points is dragged round a circle. An update is the event, the solve with its checks, the
-contours, and the scene's JSON. `fit` alone is timed on the same problems, for comparison.
+contours, and the scene's JSON. `fit` alone is timed on the same problems, for comparison. "CPU" is
+the median processor time of an update, which other work on the machine disturbs less.
 """
 
 import argparse
@@ -40,6 +41,7 @@ class Timing:
     case: str
     median: float
     percentile_95: float
+    cpu: float
     fit_alone: float
     verdicts: tuple[str, ...]
 
@@ -62,13 +64,14 @@ def _drag(
 ) -> Timing:
     points = own_points(X, y)
     board = Board(Setup(points, Controls.first(X, C, kernel, backend)), time_limit=5)
-    updates, fits, verdicts = [], [], set()
+    updates, cpu, fits, verdicts = [], [], [], set()
     for angle in np.linspace(0, 2 * np.pi, events, endpoint=False):
         at = points.window.to_drawing(1.5 * np.array([np.cos(angle), np.sin(angle)]))
-        started = time.perf_counter()
+        started, cpu_started = time.perf_counter(), time.process_time()
         board.handle([{"type": "move", "key": points.keys[0], "at": at.tolist()}])
         json.dumps(board.scene, allow_nan=False)
         updates.append(1000 * (time.perf_counter() - started))
+        cpu.append(1000 * (time.process_time() - cpu_started))
         verdicts.add(board.scene["verdict"]["headline"].partition(":")[0])
 
         svm = svmqp.soft_margin(board.setup.points.X, y, C, kernel=kernel)
@@ -77,7 +80,8 @@ def _drag(
             svmqp.fit(svm, backend, time_limit=5)
         fits.append(1000 * (time.perf_counter() - started))
     median, high = np.percentile(updates, [50, 95]).tolist()
-    return Timing(case, median, high, float(np.median(fits)), tuple(sorted(verdicts)))
+    cpu_median, fit_median = np.median([cpu, fits], axis=1).tolist()
+    return Timing(case, median, high, cpu_median, fit_median, tuple(sorted(verdicts)))
 
 
 def main() -> int:
@@ -87,10 +91,10 @@ def main() -> int:
     backend = parser.parse_args().backend
     timings = measure(backend=backend)
     print(f"{POINTS} points on {backend}, in ms. Target: 95% of updates under {TARGET_MS} ms.")
-    print(f"{'case':32}{'median':>8}{'95%':>8}{'fit alone':>11}  target  verdict")
+    print(f"{'case':32}{'median':>8}{'95%':>8}{'CPU':>8}{'fit alone':>11}  target  verdict")
     for t in timings:
         print(
-            f"{t.case:32}{t.median:8.1f}{t.percentile_95:8.1f}{t.fit_alone:11.1f}  "
+            f"{t.case:32}{t.median:8.1f}{t.percentile_95:8.1f}{t.cpu:8.1f}{t.fit_alone:11.1f}  "
             f"{'met' if t.meets_target else 'MISSED':8}{', '.join(t.verdicts)}"
         )
     return 0 if all(t.meets_target for t in timings) else 1

@@ -110,14 +110,16 @@ def _classifier(model: Model, window: Window) -> dict[str, str]:
 def _sample(model: Model, window: Window) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The lines u and v of a grid over the drawing, and f where they cross."""
     svm, used = model.svm, np.flatnonzero(model.alpha)
-    cells = 1 if isinstance(svm.kernel, Linear) else 100
-    u, v = (np.linspace(0, length, 1 + cells) for length in SIZE)
+    if isinstance(svm.kernel, Linear):  # interpolation is exact for a linear f
+        u, v = (np.array([0, length]) for length in SIZE)
+    else:
+        # A narrow or steep kernel wraps a support vector in an island smaller than a cell.
+        # With a grid line through each one, none appears on the wrong side.
+        centres = window.to_drawing(svm.X[used])
+        u, v = (np.union1d(np.linspace(0, SIZE[k], 101), centres[:, k]) for k in (0, 1))
     if not isinstance(svm.kernel, RBF):
         grid = window.from_drawing(np.stack(np.meshgrid(u, v), axis=-1).reshape(-1, 2))
         return u, v, model.decision_function(grid).reshape(len(v), len(u))
-    # A narrow kernel makes islands smaller than a cell, so grid lines run through their centres.
-    centres = window.to_drawing(svm.X[used])
-    u, v = np.union1d(u, centres[:, 0]), np.union1d(v, centres[:, 1])
     # exp(−γ‖x − z‖²) is the product of one factor for each axis, which keeps that grid cheap.
     across, down = (
         svm.kernel(window.from_drawing(lines[:, None])[:, axis], svm.X[used, axis])

@@ -77,16 +77,19 @@ const ring = (role, r) => svg("circle", { class: `ring ${role}`, r });
 const star = () => svg("path", { class: "star", d: "M0-26 7-9 25-8 11 4 15 21 0 11-15 21-11 4-25-8-7-9Z" });
 const icon = (...shapes) => svg("svg", { class: "icon", viewBox: "-22 -22 44 44" }, shapes);
 
+// What comes last in an SVG lies on top.
+const markedLast = (nodes, marked) => [...nodes.filter((_, i) => !marked.includes(i)), ...marked.map((i) => nodes[i])];
+
 // Sets up a plot of the given size, with room for its ticks and the names of its axes.
-function axes(node, [width, height], ticks, names) {
-  const left = 52 + 15 * Math.max(2, ...ticks[1].map(([, label]) => label.length));
-  node.setAttribute("viewBox", `${-left} -6 ${width + left + 8} ${height + 78}`);
+function axes(node, [width, height], ticks, names, digits = 2) {
+  const left = 52 + 15 * Math.max(digits, ...ticks[1].map(([, label]) => label.length));
+  node.setAttribute("viewBox", `${-left} -6 ${width + left + 8} ${height + 84}`);
   const text = (label, x, y, anchor, more = {}) => svg("text", { x, y, "text-anchor": anchor, ...more }, label);
   return [
     ...ticks[0].flatMap(([x, label]) => [svg("path", { class: "grid", d: `M${x} 0V${height}` }), text(minus(label), x, height + 30, "middle")]),
     ...ticks[1].flatMap(([y, label]) => [svg("path", { class: "grid", d: `M0 ${y}H${width}` }), text(minus(label), -10, y + 9, "end")]),
     svg("rect", { class: "frame", width, height }),
-    text(names[0], width / 2, height + 62, "middle", { class: "name" }),
+    text(names[0], width / 2, height + 67, "middle", { class: "name" }),
     text(names[1], -height / 2, 26 - left, "middle", { class: "name", transform: "rotate(-90)" }),
   ];
 }
@@ -102,7 +105,7 @@ function drawPicture(node, scene) {
   replace(node,
     axes(node, scene.size, scene.ticks, names),
     Object.entries(scene.paths).map(([kind, d]) => svg("path", { class: kind, d })),
-    scene.points.map(point),
+    markedLast(scene.points.map(point), scene.marked),
     scene.shared && svg("g", { transform: shift(scene.shared) }, star()),
     scene.numbers.map(([[x, y], label]) => svg("text", { class: "number", x: x + 26, y: y - 26 }, label)));
 }
@@ -115,9 +118,9 @@ function drawStaircase(node, { staircase, points, marked }) {
       svg("circle", { class: marked.includes(i) ? "halo marked" : "halo", r: 21 }),
       svg("g", { class: staircase.offenders.includes(i) ? "offender" : "" }, marker(points[i].sign, 9)));
   replace(node,
-    axes(node, staircase.size, staircase.ticks, [staircase.offenders.length ? "yf  (hollow points break a condition)" : "yf", "α"]),
+    axes(node, staircase.size, staircase.ticks, [staircase.offenders.length ? "yf  (hollow points break a condition)" : "yf", "α"], 5),
     svg("path", { class: "stairs", d: staircase.path }),
-    staircase.places.map(point));
+    markedLast(staircase.places.map(point), marked));
 }
 
 function legend({ paths, points, shared, marked, step }) {
@@ -198,7 +201,6 @@ function slider(name, send) {
     type: "text",
     "aria-label": `Value of ${SYMBOLS[name]}`,
     input: () => (typing = true),
-    // In JupyterLab, Enter causes no change event.
     keydown: (event) => event.key === "Enter" && commit(),
     blur: commit,
   });
@@ -264,7 +266,7 @@ function solving(link) {
     timer = playing ? setInterval(() => link.idle() && step(1), PLAY_MS) : null;
     play.textContent = playing ? "Pause" : "Play";
   };
-  const start = button("Step SMO", () => step(0));
+  const start = button("Step through SMO", () => step(0));
   const backend = menu("backend", link.send);
   const [back, next, leap] = [["Back", -1], ["Next", 1], ["+10", 10]].map(([label, by]) => button(label, () => step(by)));
   const play = button("Play", () => setPlaying(!timer), { class: "play" });
@@ -351,8 +353,7 @@ function listen({ picture, staircase, table }, state, send, highlight) {
 
 function render({ model, el }) {
   const state = { scene: model.get("_scene"), tool: 1, drag: null, pointed: undefined };
-  // JupyterLab leaves the keys to an element that suppresses its shortcuts.
-  const root = html("div", { class: "svmqp-playground", tabindex: -1, "aria-busy": false, "data-lm-suppress-shortcuts": true });
+  const root = html("div", { class: "svmqp-playground", tabindex: -1, "aria-busy": false });
   const link = connect(model, root);
   const { send } = link;
 
@@ -368,7 +369,11 @@ function render({ model, el }) {
   const [key, words, caption, notes, table] = ["legend", "readout", "caption", "notes", "matrix"].map((kind) => html("div", { class: kind }));
   const bar = (controls) => html("div", { class: "bar" }, controls.map((control) => control.node));
   const keydown = (event) => {
-    if (event.key.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || event.target.type === "text") return;
+    const command = event.ctrlKey || event.metaKey;
+    const undo = command && event.key.toLowerCase() === "z";
+    // JupyterLab would take an arrow or a letter for a command on the cell. It keeps Ctrl+S and Shift+Enter.
+    if (undo || !(command || (event.shiftKey && event.key === "Enter"))) event.stopPropagation();
+    if (!undo || event.target.type === "text") return;
     event.preventDefault();
     send({ type: event.shiftKey ? "redo" : "undo" });
   };
@@ -387,6 +392,7 @@ function render({ model, el }) {
     const i = scene.points.findIndex((point) => point.key === pointed);
     for (const node of root.querySelectorAll(".lit")) node.classList.remove("lit");
     for (const node of root.querySelectorAll(`[data-point="${i}"]`)) node.classList.add("lit");
+    for (const node of root.querySelectorAll(".point.lit")) [...node.parentNode.querySelectorAll(".point")].at(-1).after(node);
     if (drag?.at) picture.querySelector(".lit")?.setAttribute("transform", shift(drag.at));
     picture.style.cursor = i < 0 ? "crosshair" : state.tool === 0 ? "pointer" : drag ? "grabbing" : "grab";
     if (i < 0) replace(caption, html("span", { class: "hint" }, HINT));

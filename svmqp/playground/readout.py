@@ -11,7 +11,7 @@ from svmqp.playground.constraints import describe_constraints
 from svmqp.playground.outcome import Outcome, Step
 from svmqp.playground.points import Points
 from svmqp.playground.staircase import draw_staircase
-from svmqp.qp.report import Report, short
+from svmqp.qp.report import OptimalityReport, Report, short
 from svmqp.svm.model import Model
 
 
@@ -28,7 +28,7 @@ def read_out(points: Points, outcome: Outcome) -> dict[str, Any]:
     judged = error.result if isinstance(error, SolverError) else model
     return {
         "verdict": {"tone": tone, "headline": headline, "sentence": sentence},
-        "figures": [] if model is None else _figures(model, step),
+        "figures": [] if model is None else _figures(model.report),
         "checks": _checks(judged.report) if isinstance(judged, Model) else [],
         "notes": [] if model is None else list(model.notes),
         "staircase": None if model is None else draw_staircase(model),
@@ -105,15 +105,14 @@ def _why_not_separable(points: Points, outcome: Outcome, error: NotSeparableErro
     )
 
 
-def _figures(model: Model, step: Step | None) -> list[tuple[str, str]]:
-    primal, dual, name = model.primal_objective, model.dual_objective, "primal"
-    if step and model.svm.is_hard:
-        # An iterate's (w, b) is infeasible. Scaled to fit, it bounds the optimum from above.
-        primal, name = model.report.bracket[1], "primal, made feasible"
-    gap = primal - dual
-    figures = (number(primal), number(dual), short(gap) if abs(gap) < 1e-3 else number(gap, 3))
-    texts = (figure.replace("inf", "∞") for figure in figures)
-    return list(zip((name, "dual", "gap"), texts, strict=True))
+def _figures(report: OptimalityReport) -> list[tuple[str, str]]:
+    # SMO's iterates break a hard margin, and an infeasible objective may lie below the dual's.
+    primal = "primal" if report["primal_feasibility"] else "primal, infeasible"
+    return [
+        (primal, number(report.primal_objective)),
+        ("dual", number(report.dual_objective)),
+        ("gap", short(report.gap) if abs(report.gap) < 1e-3 else number(report.gap, 3)),
+    ]
 
 
 def _checks(report: Report) -> list[dict[str, Any]]:

@@ -34,7 +34,7 @@ def draw_staircase(model: Model) -> dict[str, Any]:
     for value, at in zip(_TICKS, across(_TICKS).round(1).tolist(), strict=True):
         if 0 <= at <= SIZE[0] and all(abs(at - other) > 80 for other, _ in ticks):
             ticks.append((at, number(value)))
-    height = "C" if shows_C else number(top, 2)
+    height = "C" if shows_C else number(top, 3)
     return {
         "size": SIZE.tolist(),
         "path": path([np.array([*upper, (step, floor), (SIZE[0], floor)])]),

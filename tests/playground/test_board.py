@@ -186,7 +186,8 @@ def test_a_full_board_takes_no_more():
 def test_smo_moves_one_pair_at_a_time_and_back():
     board = board_of(*TRIANGLE, HARD)
     scene = send(board, "step", by=0)
-    assert not board.outcome.model.alpha.any() and scene["figures"][0][1] == "∞"
+    assert not board.outcome.model.alpha.any()
+    assert scene["figures"][0] == ["primal, infeasible", "0"]
     scene = send(board, "step", by=1)
     # η = (t_p − t_q)/‖x_p − x_q‖² = 2/4.
     assert board.outcome.model.alpha.tolist() == [0.5, 0.5, 0]

@@ -80,7 +80,7 @@ def test_pointing_lights_up_alpha_and_the_row_of_G(notebook):
 
 def test_stepping_through_smo(notebook):
     notebook.show(f"Playground({TRIANGLE}, C=np.inf)")
-    notebook.press("Step SMO")
+    notebook.press("Step through SMO")
     notebook.press("Next")
     assert notebook.text(".headline") == "SMO step 1: not yet optimal"
     assert notebook.count(".picture .marked") == 2
@@ -99,6 +99,15 @@ def test_typed_values_and_labels_stay_text(notebook):
     assert label in notebook.text(".refusal") and notebook.count("img") == 0
     notebook.type("C", "0.25")
     assert notebook.value("playground.svm.C[0]") == 0.25
+
+
+def test_keys_go_to_the_controls_and_not_to_the_notebook(notebook):
+    notebook.show("Playground()")
+    notebook.widget.get_by_role("slider", name="C").focus()
+    for key in ("x", "ArrowRight"):  # JupyterLab's x cuts the cell
+        notebook.page.keyboard.press(key)
+    notebook.settle()
+    assert notebook.value("playground.svm.C[0]") == 1.1
 
 
 def test_a_slow_solver_gets_only_the_newest_position(notebook, tmp_path):
