@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -32,10 +33,10 @@ def our_svc(work: Work) -> Answer:
     return _estimate(svmqp.SVC, work)
 
 
-def sklearn_svc(work: Work) -> Answer:
+def sklearn_svc(work: Work, tol: float = 1e-3) -> Answer:
     from sklearn.svm import SVC
 
-    return _estimate(SVC, work)
+    return _estimate(partial(SVC, tol=tol), work)
 
 
 def intelex_svc(work: Work) -> Answer:
@@ -95,7 +96,7 @@ def _problem(work: Work) -> svmqp.SVM:
     return svmqp.soft_margin(work.X, work.y, work.C, kernel=kernel)
 
 
-def _estimate(kind: type, work: Work) -> Answer:
+def _estimate(kind: Any, work: Work) -> Answer:
     fitted = kind(C=work.C, gamma=work.gamma).fit(work.X, work.y)
     if work.test is None:
         return Answer(estimator=fitted)

@@ -45,7 +45,7 @@ def _svmguide1(scaled: bool, C: float, gamma: float, published: float) -> Row:
         f"svmguide1 {'scaled' if scaled else 'raw'}, C = {C}, γ = {gamma}, published {published}%",
         partial(load.svmguide1, scaled, C, gamma),
         run.our_svc,
-        (SKLEARN(), INTELEX()),
+        (SKLEARN(), Peer("the same, tol = 1e-8", partial(run.sklearn_svc, tol=1e-8)), INTELEX()),
         errors=(errors, errors),
     )
 

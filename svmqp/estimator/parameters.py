@@ -76,9 +76,13 @@ def class_weights(class_weight: Any, classes: np.ndarray, totals: np.ndarray) ->
     return np.array([as_positive(class_weight.get(c, 1), f"class_weight[{c!r}]") for c in labels])
 
 
-def price(C: Any) -> float:
-    """C as a positive number, which is inf for a hard margin."""
-    return np.inf if as_number(C, "C") == np.inf else as_positive(C, "C")
+def prices(C: Any, weights: np.ndarray) -> np.ndarray:
+    """C times each weight. A weight of 0 gives 0, even for a hard margin."""
+    if as_number(C, "C") == np.inf:
+        return np.where(weights > 0, np.inf, 0.0)
+    for weight in (weights[weights > 0].min(), weights.max()):
+        as_positive(as_positive(C, "C") * float(weight), "C times a point's weight")
+    return as_number(C, "C") * weights
 
 
 def _scaled_gamma(X: np.ndarray, weights: np.ndarray) -> float:

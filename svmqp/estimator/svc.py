@@ -105,7 +105,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         task = Task(
             X=kernel.as_points(X),
             codes=codes,
-            C=np.where(weights > 0, parameters.price(self.C), 0) * weights * factors[codes],
+            C=parameters.prices(self.C, weights * factors[codes]),
             kernel=kernel,
             labels=classes.tolist(),
             backend=backend,
@@ -167,7 +167,7 @@ class SVC(ClassifierMixin, BaseEstimator):
             )
         if self.probability:
             raise InputError(
-                "An SVM gives no probabilities. For Platt's scaling, use "
+                "probability=True is not offered. For Platt's scaling, use "
                 "sklearn.calibration.CalibratedClassifierCV(SVC(), ensemble=False)."
             )
 

@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmqp.arrays import frozen
 from svmqp.backends.answer import Settings
 from svmqp.backends.attempts import certified
 from svmqp.display.progress import progress
 from svmqp.errors import InfeasibleError, NotConvexError, SolverError
 from svmqp.kernels import Kernel, Linear, Precomputed
 from svmqp.kernels.mercer import gram_matrix
+from svmqp.kernels.threads import serial_blas
 from svmqp.qp.report import OptimalityReport
 from svmqp.svm.model import Model
-from svmqp.svm.problem import SVM, soft_margin
+from svmqp.svm.problem import SVM
 from svmqp.train.fit import fit
 from svmqp.train.multiclass import Contest, SharedKernel
 from svmqp.train.request import Request
@@ -55,7 +57,7 @@ class Outcome:
 
 def fastest_backend(kernel: Kernel, m: int, n: int) -> str:
     """The choice of `backend="auto"` for m points with n columns."""
-    return "ipm" if isinstance(kernel, Linear) and n <= min(m / 4, 1000) else "smo"
+    return "ipm" if isinstance(kernel, Linear) and n <= min(m, 2000) else "smo"
 
 
 def solve_all(task: Task, contests: list[Contest]) -> Iterator[Outcome]:
@@ -68,7 +70,7 @@ def solve_all(task: Task, contests: list[Contest]) -> Iterator[Outcome]:
         task = replace(task, X=gram_matrix(kernel, task.X), kernel=Precomputed())
     size = cache_bytes(task.smo_options["cache_size"])
     shared = SharedKernel(task.kernel, task.X, task.codes, task.C, size)
-    with progress("SVC") as show:
+    with progress("SVC") as show, serial_blas():
         for number, contest in enumerate(contests):
             show(f"problem {number + 1} of {len(contests)}")
             gram = shared.gram(contest) if task.backend == "smo" else None
@@ -82,9 +84,15 @@ def _solve(task: Task, contest: Contest, rows: np.ndarray, gram: Gram | None) ->
     ours = task.labels[contest.positive]
     theirs = task.labels[contest.negative[0]] if contest.is_pair else "the rest"
     name = f"{ours!r} against {repr(theirs) if contest.is_pair else theirs}"
-    svm = soft_margin(X, task.codes[rows] == contest.positive, task.C[rows], kernel=task.kernel)
+    svm = SVM(  # the points are already checked
+        X=frozen(X),
+        y=frozen(np.where(task.codes[rows] == contest.positive, 1.0, -1.0)),
+        C=frozen(task.C[rows]),
+        kernel=task.kernel,
+        classes=np.array([theirs, ours], dtype=object),
+    )
     try:
-        model = _fit(task, replace(svm, classes=np.array([theirs, ours], dtype=object)), gram)
+        model = _fit(task, svm, gram)
     except (InfeasibleError, NotConvexError, SolverError) as error:
         if renumbered:
             error.args = (f"{name}: {error} Here point i is the row error.rows[i] of X.",)

@@ -22,15 +22,19 @@ class _Hold:
     holders = 0
     threads = 1
     limiter: Any = None
+    pool: Any = None
 
 
 @contextmanager
 def serial_blas() -> Iterator[int]:
     """Hold BLAS to one thread, and yield the number that it had."""
+    from concurrent.futures import ThreadPoolExecutor  # slow to import
+
     with _Hold.lock:
         if _Hold.holders == 0:
             _Hold.threads = min((pool["num_threads"] or 1 for pool in _blas().info()), default=1)
             _Hold.limiter = _blas().limit(limits=1)
+            _Hold.pool = ThreadPoolExecutor(_Hold.threads)  # it starts threads only when used
         _Hold.holders += 1
     try:
         yield _Hold.threads
@@ -39,20 +43,18 @@ def serial_blas() -> Iterator[int]:
             _Hold.holders -= 1
             if _Hold.holders == 0:
                 _Hold.limiter.restore_original_limits()
+                _Hold.pool.shutdown(cancel_futures=True)
 
 
 def spread(work: Callable[[slice], Result], parts: Sequence[slice], threaded: bool) -> list[Result]:
     """`work` on each part, in order of the parts. Ctrl-C waits only for the parts under way."""
     if not threaded or len(parts) < 2:
         return [work(part) for part in parts]
-    from concurrent.futures import ThreadPoolExecutor
-
     with serial_blas() as threads:
         if threads == 1:
             return [work(part) for part in parts]
         context = copy_context()  # carries NumPy's error state
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(lambda part: context.copy().run(work, part), parts))
+        return list(_Hold.pool.map(lambda part: context.copy().run(work, part), parts))
 
 
 def slices(length: int, most: int) -> list[slice]:

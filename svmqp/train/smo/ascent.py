@@ -12,7 +12,7 @@ from svmqp.train.smo.pairs import update_pairs
 # Up to this many points are solved as one block.
 SMALL = 512
 
-# Larger problems take an eighth of their points at a time, within these limits.
+# Larger problems take an eighth of their points, or twice the free ones, within these limits.
 MIN_BLOCK, MAX_BLOCK = 256, 1024
 
 # A block is left once its violation has fallen to this fraction: the others then matter more.
@@ -20,6 +20,9 @@ BLOCK_PROGRESS = 0.05
 
 # The clock is read, and progress shown, at least this often.
 MAX_RUN = 20_000
+
+# Close to rounding, this many rounds without progress end a block.
+MAX_STALLS = 5
 
 
 def ascend(gram: Gram, dual: Dual, tol: float, budget: Budget, *, newton: bool) -> None:
@@ -29,7 +32,7 @@ def ascend(gram: Gram, dual: Dual, tol: float, budget: Budget, *, newton: bool) 
         budget.show(f"{budget.steps:,} pair updates, KKT violation {violation:.1e}")
         points = _next_block(dual, points) if m > SMALL else np.arange(m)
         K, block = gram.square(points), dual.part(points)
-        if violation <= rounding(K, dual.beta):
+        if violation <= 16 * rounding(K, dual.beta):
             return
         goal = max(tol, BLOCK_PROGRESS * violation) if m > SMALL else tol
         solve_block(K, block, goal, budget, eps=gram.eps, newton=newton)
@@ -46,7 +49,8 @@ def solve_block(
     K: np.ndarray, dual: Dual, tol: float, budget: Budget, *, eps: float, newton: bool
 ) -> None:
     """Pair updates find the free set, and Newton steps solve on it. Each gets about equal time."""
-    while not budget.exhausted:
+    best, stalls = np.inf, 0
+    while stalls < MAX_STALLS and not budget.exhausted:
         noise = rounding(K, dual.beta)
         run = _newton_cost(int(dual.free().sum()), len(K)) if newton else MAX_RUN
         run = min(run, budget.max_steps - budget.steps)
@@ -56,6 +60,11 @@ def solve_block(
             return
         if newton and run >= _newton_cost(int(dual.free().sum()), len(K)) / 2:
             newton_step(K, dual, ridge(K, dual.beta, eps))
+        violation = dual.violation()
+        if violation <= max(tol, 4 * noise):
+            return
+        stalls += best / 2 < violation < 1000 * noise
+        best = min(best, violation)
 
 
 def rounding(K: np.ndarray, beta: np.ndarray) -> float:
@@ -79,7 +88,8 @@ def _next_block(dual: Dual, previous: np.ndarray) -> np.ndarray:
 
     Keeping those stops two blocks from undoing each other's work.
     """
-    free, size = dual.free(), min(max(len(dual.t) // 8, MIN_BLOCK), MAX_BLOCK)
+    free = dual.free()
+    size = min(max(len(free) // 8, 2 * int(free.sum()), MIN_BLOCK), MAX_BLOCK)
     kept = np.flatnonzero(free) if free.sum() <= size // 2 else previous[free[previous]]
     if len(kept) > size // 2:
         kept = kept[np.linspace(0, len(kept) - 1, size // 2).astype(int)]

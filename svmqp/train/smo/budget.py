@@ -20,6 +20,7 @@ class Budget:
     max_steps: int
     deadline: float
     show: Callable[[str], None]
+    steps_are_final: bool  # the user set max_iter, so no other method may carry on after it
     steps: int = 0
 
     @property
@@ -44,6 +45,7 @@ def budget_for(settings: Settings, m: int, show: Callable[[str], None]) -> Budge
         max_steps=max(1, int(max_steps)),
         deadline=time.perf_counter() + settings.time_limit,
         show=show,
+        steps_are_final="max_iter" in options,
     )
 
 

@@ -89,9 +89,9 @@ def _solve(
     alphas, seconds = [abs(dual.beta)], time.perf_counter() - started
     status = "optimal" if dual.violation() <= tol else budget.exhausted or "limit of float64"
 
-    if request.polish and isinstance(space, KernelSpace) and not budget.exhausted:
+    if request.polish and not budget.exhausted:
         if not refine(space, svm.y, gram, dual, budget):
-            gram = _gram(svm, budget, np.inf)
+            gram = _gram(svm, budget, np.inf) if gram.eps > EPS else gram
             dual = _dual(svm, gram, abs(dual.beta))
             ascend(gram, dual, FINE_TOL, budget, newton=True)
         alphas.append(abs(dual.beta))
@@ -107,12 +107,17 @@ def _solve(
         iterations=budget.steps,
         seconds=seconds,
     )
-    return replace(raw, report=refined[0].polished_from(first), raw=raw) if refined else raw
+    if refined and not refined[0].worst > max(first.worst, GOOD_ENOUGH):
+        return replace(raw, report=refined[0].polished_from(first), raw=raw)
+    return raw
 
 
 def _made_sure(model: Model, tol: float, budget: Budget) -> Model:
     """The model after the active-set polish, if it needs one."""
-    if budget.exhausted or (model.raw and model.report.worst <= min(tol, GOOD_ENOUGH)):
+    stopped = budget.exhausted if budget.steps_are_final else budget.exhausted == "out of time"
+    # With explicit features the polish also gives w the digits that Σαyx loses, and exact zeros.
+    explicit = isinstance(space_of(model.svm), FeatureSpace)
+    if stopped or (model.report.worst <= min(tol, GOOD_ENOUGH) and not explicit):
         return model
     budget.show("polishing")
     # Where float64 cannot decide, each of many rounds would factorise the free set in vain.

@@ -3,11 +3,11 @@
 import numpy as np
 
 from svmqp.linalg import EPS
-from svmqp.svm.spaces import KernelSpace
+from svmqp.svm.spaces import KernelSpace, Space
 from svmqp.train.smo.ascent import ridge, solve_block
 from svmqp.train.smo.budget import Budget
 from svmqp.train.smo.dual import Dual
-from svmqp.train.smo.gram import Gram, WholeGram
+from svmqp.train.smo.gram import CachedGram, Gram
 from svmqp.train.smo.newton import newton_step
 
 # A point at a bound counts as near while its yf is within this of 1.
@@ -19,7 +19,7 @@ MAX_ROUNDS = 20
 FEW_FREE = 500
 
 
-def refine(space: KernelSpace, y: np.ndarray, gram: Gram, dual: Dual, budget: Budget) -> bool:
+def refine(space: Space, y: np.ndarray, gram: Gram, dual: Dual, budget: Budget) -> bool:
     """Solve on the near points until no other comes near. False if they are too many to hold."""
     near = np.zeros(len(y), dtype=bool)
     for _ in range(MAX_ROUNDS):
@@ -32,10 +32,12 @@ def refine(space: KernelSpace, y: np.ndarray, gram: Gram, dual: Dual, budget: Bu
             return False
         budget.show(f"Newton steps on the {len(points):,} points near the margin")
         block = dual.part(points)
-        if isinstance(gram, WholeGram):
-            K, others = gram.square(points), (gram.K @ (dual.beta * ~near))[points]
+        held = dual.beta * ~near
+        if isinstance(space, KernelSpace) and isinstance(gram, CachedGram):  # perhaps float32
+            K, others = space.block(points, points), space.values(held, points)[0]
         else:
-            K, others = space.block(points, points), space.values(dual.beta * ~near, points)[0]
+            used = np.flatnonzero(held)
+            K, others = gram.square(points), gram.combine(used, held[used])[points]
         block.t = y[points] - others - K @ block.beta
         solve_block(K, block, 0.0, budget, eps=EPS, newton=True)
         if block.free().sum() <= FEW_FREE:
