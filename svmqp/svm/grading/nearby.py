@@ -20,7 +20,10 @@ def nearby_optimum(start: Candidate) -> Candidate:
     alpha = np.clip(start.alpha, 0, svm.C)
     with np.errstate(all="ignore"):
         if isinstance(space, FeatureSpace) and len(alpha) > 2 * _NEAREST_POINTS:
-            alpha = _solve_near_margin(start, space, alpha)
+            yf = start.yf
+            if not svm.is_hard and space.Phi.size * len(start.w) <= _MOST_PIVOT_ENTRIES * 10:
+                yf, alpha = _smoothed_optimum(start, space)
+            alpha = _solve_near_margin(svm, space, yf, alpha)
         return _pivot(svm, space, alpha).candidate()
 
 
@@ -34,15 +37,44 @@ def _pivot(svm: SVM, space: Space, alpha: np.ndarray) -> ActiveSet:
     return state
 
 
-def _solve_near_margin(start: Candidate, space: FeatureSpace, alpha: np.ndarray) -> np.ndarray:
-    """α from a small problem that has the same optimum, if `start` is close to that.
+def _smoothed_optimum(start: Candidate, space: FeatureSpace) -> tuple[np.ndarray, np.ndarray]:
+    """yf and α from Newton's method, with the corner of the hinge rounded ever more tightly.
+
+    Among many points, a small change of w carries more across the margin than pivots could.
+    """
+    y, C, w = start.svm.y, start.svm.C, np.append(start.w, 0.0)  # the last entry changes b
+    Z, yf = y[:, None] * np.column_stack([space.centred, np.ones(len(y))]), start.yf
+    penalised = np.arange(len(w)) < len(start.w)
+
+    def multipliers(yf: np.ndarray, width: float) -> np.ndarray:
+        return C * np.clip((1 - yf) / width + 0.5, 0, 1)
+
+    for width in np.repeat(np.logspace(-1, -4, 7), 3):
+        corner = abs(1 - yf) < width / 2
+        hessian = np.diag(penalised) + (Z[corner].T * C[corner]) @ Z[corner] / width
+        if not np.isfinite(hessian).all():
+            break
+        step = np.linalg.lstsq(hessian, multipliers(yf, width) @ Z - penalised * w)[0]
+        change = Z @ step
+        for length in 0.5 ** np.arange(12):  # as far as the objective still falls
+            moved, shifted = w + length * step, yf + length * change
+            if (penalised * moved) @ step <= multipliers(shifted, width) @ change:
+                w, yf = moved, shifted
+                break
+    return yf, multipliers(yf, width)
+
+
+def _solve_near_margin(
+    svm: SVM, space: FeatureSpace, yf: np.ndarray, alpha: np.ndarray
+) -> np.ndarray:
+    """α from a small problem that has the same optimum, if `yf` is close to that.
 
     Points far outside the margin drop out. The loss of those far inside is linear, so those of
     each class act as one point: their mean, with the sum of their C.
     """
-    y, C = start.svm.y, start.svm.C
-    near = np.argsort(abs(start.yf - 1))[:_NEAREST_POINTS]
-    result = np.where((start.yf < 1) & np.isfinite(C), C, 0.0)
+    y, C = svm.y, svm.C
+    near = np.argsort(abs(yf - 1))[:_NEAREST_POINTS]
+    result = np.where((yf < 1) & np.isfinite(C), C, 0.0)
     result[near] = 0
     groups = np.array([result * (y > 0), result * (y < 0)])
     used, totals = groups.any(axis=1), groups.sum(axis=1)
