@@ -16,7 +16,7 @@ SMALL = 512
 MIN_BLOCK, MAX_BLOCK = 256, 1024
 
 # A block is left once its violation has fallen to this fraction: the others then matter more.
-BLOCK_PROGRESS = 0.05
+BLOCK_PROGRESS = 0.15
 
 # The clock is read, and progress shown, at least this often.
 MAX_RUN = 20_000

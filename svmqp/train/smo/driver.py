@@ -27,7 +27,7 @@ from svmqp.train.smo.gram import CachedGram, FeatureGram, Gram, WholeGram, row_c
 from svmqp.train.smo.refine import refine
 
 # The KKT violation at which SMO hands over to the polish, and at which it stops without one.
-ROUGH_TOL = 0.02
+ROUGH_TOL = 0.05
 FINE_TOL = 1e-11
 
 # An answer with a larger residual than this goes on to the slower, surer active-set method.

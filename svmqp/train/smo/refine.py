@@ -11,7 +11,7 @@ from svmqp.train.smo.gram import CachedGram, Gram
 from svmqp.train.smo.newton import newton_step
 
 # A point at a bound counts as near while its yf is within this of 1.
-BAND = 0.04
+BAND = 0.06
 
 MAX_ROUNDS = 20
 
