@@ -20,7 +20,7 @@ repos:
         pass_filenames: false
       - id: layers
         name: layer contract
-        entry: .venv/bin/lint-imports
+        entry: .venv/bin/lint-imports --no-cache
         language: system
         files: ^svmqp/
         pass_filenames: false

@@ -110,7 +110,10 @@ def _latex_number(cell: str) -> str:
 def _latex_name(name: str) -> str:
     if name == "⋯":
         return r"\cdots"
-    if symbol := re.fullmatch(r"([A-Za-zαλνξ])(\d*)", name):
-        letter, index = symbol.groups()
-        return (letter if letter.isascii() else latex_text(letter)) + (index and f"_{{{index}}}")
+    # A symbol such as w1, or a bound such as α3 ≤ C, is mathematics. Anything else is text.
+    if symbol := re.fullmatch(r"([A-Za-zαλνξ])(\d*)(?: ([≤≥]) ([0C]))?", name):
+        letter, index, relation, bound = symbol.groups(default="")
+        base = letter if letter.isascii() else latex_text(letter)
+        relation = {"≤": r" \le ", "≥": r" \ge ", "": ""}[relation]
+        return base + (index and f"_{{{index}}}") + relation + bound
     return latex_text(name)

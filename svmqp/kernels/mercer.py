@@ -39,9 +39,10 @@ class MercerTest(Displayed):
         return self.passed
 
     def blocks(self) -> Sequence[str | Table]:
-        rows = (
-            ("K", self.smallest_eigenvalue, PASS if self.passed else FAIL),
-            ("K centred", self.smallest_centred_eigenvalue, PASS if self.convex else FAIL),
+        lowest = {"K": self.smallest_eigenvalue, "K centred": self.smallest_centred_eigenvalue}
+        rows = tuple(
+            (name, value if abs(value) > self.noise else 0.0, FAIL if value < -self.noise else PASS)
+            for name, value in lowest.items()
         )
         return [Table(("matrix", "smallest eigenvalue", "semidefinite"), rows, "Mercer's test")]
 

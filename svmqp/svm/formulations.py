@@ -31,7 +31,8 @@ def primal_qp(X: np.ndarray, y: np.ndarray, C: np.ndarray, weights: np.ndarray |
     m, n = X.shape
     Z = sp.csr_array(y[:, None] * np.column_stack([X, np.ones(m)]))
     curvature = np.append(np.ones(n) if weights is None else weights, 0.0)  # b is not penalised
-    w_and_b, margins = [*numbered("w{}", n), "b"], numbered("margin of point {}", m)
+    w_and_b = [*(f"w{j}" for j in range(1, n + 1)), "b"]
+    margins = numbered("margin of point {}", m)
     if np.isinf(C).all():
         return ConvexQP(
             P=sp.diags_array(curvature),

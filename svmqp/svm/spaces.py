@@ -18,7 +18,7 @@ from svmqp.svm.formulations import MAX_ENTRIES
 MAX_EXPLICIT_FEATURES = 2000
 
 
-class Comparison(NamedTuple):
+class Measurement(NamedTuple):
     """w beside Σαyφ(x), which is what stationarity says it should be."""
 
     values: np.ndarray  # w·φ(xᵢ)
@@ -65,11 +65,11 @@ class FeatureSpace:
         """w·φ(xᵢ) for each point, and the sum of its absolute terms."""
         return self.centred @ w + self.centre @ w, abs(self.Phi) @ abs(w)
 
-    def compare(self, w: np.ndarray, *betas: np.ndarray) -> Comparison:
+    def compare(self, w: np.ndarray, *betas: np.ndarray) -> Measurement:
         """Measure w, and the combinations with the coefficients `betas`."""
         vectors = [w, *map(self.combine, betas)]
         norms = tuple(float(v @ v) for v in vectors)
-        return Comparison(*self.values(w), norms, float(np.linalg.norm(w - vectors[1])))
+        return Measurement(*self.values(w), norms, float(np.linalg.norm(w - vectors[1])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +98,7 @@ class KernelSpace:
         products, terms = self._multiply(w[:, None], rows)
         return products[:, 0], terms[:, 0]
 
-    def compare(self, w: np.ndarray, *betas: np.ndarray) -> Comparison:
+    def compare(self, w: np.ndarray, *betas: np.ndarray) -> Measurement:
         """Measure w, and the combinations with the coefficients `betas`, in one pass over K.
 
         The distance is the largest change of f on the points: a norm taken through K would lose
@@ -112,7 +112,7 @@ class KernelSpace:
             products, terms = self._multiply(vectors, slice(None))
         norms = tuple(np.einsum("ij,ij->j", vectors, products).tolist())
         distance = float(np.ptp(products[:, 0] - products[:, 1])) / 2
-        return Comparison(products[:, 0].copy(), terms[:, 0], norms, distance)
+        return Measurement(products[:, 0].copy(), terms[:, 0], norms, distance)
 
     @contextmanager
     def foreseeing(self, *betas: np.ndarray) -> Iterator[None]:

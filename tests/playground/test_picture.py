@@ -104,10 +104,10 @@ def test_every_point_lies_on_the_staircase(C):
 
 def test_a_small_problem_shows_its_G():
     scene = board_of(*TRIANGLE, HARD).scene
-    assert scene["matrix"]["columns"] == ["w0", "w1", "b", "h"]
+    assert scene["matrix"]["columns"] == ["w1", "w2", "b", "h"]
     G_and_h = [[0, 0, 1, -1], [-2, 0, -1, -1], [0, -2, -1, -1]]
     assert np.array(scene["matrix"]["cells"], dtype=float).tolist() == G_and_h
-    assert scene["rows"][2].endswith("primal's G: − 2 w1 − b ≤ -1")
+    assert scene["rows"][2].endswith("primal's G: − 2 w2 − b ≤ -1")
     dual = board_of(*TRIANGLE, 3.0, RBF()).scene["matrix"]
     assert [dual["cells"][i] for i in (1, 4)] == [["0", "-1", "0", "0"], ["0", "1", "0", "3"]]
     assert board_of(*data.moons()).scene["matrix"] is None

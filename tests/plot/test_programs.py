@@ -18,7 +18,7 @@ def test_the_matrices_are_those_of_the_textbook():
     assert entries(ax, "P") == ["1", "0", "0", "0"]
     assert entries(ax, "G") == ["1", "1", "−3", "−1"]
     assert entries(ax, "h") == ["−1", "−1"] and not entries(ax, "A")
-    assert [label.get_text() for label in ax.get_xticklabels()] == ["w0", "b"]
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["w1", "b"]
 
 
 def test_large_matrices_lose_their_middle_and_names_stay_text():

@@ -8,7 +8,7 @@ def test_text_shows_each_row_with_its_name():
     lines = [
         line.replace("│", "").split() for line in str(EXACT["interval"].svm().primal()).splitlines()
     ]
-    assert ["[G", "|", "h]", "=", "w0", "b", "ξ0", "ξ1", "ξ2", "h"] in lines
+    assert ["[G", "|", "h]", "=", "w1", "b", "ξ0", "ξ1", "ξ2", "h"] in lines
     assert ["margin", "of", "point", "2", "-2", "-1", "0", "0", "-1", "-1"] in lines
 
 

@@ -28,7 +28,7 @@ def test_the_four_problems_entry_for_entry():
         d=0,
         G=[[1, 1, -1, 0], [-3, -1, 0, -1], [0, 0, -1, 0], [0, 0, 0, -1]],
         h=[-1, -1, 0, 0],
-        variable_names=["w0", "b", "ξ0", "ξ1"],
+        variable_names=["w1", "b", "ξ0", "ξ1"],
     )
     both = {"P": [[1, -3], [-3, 9]], "c": [-1, -1], "A": [[-1, 1]], "k": [0]}
     assert_matrices(hard.dual(), **both, G=-np.eye(2), h=[0, 0])
