@@ -8,6 +8,7 @@ import numpy as np
 
 from svmqp.backends.answer import Answer, Settings
 from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
+from svmqp.backends.interrupts import interruptible
 from svmqp.errors import InputError
 from svmqp.qp.convexity import square_root
 from svmqp.qp.problem import QP, convex_matrices, require_qp
@@ -43,10 +44,18 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
 
     words = SOLVERS.get(name, SolverWords())
     problem = _problem(qp, factored=not words.takes_quadratic)
+    options = words.options(settings)
+    verbose = options.pop("verbose", False)
     try:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")  # "may be inaccurate" is for the checker to decide
-            problem.solve(solver=name.upper(), **words.options(settings))
+            # These are the three steps of problem.solve(). Only the solver's raw result tells
+            # whether it was interrupted.
+            data, chain, inverse = problem.get_problem_data(name.upper(), solver_opts=options)
+            raw = interruptible(
+                lambda: chain.solve_via_data(problem, data, False, verbose, options)
+            )
+            problem.unpack_results(raw, chain, inverse)
     except (cp.SolverError, ValueError, TypeError, OverflowError, ArithmeticError) as error:
         if any(option in str(error) for option in settings.solver_options):
             raise InputError(

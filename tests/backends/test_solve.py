@@ -154,13 +154,14 @@ def test_options_reach_the_solver():
 @pytest.mark.parametrize("backend", [name for name in BACKENDS if name != "ecos"])
 def test_the_time_limit_reaches_the_solver(backend, monkeypatch):
     import cvxpy
+    from cvxpy.reductions.solvers.solving_chain import SolvingChain
 
-    def give_up(problem, **options):
+    def give_up(chain, problem, data, warm_start, verbose, options):
         limits.extend(value for name, value in options.items() if name.startswith("time_limit"))
         raise cvxpy.SolverError("gave up")
 
     limits = []
-    monkeypatch.setattr(cvxpy.Problem, "solve", give_up)
+    monkeypatch.setattr(SolvingChain, "solve_via_data", give_up)
     with pytest.raises(SolverError, match="raise time_limit"):
         svmqp.solve(PROBLEM, backend, time_limit=1e-9)
     assert len(limits) == 1 and limits[0] <= 1e-3

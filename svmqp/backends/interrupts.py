@@ -1,0 +1,37 @@
+"""Making Ctrl-C work while a compiled solver runs."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextvars import copy_context
+from typing import Any
+
+
+def interruptible(solve: Callable[[], Any]) -> Any:
+    """The raw result of `solve()`, or KeyboardInterrupt as soon as the user asks.
+
+    Clarabel and HiGHS never look for Ctrl-C. So the solver runs in a thread, which an interrupt
+    abandons to its time limit. OSQP, ECOS and SCS catch the signal and only report it in a status.
+    """
+    outcome: Future[Any] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(solve())
+        except BaseException as error:  # a panic in Clarabel is not an Exception
+            outcome.set_exception(error)
+
+    worker = threading.Thread(target=copy_context().run, args=(work,), daemon=True)
+    worker.start()
+    while worker.is_alive():
+        worker.join(0.2)  # on Windows, a wait without a timeout cannot be interrupted
+    if _caught_ctrl_c(outcome.result()):
+        raise KeyboardInterrupt
+    return outcome.result()
+
+
+def _caught_ctrl_c(raw: Any) -> bool:
+    info = raw.get("info") if isinstance(raw, dict) else getattr(raw, "info", None)
+    if isinstance(info, dict):
+        return info.get("exitFlag") == -4 or info.get("status_val") == -5  # ECOS, SCS
+    return getattr(info, "status", None) == "interrupted"  # OSQP
