@@ -1,9 +1,11 @@
 """Timing one contender in a process of its own, so that its memory and threads are its alone."""
 
 import multiprocessing
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -38,13 +40,14 @@ def measure(load: Callable[[], Work], solve: Callable[[Work], Answer]) -> Measur
 def measure_imports(*statements: str, runs: int = 15) -> list[Measurement]:
     """The time of each import statement in a fresh interpreter, taking turns."""
     script = "import time; t = time.perf_counter(); {}; print(time.perf_counter() - t)"
-    times = [
-        [
-            float(subprocess.check_output([sys.executable, "-c", script.format(s)]))
-            for s in statements
-        ]
-        for _ in range(runs)
-    ]
+    with tempfile.TemporaryDirectory() as bytecode:
+        # An installed package has its bytecode and a checkout may not, so a first turn writes it.
+        env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
+        commands = [[sys.executable, "-c", script.format(statement)] for statement in statements]
+        _, *times = (
+            [float(subprocess.check_output(command, env=env)) for command in commands]
+            for _ in range(1 + runs)
+        )
     return [Measurement(statistics.median(column), runs) for column in zip(*times, strict=True)]
 
 

@@ -39,7 +39,7 @@ def newton_step(K: np.ndarray, dual: Dual, ridge: float) -> None:
 def _factor(K: np.ndarray, free: np.ndarray, ridge: float) -> np.ndarray | None:
     """The Cholesky factor of the centred K[free, free] plus a ridge. None if indefinite."""
     n = len(free)
-    for growth in (1, 1e2, 1e4):
+    for growth in (1, 1e2, 1e4, 1e6, 1e8):  # an indefinite kernel needs a larger ridge
         H = K[free].take(free, axis=1) if len(K) < 256 else _gather(K, free)
         means = H.mean(axis=1)
         size = abs(H.diagonal()).max() + abs(means).max()
