@@ -1,6 +1,7 @@
 """Turning what a user passes into private, read-only float64 arrays."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -30,12 +31,16 @@ def as_floats(values: Any, name: str) -> np.ndarray:
         values = values.toarray()
     if np.ma.is_masked(values):
         values = values.astype(float).filled(np.nan)
+    if values is None or isinstance(values, Mapping):
+        raise InputError(f"{name} is {values!r:.40}. Give a number or an array of numbers.")
     try:
         array = np.asarray(values)
         if array.dtype.kind in "cmM":
             raise TypeError(f"it holds {array.dtype} values")
         return frozen(np.array(array, dtype=float, order="C"))
     except (TypeError, ValueError, OverflowError) as error:
+        if isinstance(values, str):
+            raise InputError(f"{name} is the text {values!r}. Give a number.") from error
         raise InputError(
             f"{name} is not an array of real numbers ({error}). "
             "Give rows of equal length, with words encoded and missing values filled in."
@@ -66,7 +71,7 @@ def as_vector(values: Any, name: str, length: int, meaning: str) -> np.ndarray:
     array = as_floats(values, name)
     if array.size != length or (length > 0 and max(array.shape, default=1) != length):
         raise InputError(
-            f"{name} has the shape {array.shape}. It needs {length} entries, {meaning}."
+            f"{name} has the shape {array.shape}. It needs the length {length}, {meaning}."
         )
     return array.reshape(length)
 

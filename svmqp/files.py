@@ -33,6 +33,8 @@ _DAMAGED = (
 @contextmanager
 def atomic_path(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, which replaces `path` once it is written."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"{path!r} is not the name of a file. Give a string or a Path.")
     target = Path(path)
     scratch = target.parent / f".{secrets.token_hex(8)}{target.suffix}"
     try:

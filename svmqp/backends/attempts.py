@@ -11,6 +11,8 @@ from svmqp.qp.effort import Effort
 from svmqp.qp.problem import QP
 from svmqp.qp.report import OptimalityReport, short
 
+OUT_OF_TIME = "It stopped at the time limit: raise time_limit"
+
 
 class Checked(Protocol):
     """A solution or a model."""
@@ -66,15 +68,18 @@ class Attempts(Generic[Result]):
 
     def result(self, strict: bool, advice: str) -> Result:
         """The best result, unless `strict` forbids a failing one."""
-        if self.out_of_time:
-            advice = f"It ran out of time: raise time_limit above {self.settings.time_limit:g} s"
-        return certified(self.best, self.effort, strict, advice)
+        return certified(
+            self.best, self.effort, strict, OUT_OF_TIME if self.out_of_time else advice
+        )
 
 
 def certified(result: Result | None, effort: Effort, strict: bool, advice: str) -> Result:
     """The result, or a SolverError that says what was reached and what to try."""
-    if result is not None and (result.report.passed or not strict):
+    if result is not None and result.report.passed:
         return result
+    if result is not None and not strict:
+        remark = f"The last status of {effort.backend} was {effort.status!r}. {advice}."
+        return replace(result, report=result.report.with_remarks(remark))  # type: ignore[type-var]
     if result is None:
         reached = "it returned no point, and no certificate shows that there is none"
     elif result.report.undecided:

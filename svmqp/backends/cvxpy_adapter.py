@@ -44,6 +44,9 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
 
     words = SOLVERS.get(name, SolverWords())
     problem = _problem(qp, factored=not words.takes_quadratic)
+    rows = problem.constraints
+    if not rows:  # SCS refuses a problem without constraints, so bound a variable of no account
+        problem = cp.Problem(problem.objective, [cp.Variable() == 0])
     options = words.options(settings)
     verbose = options.pop("verbose", False)
     try:
@@ -56,7 +59,7 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
                 lambda: chain.solve_via_data(problem, data, False, verbose, options)
             )
             problem.unpack_results(raw, chain, inverse)
-    except (cp.SolverError, ValueError, TypeError, OverflowError, ArithmeticError) as error:
+    except (cp.SolverError, ValueError, TypeError, RuntimeError, ArithmeticError) as error:
         if any(option in str(error) for option in settings.solver_options):
             raise InputError(
                 f"{name} refused solver_options: {error} See its manual for their names and values."
@@ -65,7 +68,7 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
 
     parts: list[Any] = [
         problem.variables()[0].value,
-        *(row.dual_value for row in problem.constraints),
+        *(row.dual_value for row in rows),
     ]
     iterations = problem.solver_stats.num_iters
     # After "infeasible" or "unbounded" the multipliers are junk.

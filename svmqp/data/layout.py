@@ -1,12 +1,13 @@
 """From rows of cells to named columns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 import numpy as np
 
-from svmqp.data.cells import tidy
+from svmqp.data.cells import is_number, tidy
 from svmqp.data.header import Head, find_head
 from svmqp.data.limits import check_shape
 from svmqp.data.table import JOINT, Column, Row
@@ -31,6 +32,13 @@ def to_columns(
             f"{quoted(sample[-1].cells[0])}. Each point needs features and a label. "
             f"If they are there, set {option('separator')}."
         )
+    for row in head.skipped:
+        values = re.split(r"[\s,;|]+", " ".join(row.cells).strip())
+        if len(values) == head.least and all(map(is_number, values)):
+            raise InputError(
+                f"Line {row.line} ({listed(row.cells, 6)}) looks like a point with another "
+                "separator. Mend the line, or begin it with '# ' if it is no data."
+            )
     if head.skipped:
         skipped = places([row.line for row in head.skipped])
         beginnings = listed([next(filter(None, row.cells)) for row in head.skipped], 3)

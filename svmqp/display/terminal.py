@@ -8,6 +8,7 @@ from typing import IO
 
 import rich.table
 from rich.console import Console
+from rich.padding import Padding
 from rich.text import Text
 
 from svmqp.display.table import FAIL, PASS, Table
@@ -52,9 +53,12 @@ def _print_table(console: Console, table: Table) -> None:
     widths = _fit_widths(list(zip(header, *rows, strict=True)), console.width)
     if widths is None:
         # Too narrow for columns without cutting a number in two: one paragraph for each row.
-        for row in rows:
-            pairs = (name + ": " + cell for name, cell in zip(header, row, strict=True) if cell)
-            console.print(Text("- ") + Text("; ").join(pairs))
+        for first, *rest in rows:
+            console.print(first)
+            pairs = (
+                name + ": " + cell for name, cell in zip(header[1:], rest, strict=True) if cell
+            )
+            console.print(Padding(Text("; ").join(pairs), (0, 0, 0, 2), expand=False))
         return
     grid = rich.table.Table.grid(padding=(0, _COLUMN_GAP, 0, 0))
     for width in widths:

@@ -8,10 +8,15 @@ from svmqp.arrays import as_positive
 from svmqp.linalg import EPS
 from svmqp.qp.problem import QP, require_qp
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure, precision_check, ratio
-from svmqp.qp.units import natural_units, real_constants
+from svmqp.qp.units import natural_units, objective_unit, real_constants
 
 # Large terms that cancel can stretch a scale by this factor at the most.
 CANCELLATION = 1e3
+
+_NO_SCALE = (
+    "c, h and k are all 0, so this QP has no scale: 1e-12 is 1 in other units, and is not taken "
+    "for 0. Set what should be 0 to exactly 0."
+)
 
 
 def check_kkt(
@@ -84,6 +89,7 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
     return OptimalityReport(
         title="KKT conditions of the QP",
         checks=checks,
+        remarks=() if all(checks) or c.any() or h.any() or k.any() else (_NO_SCALE,),
         primal_objective=primal,
         dual_objective=dual,
     )
@@ -101,8 +107,7 @@ def _scales(qp: QP, z: np.ndarray) -> tuple[np.ndarray, float, float]:
     value = 0.5 * x @ (P @ x) + c @ x
     # d neither stretches the scale nor cancels all of it. At an optimum of 0, the units give one.
     # Here every constant counts: one that was taken for noise must not loosen the gap as well.
-    units = np.multiply(*natural_units(M, r))
-    floor = units[units > 0].min() if np.any(units > 0) else abs(z) @ terms / CANCELLATION
+    floor = objective_unit(*natural_units(M, r)) or abs(z) @ terms / CANCELLATION
     scale = max(np.clip(abs(value + d), abs(value) / CANCELLATION, abs(value)), floor)
     if P.nnz == 0 and not c.any():  # nothing to minimise: only the multipliers give a scale
         scale = abs(z) @ terms

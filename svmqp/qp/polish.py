@@ -28,7 +28,8 @@ def is_near_solution(matrices: Matrices, z: np.ndarray) -> bool:
         gradient, excess, mismatch = matrices.split(M @ z - r)
         lam = matrices.split(z)[1]
         errors = np.concatenate([gradient, np.minimum(lam, -excess), mismatch])
-        return bool(abs(errors).max() <= 1e-2 * (abs(M) @ abs(z) + abs(r)).max() < np.inf)
+        size = (abs(M) @ abs(z) + abs(r)).max() if r.any() else 1.0
+        return bool(abs(errors).max() <= 1e-2 * size < np.inf)
 
 
 def polished_points(matrices: Matrices, z: np.ndarray) -> Iterator[np.ndarray]:

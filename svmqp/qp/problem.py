@@ -15,6 +15,7 @@ from svmqp.linalg import EPS
 from svmqp.qp import exchange, printing
 from svmqp.qp.convexity import convex_equivalent, is_semidefinite
 from svmqp.qp.matrices import Matrices, checked_matrices, checked_names, numbered
+from svmqp.qp.units import natural_units
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -130,6 +131,7 @@ class QP:
         x = np.zeros(len(c))
         x[curved] = unit * np.linalg.lstsq(block, -unit * q[curved], 16 * len(block) * EPS)[0]
         terms = abs(c) + abs(G).T @ abs(lam) + abs(A).T @ abs(nu)
+        terms += 1e-3 * natural_units(*self.sparse.kkt_system())[1][: len(c)]  # if all are noise
         if np.any(abs(P @ x + q) > 1e-9 * terms + 64 * EPS * (abs(P) @ abs(x))):
             return -np.inf
         return float(d + 0.5 * q @ x - h @ lam - k @ nu)

@@ -23,15 +23,31 @@ def natural_units(M: sp.csr_array, r: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
     A row with a constant has that constant as its unit. An unknown takes the smallest size at
     which it fills the unit of a row, and a row without a constant takes its smallest term at those
-    sizes. This spreads until it reaches nothing new, and whatever it never reaches has the unit 0.
-    The result follows any change of units of the variables, the rows or the objective.
+    sizes. This spreads until it reaches nothing new. An unknown that it misses takes the size at
+    which it moves the objective by the least unit so far, and the spreading goes on from there.
+    Whatever is never reached has the unit 0. The result follows any change of units.
     """
     row_unit, z_unit = abs(r), np.zeros(len(r))
-    rows = np.flatnonzero(row_unit)
-    while len(rows):
-        unknowns = _spread(M, rows, row_unit, z_unit, power=-1)
-        rows = _spread(M, unknowns, z_unit, row_unit, power=1)
+
+    def spread_from(unknowns: np.ndarray) -> None:
+        while len(unknowns):
+            rows = _spread(M, unknowns, z_unit, row_unit, power=1)
+            unknowns = _spread(M, rows, row_unit, z_unit, power=-1)
+
+    spread_from(_spread(M, np.flatnonzero(row_unit), row_unit, z_unit, power=-1))
+    if objective := objective_unit(z_unit, row_unit):
+        curvature = M.diagonal()
+        priced, curved = (z_unit == 0) & (row_unit > 0), (z_unit == 0) & (curvature > 0)
+        z_unit[priced] = objective / row_unit[priced]
+        z_unit[curved] = np.sqrt(objective / curvature[curved])
+        spread_from(np.flatnonzero(priced | curved))
     return z_unit, row_unit
+
+
+def objective_unit(z_unit: np.ndarray, row_unit: np.ndarray) -> float:
+    """The least positive product of an unknown's unit and its row's, or 0 if there is none."""
+    products = z_unit * row_unit
+    return float(products[products > 0].min()) if products.any() else 0.0
 
 
 def _spread(

@@ -17,6 +17,12 @@ from svmqp.svm.grading.multipliers import assess
 from svmqp.svm.grading.number_mistakes import number_mistakes
 from svmqp.svm.grading.rounding import passing_tolerance
 from svmqp.svm.problem import SVM, require_convex, require_svm
+from svmqp.svm.separability import find_shared_point
+
+_NOT_SEPARABLE = (
+    "No answer can pass: the classes are not separable, so no hard margin exists. "
+    "Use a soft margin, or a kernel."
+)
 
 
 def check(
@@ -52,6 +58,8 @@ def check(
         return _check_fitted(svm, read_fitted(svm, answer), tol)
     numbers = read_answer(svm, named if answer is None else answer, sign, tol)
     report = assess(svm, numbers, tol).with_remarks(*_derivations(numbers, sign))
+    if svm.is_hard and report.candidate.upper_bound == np.inf and find_shared_point(svm):
+        return report.with_remarks(_NOT_SEPARABLE)
     return report if report else diagnosed(report, number_mistakes(numbers, report, tol))
 
 

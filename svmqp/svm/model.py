@@ -15,7 +15,7 @@ from svmqp.qp.effort import Effort
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.degeneracy import OptimalAlphas, has_boundary, on_margin
 from svmqp.svm.history import Iterate
-from svmqp.svm.problem import SVM, space_of
+from svmqp.svm.problem import SVM, as_queries, space_of
 from svmqp.svm.spaces import FeatureSpace
 
 Form = Literal["primal", "dual"]
@@ -128,7 +128,7 @@ class Model(Displayed, Effort):
     def decision_function(self, X: Any) -> np.ndarray:
         """f(x) for each row of X."""
         svm, w = self.svm, self.report.candidate.w
-        Z = svm.kernel.as_queries(X, svm.X)
+        Z = as_queries(svm, X)
         if self.w is not None:
             parts = np.array_split(Z, 1 + len(Z) * len(w) // 2**24)
             return np.concatenate([svm.kernel.features(part) @ w for part in parts]) + self.b

@@ -44,6 +44,7 @@ class SVM:
     kernel: Kernel
     classes: np.ndarray
     remarks: tuple[str, ...] = ()
+    _columns: tuple[Any, ...] | None = None  # of a DataFrame
     # X and C before they became float64, where that may have lost digits. Exact proofs use them.
     _given: dict[str, np.ndarray] = field(default_factory=dict)
 
@@ -122,7 +123,7 @@ class SVM:
             return self
         remark = (
             "The kernel matrix was projected onto the nearest positive semidefinite one: "
-            f"{len(kernel.eigenvalues)} negative eigenvalues, down to "
+            f"its negative eigenvalues ({len(kernel.eigenvalues)}), down to "
             f"{number(kernel.eigenvalues[0])}, were set to 0. This solves the projected problem."
         )
         problem = replace(self, kernel=kernel, remarks=(*self.remarks, remark))
@@ -196,6 +197,7 @@ def soft_margin(
         C=prices,
         kernel=kernel,
         classes=frozen(classes),
+        _columns=None if isinstance(kernel, Precomputed) else _column_names(X),
         _given={name: values for name, values in given.items() if values is not None},
     )
 
@@ -203,6 +205,17 @@ def soft_margin(
 def space_of(svm: SVM) -> Space:
     """The feature space in which w lives."""
     return svm._space
+
+
+def as_queries(svm: SVM, X: Any) -> np.ndarray:
+    """New points, checked against the training points and the names of their columns."""
+    names = _column_names(X)
+    if names and svm._columns and names != svm._columns:
+        raise InputError(
+            f"These points have the columns {list(names)}, and the training points have "
+            f"{list(svm._columns)}. Give the same columns, in the same order."
+        )
+    return svm.kernel.as_queries(X, svm.X)
 
 
 def as_given(svm: SVM) -> tuple[np.ndarray, np.ndarray]:
@@ -236,14 +249,19 @@ def require_svm(svm: Any) -> None:
         )
 
 
+def _column_names(X: Any) -> tuple[Any, ...] | None:
+    names = tuple(getattr(X, "columns", ()))
+    return names if any(isinstance(name, str) for name in names) else None
+
+
 def _prices(C: Any, m: int) -> np.ndarray:
-    prices = as_floats(C, "C")
-    if prices.ndim == 0:
-        return frozen(np.full(m, np.inf if prices == np.inf else as_positive(C, "C")))
-    prices = as_vector(prices, "C", m, "one for each point")
-    wrong = ~((prices > 0) & (prices < np.inf))
+    given = as_floats(C, "C")
+    prices = as_vector(given if given.ndim else np.full(m, given), "C", m, "one for each point")
+    wrong = ~((prices >= 1e-100) & (prices <= 1e100))
     if wrong.any() and not np.all(prices == np.inf):
-        as_positive(prices[wrong.argmax()], f"C[{wrong.argmax()}]")
+        name = f"C[{wrong.argmax()}]" if given.ndim else "C"
+        value = as_positive(prices[wrong.argmax()], name)
+        raise InputError(f"{name} = {value:g} is too extreme for float64. Keep to 1e-100 to 1e100.")
     return prices
 
 

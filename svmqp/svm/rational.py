@@ -86,7 +86,7 @@ def rational_svm(svm: SVM) -> RationalSVM:
     if not isinstance(kernel, Linear | Polynomial | Precomputed):
         raise InputError(
             f"Exact proofs need a linear, polynomial or precomputed kernel, not {kernel}. "
-            "Use certify, or write its Gram matrix in fractions and give kernel=Precomputed()."
+            "Do without the exact proof, or give its Gram matrix as a precomputed kernel."
         )
     m, n = svm.X.shape
     _require(m, MAX_POINTS, "points")

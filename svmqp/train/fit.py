@@ -7,7 +7,7 @@ import numpy as np
 
 from svmqp.arrays import as_positive
 from svmqp.backends.answer import DEFAULT_BACKEND, DEFAULT_TIME_LIMIT, Settings
-from svmqp.backends.attempts import Attempts, certified
+from svmqp.backends.attempts import OUT_OF_TIME, Attempts, certified
 from svmqp.backends.registry import SVM_ALGORITHMS, find_backend
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
@@ -16,7 +16,10 @@ from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.model import Form, Model
 from svmqp.svm.problem import SVM, require_svm
 from svmqp.train.explicit import fit_explicit
+from svmqp.train.ipm import fit_ipm
 from svmqp.train.request import Request
+from svmqp.train.smo import fit_smo
+from svmqp.train.working_set import fit_working_set
 
 
 def fit(
@@ -64,27 +67,23 @@ def fit(
         time_limit = np.inf if name in SVM_ALGORITHMS else DEFAULT_TIME_LIMIT
     settings = Settings(solver_tol, time_limit, solver_options or {})
     request = Request(form=form, tol=as_positive(tol, "tol"), polish=polish, settings=settings)
+    advice = _advice(svm, polish)
 
-    if name == "smo":
-        from svmqp.train.smo import fit_smo
-
-        model = fit_smo(svm, request, warm_start=warm_start, allow_indefinite=allow_indefinite)
-        stationary = [check.name for check in model.report.failures] == ["convexity"]
-        return certified(model, model, strict and not stationary, _advice(svm, polish))
+    if name not in SVM_ALGORITHMS:
+        attempts: Attempts[Model] = Attempts(find_backend(backend), settings)
+        with progress(f"Solving the {form} on {name}") as update:
+            if working_set:
+                fit_working_set(svm, request, attempts, update)
+            else:
+                fit_explicit(svm, request, attempts)
+        return attempts.result(strict, advice)
     if name == "ipm":
-        from svmqp.train.ipm import fit_ipm
-
         model = fit_ipm(svm, request)
-        return certified(model, model, strict, _advice(svm, polish))
-    attempts: Attempts[Model] = Attempts(find_backend(backend), settings)
-    with progress(f"Solving the {form} on {name}") as update:
-        if working_set:
-            from svmqp.train.working_set import fit_working_set
-
-            fit_working_set(svm, request, attempts, update)
-        else:
-            fit_explicit(svm, request, attempts)
-    return attempts.result(strict, _advice(svm, polish))
+    else:
+        model = fit_smo(svm, request, warm_start=warm_start, allow_indefinite=allow_indefinite)
+    if [check.name for check in model.report.failures] == ["convexity"]:
+        return model  # the stationary point that allow_indefinite asks for
+    return certified(model, model, strict, OUT_OF_TIME if model.status == "out of time" else advice)
 
 
 def _advice(svm: SVM, polish: bool) -> str:

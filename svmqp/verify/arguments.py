@@ -79,7 +79,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add("--json", action="store_true", help="print one JSON document and nothing else")
     add("--plot", metavar="FILE", help="save the classifier and its checks as png, pdf or svg")
     add("--report", metavar="FILE", help="save one self-contained HTML page")
-    return parser.parse_args(argv)
+    # argparse would take a value such as -1/2 or -1e-3 for an option.
+    words = iter(argv)
+    return parser.parse_args([f"{w}={next(words, '')}" if w == "--coef0" else w for w in words])
 
 
 def _add_reading(parser: _Parser) -> None:

@@ -33,6 +33,8 @@ def main(argv: list[str]) -> int:
             outcome = _verify(args, notes)
             saved = _save_files(outcome, args)
     except SvmqpError as error:
+        if not isinstance(error, InputError) and (args.plot or args.report):
+            notes.append("No file was written, because there is no solution to show.")
         return _refuse(error, notes, as_json)
     except MemoryError:
         advice = "Use fewer points, or --backend smo or ipm, which never form the whole QP."

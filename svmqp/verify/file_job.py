@@ -88,6 +88,8 @@ def _problem(data: Dataset, args: Namespace, notes: list[str]) -> svmqp.SVM:
         scaler, effect = _SCALERS[args.scale]
         X = scaler().fit_transform(X)
         notes.append(f"Each feature was scaled to {effect}; w and b refer to the scaled features.")
+        if args.exact:
+            notes.append("Scaling rounds to float64, so the exact proof is for the rounded values.")
     C = np.inf if args.hard else 1.0 if args.C is None else args.C
     kernel = _kernel(args, X.shape[1], notes)
     svm = svmqp.soft_margin(X, data.y, C, kernel=kernel, positive=data.positive)

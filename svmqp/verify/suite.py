@@ -32,7 +32,11 @@ def verify_suite(args: Namespace, backends: list[str]) -> Outcome:
     """Certify every problem on every back-end."""
     iris = _iris()
     rows, documents, details, pictured, worst = [], [], [], [], 0.0
+    skipped = []
     for name, (svm, known) in _problems(iris).items():
+        if "ipm" in backends and isinstance(svm.kernel, RBF):
+            skipped.append(f"Left out, because ipm takes no RBF kernel: {name}.")
+            continue
         runs = {backend: _compared(run_backend(svm, backend, args), known) for backend in backends}
         reports = [run for run in runs.values() if isinstance(run, Certificate)]
         verdicts = [PASS if isinstance(run, Certificate) and run else FAIL for run in runs.values()]
@@ -57,7 +61,7 @@ def verify_suite(args: Namespace, backends: list[str]) -> Outcome:
     further = "For your own data, give a FILE. --help has examples."
     return Outcome(
         passed=not details,
-        blocks=[_INTRODUCTION, table, *details, verdict, further],
+        blocks=[_INTRODUCTION, table, *skipped, *details, verdict, further],
         document={"runs": documents},
         data=iris,
         notes=list(iris.notes),

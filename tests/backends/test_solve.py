@@ -187,3 +187,22 @@ def test_a_dual_whose_Q_has_lost_its_digits_is_refused(backend, name):
     # Q has entries of 1e13 and more, and the optimum is below 10.
     with pytest.raises(SolverError):
         svmqp.solve(case_svm(name).dual(), backend)
+
+
+@on_every_backend
+@pytest.mark.parametrize(
+    ("qp", "x"),
+    [
+        (QP(P=[[2]], G=[[-1]], h=[0]), [0]),
+        (QP(P=[[2, 1], [1, 3]], G=[[-1, 2], [1, 1]], h=[0, 0]), [0, 0]),
+        (QP(P=[[2]], c=[-2]), [1]),
+    ],
+)
+def test_no_constants_and_no_constraints(backend, qp, x):
+    assert svmqp.solve(qp, backend).x == pytest.approx(x, abs=1e-15)
+
+
+@on_every_backend
+def test_a_row_of_zeros_crashes_no_backend(backend):
+    with pytest.raises(svmqp.UnboundedError):
+        svmqp.solve(QP(c=[1], G=[[0]], h=[1]), backend)

@@ -150,3 +150,8 @@ def test_penguins_agree_with_pandas(public_data):
     assert np.array_equal(data.X, expected[list(data.feature_names)].to_numpy(float))
     assert np.array_equal(data.y == data.positive, frame.species == "Adelie")
     assert np.array_equal(data.lines, frame.index + 2)
+
+
+def test_a_point_with_another_separator_is_not_taken_for_a_title():
+    with pytest.raises(InputError, match="Line 2"):
+        read(io.StringIO("x1,x2,y\n1;2;1\n2,3,1\n3,1,-1\n4,0,-1\n"))

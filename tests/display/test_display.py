@@ -52,6 +52,7 @@ def test_a_narrow_terminal_cuts_no_number(width, monkeypatch):
 def test_printing_survives_a_console_without_greek(encoding, monkeypatch):
     console = io.TextIOWrapper(io.BytesIO(), encoding=encoding, write_through=True)
     monkeypatch.setattr(sys, "stdout", console)
+    monkeypatch.setenv("COLUMNS", "140")
     svm = EXACT["interval"].svm()
     print(svm.dual(), svmqp.certify(svm), svmqp.fit(svm).points(), svmqp.solve(svm.primal()))
     assert b"0 <= alpha <= C" in console.buffer.getvalue()

@@ -39,7 +39,7 @@ def test_the_best_complexity_has_the_lowest_validation_error():
         (lambda: plot.margin_against_C([1, 2]), "sweep_C"),
         (lambda: plot.validation_map([1, 2], [1, 2, 3], np.zeros((3, 2))), "a row for each C"),
         (lambda: plot.validation_map([1], [1], [[12]]), "fractions"),
-        (lambda: plot.complexity([1, 2], [0.1], [0.1, 0.2]), "2 entries"),
+        (lambda: plot.complexity([1, 2], [0.1], [0.1, 0.2]), "the length 2"),
         (lambda: plot.complexity([], [], []), "empty"),
     ],
 )

@@ -108,3 +108,12 @@ def test_large_terms_that_cancel_hide_nothing():
     # x₀ + x₁ = 1 as two inequalities lets both multipliers be huge. (1, 0) is the wrong corner.
     qp = QP(c=[2, 1], G=[[1, 1], [-1, -1], [-1, 0], [0, -1]], h=[1, -1, 0, 0])
     assert not check_kkt(qp, [1, 0], [1e8, 1e8 + 2, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("qp", "lam"),
+    [(QP(P=np.eye(2), c=[-1, 0]), None), (QP(P=np.diag([1, 0]), c=[-1, 1], G=[0, -1], h=0), [1])],
+)
+def test_a_variable_without_constants_takes_its_scale_from_the_objective(qp, lam):
+    assert check_kkt(qp, [1, -1e-10], lam)
+    assert not check_kkt(qp, [1, -1e-3], lam)

@@ -95,3 +95,10 @@ def test_weak_and_strong_duality_with_a_singular_P(seed):
     assert -np.inf < qp.dual_function(lam, nu) <= best.objective <= qp.objective(x)
     assert qp.dual_function(best.lam, best.nu) == pytest.approx(best.objective)
     assert svmqp.solve(qp.dual()).objective == pytest.approx(-best.objective)
+
+
+def test_the_dual_function_forgives_rounding_in_a_zero_multiplier():
+    P = [[8, 6, -2], [6, 5, -3], [-2, -3, 5]]
+    qp = QP(P=P, G=[[1, 0, -1], [2, 0, 0]], h=[0, 0], A=[0, -1, 1], k=-1)
+    assert qp.dual_function([0, 0], [1e-24]) == pytest.approx(0, abs=1e-20)
+    assert qp.dual_function([0, 0], [1e-6]) == -np.inf

@@ -80,8 +80,11 @@ def test_the_maps_back_give_an_optimum(svm):
         ([1, 2, 3], [1, 2, 3], 1, "3 classes"),
         ([1, 2], [0, 1], 0, "C must be positive"),
         ([1, 2], [0, 1], np.nan, "C must be positive"),
+        ([1, 2], [0, 1], 1e300, "too extreme"),
+        ([1, 2], [0, 1], "1/3", "Give a number"),
+        (None, None, 1, "X is None"),
         ([1, 2], [0, 1], [1, -1], r"C\[1\] must be positive"),
-        ([1, 2], [0, 1], [1, 1, 1], "needs 2 entries"),
+        ([1, 2], [0, 1], [1, 1, 1], "needs the length 2"),
     ],
 )
 def test_bad_input_is_named(X, y, C, message):

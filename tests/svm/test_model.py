@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import svmqp
@@ -151,3 +152,11 @@ def test_a_precomputed_model_predicts_from_rows_of_the_kernel():
     given = fit(soft_margin(RBF()(X), y, kernel=Precomputed()))
     assert given.w is None
     assert given.decision_function(RBF()(Z, X)) == pytest.approx(direct.decision_function(Z))
+
+
+def test_columns_in_another_order_are_refused():
+    frame = pd.DataFrame({"height": [0, 2], "weight": [0, 0]})
+    model = fit(hard_margin(frame, [-1, 1]))
+    assert model.predict(frame).tolist() == [-1, 1]
+    with pytest.raises(svmqp.InputError, match="same order"):
+        model.predict(frame[["weight", "height"]])

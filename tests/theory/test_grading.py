@@ -47,7 +47,7 @@ def test_a_function_that_returns_a_blank_is_a_blank():
         ([0, 0], "Try again."),
         ([np.nan, 7], "Try again."),
         (7, "wrong shape"),
-        ("seven", "not an array of real numbers"),
+        ("seven", "Give a number"),
     ],
 )
 def test_a_wrong_answer_gets_its_hint_and_not_the_value(x, hint):

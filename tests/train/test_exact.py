@@ -159,7 +159,7 @@ def test_degeneracies_are_explained():
         (soft_margin(*blobs(501)), "500 points"),
         (soft_margin(*blobs(500, 100)), "products"),
         (soft_margin(*blobs(), kernel=Polynomial(degree=100)), "digits in an entry"),
-        (soft_margin(*blobs(), kernel=RBF()), "Precomputed"),
+        (soft_margin(*blobs(), kernel=RBF()), "precomputed kernel"),
         ([1, 2], "Expected an SVM"),
     ],
 )

@@ -152,3 +152,17 @@ def test_a_narrow_ascii_console(argv):
     done = shell(*argv, PYTHONIOENCODING="ascii", COLUMNS="40", NO_COLOR="1")
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout.isascii() and b"\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize("backend", ["clarabel", "smo", "ipm"])
+def test_a_solve_that_ran_out_of_time_says_so(run, backend):
+    data = CASE_FOLDER / "singular_gram.csv"
+    status, text = run(
+        data, "--backend", backend, "--time-limit", "1e-12", "--raw", "--tol", "1e-14"
+    )
+    assert status == 1 and "time limit" in text
+
+
+def test_a_negative_fraction_is_a_value(run):
+    status, text = run(SIGNS, "--kernel", "poly", "--degree", "1", "--coef0", "-1/2")
+    assert status == 0 and "coef0=Fraction(-1, 2)" in text

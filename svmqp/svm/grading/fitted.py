@@ -28,10 +28,18 @@ class Fitted:
 
     def differences(self, svm: SVM) -> Iterator[tuple[str, str, bool]]:
         """A name, a sentence, and whether it can matter, for each way that the problems differ."""
-        if self.kernel is not None and not _same_kernel(self.kernel, svm.kernel):
+        # A function may be any kernel under another name.
+        if (
+            self.kernel
+            and not isinstance(svm.kernel, Function)
+            and not _same_kernel(self.kernel, svm.kernel)
+        ):
             sentence = f"has the kernel {self.kernel}, and the problem has {svm.kernel}"
             yield "other_kernel", f"The {self.noun} {sentence}.", True
+        if not self.C.all():  # NuSVC keeps no C
+            return
         differs = ~np.isclose(self.C, svm.C, rtol=1e-9, atol=0)
+        differs &= self.alpha <= self.C * 1.000001  # a larger α shows a sample weight
         binds = np.isclose(self.alpha, self.C, rtol=1e-9, atol=0) | (self.alpha > svm.C * 1.000001)
         matters = bool(np.any(differs & binds))
         # An SVC does not keep its sample weights, so unequal C alone shows no difference.

@@ -12,14 +12,14 @@ from svmqp.display.text import number
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.qp.report import DEFAULT_TOL, Report, short
-from svmqp.svm.formulations import require_explicit_size
+from svmqp.svm.formulations import MAX_KERNEL_POINTS, require_explicit_size
 from svmqp.svm.grading.answer import offset_sign
 from svmqp.svm.grading.comparison import Comparison, Reading
 from svmqp.svm.grading.differences import block_checks
 from svmqp.svm.grading.hints import HINTS, diagnosed
 from svmqp.svm.grading.matrix_mistakes import matrix_mistakes
-from svmqp.svm.grading.submission import read_submission
-from svmqp.svm.problem import SVM, require_convex, require_svm
+from svmqp.svm.grading.submission import Submission, read_submission
+from svmqp.svm.problem import SVM, negative_curvature, require_convex, require_svm
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -79,8 +79,18 @@ def check_formulation(
                 return report
             attempts.append((comparison, report))
         attempts.sort(key=lambda attempt: _distance(attempt[1]))
-        names = matrix_mistakes([comparison for comparison, _ in attempts])
+        if _is_other_form(svm, form, submission, sign, tol):
+            names = ["other_form"]
+        else:
+            names = list(matrix_mistakes([comparison for comparison, _ in attempts]))
     return diagnosed(attempts[0][1], {name: HINTS[name] for name in names})
+
+
+def _is_other_form(svm: SVM, form: str, submission: Submission, sign: int, tol: float) -> bool:
+    other = "dual" if form == "primal" else "primal"
+    if len(svm.y) > MAX_KERNEL_POINTS or negative_curvature(svm):
+        return False
+    return all(block_checks(Comparison(svm, other, submission, Reading("last", sign), tol)))
 
 
 def _distance(report: Report) -> int:

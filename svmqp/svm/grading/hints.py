@@ -33,8 +33,10 @@ HINTS = {
     "along with each α.",
     "dual_not_negated": "The dual is a maximisation and a QP minimises, so check the sign of "
     "each term of your objective.",
-    "sign_of_b": "b has the other sign convention: see whether you wrote w·x + b (offset='plus') "
-    "or w·x − b (offset='minus').",
+    "other_form": "These are the right matrices for the other one of the two problems: see "
+    "whether you meant form='primal' or form='dual'.",
+    "sign_of_b": "b has the other sign convention: see whether you wrote w·x + b, or w·x − b, "
+    "which needs offset='minus' (--offset minus).",
     "signed_alpha": "Your α carry the signs of the labels, as scikit-learn's dual_coef_ does, "
     "but the multiplier of an inequality has only one sign.",
     "w_normalised": "Your w points the right way but has length 1, and here its length is what "
@@ -45,8 +47,8 @@ HINTS = {
     "points does KKT promise yf = 1?",
     "b_from_free_only": "Your b comes from a sum over the free support vectors alone: which "
     "points contribute to w?",
-    "other_C": "This is the optimum for another C: check its value, and any factor such as ½ or "
-    "1/m in your objective.",
+    "other_C": "This is the optimum for another C (a hard margin has C = inf, and no bound on α): "
+    "check that, and any factor such as ½ or 1/m in your objective.",
     "not_widest": "Your boundary separates the classes, but another one leaves a wider margin.",
 }
 

@@ -191,6 +191,6 @@ def _best_scale(line: Candidate) -> float:
 
 def _rounded_hint(worst: float) -> str:
     hint = "Your answer is the optimum rounded to a few digits, and fails only for that: "
-    if not worst < np.inf:
+    if not worst < 0.1:  # such a tolerance would pass wrong answers too
         return hint + "give more digits."
     return hint + f"it passes at tol={passing_tolerance(worst)}, or with more digits."

@@ -108,7 +108,8 @@ def _solve(
         seconds=seconds,
     )
     if refined and not refined[0].worst > max(first.worst, GOOD_ENOUGH):
-        return replace(raw, report=refined[0].polished_from(first), raw=raw)
+        rough = replace(raw, status="rough pass")
+        return replace(raw, report=refined[0].polished_from(first), raw=rough)
     return raw
 
 
