@@ -1,7 +1,7 @@
 """One adapter for every cvxpy solver. cvxpy is imported on first use, because that is slow."""
 
 import warnings
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -55,9 +55,8 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
             # These are the three steps of problem.solve(). Only the solver's raw result tells
             # whether it was interrupted.
             data, chain, inverse = problem.get_problem_data(name.upper(), solver_opts=options)
-            raw = interruptible(
-                lambda: chain.solve_via_data(problem, data, False, verbose, options)
-            )
+            call = partial(chain.solve_via_data, problem, data, False, verbose, options)
+            raw = interruptible(call, may_be_long=_is_large(qp))
             problem.unpack_results(raw, chain, inverse)
     except (cp.SolverError, ValueError, TypeError, RuntimeError, ArithmeticError) as error:
         if any(option in str(error) for option in settings.solver_options):
@@ -75,6 +74,11 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
     if problem.status not in cp.settings.SOLUTION_PRESENT or any(part is None for part in parts):
         return Answer(None, problem.status, iterations)
     return Answer(np.concatenate([np.ravel(part) for part in parts]), problem.status, iterations)
+
+
+def _is_large(qp: QP) -> bool:
+    P, c, _, G, _, A, _ = qp.sparse
+    return len(c) > 1000 or P.nnz + G.nnz + A.nnz > 100_000
 
 
 def _problem(qp: QP, factored: bool) -> "cvxpy.Problem":

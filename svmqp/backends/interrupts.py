@@ -7,12 +7,19 @@ from contextvars import copy_context
 from typing import Any
 
 
-def interruptible(solve: Callable[[], Any]) -> Any:
+def interruptible(solve: Callable[[], Any], may_be_long: bool) -> Any:
     """The raw result of `solve()`, or KeyboardInterrupt as soon as the user asks.
 
-    Clarabel and HiGHS never look for Ctrl-C. So the solver runs in a thread, which an interrupt
-    abandons to its time limit. OSQP, ECOS and SCS catch the signal and only report it in a status.
+    OSQP, ECOS and SCS catch the signal and only report it in a status. Clarabel and HiGHS never
+    look for it, so a long solve runs in a thread, which an interrupt abandons to its time limit.
     """
+    raw = _in_thread(solve) if may_be_long else solve()
+    if _caught_ctrl_c(raw):
+        raise KeyboardInterrupt
+    return raw
+
+
+def _in_thread(solve: Callable[[], Any]) -> Any:
     outcome: Future[Any] = Future()
 
     def work() -> None:
@@ -25,8 +32,6 @@ def interruptible(solve: Callable[[], Any]) -> Any:
     worker.start()
     while worker.is_alive():
         worker.join(0.2)  # on Windows, a wait without a timeout cannot be interrupted
-    if _caught_ctrl_c(outcome.result()):
-        raise KeyboardInterrupt
     return outcome.result()
 
 

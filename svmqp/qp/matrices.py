@@ -76,7 +76,8 @@ def checked_names(
 
 def numbered(template: str, count: int) -> list[str]:
     """Names such as ξ0, ξ1, ξ2."""
-    return [template.format(i) for i in range(count)]
+    before, after = template.split("{}")
+    return [f"{before}{i}{after}" for i in range(count)]
 
 
 def _rows(
@@ -119,6 +120,8 @@ def _matrix(values: Any, name: str) -> sp.csr_array:
 
 
 def _symmetrised(P: sp.csr_array) -> sp.csr_array:
+    if P.nnz == np.count_nonzero(P.diagonal()):
+        return P
     difference = (P - P.T).tocoo()
     if difference.nnz == 0:
         return P

@@ -23,12 +23,13 @@ def is_near_solution(matrices: Matrices, z: np.ndarray) -> bool:
     Only such an answer is polished. Anything else would be solving the problem in the back-end's
     name.
     """
-    M, r = matrices.kkt_system()
+    P, c, _, G, h, A, k = matrices
+    x, lam, nu = matrices.split(z)
     with np.errstate(all="ignore"):
-        gradient, excess, mismatch = matrices.split(M @ z - r)
-        lam = matrices.split(z)[1]
-        errors = np.concatenate([gradient, np.minimum(lam, -excess), mismatch])
-        size = (abs(M) @ abs(z) + abs(r)).max() if r.any() else 1.0
+        pull, rows = (P @ x, lam @ G, nu @ A, c), (G @ x, h, A @ x, k)
+        errors = np.concatenate([sum(pull), np.minimum(lam, h - rows[0]), rows[2] - k])
+        # Without constants the solution is 0, and the units that suit a solver give the size.
+        size = abs(np.concatenate([*pull, *rows])).max() if c.any() or h.any() or k.any() else 1.0
         return bool(abs(errors).max() <= 1e-2 * size < np.inf)
 
 

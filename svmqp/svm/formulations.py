@@ -42,11 +42,11 @@ def primal_qp(X: np.ndarray, y: np.ndarray, C: np.ndarray, weights: np.ndarray |
             variable_names=w_and_b,
             inequality_names=margins,
         )
-    identity = sp.eye_array(m)
+    identity, zeros = sp.eye_array(m, format="csr"), sp.csr_array(Z.shape)
     return ConvexQP(
         P=sp.diags_array(np.concatenate([curvature, np.zeros(m)])),
         c=np.concatenate([np.zeros(n + 1), C]),
-        G=sp.block_array([[-Z, -identity], [None, -identity]]),
+        G=sp.block_array([[-Z, -identity], [zeros, -identity]]),
         h=np.concatenate([-np.ones(m), np.zeros(m)]),
         variable_names=w_and_b + numbered("ξ{}", m),
         inequality_names=margins + numbered("ξ{} ≥ 0", m),
@@ -59,7 +59,7 @@ def dual_qp(
     """minimise −W(α) = ½αᵀQα − Σαᵢ  subject to  0 ≤ αᵢ ≤ Cᵢ, Σαᵢyᵢ = 0, with Qᵢⱼ = yᵢyⱼKᵢⱼ."""
     m = len(y)
     Q = y[:, None] * K * y
-    G, h, bounds = -sp.eye_array(m), np.zeros(m), numbered("α{} ≥ 0", m)
+    G, h, bounds = -sp.eye_array(m, format="csr"), np.zeros(m), numbered("α{} ≥ 0", m)
     if not np.isinf(C).all():
         G, h, bounds = sp.vstack([G, -G]), np.concatenate([h, C]), bounds + numbered("α{} ≤ C", m)
     return kind(

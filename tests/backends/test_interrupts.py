@@ -15,7 +15,7 @@ def test_ctrl_c_does_not_wait_for_a_solver_that_ignores_it():
         finished.append(release.wait(60))
 
     with pytest.raises(KeyboardInterrupt):
-        interruptible(deaf_solver)
+        interruptible(deaf_solver, may_be_long=True)
     assert finished == []
     release.set()
 
@@ -31,4 +31,4 @@ def test_ctrl_c_does_not_wait_for_a_solver_that_ignores_it():
 )
 def test_a_solver_that_swallowed_ctrl_c_is_not_asked_again(raw):
     with pytest.raises(KeyboardInterrupt):
-        interruptible(lambda: raw)
+        interruptible(lambda: raw, may_be_long=False)
