@@ -15,7 +15,7 @@ import numpy as np
 
 import svmqp
 from svmqp import data
-from svmqp.backends.answer import DEFAULT_BACKEND
+from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid
 from svmqp.playground.board import Board, Setup
 from svmqp.playground.controls import Controls

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from typing import Generic, Protocol, TypeVar
 
-from svmqp.backends.answer import Answer, Settings
+from svmqp.backends.claim import Claim, Settings
 from svmqp.backends.registry import Backend
 from svmqp.errors import SolverError
 from svmqp.qp.effort import Effort
@@ -34,17 +34,17 @@ class Attempts(Generic[Result]):
         self.effort = Effort(backend=backend.name, status="not asked")
         self.best: Result | None = None
 
-    def ask(self, qp: QP) -> Answer:
+    def ask(self, qp: QP) -> Claim:
         """Run the back-end in the time that is left."""
         left = max(self.deadline - time.perf_counter(), 1e-3)
-        answer = self.backend.run(qp, replace(self.settings, time_limit=left))
+        claim = self.backend.run(qp, replace(self.settings, time_limit=left))
         self.effort = Effort(
             backend=self.backend.name,
-            status=answer.status,
-            iterations=answer.iterations,
+            status=claim.status,
+            iterations=claim.iterations,
             seconds=time.perf_counter() - self.started,
         )
-        return answer
+        return claim
 
     def offer(self, result: Result) -> None:
         """Keep the result if it checks better than the earlier ones."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svmqp.backends.answer import Answer, Settings
+from svmqp.backends.claim import Claim, Settings
 from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
 from svmqp.backends.interrupts import interruptible
 from svmqp.errors import InputError
@@ -38,7 +38,7 @@ def known_solvers() -> tuple[str, ...]:
     return tuple(name.lower() for name in cp.settings.SOLVERS)
 
 
-def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
+def run_solver(name: str, qp: QP, settings: Settings) -> Claim:
     """Call one solver. Whatever it says is only a claim, and a failure is an answer too."""
     import cvxpy as cp
 
@@ -63,7 +63,7 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
             raise InputError(
                 f"{name} refused solver_options: {error} See its manual for their names and values."
             ) from error
-        return Answer(None, f"error: {str(error).split('. Try another')[0]}")
+        return Claim(None, f"error: {str(error).split('. Try another')[0]}")
 
     parts: list[Any] = [
         problem.variables()[0].value,
@@ -72,8 +72,8 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Answer:
     iterations = problem.solver_stats.num_iters
     # After "infeasible" or "unbounded" the multipliers are junk.
     if problem.status not in cp.settings.SOLUTION_PRESENT or any(part is None for part in parts):
-        return Answer(None, problem.status, iterations)
-    return Answer(np.concatenate([np.ravel(part) for part in parts]), problem.status, iterations)
+        return Claim(None, problem.status, iterations)
+    return Claim(np.concatenate([np.ravel(part) for part in parts]), problem.status, iterations)
 
 
 def _is_large(qp: QP) -> bool:

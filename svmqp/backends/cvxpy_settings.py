@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from svmqp.backends.answer import Settings
+from svmqp.backends.claim import Settings
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.backends.answer import Answer, Settings
+from svmqp.backends.claim import Claim, Settings
 from svmqp.backends.cvxpy_adapter import installed_solvers, known_solvers, run_solver
 from svmqp.backends.cvxpy_settings import SOLVERS
 from svmqp.errors import InputError, SolverError
@@ -24,7 +24,7 @@ class Backend:
     """A named way from a QP to an unchecked answer."""
 
     name: str
-    run: Callable[[QP, Settings], Answer]
+    run: Callable[[QP, Settings], Claim]
 
 
 def register_backend(name: str, function: Callable[[QP], Any]) -> None:
@@ -72,7 +72,7 @@ def find_backend(name: str) -> Backend:
     )
 
 
-def _run_registered(name: str, qp: QP, settings: Settings) -> Answer:
+def _run_registered(name: str, qp: QP, settings: Settings) -> Claim:
     try:
         result = _registered[name](qp)
     except Exception as error:
@@ -80,7 +80,7 @@ def _run_registered(name: str, qp: QP, settings: Settings) -> Answer:
             f"The back-end {name!r} raised {error!r}. Call its function on a small QP to debug it."
         ) from error
     if result is None:
-        return Answer(None, "no answer")
+        return Claim(None, "no answer")
     try:
         x, lam, nu = result
         z = np.concatenate([qp.sparse.as_point(x), *qp.sparse.as_multipliers(lam, nu)])
@@ -88,4 +88,4 @@ def _run_registered(name: str, qp: QP, settings: Settings) -> Answer:
         raise SolverError(
             f"The back-end {name!r} must return (x, λ, ν), or None if it finds nothing: {error}"
         ) from error
-    return Answer(z, "returned")
+    return Claim(z, "returned")

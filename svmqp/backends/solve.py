@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_positive, frozen
-from svmqp.backends.answer import DEFAULT_BACKEND, DEFAULT_TIME_LIMIT, Settings
 from svmqp.backends.attempts import Attempts
+from svmqp.backends.claim import DEFAULT_BACKEND, DEFAULT_TIME_LIMIT, Settings
 from svmqp.backends.registry import find_backend
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import vector
@@ -72,9 +72,9 @@ def solve(
     settings = Settings(solver_tol, time_limit, solver_options or {})
     attempts: Attempts[Solution] = Attempts(find_backend(backend), settings)
     for posed, unit, remarks in _formulations(qp):
-        answer = attempts.ask(posed)
-        if answer.z is not None:
-            solution = _checked(qp, answer.z * unit, attempts.effort, tol, remarks)
+        claim = attempts.ask(posed)
+        if claim.z is not None:
+            solution = _checked(qp, claim.z * unit, attempts.effort, tol, remarks)
             attempts.offer(_polished(solution, attempts.deadline) if polish else solution)
         if attempts.finished:
             break

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmqp.arrays import frozen
-from svmqp.backends.answer import Settings
 from svmqp.backends.attempts import certified
+from svmqp.backends.claim import Settings
 from svmqp.display.progress import progress
 from svmqp.errors import InfeasibleError, NotConvexError, SolverError
 from svmqp.kernels import Kernel, Linear, Precomputed

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.backends.answer import DEFAULT_BACKEND
+from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel, Linear
 from svmqp.playground.board import Board, Setup

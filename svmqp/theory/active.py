@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from svmqp.arrays import frozen
-from svmqp.backends.answer import DEFAULT_BACKEND
+from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed

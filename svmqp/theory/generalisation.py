@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmqp.arrays import frozen
-from svmqp.backends.answer import DEFAULT_BACKEND
+from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import listing

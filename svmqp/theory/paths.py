@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_finite, frozen
-from svmqp.backends.answer import DEFAULT_BACKEND
+from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.errors import InputError
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm, soft_margin

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from svmqp.backends.answer import DEFAULT_BACKEND
+from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.backends.registry import SVM_ALGORITHMS
 from svmqp.qp.report import DEFAULT_TOL, Check
 from svmqp.svm.candidate import evaluate
@@ -17,7 +17,7 @@ from svmqp.train.fit import fit
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Certificate(SVMReport):
+class Certification(SVMReport):
     """The checks of the two models `primal` and `dual`, and of one against the other.
 
     The objectives and the gap are those of the primal's (w, b, ξ) and the dual's α.
@@ -47,7 +47,7 @@ def certify(
     solver_tol: float | None = None,
     time_limit: float | None = None,
     solver_options: Mapping[str, Any] | None = None,
-) -> Certificate:
+) -> Certification:
     """Solve the primal and the dual separately, and show that no gap is left between them.
 
     A failing report is returned, not raised. The options are those of `fit`, for each solve.
@@ -74,7 +74,7 @@ def certify(
         model = solve()
         remark = f"One solve gave both sides: {model.backend} finds α and (w, b, ξ) together."
         primal, dual = replace(model, form="primal"), replace(model, form="dual")
-        return _certificate(primal, dual, model.report, model.report.checks, remark)
+        return _certification(primal, dual, model.report, model.report.checks, remark)
 
     require_explicit_size(len(svm.y), None)  # before any time goes into the primal
     primal, dual = solve(form="primal"), solve(form="dual")
@@ -86,13 +86,13 @@ def certify(
         *_in_section(dual.report, "dual.", "The dual solve"),
         *_in_section(across, "", "The primal's (w, b, ξ) against the dual's α"),
     )
-    return _certificate(primal, dual, across, checks)
+    return _certification(primal, dual, across, checks)
 
 
-def _certificate(
+def _certification(
     primal: Model, dual: Model, across: SVMReport, checks: tuple[Check, ...], *remarks: str
-) -> Certificate:
-    return Certificate(
+) -> Certification:
+    return Certification(
         title=f"{primal.svm}, on {primal.backend}",
         checks=checks,
         remarks=tuple(dict.fromkeys(remarks + primal.report.remarks + dual.report.remarks)),

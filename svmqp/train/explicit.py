@@ -30,16 +30,16 @@ def fit_explicit(svm: SVM, request: Request, attempts: Attempts[Model]) -> None:
     while len(tried) < MAX_ATTEMPTS and (unit, factored or form == "primal") not in tried:
         tried.add((unit, factored or form == "primal"))
         posed = conditioner.pose(unit, factored)
-        answer, largest = attempts.ask(posed.qp), 0.0
-        if answer.z is not None:
+        claim, largest = attempts.ask(posed.qp), 0.0
+        if claim.z is not None:
             with np.errstate(all="ignore"):  # NaN fails its checks
-                report = judge(posed.recover(answer.z), tol)
+                report = judge(posed.recover(claim.z), tol)
             if len(tried) > 1:
                 report = report.with_remarks(
                     f"The {form} was posed {len(tried)} times, in different but equivalent units."
                 )
             model = Model(report=report, form=form, **effort_of(attempts.effort))
-            if is_near_solution(posed.qp.sparse, answer.z):
+            if is_near_solution(posed.qp.sparse, claim.z):
                 largest = model.alpha.max()
                 held_back = np.any((posed.C < svm.C / 2) & (model.alpha > posed.C / 2))
                 if request.polish and not held_back:

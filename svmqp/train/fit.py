@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_positive
-from svmqp.backends.answer import DEFAULT_BACKEND, DEFAULT_TIME_LIMIT, Settings
 from svmqp.backends.attempts import OUT_OF_TIME, Attempts, certified
+from svmqp.backends.claim import DEFAULT_BACKEND, DEFAULT_TIME_LIMIT, Settings
 from svmqp.backends.registry import SVM_ALGORITHMS, find_backend
 from svmqp.display.progress import progress
 from svmqp.errors import InputError

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmqp.backends.answer import Settings
+from svmqp.backends.claim import Settings
 from svmqp.svm.model import Form
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_positive
-from svmqp.backends.answer import DEFAULT_BACKEND
+from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.backends.registry import SVM_ALGORITHMS, available_backends, find_backend
 from svmqp.display.table import Table
 from svmqp.display.terminal import show

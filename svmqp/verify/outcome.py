@@ -8,7 +8,7 @@ from svmqp.display.table import Table
 from svmqp.errors import SolverError
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
-from svmqp.train.certify import Certificate, certify
+from svmqp.train.certify import Certification, certify
 
 if TYPE_CHECKING:
     from svmqp.data import Dataset
@@ -32,7 +32,7 @@ class Outcome:
     extras: list[str | Table] = field(default_factory=list)
 
 
-def run_backend(svm: SVM, backend: str, args: Namespace) -> Certificate | SolverError:
+def run_backend(svm: SVM, backend: str, args: Namespace) -> Certification | SolverError:
     """One back-end's certificate. If it gives no answer, the others still get their turn."""
     try:
         return certify(svm, backend, polish=not args.raw, tol=args.tol, time_limit=args.time_limit)

@@ -17,7 +17,7 @@ from svmqp.files import atomic_path
 from svmqp.qp.printing import augmented
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
-from svmqp.train.certify import Certificate
+from svmqp.train.certify import Certification
 from svmqp.verify.outcome import Outcome
 
 MOST_POINTS = 1000
@@ -78,7 +78,7 @@ def _picture(outcome: Outcome, file_format: str) -> bytes:
 
 
 def _solutions(report: SVMReport) -> Sequence[str | Table]:
-    if isinstance(report, Certificate):
+    if isinstance(report, Certification):
         models = {f"The {m.form} on {m.backend}": m for m in (report.primal, report.dual)}
     else:
         models = {"Your solution": Model(report=report, form="primal", backend="", status="")}

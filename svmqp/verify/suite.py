@@ -15,7 +15,7 @@ from svmqp.errors import SolverError
 from svmqp.kernels import RBF, Polynomial
 from svmqp.qp.report import measure
 from svmqp.svm.problem import SVM, hard_margin, soft_margin
-from svmqp.train.certify import Certificate
+from svmqp.train.certify import Certification
 from svmqp.verify.outcome import Outcome, run_backend, run_document
 
 _IRIS = "iris, hard margin"
@@ -38,8 +38,10 @@ def verify_suite(args: Namespace, backends: list[str]) -> Outcome:
             skipped.append(f"Left out, because ipm takes no RBF kernel: {name}.")
             continue
         runs = {backend: _compared(run_backend(svm, backend, args), known) for backend in backends}
-        reports = [run for run in runs.values() if isinstance(run, Certificate)]
-        verdicts = [PASS if isinstance(run, Certificate) and run else FAIL for run in runs.values()]
+        reports = [run for run in runs.values() if isinstance(run, Certification)]
+        verdicts = [
+            PASS if isinstance(run, Certification) and run else FAIL for run in runs.values()
+        ]
         objective = known or (number(reports[0].primal_objective) if reports else "")
         rows.append((name, len(svm.y), objective, *verdicts))
         documents += [{"problem": name} | run_document(*item) for item in runs.items()]
@@ -108,7 +110,7 @@ def _iris() -> Dataset:
     )
 
 
-def _compared(run: Certificate | SolverError, known: str) -> Certificate | SolverError:
+def _compared(run: Certification | SolverError, known: str) -> Certification | SolverError:
     """The certificate with one more check, against the optimum found by hand."""
     if isinstance(run, SolverError) or not known:
         return run
@@ -118,7 +120,7 @@ def _compared(run: Certificate | SolverError, known: str) -> Certificate | Solve
     return replace(run, checks=(*run.checks, check))
 
 
-def _fault(run: Certificate | SolverError) -> str:
+def _fault(run: Certification | SolverError) -> str:
     if isinstance(run, SolverError):
         return str(run)
     check = max(run.failures, key=lambda check: check.relative)

@@ -31,7 +31,7 @@ class Settings:
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class Claim:
     """A back-end's unchecked claim. `z` is (x, λ, ν) in one vector, or None if it gave no point."""
 
     z: np.ndarray | None
