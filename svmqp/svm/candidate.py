@@ -124,10 +124,11 @@ def upper_bound(squared_norm: float, yf: np.ndarray, C: np.ndarray) -> float:
 def feasible_alpha(alpha: np.ndarray, y: np.ndarray, C: np.ndarray) -> np.ndarray:
     """α clipped to its box, with the heavier class scaled down until Σαy = 0."""
     clipped = np.clip(alpha, 0, C)
-    positive, negative = clipped[y > 0].sum(), clipped[y < 0].sum()
+    is_positive = y > 0
+    positive, negative = (clipped * is_positive).sum(), (clipped * ~is_positive).sum()
     if positive != negative:
-        heavier = y > 0 if positive > negative else y < 0
-        clipped[heavier] *= min(positive, negative) / max(positive, negative)
+        heavier = is_positive if positive > negative else ~is_positive
+        clipped *= heavier * (min(positive, negative) / max(positive, negative)) + ~heavier
     return clipped
 
 

@@ -35,8 +35,10 @@ def explain(optimum: Candidate) -> Iterator[str]:
     """A sentence for each way in which the optimum is degenerate."""
     low, high = optimum.b_interval
     if low < high:
+        digits = next(n for n in range(6, 18) if number(low, n) != number(high, n))
+        ends = f"[{number(low, digits)}, {number(high, digits)}]"
         yield (
-            f"b is not unique: every b in the interval [{number(low)}, {number(high)}] is optimal, "
+            f"b is not unique: every b in the interval {ends} is optimal, "
             "because no free support vector pins it down."
         )
     if not has_boundary(optimum):

@@ -1,5 +1,6 @@
 """From any solver's candidate to a checked model."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,9 @@ from svmqp.svm.spaces import Space
 
 def polished(raw: Model, space: Space, tol: float, deadline: float = np.inf) -> Model:
     """The polished model if it checks better, and otherwise `raw` with a note."""
+    # The active-set method can need many rounds, which an answer that passes does not deserve.
+    patience = (5 if raw.report.passed else 30) + 10 * raw.seconds
+    deadline = min(deadline, time.perf_counter() + patience)
     report = judge(polish(raw.report.candidate, space, tol, deadline), tol)
     # Between two answers that are exact to rounding, the one with exact zeros is the better.
     rounding = min(16 * report.candidate.rounding.max(), tol)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import islice
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from svmqp.arrays import frozen
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
+from svmqp.kernels.threads import serial_blas
 from svmqp.svm.candidate import evaluate, feasible_alpha, upper_bound
 from svmqp.svm.conditions import judge
 from svmqp.svm.history import PathPoint
@@ -39,7 +41,9 @@ def fit_ipm(svm: SVM, request: Request) -> Model:
         raise InputError("ipm has no solver_options. Use solver_tol and time_limit.")
     started, history, status = time.perf_counter(), [], "stalled"
     deadline = started + settings.time_limit
-    with progress("Interior-point method") as update:
+    # A second BLAS thread costs more than it gains on the thin matrices of a few features.
+    threads = serial_blas() if space.Phi.shape[1] < 200 else nullcontext()
+    with progress("Interior-point method") as update, threads:
         for point, alpha, complementarity in islice(_path(svm, space), MAX_ITERATIONS):
             history.append(point)
             last_alpha = alpha

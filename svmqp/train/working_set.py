@@ -27,7 +27,7 @@ from svmqp.train.request import Request
 MAX_ROUNDS = 200
 
 # A point counts as far from the margin where |yf − 1| is above this.
-FAR = 0.2
+FAR = 0.35
 
 
 def fit_working_set(
@@ -62,7 +62,7 @@ def fit_working_set(
         working &= ~leaving
         merged |= leaving & (slack < 0)
         # Errors of every size: the worst alone are outliers, which would mislead the next QP.
-        entering = _spread(misplaced[np.argsort(-error[misplaced])], 2 * _batch(len(slack)))
+        entering = _spread(misplaced[np.argsort(-error[misplaced])], _batch(len(slack)))
         working[entering], merged[entering] = True, False
 
     attempts.best = None
@@ -79,7 +79,7 @@ def _first_guess(
     sample, C = np.zeros(m, dtype=bool), svm.C.copy()
     for sign in (-1, 1):
         members = np.flatnonzero(svm.y == sign)
-        chosen = _spread(members, _batch(m))
+        chosen = _spread(members, _batch(m) * 3 // 5)
         sample[chosen] = True
         C[chosen] *= len(members) / len(chosen)
     merged = np.zeros(m, dtype=bool)

@@ -160,3 +160,8 @@ def test_columns_in_another_order_are_refused():
     assert model.predict(frame).tolist() == [-1, 1]
     with pytest.raises(svmqp.InputError, match="same order"):
         model.predict(frame[["weight", "height"]])
+
+
+def test_the_ends_of_a_narrow_interval_are_told_apart():
+    # w = 2C, so b runs from 1 − 4C to 1 − 2C.
+    assert "[0.9999996, 0.9999998]" in fit(soft_margin([-1, 1, 2], [-1, 1, 1], 1e-7)).notes[0]

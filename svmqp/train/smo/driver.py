@@ -121,9 +121,7 @@ def _made_sure(model: Model, tol: float, budget: Budget) -> Model:
     if stopped or (model.report.worst <= min(tol, GOOD_ENOUGH) and not explicit):
         return model
     budget.show("polishing")
-    # Where float64 cannot decide, each of many rounds would factorise the free set in vain.
-    deadline = min(budget.deadline, time.perf_counter() + 30 + 10 * model.seconds)
-    better = polished(model, space_of(model.svm), tol, deadline)
+    better = polished(model, space_of(model.svm), tol, budget.deadline)
     if model.raw is None:
         return better
     if better.raw is model:
