@@ -57,6 +57,7 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Claim:
             data, chain, inverse = problem.get_problem_data(name.upper(), solver_opts=options)
             call = partial(chain.solve_via_data, problem, data, False, verbose, options)
             raw = interruptible(call, may_be_long=_is_large(qp))
+            stopped = name == "osqp" and _keep_last_osqp_iterate(raw)
             problem.unpack_results(raw, chain, inverse)
     except (cp.SolverError, ValueError, TypeError, RuntimeError, ArithmeticError) as error:
         if any(option in str(error) for option in settings.solver_options):
@@ -73,7 +74,19 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Claim:
     # After "infeasible" or "unbounded" the multipliers are junk.
     if problem.status not in cp.settings.SOLUTION_PRESENT or any(part is None for part in parts):
         return Claim(None, problem.status, iterations)
-    return Claim(np.concatenate([np.ravel(part) for part in parts]), problem.status, iterations)
+    status = cp.USER_LIMIT if stopped else problem.status
+    return Claim(np.concatenate([np.ravel(part) for part in parts]), status, iterations)
+
+
+def _keep_last_osqp_iterate(raw: Any) -> bool:
+    """Whether OSQP stopped at a limit. If so, its point is marked as one that cvxpy passes on.
+
+    cvxpy 1.6 takes the iteration limit for an error, and would drop a point that can be polished.
+    """
+    stopped = raw.info.status in ("maximum iterations reached", "run time limit reached")
+    if stopped:
+        raw.info.status_val = 2  # "solved inaccurate" in every version
+    return stopped
 
 
 def _is_large(qp: QP) -> bool:

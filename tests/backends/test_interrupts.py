@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 from types import SimpleNamespace
 
@@ -7,7 +8,15 @@ import pytest
 from svmqp.backends.interrupts import interruptible
 
 
-def test_ctrl_c_does_not_wait_for_a_solver_that_ignores_it():
+@pytest.fixture
+def ctrl_c_enabled():
+    # A shell starts a background job with SIGINT ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_does_not_wait_for_a_solver_that_ignores_it(ctrl_c_enabled):
     release, finished = threading.Event(), []
 
     def deaf_solver():

@@ -206,3 +206,9 @@ def test_no_constants_and_no_constraints(backend, qp, x):
 def test_a_row_of_zeros_crashes_no_backend(backend):
     with pytest.raises(svmqp.UnboundedError):
         svmqp.solve(QP(c=[1], G=[[0]], h=[1]), backend)
+
+
+def test_osqp_at_its_iteration_limit_still_gives_its_point():
+    qp = svmqp.soft_margin(*blobs(gap=1.5)).primal()
+    solution = svmqp.solve(qp, "osqp", solver_options={"max_iter": 5}, polish=False, strict=False)
+    assert (solution.status, solution.iterations) == ("user_limit", 5)
