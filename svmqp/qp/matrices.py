@@ -51,7 +51,7 @@ def checked_matrices(P: Any, c: Any, d: Any, G: Any, h: Any, A: Any, k: Any) -> 
         raise InputError("A QP needs an objective. Give P, c or both.")
     if P is None:
         P = sp.csr_array((as_finite(c, "c").size,) * 2)
-    P = _matrix(P, "P")
+    P = as_sparse(P, "P")
     n = P.shape[0]
     if P.shape != (n, n) or n == 0:
         raise InputError(
@@ -87,7 +87,7 @@ def _rows(
         raise InputError(f"{name} and {right_name} go together. Give both, or neither.")
     if left is None:
         return sp.csr_array((0, n)), frozen(np.zeros(0))
-    matrix = _matrix(left, name)
+    matrix = as_sparse(left, name)
     if 0 in matrix.shape:
         matrix = sp.csr_array((0, n))
     if matrix.shape[1] != n:
@@ -103,7 +103,8 @@ def _vector(values: Any, name: str, length: int, meaning: str) -> np.ndarray:
     return frozen(as_finite(as_vector(values, name, length, meaning), name) + 0.0)
 
 
-def _matrix(values: Any, name: str) -> sp.csr_array:
+def as_sparse(values: Any, name: str) -> sp.csr_array:
+    """A finite matrix of any shape, as a copy in compressed rows."""
     if not sp.issparse(values) or values.ndim != 2 or values.dtype.kind == "c":
         dense = np.atleast_2d(as_finite(values, name))
         if dense.ndim != 2:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.arrays import as_finite, as_floats, as_number, not_finite
+from svmqp.arrays import as_finite, as_floats, as_number
 from svmqp.errors import InputError
-from svmqp.qp.matrices import Matrices
+from svmqp.qp.matrices import Matrices, as_sparse
 from svmqp.qp.problem import QP
 
 _KEYS = ("P", "c", "q", "d", "G", "h", "A", "k", "b", "lb", "ub")
@@ -62,19 +62,8 @@ def _from_cvxopt(values: Any) -> Any:
 
 
 def _matrix(values: Any, name: str) -> sp.csr_array:
-    values = _from_cvxopt(values)
-    if not sp.issparse(values) or values.ndim != 2 or values.dtype.kind == "c":
-        values = np.atleast_2d(as_floats(values, name))
-        if values.ndim != 2:
-            raise InputError(f"{name} has the shape {values.shape}. Give a matrix.")
-    if 0 in values.shape:
-        return sp.csr_array((0, 0))
-    matrix = sp.csr_array(values, dtype=float, copy=True)
-    matrix.sum_duplicates()
-    if not np.isfinite(matrix.data).all():
-        entries, first = matrix.tocoo(), np.isfinite(matrix.data).argmin()
-        raise not_finite(name, entries.data[first], entries.row[first], entries.col[first])
-    return matrix
+    matrix = as_sparse(_from_cvxopt(values), name)
+    return sp.csr_array((0, 0)) if 0 in matrix.shape else matrix
 
 
 def _vector(values: Any, name: str) -> np.ndarray:
