@@ -11,6 +11,7 @@ from svmqp.arrays import as_positive, frozen
 from svmqp.backends.attempts import Attempts
 from svmqp.backends.claim import DEFAULT_BACKEND, DEFAULT_TIME_LIMIT, Settings
 from svmqp.backends.registry import find_backend
+from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import vector
 from svmqp.qp.certificates import raise_if_unsolvable
@@ -71,15 +72,16 @@ def solve(
     tol = as_positive(tol, "tol")
     settings = Settings(solver_tol, time_limit, solver_options or {})
     attempts: Attempts[Solution] = Attempts(find_backend(backend), settings)
-    for posed, unit, remarks in _formulations(qp):
-        claim = attempts.ask(posed)
-        if claim.z is not None:
-            solution = _checked(qp, claim.z * unit, attempts.effort, tol, remarks)
-            attempts.offer(_polished(solution, attempts.deadline) if polish else solution)
-        if attempts.finished:
-            break
-    if not attempts.succeeded:
-        raise_if_unsolvable(qp, max(time_limit, 1.0))
+    with progress(f"Solving the QP on {attempts.backend.name}"):
+        for posed, unit, remarks in _formulations(qp):
+            claim = attempts.ask(posed)
+            if claim.z is not None:
+                solution = _checked(qp, claim.z * unit, attempts.effort, tol, remarks)
+                attempts.offer(_polished(solution, attempts.deadline) if polish else solution)
+            if attempts.finished:
+                break
+        if not attempts.succeeded:
+            raise_if_unsolvable(qp, max(time_limit, 1.0))
     return attempts.result(strict, "Try another back-end, or units that bring the entries nearer 1")
 
 
