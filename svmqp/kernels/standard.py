@@ -94,7 +94,8 @@ class Polynomial(Kernel):
         for j, factors in enumerate(combinations_with_replacement(range(U.shape[1]), self.degree)):
             repeats = math.prod(map(math.factorial, Counter(factors).values()))
             with np.errstate(over="ignore", invalid="ignore"):
-                Phi[:, j] = math.sqrt(math.factorial(self.degree) / repeats) * U[:, factors].prod(1)
+                monomial = math.prod(U[:, i] for i in factors)
+                Phi[:, j] = math.sqrt(math.factorial(self.degree) / repeats) * monomial
         return Phi
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:

@@ -67,6 +67,8 @@ class OptimalAlphas:
             return
         svm = optimum.svm
         face = face_of(space_of(svm), self.points)
+        if len(face.dependent) == 0:  # the usual case: α cannot move
+            return
         self.points = np.concatenate([[face.anchor], face.basis, face.dependent])
         mix = face.null_directions()
         mix = sp.csr_array(np.where(abs(mix) > 1e-10, mix, 0))
