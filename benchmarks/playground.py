@@ -28,7 +28,7 @@ CASES = {
     "linear": (data.overlapping, 1.0, Linear()),
     "polynomial": (data.moons, 1.0, Polynomial()),
     "RBF": (data.moons, 1.0, RBF()),
-    "sigmoid": (data.moons, 1.0, Sigmoid()),
+    "sigmoid, refused as not convex": (data.moons, 1.0, Sigmoid()),
     "RBF, hard margin": (data.moons, np.inf, RBF()),
     "linear, hard margin, hulls meet": (data.overlapping, np.inf, Linear()),
 }
