@@ -60,11 +60,12 @@ def run_solver(name: str, qp: QP, settings: Settings) -> Claim:
             stopped = name == "osqp" and _keep_last_osqp_iterate(raw)
             problem.unpack_results(raw, chain, inverse)
     except (cp.SolverError, ValueError, TypeError, RuntimeError, ArithmeticError) as error:
-        if any(option in str(error) for option in settings.solver_options):
+        reason = str(error).split(". Try another")[0]  # cvxpy's advice names the option verbose
+        if any(option in reason for option in settings.solver_options):
             raise InputError(
                 f"{name} refused solver_options: {error} See its manual for their names and values."
             ) from error
-        return Claim(None, f"error: {str(error).split('. Try another')[0]}")
+        return Claim(None, f"error: {reason}")
 
     parts: list[Any] = [
         problem.variables()[0].value,

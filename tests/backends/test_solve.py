@@ -151,6 +151,18 @@ def test_options_reach_the_solver():
         svmqp.solve(qp, solver_options={"no_such": 1})
 
 
+def test_a_failure_is_not_blamed_on_the_option_verbose(monkeypatch):
+    import cvxpy
+    from cvxpy.reductions.solvers.solving_chain import SolvingChain
+
+    def give_up(*arguments):
+        raise cvxpy.SolverError("It failed. Try another solver, or solve with verbose=True.")
+
+    monkeypatch.setattr(SolvingChain, "solve_via_data", give_up)
+    with pytest.raises(SolverError, match="It failed"):
+        svmqp.solve(PROBLEM, solver_options={"verbose": True})
+
+
 @pytest.mark.parametrize("backend", [name for name in BACKENDS if name != "ecos"])
 def test_the_time_limit_reaches_the_solver(backend, monkeypatch):
     import cvxpy
