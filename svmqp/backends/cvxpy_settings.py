@@ -17,6 +17,7 @@ class SolverWords:
     time_limit: str | None = None
     fixed: Mapping[str, Any] = field(default_factory=dict)
     takes_quadratic: bool = True
+    needs_even_columns: bool = False
 
     def options(self, settings: Settings) -> dict[str, Any]:
         """The keyword arguments for cvxpy. The user's own options have the last word."""
@@ -60,5 +61,7 @@ SOLVERS = {
         time_limit="time_limit",
         # HiGHS would add a ridge of 1e-7 to P, and it can cycle on a degenerate problem.
         fixed={"qp_regularization_value": 0.0, "qp_iteration_limit": 50_000},
+        # Its active-set method goes astray on the tiny last columns of a kernel's factor.
+        needs_even_columns=True,
     ),
 }

@@ -42,15 +42,20 @@ class Posed:
 
 
 class Conditioner:
-    """Holds the centred data, from which QPs are posed for any expected size of α."""
+    """Holds the centred data, from which QPs are posed for any expected size of α.
 
-    def __init__(self, svm: SVM, form: Form) -> None:
+    `even_columns` rotates the features of a kernel's primal, so that all have about one size.
+    That fills their triangular matrix, which is why it is not done for every solver.
+    """
+
+    def __init__(self, svm: SVM, form: Form, even_columns: bool = False) -> None:
         self.svm, self.form = svm, form
         space = space_of(svm)
         n = space.Phi.shape[1] if isinstance(space, FeatureSpace) and form == "primal" else None
         require_explicit_size(len(svm.y), n)
         require_convex(svm)
         self.space: Space = space
+        self.rotated = even_columns and form == "primal" and isinstance(space, KernelSpace)
         if isinstance(space, FeatureSpace):
             spread = np.einsum("ij,ij->", space.centred, space.centred)
         else:
@@ -74,7 +79,7 @@ class Conditioner:
             )
 
         # In w = scale∘u, no column of the constraints and no entry of P is larger than about 1.
-        Phi = self._factor[0]
+        Phi = self._rotate(self._factor[0])
         scale = (np.mean(Phi**2, axis=0) + 1 / unit) ** -0.5
         weights = scale**2 / unit
         build = primal_qp if self.form == "primal" else _factored_dual
@@ -86,7 +91,7 @@ class Conditioner:
                 variables, u = primal_variables(x, lam, m), x[: len(scale)]
             else:
                 variables, u = dual_variables(x, lam, nu, m), nu[1:]
-            return self._candidate(variables._replace(w=scale * u), unit)
+            return self._candidate(variables._replace(w=self._rotate(scale * u)), unit)
 
         return Posed(posed, recover, C * unit)
 
@@ -97,6 +102,14 @@ class Conditioner:
             return pivoted_cholesky(self.K_centred, noise_of(self.K) / 16)
         axes = self.space.principal_axes()
         return self.space.centred @ axes, axes
+
+    def _rotate(self, rows: np.ndarray) -> np.ndarray:
+        """This cosine transform keeps inner products, and is its own inverse."""
+        if not self.rotated or rows.size == 0:
+            return rows
+        from scipy.fft import dct  # slow to import
+
+        return dct(rows, type=4, norm="ortho")
 
     def _candidate(self, variables: Variables, unit: float) -> Candidate:
         w, b, xi, alpha = variables

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmqp.backends.attempts import Attempts
+from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
 from svmqp.qp.effort import effort_of
 from svmqp.qp.polish import is_near_solution
 from svmqp.svm.conditioning import Conditioner
@@ -24,7 +25,8 @@ def fit_explicit(svm: SVM, request: Request, attempts: Attempts[Model]) -> None:
     attempt is followed by an equivalent QP in other units, on the same back-end.
     """
     form, tol = request.form, request.tol
-    conditioner = Conditioner(svm, form)
+    words = SOLVERS.get(attempts.backend.name, SolverWords())
+    conditioner = Conditioner(svm, form, words.needs_even_columns)
     unit, factored = conditioner.first_unit, isinstance(conditioner.space, FeatureSpace)
     tried: set[tuple[float, bool]] = set()
     while len(tried) < MAX_ATTEMPTS and (unit, factored or form == "primal") not in tried:

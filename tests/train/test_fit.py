@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from sklearn.datasets import load_svmlight_file
+from sklearn.datasets import load_breast_cancer, load_svmlight_file
+from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import svmqp
@@ -142,3 +143,14 @@ def test_compare_backends_has_a_row_for_each():
 def test_bad_options(options):
     with pytest.raises(svmqp.InputError):
         fit(EXACT["at C"].svm(), **options)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("C", [0.1, 1, 10])
+def test_highs_solves_a_kernel_primal_without_cycling(first, C):
+    X, y = load_breast_cancer(return_X_y=True)
+    X, y = scale(X)[first::2], y[first::2]
+    svm = soft_margin(X, y, C, kernel=RBF(gamma=1 / 30))
+    model = fit(svm, "highs", form="primal", solver_options={"qp_iteration_limit": 5000})
+    peer = SVC(C=C, gamma=1 / 30, tol=1e-8).fit(X, y)
+    assert model.decision_function(X) == pytest.approx(peer.decision_function(X), abs=1e-5)
