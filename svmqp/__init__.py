@@ -1,36 +1,36 @@
 """Support vector machines as explicit quadratic programs: solved, checked and explained."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from svmqp import kernels
-from svmqp.backends.cvxpy_adapter import to_cvxpy
-from svmqp.backends.registry import available_backends, register_backend
-from svmqp.backends.solve import Solution, solve
-from svmqp.errors import (
-    CheckFailed,
-    InfeasibleError,
-    InputError,
-    NotConvexError,
-    NotSeparableError,
-    SolverError,
-    SvmqpError,
-    UnboundedError,
-)
-from svmqp.qp.kkt import check_kkt
-from svmqp.qp.problem import QP
-from svmqp.qp.report import Check, Report
-from svmqp.svm.check import check
-from svmqp.svm.grading.formulation import check_formulation
-from svmqp.svm.model import Model
-from svmqp.svm.problem import SVM, hard_margin, soft_margin
-from svmqp.train.certify import certify
-from svmqp.train.compare import compare_backends
-from svmqp.train.exact import solve_exact
-from svmqp.train.fit import fit
-
 if TYPE_CHECKING:
+    from svmqp import kernels
+    from svmqp.backends.cvxpy_adapter import to_cvxpy
+    from svmqp.backends.registry import available_backends, register_backend
+    from svmqp.backends.solve import Solution, solve
+    from svmqp.errors import (
+        CheckFailed,
+        InfeasibleError,
+        InputError,
+        NotConvexError,
+        NotSeparableError,
+        SolverError,
+        SvmqpError,
+        UnboundedError,
+    )
     from svmqp.estimator import SVC
+    from svmqp.qp.kkt import check_kkt
+    from svmqp.qp.problem import QP
+    from svmqp.qp.report import Check, Report
+    from svmqp.svm.check import check
+    from svmqp.svm.grading.formulation import check_formulation
+    from svmqp.svm.model import Model
+    from svmqp.svm.problem import SVM, hard_margin, soft_margin
+    from svmqp.train.certify import certify
+    from svmqp.train.compare import compare_backends
+    from svmqp.train.exact import solve_exact
+    from svmqp.train.fit import fit
 
 __version__ = "0.1.0"
 
@@ -66,11 +66,37 @@ __all__ = [
     "to_cvxpy",
 ]
 
+# Each name is imported from its module on first use. So nobody waits for scikit-learn or matplotlib
+# unless they need it, and a command can prepare for Ctrl-C before NumPy loads.
+_EXPORTS = {
+    "backends.cvxpy_adapter": "to_cvxpy",
+    "backends.registry": "available_backends register_backend",
+    "backends.solve": "Solution solve",
+    "errors": "CheckFailed InfeasibleError InputError NotConvexError NotSeparableError SolverError SvmqpError UnboundedError",
+    "estimator": "SVC",
+    "qp.kkt": "check_kkt",
+    "qp.problem": "QP",
+    "qp.report": "Check Report",
+    "svm.check": "check",
+    "svm.grading.formulation": "check_formulation",
+    "svm.model": "Model",
+    "svm.problem": "SVM hard_margin soft_margin",
+    "train.certify": "certify",
+    "train.compare": "compare_backends",
+    "train.exact": "solve_exact",
+    "train.fit": "fit",
+}
+
 
 def __getattr__(name: str) -> object:
-    # These need scikit-learn or matplotlib, which take seconds to import.
-    if name == "SVC":
-        return import_module("svmqp.estimator").SVC
-    if name in ("data", "plot", "theory"):
+    for module, names in _EXPORTS.items():
+        if name in names.split():
+            globals()[name] = getattr(import_module(f"svmqp.{module}"), name)
+            return globals()[name]
+    if name.isidentifier() and not name.startswith("_") and find_spec(f"svmqp.{name}"):
         return import_module(f"svmqp.{name}")
     raise AttributeError(f"module 'svmqp' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
