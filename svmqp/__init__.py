@@ -4,21 +4,22 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from svmqp.errors import (
+    CheckFailed,
+    InfeasibleError,
+    InputError,
+    NotConvexError,
+    NotSeparableError,
+    SolverError,
+    SvmqpError,
+    UnboundedError,
+)
+
 if TYPE_CHECKING:
     from svmqp import kernels
     from svmqp.backends.cvxpy_adapter import to_cvxpy
     from svmqp.backends.registry import available_backends, register_backend
     from svmqp.backends.solve import Solution, solve
-    from svmqp.errors import (
-        CheckFailed,
-        InfeasibleError,
-        InputError,
-        NotConvexError,
-        NotSeparableError,
-        SolverError,
-        SvmqpError,
-        UnboundedError,
-    )
     from svmqp.estimator import SVC
     from svmqp.qp.kkt import check_kkt
     from svmqp.qp.problem import QP
@@ -72,7 +73,6 @@ _EXPORTS = {
     "backends.cvxpy_adapter": "to_cvxpy",
     "backends.registry": "available_backends register_backend",
     "backends.solve": "Solution solve",
-    "errors": "CheckFailed InfeasibleError InputError NotConvexError NotSeparableError SolverError SvmqpError UnboundedError",
     "estimator": "SVC",
     "qp.kkt": "check_kkt",
     "qp.problem": "QP",
