@@ -1,10 +1,23 @@
 """Every exception that svmqp raises. A verdict about a problem carries its certificate."""
 
+import traceback
 from typing import Any
 
 
 class SvmqpError(Exception):
     """The base of every svmqp exception."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the message, and then only the lines that the user wrote."""
+        frames = traceback.walk_tb(self.__traceback__)
+        own = (entry for entry in frames if entry[0].f_globals.get("__name__") == "__main__")
+        lines = [f"{type(self).__name__}: {self}", *getattr(self, "__notes__", ()), ""]
+        for frame in traceback.StackSummary.extract(own):
+            place = (
+                "the cell" if frame.name == "<module>" else f"the cell that defines {frame.name}"
+            )
+            lines.append(f"Line {frame.lineno} of {place}: {frame.line}")
+        return [*lines, "For the whole traceback, run: import traceback; traceback.print_last()"]
 
 
 class InputError(SvmqpError, ValueError):

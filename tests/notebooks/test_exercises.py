@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import svmqp
-from notebooks.exercises import grade
+from svmqp.exercises import grade
 from tests.notebooks.course import LESSONS, blanks_of, solutions_of
 
 BLANKS = {number: code for lesson in LESSONS for number, code in blanks_of(lesson).items()}
