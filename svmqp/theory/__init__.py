@@ -1,5 +1,6 @@
 """What the lectures demonstrate: geometry, sensitivity and generalisation."""
 
+from svmqp.grading import Grader, expect, expect_close
 from svmqp.theory.active import ActiveRun, active_learning
 from svmqp.theory.discriminant import gaussian_discriminant
 from svmqp.theory.generalisation import LeaveOneOut, leave_one_out, simulate_risk
@@ -9,7 +10,6 @@ from svmqp.theory.geometry import (
     project_on_plane,
     signed_distance,
 )
-from svmqp.theory.grading import Grader, expect, expect_close
 from svmqp.theory.lagrange import circle_stationary_points
 from svmqp.theory.mistake_driven import Perceptron, perceptron
 from svmqp.theory.paths import sweep_C

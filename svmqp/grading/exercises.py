@@ -8,9 +8,9 @@ from functools import wraps
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmqp.arrays import as_floats
 from svmqp.display.table import Table
 from svmqp.errors import CheckFailed, InputError, SvmqpError
+from svmqp.grading import typed
 from svmqp.qp.report import Report, measure
 
 Checker = Callable[..., Report | None]
@@ -31,7 +31,9 @@ class Grader:
     """A set of exercises. `grade("1", x=...)` returns a report, whatever the answer.
 
     A checker takes the answers by name. It calls `expect` and `expect_close`, and may return one
-    of svmqp's reports. An answer that holds `...`, or a function that returns it, is a blank.
+    of svmqp's reports. An answer that holds `...` or empty text, or a function that returns it, is
+    a blank. Other text reaches the checker as it was typed, for `expect_close`, `check` or
+    `svmqp.grading.typed` to read.
 
     >>> grade = Grader()
     >>> @grade.exercise("1")
@@ -40,7 +42,7 @@ class Grader:
     >>> grade("1", margin=0.4)
     Exercise 1: FAILED.
     Hint: That is the width.
-    >>> grade("1", margin=0.2).passed, grade("1", margin=...).passed
+    >>> grade("1", margin="1/5").passed, grade("1", margin=...).passed
     (True, False)
     """
 
@@ -95,12 +97,13 @@ def expect_close(
 ) -> None:
     """In a checker: fail unless `answer` is `expected`, to `tol` of its largest entry.
 
+    The answer may be a list, a row, a column, or text such as "(1, sqrt(2)/2)".
     `mistakes` maps a hint to the wrong value that earns it. Any other wrong value gets `hint`.
     """
-    given, right = as_floats(answer, "The answer").squeeze(), np.squeeze(expected)
+    given, right = typed.floats(answer).squeeze(), typed.floats(expected).squeeze()
 
     def matches(value: ArrayLike, within: float) -> bool:
-        target = as_floats(value, "The expected value").squeeze()
+        target = typed.floats(value, "The expected value").squeeze()
         scale = abs(target).max(initial=0) or 1.0
         return given.shape == target.shape and bool(np.all(abs(given - target) <= within * scale))
 
@@ -119,7 +122,7 @@ class _Blank(BaseException):
 
 def _filled_in(answer: object) -> object:
     """The answer, unless it is blank. A function is watched for blanks and errors."""
-    if _has_blank(answer):
+    if typed.has_gap(answer):
         raise _Blank
     if not inspect.isfunction(answer):
         return answer
@@ -134,14 +137,6 @@ def _filled_in(answer: object) -> object:
         return _filled_in(result)
 
     return watched
-
-
-def _has_blank(answer: object) -> bool:
-    if isinstance(answer, np.ndarray) and answer.dtype == object:
-        answer = answer.tolist()
-    if isinstance(answer, Mapping):
-        answer = list(answer.values())
-    return answer is ... or (isinstance(answer, list | tuple) and any(map(_has_blank, answer)))
 
 
 def _verdict(title: str, *hints: str) -> Verdict:
