@@ -31,7 +31,12 @@ def from_columns(
     dropped = find_columns(options.drop, names, "drop")
     categorical = find_columns(options.categorical, names, "categorical")
     numeric = find_columns(options.numeric, names, "numeric")
-    label = label_position(names, dropped, options)
+    if options.target == "none":
+        if options.label is not None:
+            dropped.add(find_column(options.label, names, "label"))
+        label, columns = len(columns), [*columns, one_class(columns[0].lines)]
+    else:
+        label = label_position(names, dropped, options)
     if dropped:
         notes.append(f"Left out: {listed([names[j] for j in sorted(dropped)])}.")
     if has_header:
@@ -74,6 +79,8 @@ def from_matrix(
 ) -> Dataset:
     """The data set in a matrix of numbers, whose labels stand apart."""
     _need_features(len(names))
+    if options.target == "none":
+        labels = one_class(labels.lines, labels.unit)
     parsed = parse(labels, ".", is_label=True)
 
     def at(i: int, j: int) -> str:
@@ -111,6 +118,11 @@ def label_position(names: list[str], dropped: set[int], options: Options) -> int
             "The labels are never a feature, so there is no need to drop them."
         )
     return label
+
+
+def one_class(lines: np.ndarray, unit: str = "line") -> Column:
+    """The labels of points that have none: +1 for each."""
+    return Column("", "", "\0".join("1" * len(lines)), lines, unit)
 
 
 def _need_features(count: int) -> None:
@@ -195,7 +207,16 @@ def _dataset(
     trusted: bool,
 ) -> Dataset:
     notes.append(f"{counted(len(X), 'row')} and {counted(len(names), 'feature')}: {listed(names)}.")
-    y, positive = to_classes(labels, kept, options.positive, notes, trusted=trusted)
+    y, positive = labels.values[kept], None
+    if options.target == "classes":
+        y, positive = to_classes(labels, kept, options.positive, notes, trusted=trusted)
+    elif labels.words is not None:
+        raise InputError(
+            f"{labels.column.at(0)}, but the target must be numbers. Name its column with "
+            f"{option('label')}."
+        )
+    elif options.target == "numbers":
+        notes.append(f"The target is {labels.column.title}, from {y.min():g} to {y.max():g}.")
     return Dataset(
         X=np.ascontiguousarray(X),
         y=y,

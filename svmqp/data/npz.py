@@ -7,7 +7,7 @@ import re
 import numpy as np
 
 from svmqp.data import limits
-from svmqp.data.assemble import from_matrix, label_position, without
+from svmqp.data.assemble import from_matrix, label_position, one_class, without
 from svmqp.data.dataset import Dataset
 from svmqp.data.options import Options, find_columns
 from svmqp.data.table import JOINT, Column
@@ -32,7 +32,9 @@ def read_arrays(name: str, content: bytes, options: Options, notes: list[str]) -
     if unused := [other for other in arrays if other not in (key, label_key, "feature_names")]:
         notes.append(f"Not read: {listed(unused)}. {option('label')} names other labels.")
 
-    if label_key is None:
+    if label_key is None and options.target == "none" and options.label is None:
+        labels = one_class(np.arange(len(X)), "row")
+    elif label_key is None:
         j = label_position(names, dropped, options)
         labels = _column(names[j], X[:, j])
         X, names = np.delete(X, j, axis=1), names[:j] + names[j + 1 :]

@@ -17,6 +17,7 @@ ColumnKeys = ColumnKey | Iterable[ColumnKey]
 class Options:
     """What the user said about a file. `read` describes each field."""
 
+    target: str
     label: ColumnKey | None
     positive: object
     drop: tuple[ColumnKey, ...]
@@ -31,6 +32,10 @@ class Options:
     n_features: int | None
 
     def __post_init__(self) -> None:
+        if self.target not in ("classes", "numbers", "none"):
+            raise InputError(f"target={quoted(self.target)}: give 'classes', 'numbers' or 'none'.")
+        if self.target != "classes":
+            self.refuse("a problem without classes", "positive")
         if self.header not in (None, True, False):
             raise InputError(f"header={quoted(self.header)} is neither True nor False.")
         if self.decimal not in (None, ".", ","):

@@ -22,6 +22,7 @@ _FOR_TABLES = ("categorical", "numeric", "header", "separator", "decimal")
 def read(
     source: Source,
     *,
+    target: str = "classes",
     label: ColumnKey | None = None,
     positive: object = None,
     drop: ColumnKeys = (),
@@ -44,6 +45,7 @@ def read(
 
     Args:
         source: A path, "-" for standard input, or an open file.
+        target: What y is: "classes", "numbers" for regression, or "none" for points alone.
         label: The column of labels, by default the last. In an npz archive, their array.
         positive: The class that is +1. Several other classes become one, "rest".
         drop: Columns to leave out.
@@ -66,6 +68,7 @@ def read(
     (('size', 'colour=green', 'colour=red'), ['yes', 'no', 'yes'], 'yes')
     """
     options = Options(
+        target=target,
         label=label,
         positive=positive,
         drop=as_keys(drop),
