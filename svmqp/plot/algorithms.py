@@ -86,7 +86,7 @@ def smo_box(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool 
     along = svm.y[pair] * [1, -1]
     before = after - step.step * along
     # A peak far outside would shrink the box to a dot.
-    in_view = step.clipped and step.eta <= 2.5 * C.max()
+    in_view = step.clipped and abs(step.eta) <= 2.5 * C.max()
     peak = before + (step.eta if in_view else step.step) * along
     sights = np.array([(0, 0), before, after, peak, after * 1.3 if svm.is_hard else C])
     ax, limits = style.axes(ax), marks.window(sights, 0.12)

@@ -1,8 +1,9 @@
 """`fit`, `certify`, and the algorithms that use the SVM's structure.
 
-The two exported here are the plain ones, written to be read and stepped through.
+Those exported here are the plain ones, written to be read and stepped through.
 """
 
+from svmqp.train.pair_rules import SMOState
 from svmqp.train.steps import coordinate_ascent, smo_steps
 
-__all__ = ["coordinate_ascent", "smo_steps"]
+__all__ = ["SMOState", "coordinate_ascent", "smo_steps"]

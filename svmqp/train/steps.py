@@ -1,6 +1,7 @@
 """Coordinate ascent and Platt's SMO in their plainest form, one update at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from svmqp.svm.history import PairUpdate
 from svmqp.svm.problem import SVM, require_svm, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace
+from svmqp.train.pair_rules import Pair, Rule, SMOState, as_pair, as_rule
 
 
 def coordinate_ascent(
@@ -41,66 +43,74 @@ def coordinate_ascent(
         yield frozen(x.copy())
 
 
-def smo_steps(svm: SVM, *, tol: float = 1e-9, max_steps: int = 10_000) -> Iterator[PairUpdate]:
-    """Maximise W(α) from α = 0, two multipliers at a time. Yields the state after each update.
+def smo_steps(
+    svm: SVM,
+    rule: str | Rule | Iterable[Pair] = "most-violating",
+    *,
+    tol: float = 1e-9,
+    max_steps: int = 10_000,
+) -> Iterator[PairUpdate]:
+    """Maximise W(α) from α = 0, two multipliers at a time (Platt, 1998). Yields each update.
 
     With tᵢ = yᵢ − w·φ(xᵢ), the b that would put point i on its margin, an update is
 
         α_p += y_p η,  α_q −= y_q η,  η = (t_p − t_q) / (K_pp + K_qq − 2K_pq), clipped to the box.
 
-    It stops when the KKT violation t_p − t_q is at most `tol`, or after `max_steps`. Nothing here
-    is certified: pass the last α to `check`, or use `fit(svm, "smo")`.
+    `rule` chooses (p, q). It is "most-violating", "second-order" or "platt"; or a function from an
+    `SMOState` to a pair, or to None to stop; or a list of pairs. Points are numbered from 0. Your
+    own pair keeps its order, so its η may be negative, and its step is 0 if it cannot move.
+
+    It stops when no pair violates the KKT conditions by more than `tol`, or after `max_steps`.
+    Nothing here is certified: pass the last α to `check`, or use `fit(svm, "smo")`.
 
     >>> from svmqp import hard_margin
-    >>> first = next(smo_steps(hard_margin([1, 3], [-1, 1])))
+    >>> svm = hard_margin([1, 3, 5], [-1, 1, 1])
+    >>> first = next(smo_steps(svm))
     >>> first.pair, first.eta, first.dual_objective
     ((1, 0), 0.5, 0.5)
+    >>> [step.alpha.tolist() for step in smo_steps(svm, rule=[(2, 0), (1, 2)])]
+    [[0.125, 0.0, 0.125], [0.125, 0.125, 0.0]]
     """
     require_svm(svm)
     tol, y, C = as_positive(tol, "tol"), svm.y, svm.C
-    K = svm.dual().P * np.outer(y, y)
+    choose, K = as_rule(rule, tol), frozen(svm.dual().P * np.outer(y, y))
     if svm.is_hard:
         require_separable(svm)  # otherwise W would rise for ever
     # In β = αy, the box reads low ≤ β ≤ high, and a step adds η to β_p and takes it from β_q.
     low, high = np.minimum(0, y * C), np.maximum(0, y * C)
-    beta, t = np.zeros(len(y)), y.copy()
+    beta = np.zeros(len(y))
+    state = SMOState(alpha=frozen(abs(beta)), y=y, C=C, K=K, t=frozen(y.copy()), updates=0)
 
-    def worst_pair() -> tuple[int, int]:
-        return (
-            int(np.where(beta < high, t, -np.inf).argmax()),
-            int(np.where(beta > low, t, np.inf).argmin()),
-        )
-
-    p, q = worst_pair()
-    for _ in range(max_steps):
-        if t[p] - t[q] <= tol:
+    while state.updates < max_steps and state.violation > tol:
+        if (choice := choose(state)) is None:
             return
+        pair, t = as_pair(choice, state), state.t
+        sign = 1 if t[pair[0]] >= t[pair[1]] else -1
+        p, q = pair[::sign]  # W rises with β_p
         curvature = K[p, p] + K[q, q] - 2 * K[p, q]
         # Between duplicates W is a straight line, so the step goes to the edge of the box.
-        eta = (t[p] - t[q]) / curvature if curvature > 0 else np.inf
+        eta = (t[p] - t[q]) / curvature if curvature > 0 else np.inf if t[p] > t[q] else 0.0
         room_p, room_q = high[p] - beta[p], beta[q] - low[q]
         step = min(eta, room_p, room_q)
         if step == np.inf:  # float64 cannot tell these two points apart
             return
         beta[p] = high[p] if step == room_p else beta[p] + step
         beta[q] = low[q] if step == room_q else beta[q] - step
-        t -= step * (K[p] - K[q])
-        pair, (p, q) = (p, q), worst_pair()
-        yield _record(svm, beta * y, pair, float(eta), float(step), float(max(t[p] - t[q], 0)))
+        t = t - step * (K[p] - K[q])
+        state = replace(state, alpha=frozen(abs(beta)), t=frozen(t), updates=state.updates + 1)
+        yield _record(svm, state, pair, float(sign * eta), float(sign * step) + 0.0)
 
 
-def _record(
-    svm: SVM, alpha: np.ndarray, pair: tuple[int, int], eta: float, step: float, violation: float
-) -> PairUpdate:
-    state = evaluate(svm, alpha)
+def _record(svm: SVM, state: SMOState, pair: Pair, eta: float, step: float) -> PairUpdate:
+    candidate = evaluate(svm, state.alpha)
     return PairUpdate(
         pair=pair,
         eta=eta,
         step=step,
-        violation=violation,
-        primal_objective=state.upper_bound,
-        dual_objective=state.dual_objective,
-        alpha=state.alpha,
-        w=state.w if isinstance(space_of(svm), FeatureSpace) else None,
-        b=state.b,
+        violation=state.violation,
+        primal_objective=candidate.upper_bound,
+        dual_objective=candidate.dual_objective,
+        alpha=candidate.alpha,
+        w=candidate.w if isinstance(space_of(svm), FeatureSpace) else None,
+        b=candidate.b,
     )
