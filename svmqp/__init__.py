@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from svmqp.backends.registry import available_backends, register_backend
     from svmqp.backends.solve import Solution, solve
     from svmqp.estimator import SVC
+    from svmqp.grading.matrices.formulation import check_formulation
+    from svmqp.grading.svm.check import check
     from svmqp.qp.kkt import check_kkt
     from svmqp.qp.problem import QP
     from svmqp.qp.report import Check, Report
-    from svmqp.svm.check import check
-    from svmqp.svm.grading.formulation import check_formulation
     from svmqp.svm.model import Model
     from svmqp.svm.problem import SVM, hard_margin, soft_margin
     from svmqp.train.certify import certify
@@ -77,8 +77,8 @@ _EXPORTS = {
     "qp.kkt": "check_kkt",
     "qp.problem": "QP",
     "qp.report": "Check Report",
-    "svm.check": "check",
-    "svm.grading.formulation": "check_formulation",
+    "grading.svm.check": "check",
+    "grading.matrices.formulation": "check_formulation",
     "svm.model": "Model",
     "svm.problem": "SVM hard_margin soft_margin",
     "train.certify": "certify",

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from svmqp.arrays import frozen
+from svmqp.grading.hints import HINTS
+from svmqp.grading.svm.answer import Answer
+from svmqp.grading.svm.multipliers import assess, implied_price, line_of
+from svmqp.grading.svm.nearby import nearby_optimum
+from svmqp.grading.svm.rounding import has_few_digits, is_rounded, passing_tolerance
 from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
 from svmqp.svm.conditions import SVMReport, judge
-from svmqp.svm.grading.answer import Answer
-from svmqp.svm.grading.hints import HINTS
-from svmqp.svm.grading.multipliers import assess, implied_price, line_of
-from svmqp.svm.grading.nearby import nearby_optimum
-from svmqp.svm.grading.rounding import has_few_digits, is_rounded, passing_tolerance
 from svmqp.svm.problem import SVM
 
 # A mistake often comes with rounded numbers. So a repair also counts if it leaves a residual

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.grading.matrices.objective import Term, common_factor
+from svmqp.grading.matrices.rows import RowMatch, Rows
+from svmqp.grading.matrices.submission import Submission
+from svmqp.grading.svm.factor import Factor, find_factor
 from svmqp.kernels import Linear
 from svmqp.kernels.mercer import centred, gram_matrix, noise_of
 from svmqp.linalg import is_definite
 from svmqp.qp.problem import QP
 from svmqp.svm.formulations import dual_qp, primal_qp
-from svmqp.svm.grading.factor import Factor, find_factor
-from svmqp.svm.grading.objective import Term, common_factor
-from svmqp.svm.grading.rows import RowMatch, Rows
-from svmqp.svm.grading.submission import Submission
 from svmqp.svm.problem import SVM
 
 

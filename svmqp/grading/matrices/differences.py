@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from svmqp.display.text import listing, number
+from svmqp.grading.matrices.comparison import Comparison
+from svmqp.grading.matrices.objective import Term
+from svmqp.grading.matrices.rows import RowMatch, Rows
 from svmqp.qp.report import Check
-from svmqp.svm.grading.comparison import Comparison
-from svmqp.svm.grading.objective import Term
-from svmqp.svm.grading.rows import RowMatch, Rows
 
 _MOST_NAMED = 4
 _MOST_PAIRED = 50

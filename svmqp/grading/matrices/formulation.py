@@ -10,15 +10,15 @@ from svmqp.arrays import as_positive
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.display.text import number
 from svmqp.errors import InputError
+from svmqp.grading.hints import HINTS, diagnosed
+from svmqp.grading.matrices.comparison import Comparison, Reading
+from svmqp.grading.matrices.differences import block_checks
+from svmqp.grading.matrices.submission import Submission, read_submission
+from svmqp.grading.svm.answer import offset_sign
+from svmqp.grading.svm.matrix_mistakes import matrix_mistakes
 from svmqp.kernels import Linear
 from svmqp.qp.report import DEFAULT_TOL, Report, short
 from svmqp.svm.formulations import MAX_KERNEL_POINTS, require_explicit_size
-from svmqp.svm.grading.answer import offset_sign
-from svmqp.svm.grading.comparison import Comparison, Reading
-from svmqp.svm.grading.differences import block_checks
-from svmqp.svm.grading.hints import HINTS, diagnosed
-from svmqp.svm.grading.matrix_mistakes import matrix_mistakes
-from svmqp.svm.grading.submission import Submission, read_submission
 from svmqp.svm.problem import SVM, negative_curvature, require_convex, require_svm
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from svmqp.arrays import as_floats
 from svmqp.display.text import number
 from svmqp.errors import InputError
+from svmqp.grading.svm.answer import Answer
 from svmqp.kernels import RBF, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmqp.kernels.given import Function
-from svmqp.svm.grading.answer import Answer
 from svmqp.svm.problem import SVM
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.arrays import frozen
+from svmqp.grading.svm.answer import Answer
+from svmqp.grading.svm.nearby import nearby_optimum
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import SVMReport, judge
-from svmqp.svm.grading.answer import Answer
-from svmqp.svm.grading.nearby import nearby_optimum
 from svmqp.svm.problem import SVM, space_of
 from svmqp.svm.spaces import FeatureSpace
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.svm.grading.objective import entry_units
+from svmqp.grading.matrices.objective import entry_units
 
 
 class Factor(NamedTuple):

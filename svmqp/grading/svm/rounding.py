@@ -5,10 +5,10 @@ from decimal import Decimal
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.grading.svm.answer import Answer
+from svmqp.grading.svm.multipliers import assess
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.degeneracy import MAX_EXPLAINED_POINTS, OptimalAlphas, has_boundary, on_margin
-from svmqp.svm.grading.answer import Answer
-from svmqp.svm.grading.multipliers import assess
 
 Box = tuple[np.ndarray, np.ndarray]
 

@@ -8,14 +8,14 @@ import numpy as np
 from svmqp.arrays import as_positive
 from svmqp.display.text import number
 from svmqp.errors import InputError
+from svmqp.grading.hints import diagnosed
+from svmqp.grading.svm.answer import Answer, offset_sign, read_answer
+from svmqp.grading.svm.fitted import Fitted, read_fitted
+from svmqp.grading.svm.multipliers import assess
+from svmqp.grading.svm.number_mistakes import number_mistakes
+from svmqp.grading.svm.rounding import passing_tolerance
 from svmqp.qp.report import DEFAULT_TOL, short
 from svmqp.svm.conditions import SVMReport
-from svmqp.svm.grading.answer import Answer, offset_sign, read_answer
-from svmqp.svm.grading.fitted import Fitted, read_fitted
-from svmqp.svm.grading.hints import diagnosed
-from svmqp.svm.grading.multipliers import assess
-from svmqp.svm.grading.number_mistakes import number_mistakes
-from svmqp.svm.grading.rounding import passing_tolerance
 from svmqp.svm.problem import SVM, require_convex, require_svm
 from svmqp.svm.separability import find_shared_point
 

@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.svm.grading.comparison import Comparison, Reading
-from svmqp.svm.grading.objective import Term
-from svmqp.svm.grading.rows import RowMatch, Rows
+from svmqp.grading.matrices.comparison import Comparison, Reading
+from svmqp.grading.matrices.objective import Term
+from svmqp.grading.matrices.rows import RowMatch, Rows
 
 
 def matrix_mistakes(comparisons: list[Comparison]) -> list[str]:
