@@ -1,6 +1,8 @@
-"""Data to learn from: your own files, the lecture sets, and three real data sets."""
+"""Data to learn from: your own files, the lecture sets, and four real data sets."""
 
 from svmqp.data.dataset import Dataset
+from svmqp.data.images import deskew, shift, virtual_support_vectors
+from svmqp.data.mnist import load_mnist
 from svmqp.data.public import Proteins, load_digits, load_proteins, load_usps
 from svmqp.data.reader import read
 from svmqp.data.synthetic import (
@@ -19,7 +21,9 @@ __all__ = [
     "Proteins",
     "circles",
     "degenerate",
+    "deskew",
     "load_digits",
+    "load_mnist",
     "load_proteins",
     "load_usps",
     "moons",
@@ -28,5 +32,7 @@ __all__ = [
     "quadratic",
     "read",
     "separable",
+    "shift",
+    "virtual_support_vectors",
     "xor",
 ]

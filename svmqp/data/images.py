@@ -1,0 +1,129 @@
+"""Transformations of square images that leave their label as it is.
+
+Each row of X is one image, row by row. Larger values are ink, and an image's least value is its
+paper, so grey values from 0 to 255, from 0 to 1 and from −1 to 1 all serve.
+"""
+
+import math
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import as_finite
+from svmqp.errors import InputError
+
+ONE_PIXEL = ((-1, 0), (1, 0), (0, -1), (0, 1))
+
+MAX_VIRTUAL_BYTES = 2**32
+
+
+def deskew(X: Any) -> np.ndarray:
+    """Each image upright, with its centre of mass in the middle. The result has the shape of X.
+
+    With the ink as a distribution over rows r and columns c, the slant is s = Cov(r, c) / Var(r).
+    The shear c ↦ c − s(r − mean r) makes it 0. Grey values are interpolated linearly.
+
+    >>> deskew([0, 0, 1,
+    ...         0, 1, 0,
+    ...         1, 0, 0]).reshape(3, 3).round(9)
+    array([[0., 1., 0.],
+           [0., 1., 0.],
+           [0., 1., 0.]])
+    """
+    from scipy.ndimage import affine_transform  # slow to import
+
+    images = _as_images(X)
+    upright, places = images.copy(), np.arange(images.shape[1])
+    for image, result in zip(images, upright, strict=True):
+        ink = image - (paper := image.min())
+        if not ink.any():
+            continue
+        ink /= ink.sum()
+        in_row, in_column = ink.sum(axis=1), ink.sum(axis=0)
+        centre = np.array([in_row @ places, in_column @ places])
+        r, c = places - centre[0], places - centre[1]
+        slant = (r @ ink @ c) / (in_row @ r**2) if np.count_nonzero(in_row) > 1 else 0.0
+        shear = np.array([[1, 0], [slant, 1]])  # from a pixel of the result to its source
+        offset = centre - shear @ np.full(2, places.mean())
+        affine_transform(
+            image, shear, offset, output=result, order=1, mode="grid-constant", cval=paper
+        )
+    return upright.reshape(np.shape(X))
+
+
+def shift(X: Any, down: int = 0, right: int = 0) -> np.ndarray:
+    """Each image moved by whole pixels, with paper where it left. The result has the shape of X.
+
+    >>> shift([[1, 2,
+    ...         0, 3]], right=1)
+    array([[0., 1., 0., 0.]])
+    """
+    return _shifted(_as_images(X), (down, right)).reshape(np.shape(X))
+
+
+def virtual_support_vectors(
+    X: Any, y: Any, support: Any, shifts: Iterable[tuple[int, int]] = ONE_PIXEL
+) -> tuple[np.ndarray, np.ndarray]:
+    """A new training set (X, y): the support vectors, and then a copy of them for each shift.
+
+    A moved digit is the same digit, and an SVM learns that from moved copies. Only the support
+    vectors shape its answer, so only they are copied (Schölkopf, Burges and Vapnik, 1996).
+
+    `support` holds rows of X, as `SVC.support_` and `model.support` do, or is a mask. `shifts` are
+    pairs (down, right); the default is one pixel in each of the four directions.
+
+    >>> X, y = virtual_support_vectors([[1, 0, 0, 0], [0, 0, 0, 1]], [3, 7], [0], [(1, 0)])
+    >>> X.tolist(), y.tolist()
+    ([[1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]], [3, 3])
+    """
+    images, labels, moves = _as_images(X), np.ravel(y), [(0, 0), *shifts]
+    if len(labels) != len(images):
+        raise InputError(f"X has {len(images)} images and y has {len(labels)} labels. Match them.")
+    try:
+        images, labels = images[np.ravel(support)], labels[np.ravel(support)]
+    except IndexError:
+        raise InputError(
+            f"support does not name rows of X, which has {len(images):,}. Give the support_ of an "
+            "SVC, or the support of a model, that was fitted on these images."
+        ) from None
+    if images.nbytes * len(moves) > MAX_VIRTUAL_BYTES:
+        raise InputError(
+            f"{len(images) * len(moves):,} such images are past the limit of 4 GiB. "
+            "Give fewer shifts."
+        )
+    copies = np.empty((len(moves), *images.shape))
+    for copy, move in zip(copies, moves, strict=True):
+        copy[:] = _shifted(images, move)
+    return copies.reshape(-1, images.shape[1] ** 2), np.tile(labels, len(moves))
+
+
+def _shifted(images: np.ndarray, move: Any) -> np.ndarray:
+    try:
+        down, right = map(operator.index, move)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{move!r} is not a shift. Give two whole numbers of pixels, (down, right)."
+        ) from None
+
+    def span(by: int) -> slice:
+        return slice(max(by, 0), max(images.shape[1] + by, 0))
+
+    moved = np.empty_like(images)
+    moved[:] = images.min(axis=(1, 2), keepdims=True)
+    moved[:, span(down), span(right)] = images[:, span(-down), span(-right)]
+    return moved
+
+
+def _as_images(X: Any) -> np.ndarray:
+    """An array of shape (m, side, side). A flat list is one image."""
+    values = as_finite(X, "X")
+    rows = np.atleast_2d(values)
+    side = math.isqrt(pixels := math.prod(rows.shape[1:]))
+    if side == 0 or rows.shape[1:] not in ((side**2,), (side, side)):
+        raise InputError(
+            f"X has the shape {values.shape}, and rows of {pixels} values are not square images. "
+            "Give one image in each row, without its label."
+        )
+    return rows.reshape(len(rows), side, side)
