@@ -1,15 +1,17 @@
-"""Writing a file whole or not at all, and reading an npz archive without trusting it."""
+"""Writing a file whole or not at all, and reading text and arrays without trusting them."""
 
+import io
 import math
 import os
 import secrets
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -28,6 +30,34 @@ _DAMAGED = (
     zipfile.BadZipFile,
     zlib.error,
 )
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text in UTF-8, UTF-16, UTF-32, Windows-1252 or the given encoding, and which it was.
+
+    >>> decode("Zoë;1".encode("cp1252"))
+    ('Zoë;1', 'Windows-1252')
+    """
+    from charset_normalizer import from_bytes
+
+    def ascii_share(text: str) -> float:
+        return (len(text.encode("ascii", "ignore")) - text.count("\0")) / max(len(text), 1)
+
+    try:
+        if encoding:
+            return content.decode(encoding).removeprefix("\ufeff"), encoding
+        # The library's own ranking is for prose. A table is mostly digits and separators.
+        fits = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+        if not fits:
+            raise ValueError("it is neither Unicode nor Windows-1252")
+        best = max(fits, key=lambda fit: ascii_share(str(fit)))
+        return str(best), best.encoding.upper().replace("_", "-").replace("CP", "Windows-")
+    except (ValueError, LookupError, TypeError) as error:
+        raise InputError(
+            f"Cannot decode the text: {error}. Save it as UTF-8, or name its encoding with "
+            "--encoding (encoding=)."
+        ) from error
 
 
 @contextmanager
@@ -55,12 +85,7 @@ def read_npz(source: PathLike | IO[bytes], name: str, max_bytes: int) -> dict[st
     try:
         with zipfile.ZipFile(source) as archive:
             members = [member for member in archive.namelist() if member.endswith(".npy")]
-            size = sum(_declared_bytes(archive, member, name) for member in members)
-            if size > max_bytes:
-                raise InputError(
-                    f"{name!r} unpacks to {size / 2**20:,.0f} MiB, past the limit of "
-                    f"{max_bytes / 2**20:,.0f} MiB. Save a smaller part of it."
-                )
+            _check_size(sum(_declared_bytes(archive, m, name) for m in members), name, max_bytes)
             arrays = {}
             for member in members:
                 with archive.open(member) as stream:
@@ -87,3 +112,54 @@ def _declared_bytes(archive: zipfile.ZipFile, member: str, name: str) -> int:
         )
     # Numbers are used as float64, whatever they were stored as.
     return abs(math.prod(shape)) * max(dtype.itemsize, 8)
+
+
+def read_mat(source: PathLike | IO[bytes], name: str, max_bytes: int) -> dict[str, Any]:
+    """The variables of a MAT file, as `scipy.io.loadmat` gives them. Sizes are judged first."""
+    from scipy.io import loadmat, whosmat
+
+    try:
+        if isinstance(source, str | os.PathLike):
+            _check_size(Path(source).stat().st_size, name, max_bytes)
+            source = io.BytesIO(Path(source).read_bytes())
+        content = source.read()
+        if content.startswith(b"MATLAB 7.3"):
+            raise InputError(
+                f"{name!r} is a MAT file of version 7.3, which SciPy does not read. "
+                "Save it again with save(file, '-v7')."
+            )
+        size = len(content)
+        _check_size(size, name, max_bytes)
+        for piece in _inflated(content):  # cells and structs do not declare what they hold
+            size += len(piece)
+            _check_size(size, name, max_bytes)
+        dense = (shape for _, shape, kind in whosmat(io.BytesIO(content)) if kind != "sparse")
+        _check_size(8 * sum(abs(math.prod(shape)) for shape in dense), name, max_bytes)
+        variables = loadmat(io.BytesIO(content))
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # SciPy's reader raises errors of many kinds
+        raise InputError(
+            f"Cannot read {name!r} as a MAT file: {error}. Check the name, or save it again with "
+            "save(file, '-v7')."
+        ) from error
+    return {key: value for key, value in variables.items() if not key.startswith("__")}
+
+
+def _inflated(mat: bytes) -> Iterator[bytes]:
+    """The compressed variables, a piece at a time. Each has a tag: its type, 15, and its length."""
+    order, at = {b"IM": "<", b"MI": ">"}.get(mat[126:128]), 128
+    while order and at + 8 <= len(mat):
+        kind, length = struct.unpack_from(order + "II", mat, at)
+        start, at = at + 8, at + 8 + length
+        if kind == 15:
+            inflate = zlib.decompressobj().decompress
+            yield from (inflate(mat[i : min(i + 4096, at)]) for i in range(start, at, 4096))
+
+
+def _check_size(size: int, name: str, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise InputError(
+            f"{name!r} unpacks to {size / 2**20:,.0f} MiB or more, past the limit of "
+            f"{max_bytes / 2**20:,.0f} MiB. Save a smaller part of it."
+        )

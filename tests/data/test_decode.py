@@ -1,0 +1,33 @@
+"""Bytes to text: short tables, which give a detector little to go on."""
+
+import pytest
+
+from svmqp.errors import InputError
+from svmqp.files import decode
+
+TEXTS = {
+    "digits": "1,0\n2,1\n",
+    "accents": "é,1\nè,2",
+    "symbols": "x;y\n1,5;±\n2;€\n",
+    "names": "name,id\nJosé Müller,1\nZoë,2\n",
+    "spaces": "1\xa0200;1\n2\xa0300;0\n",
+    "late": "1\t2\t3\r\n" * 500 + "Größe",
+    "declared": "# encoding: utf_16_le\n1,0\n2,1\n",
+    "minus": "−1,0\n2,−1\n",
+    "japanese": "長さ、cm,y\n1,0\n2,1\n",
+}
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
+def test_the_text_comes_back(text, encoding):
+    content = text.encode(encoding, "replace")
+    assert decode(content)[0] == content.decode(encoding)
+
+
+def test_another_encoding_must_be_named():
+    content = TEXTS["japanese"].encode("shift_jis")
+    with pytest.raises(InputError, match="--encoding"):
+        decode(content)
+    assert decode(content, "shift_jis")[0] == TEXTS["japanese"]
