@@ -5,70 +5,53 @@ The public data sets are read from the folder that SVMQP_DATA names.
 
 import argparse
 import os
+import pkgutil
 import platform
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
+from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 
 from threadpoolctl import threadpool_info
 
-from benchmarks import playground, table
-from benchmarks.measure import Measurement, measure, measure_imports
-from benchmarks.rows import ROWS, Row
+import benchmarks
+from benchmarks import table
 
-DRAG_EVENTS = 100
 PACKAGES = ("numpy", "scipy", "cvxpy", "clarabel", "scikit-learn", "scikit-learn-intelex")
+
+# These take minutes each, and run only when they are asked for.
+LONG = {"mnist", "mnist-virtual", "mnist-record", "auto-grid"}
 
 
 def main() -> None:
-    extras = {"import": import_lines, "playground": playground_lines}
-    names = [*ROWS, *extras]
+    rows = all_rows()
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(names)}")
-    parser.add_argument("--all-mnist", action="store_true", help="add the row on all of MNIST")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(rows)}")
+    parser.add_argument("--all-mnist", action="store_true", help="add the rows on all of MNIST")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.rows if name not in names]:
-        parser.error(f"there is no row {unknown[0]!r}. Choose among {', '.join(names)}.")
-    chosen = set(arguments.rows) or set(names) - {"mnist"}
-    chosen |= {"mnist"} if arguments.all_mnist else set()
+    if unknown := [name for name in arguments.rows if name not in rows]:
+        parser.error(f"there is no row {unknown[0]!r}. Choose among {', '.join(rows)}.")
+    chosen = set(arguments.rows) or set(rows) - LONG
+    chosen |= {"mnist", "mnist-virtual"} if arguments.all_mnist else set()
 
     started = time.perf_counter()
     print(f"{machine()}\n\n{table.header()}", flush=True)
-    for name in filter(chosen.__contains__, names):
-        for line in extras[name]() if name in extras else row_lines(ROWS[name]):
-            print(line, flush=True)
+    for name in filter(chosen.__contains__, rows):
+        try:
+            for line in rows[name]():
+                print(line, flush=True)
+        except FileNotFoundError as error:
+            print(table.line(name, f"skipped: {error}"))
     print(f"\nThe run took {time.perf_counter() - started:.0f} s.")
 
 
-def row_lines(row: Row) -> Iterator[str]:
-    try:
-        ours = measure(row.work, row.solve)
-    except FileNotFoundError as error:
-        yield table.line(row.title, f"skipped: {error}")
-        return
-    yield table.our_line(row, ours)
-    for peer in row.peers:
-        try:
-            theirs = measure(peer.work or row.work, peer.solve)
-        except ModuleNotFoundError:
-            yield table.line("", f"{peer.name} is not installed")
-        else:
-            yield table.peer_line(peer.name, theirs, ours, peer.speedup)
-
-
-def import_lines() -> Iterator[str]:
-    statements = "import svmqp", "import scipy.linalg, scipy.sparse"
-    ours, theirs = measure_imports(*statements)
-    yield table.measured_line(f"`{statements[0]}`", "svmqp", ours, "", "")
-    yield table.peer_line(f"`{statements[1]}`", theirs, ours, 1 / 1.5)
-
-
-def playground_lines() -> Iterator[str]:
-    for timing in playground.measure(events=DRAG_EVENTS):
-        target = f"95% under {playground.TARGET_MS} ms ({timing.percentile_95:.3g} ms)"
-        verdict = table.verdict(target, timing.meets_target)
-        result = Measurement(timing.median / 1000, DRAG_EVENTS)
-        yield table.measured_line(f"playground, {timing.case}", "svmqp", result, "", verdict)
+def all_rows() -> dict[str, Callable[[], Iterable[str]]]:
+    """Any module here may have `LINES`, from a row's name to a function that yields its lines."""
+    names = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+    rows = {}
+    for name in ["rows", *(name for name in names if name != "__main__")]:
+        rows |= getattr(import_module(f"benchmarks.{name}"), "LINES", {})
+    return rows
 
 
 def machine() -> str:

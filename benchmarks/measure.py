@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
@@ -35,6 +36,17 @@ def measure(load: Callable[[], Work], solve: Callable[[Work], Answer]) -> Measur
     """Load the work and time `solve` on it, in a fresh process."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_measure, load, solve).result()
+
+
+def measure_in_turns(*calls: Callable[[], object]) -> list[Measurement]:
+    """The time of each call, in this process. Taking turns, they meet the same disturbances."""
+    turns: list[list[float]] = []
+    while len(turns) < 4 or sum(map(sum, turns[1:])) < ENOUGH_SECONDS:
+        turns.append([timeit.timeit(call, number=1) for call in calls])
+    times = turns[1:]  # the first turn pays for the imports
+    return [
+        Measurement(statistics.median(column), len(times)) for column in zip(*times, strict=True)
+    ]
 
 
 def measure_imports(*statements: str, runs: int = 15) -> list[Measurement]:

@@ -5,6 +5,7 @@ import scipy.linalg
 from scipy.linalg.lapack import dpotrf, dpstrf
 
 EPS = float(np.finfo(float).eps)
+SINGLE_EPS = float(np.finfo(np.float32).eps)
 
 # Asymmetry up to this fraction of the entries is put down to rounding.
 SYMMETRY_TOL = 1e-10

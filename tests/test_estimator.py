@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from sklearn import datasets, svm
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics.pairwise import chi2_kernel, rbf_kernel
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
@@ -70,6 +70,19 @@ def test_same_attributes_and_signs_as_scikit_learn(k, parameters):
 
 def test_has_every_parameter_of_scikit_learn():
     assert set(svm.SVC().get_params()) <= set(SVC().get_params())
+    X, y = clouds(3)
+    twin = SVC(**svm.SVC().get_params()).fit(X, y)
+    assert twin.decision_function(X) == pytest.approx(
+        libsvm().fit(X, y).decision_function(X), **CLOSE
+    )
+
+
+@pytest.mark.parametrize("k", [2, 3])
+def test_a_compiled_kernel_gets_writable_arrays(k):
+    X, y = clouds(k)
+    ours, theirs = (kind(kernel=chi2_kernel).fit(abs(X), y) for kind in (SVC, libsvm))
+    Z = X**2
+    assert ours.decision_function(Z) == pytest.approx(theirs.decision_function(Z), **CLOSE)
 
 
 @pytest.mark.parametrize("m", [90, 900])
@@ -135,10 +148,12 @@ def test_not_separable_names_the_pair_and_its_rows():
     assert (error.certificate.weights * signs) @ X[error.rows] == pytest.approx(0, abs=1e-10)
 
 
-def test_sigmoid_needs_consent():
-    X, y = clouds(3)
-    with pytest.raises(svmqp.NotConvexError):
+@pytest.mark.parametrize("k", [2, 3])
+def test_sigmoid_needs_consent(k):
+    X, y = clouds(k)
+    with pytest.raises(svmqp.NotConvexError, match=r"Sigmoid.*allow_indefinite=True") as refusal:
         SVC(kernel="sigmoid").fit(X, y)
+    assert "project" not in str(refusal.value)
     report = SVC(kernel="sigmoid", allow_indefinite=True).fit(X, y).reports_[0]
     assert not report.passed and "not proven optimal" in report.notes[0]
 

@@ -15,6 +15,7 @@ from svmqp.estimator import parameters
 from svmqp.estimator.training import Outcome, Task, fastest_backend, solve_all
 from svmqp.kernels import Function, Kernel, Linear
 from svmqp.kernels.base import multiply
+from svmqp.kernels.given import as_kernel
 from svmqp.qp.report import DEFAULT_TOL
 from svmqp.train.multiclass import Contest, Strategy, contests, votes
 from svmqp.train.smo.budget import DEFAULT_CACHE_SIZE
@@ -84,7 +85,7 @@ class SVC(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Solve and check each problem. A point's C is multiplied by its weight and its class's."""
         self._check_options()
-        X, y = self._training_data(X, y)
+        given, (X, y) = X, self._training_data(X, y)
         weights = parameters.sample_weights(sample_weight, len(y))
         classes = np.unique(y[weights > 0])
         if len(classes) < 2:
@@ -97,6 +98,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         kernel = parameters.make_kernel(
             self.kernel, self.degree, self.gamma, self.coef0, X, weights
         )
+        kernel = as_kernel(kernel, given if parameters.is_precomputed(kernel) else X)
         backend = str(self.backend).lower()
         if backend == "auto":
             size = 2 * len(X) // len(classes) if self.multiclass == "ovo" else len(X)
@@ -165,7 +167,7 @@ class SVC(ClassifierMixin, BaseEstimator):
                 "decision_function_shape='ovo' goes with neither break_ties nor multiclass='ovr'. "
                 "Leave it at 'ovr'."
             )
-        if self.probability:
+        if self.probability and self.probability != "deprecated":  # scikit-learn's default
             raise InputError(
                 "probability=True is not offered. For Platt's scaling, use "
                 "sklearn.calibration.CalibratedClassifierCV(SVC(), ensemble=False)."

@@ -9,9 +9,11 @@ from svmqp.arrays import frozen
 from svmqp.backends.attempts import certified
 from svmqp.backends.claim import Settings
 from svmqp.display.progress import progress
+from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, NotConvexError, SolverError
 from svmqp.kernels import Kernel, Linear, Precomputed
-from svmqp.kernels.mercer import gram_matrix
+from svmqp.kernels.given import Tabulated
+from svmqp.kernels.mercer import gram_matrix, precision_remarks
 from svmqp.kernels.threads import serial_blas
 from svmqp.qp.report import OptimalityReport
 from svmqp.svm.model import Model
@@ -67,12 +69,13 @@ def solve_all(task: Task, contests: list[Contest]) -> Iterator[Outcome]:
         return
     kernel, whole = task.kernel, len(task.X) <= MAX_WHOLE_POINTS
     if whole and not kernel.is_mercer and not isinstance(kernel, Precomputed):
-        task = replace(task, X=gram_matrix(kernel, task.X), kernel=Precomputed())
+        tabulated = Tabulated(kernel, _is_float32=kernel._is_float32)
+        task = replace(task, X=gram_matrix(kernel, task.X), kernel=tabulated)
     size = cache_bytes(task.smo_options["cache_size"])
     shared = SharedKernel(task.kernel, task.X, task.codes, task.C, size)
     with progress("SVC") as show, serial_blas():
-        for number, contest in enumerate(contests):
-            show(f"problem {number + 1} of {len(contests)}")
+        for count, contest in enumerate(contests, 1):
+            show(f"problem {count} of {len(contests)}")
             gram = shared.gram(contest) if task.backend == "smo" else None
             yield _solve(task, contest, shared.rows(contest), gram)
 
@@ -90,10 +93,13 @@ def _solve(task: Task, contest: Contest, rows: np.ndarray, gram: Gram | None) ->
         C=frozen(task.C[rows]),
         kernel=task.kernel,
         classes=np.array([theirs, ours], dtype=object),
+        remarks=precision_remarks(task.kernel),
     )
     try:
         model = _fit(task, svm, gram)
     except (InfeasibleError, NotConvexError, SolverError) as error:
+        if isinstance(error, NotConvexError):
+            error.args = (_not_convex(task, error),)
         if renumbered:
             error.args = (f"{name}: {error} Here point i is the row error.rows[i] of X.",)
         error.__dict__["rows"] = rows
@@ -108,10 +114,20 @@ def _solve(task: Task, contest: Contest, rows: np.ndarray, gram: Gram | None) ->
         report=OptimalityReport(
             title=f"{name}. {report.title}",
             checks=report.checks,
-            remarks=report.remarks,
+            remarks=(*svm.remarks, *report.remarks),
             primal_objective=report.primal_objective,
             dual_objective=report.dual_objective,
         ),
+    )
+
+
+def _not_convex(task: Task, error: NotConvexError) -> str:
+    """The verdict, with the remedies that an estimator has."""
+    consent = "allow_indefinite=True" + ("" if task.backend == "smo" else " and backend='smo'")
+    return (
+        f"The problem is not convex: the kernel {task.kernel} is not positive semidefinite on "
+        f"these points. Its centred Gram matrix has the eigenvalue {number(error.eigenvalue)}. "
+        f"Choose another kernel, or accept a stationary point, not proven optimal, with {consent}."
     )
 
 

@@ -25,6 +25,9 @@ class Kernel:
     # Whether several threads may evaluate the kernel at once.
     _threaded: ClassVar[bool] = False
 
+    # Whether its values come in float32, so that symmetry and convexity hold only that far.
+    _is_float32: bool = False
+
     @property
     def is_mercer(self) -> bool:
         """Whether every Gram matrix is known to be positive semidefinite. If not, it is tested."""
@@ -78,6 +81,10 @@ class Kernel:
         for start in range(0, len(Z), height):
             rows = slice(start, start + height)
             yield rows, self.block(Z[rows], X, columns)
+
+    def _as_given(self, X: Any) -> "Kernel":
+        """This kernel, knowing the precision in which its values on the points X come."""
+        return self
 
     def _tiles(self, X: np.ndarray, columns: np.ndarray) -> Tiles:
         """K(·, X[columns]). A kernel may do its work on these columns here, once."""

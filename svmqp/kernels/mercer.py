@@ -11,7 +11,7 @@ from svmqp.display.table import FAIL, PASS, Displayed, Table
 from svmqp.errors import InputError
 from svmqp.kernels.base import Kernel
 from svmqp.kernels.given import KernelLike, as_kernel, symmetrised
-from svmqp.linalg import eigenvalue_noise, lowest_eigenpair
+from svmqp.linalg import SINGLE_EPS, eigenvalue_noise, lowest_eigenpair
 
 MAX_GRAM_POINTS = 10_000
 
@@ -54,10 +54,11 @@ def mercer_test(kernel: KernelLike, X: Any) -> MercerTest:
     >>> round(mercer_test(Sigmoid(), [1, 2]).smallest_eigenvalue, 4)
     -0.0909
     """
-    kernel = as_kernel(kernel)
+    kernel = as_kernel(kernel, X)
     K = gram_matrix(kernel, kernel.as_points(X))
     eigenvalue, direction = lowest_eigenpair(K)
-    return MercerTest(eigenvalue, lowest_eigenpair(centred(K))[0], frozen(direction), noise_of(K))
+    noise = noise_of(K, kernel)
+    return MercerTest(eigenvalue, lowest_eigenpair(centred(K))[0], frozen(direction), noise)
 
 
 def gram_matrix(kernel: Kernel, X: np.ndarray) -> np.ndarray:
@@ -68,7 +69,7 @@ def gram_matrix(kernel: Kernel, X: np.ndarray) -> np.ndarray:
             f"and there are {len(X):,}. Use a sample, or a kernel known to be positive "
             "semidefinite (linear, polynomial or RBF) with backend='smo'."
         )
-    return symmetrised(kernel.block(X, X, slice(None)))
+    return symmetrised(kernel.block(X, X, slice(None)), kernel._is_float32)
 
 
 def centred(K: np.ndarray) -> np.ndarray:
@@ -80,6 +81,19 @@ def centred(K: np.ndarray) -> np.ndarray:
     return K
 
 
-def noise_of(K: np.ndarray) -> float:
-    """The size below which an eigenvalue of K is rounding."""
-    return eigenvalue_noise(len(K), max(K.max(), -K.min(), 1e-290))
+def noise_of(K: np.ndarray, kernel: Kernel | None = None) -> float:
+    """The size below which an eigenvalue of K is rounding, in the precision of its `kernel`."""
+    largest = max(K.max(), -K.min(), 1e-290)
+    if kernel is not None and kernel._is_float32:
+        # An error of one unit in the last place of each entry, and a few more for a small K.
+        return float((len(K) + 16) * SINGLE_EPS * largest)
+    return eigenvalue_noise(len(K), largest)
+
+
+def precision_remarks(kernel: Kernel) -> tuple[str, ...]:
+    """What a report must say about the precision in which K came."""
+    remark = (
+        "The kernel matrix came in float32, so its symmetry and convexity are judged at that "
+        f"precision, {SINGLE_EPS:.1e} of its largest entry. The other checks use it as it is."
+    )
+    return (remark,) if kernel._is_float32 else ()

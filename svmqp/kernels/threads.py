@@ -2,17 +2,23 @@
 
 BLAS would spread a matrix product but not the exponentials after it, and the separate thread pools
 of NumPy and SciPy get in each other's way on small matrices. So each of our threads takes whole
-tiles, with BLAS held to one thread meanwhile. There are as many as BLAS was allowed.
+tiles, with BLAS held to one thread meanwhile. There are as many as BLAS was allowed. Where no
+thread can start, as in a browser, the caller does all the work.
 """
 
+import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import copy_context
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-Result = TypeVar("Result")
+Part = TypeVar("Part")
+
+# Work that is already spread keeps every core busy, so its own parts stay in their thread.
+_is_spread = ContextVar("is_spread", default=False)
 
 
 class _Hold:
@@ -20,41 +26,64 @@ class _Hold:
 
     lock = threading.Lock()
     holders = 0
-    threads = 1
-    limiter: Any = None
-    pool: Any = None
+    limits: ClassVar[dict[Any, int]] = {}
 
 
 @contextmanager
 def serial_blas() -> Iterator[int]:
     """Hold BLAS to one thread, and yield the number that it had."""
-    from concurrent.futures import ThreadPoolExecutor  # slow to import
-
     with _Hold.lock:
         if _Hold.holders == 0:
-            _Hold.threads = min((pool["num_threads"] or 1 for pool in _blas().info()), default=1)
-            _Hold.limiter = _blas().limit(limits=1)
-            _Hold.pool = ThreadPoolExecutor(_Hold.threads)  # it starts threads only when used
+            _Hold.limits = {library: library.num_threads or 1 for library in _blas_libraries()}
+            for library in _Hold.limits:
+                library.set_num_threads(1)
         _Hold.holders += 1
     try:
-        yield _Hold.threads
+        yield min(_Hold.limits.values()) if _Hold.limits else _allowed_cores()
     finally:
         with _Hold.lock:
             _Hold.holders -= 1
             if _Hold.holders == 0:
-                _Hold.limiter.restore_original_limits()
-                _Hold.pool.shutdown(cancel_futures=True)
+                for library, limit in _Hold.limits.items():
+                    library.set_num_threads(limit)
 
 
-def spread(work: Callable[[slice], Result], parts: Sequence[slice], threaded: bool) -> list[Result]:
-    """`work` on each part, in order of the parts. Ctrl-C waits only for the parts under way."""
-    if not threaded or len(parts) < 2:
-        return [work(part) for part in parts]
+def spread(work: Callable[[Part], None], parts: Sequence[Part], threaded: bool = True) -> None:
+    """`work` on each part. An error or Ctrl-C waits only for the parts under way."""
+    if not threaded or len(parts) < 2 or _is_spread.get():
+        for part in parts:
+            work(part)
+        return
+    waiting, errors, helpers = deque(parts), [], []
+
+    def take_parts() -> None:
+        _is_spread.set(True)
+        while True:
+            try:
+                part = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                work(part)
+            except BaseException as error:
+                errors.append(error)
+                waiting.clear()
+
     with serial_blas() as threads:
-        if threads == 1:
-            return [work(part) for part in parts]
-        context = copy_context()  # carries NumPy's error state
-        return list(_Hold.pool.map(lambda part: context.copy().run(work, part), parts))
+        try:
+            with suppress(RuntimeError):  # no thread can start
+                for _ in range(min(threads, len(parts)) - 1):
+                    # The context carries NumPy's error state.
+                    helper = threading.Thread(target=copy_context().run, args=(take_parts,))
+                    helper.start()
+                    helpers.append(helper)
+            copy_context().run(take_parts)
+        finally:
+            waiting.clear()
+            for helper in helpers:
+                helper.join()
+    if errors:
+        raise errors[0]
 
 
 def slices(length: int, most: int) -> list[slice]:
@@ -63,8 +92,18 @@ def slices(length: int, most: int) -> list[slice]:
     return [slice(i * length // count, (i + 1) * length // count) for i in range(count)]
 
 
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
+def _allowed_cores() -> int:
+    """The threads to use beside a BLAS that threadpoolctl cannot see, such as Apple's."""
+    for name in ("VECLIB_MAXIMUM_THREADS", "OMP_NUM_THREADS"):  # joblib sets both in its workers
+        if (limit := os.environ.get(name, "")).isdecimal():
+            return max(1, int(limit))
+    return os.cpu_count() or 1
 
-    return ThreadpoolController().select(user_api="blas")
+
+@cache
+def _blas_libraries() -> list[Any]:
+    try:
+        from threadpoolctl import ThreadpoolController
+    except ImportError:
+        return []
+    return ThreadpoolController().select(user_api="blas").lib_controllers

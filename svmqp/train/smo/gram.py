@@ -6,11 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from svmqp.kernels import RBF, Kernel
-from svmqp.linalg import EPS
+from svmqp.linalg import EPS, SINGLE_EPS
 from svmqp.svm.spaces import FeatureSpace
 from svmqp.train.smo.cache import RowCache, in_double, in_single
-
-SINGLE_EPS = float(np.finfo(np.float32).eps)
 
 
 class Gram:
