@@ -1,7 +1,9 @@
-"""Turning what a user passes into private, read-only float64 arrays."""
+"""Turning what a user passes into private, read-only arrays, of float64 or of fractions."""
 
 import math
 from collections.abc import Mapping
+from fractions import Fraction
+from numbers import Rational
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +12,7 @@ import scipy.sparse as sp
 from svmqp.errors import InputError
 
 MAX_DENSE_BYTES = 2**30
+MAX_UNROUNDED = 4 * 10**6  # entries, which is far past what exact arithmetic accepts
 
 _Array = TypeVar("_Array", bound=np.ndarray)
 
@@ -18,6 +21,65 @@ def frozen(array: _Array) -> _Array:
     """The same array, made read-only."""
     array.flags.writeable = False
     return array
+
+
+class ReadOnly:
+    """A base whose arrays stay read-only in a copy or a pickle, where NumPy would unlock them."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        _freeze(state)
+
+
+def _freeze(value: Any) -> None:
+    if isinstance(value, np.ndarray):
+        frozen(value)
+    elif sp.issparse(value):
+        frozen(value.data)
+    elif isinstance(value, tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            _freeze(item)
+
+
+def as_fraction(value: Any) -> Fraction:
+    """The number itself. A float is read as the decimal that it prints as.
+
+    >>> as_fraction(0.1), as_fraction(np.float32(0.1))
+    (Fraction(1, 10), Fraction(1, 10))
+    """
+    if isinstance(value, np.ndarray):
+        value = value.flat[0]
+    if type(value) is Fraction:
+        return value
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    return Fraction(bool(value)) if isinstance(value, np.bool_) else Fraction(str(value))
+
+
+def as_fractions(values: Any) -> np.ndarray:
+    """A dense array of Fractions, each read as by `as_fraction`."""
+    array = np.asarray(values.toarray() if sp.issparse(values) else values)
+    if array.dtype == object:
+        return np.array([*map(as_fraction, array.flat)], dtype=object).reshape(array.shape)
+    distinct, places = np.unique(array, return_inverse=True)  # most matrices repeat a few numbers
+    fractions = np.array([*map(as_fraction, distinct)], dtype=object)
+    return fractions[places.ravel()].reshape(array.shape)
+
+
+def unrounded(values: Any, rounded: np.ndarray) -> np.ndarray | None:
+    """`values` in their own types and the shape of `rounded`, if float64 may have changed them."""
+    if rounded.size > MAX_UNROUNDED or values is None or sp.issparse(values):
+        return None
+    original = np.array(values)
+    if original.dtype.kind in "biu" or original.dtype == float:
+        if not abs(rounded).max(initial=0, where=np.isfinite(rounded)) >= 2**53:
+            return None
+        original = np.array(values, dtype=object)
+        if all(isinstance(value, float) for value in original.flat):
+            return None
+    if original.size not in (1, rounded.size):
+        return None
+    return frozen(np.resize(original, rounded.shape))
 
 
 def as_floats(values: Any, name: str) -> np.ndarray:

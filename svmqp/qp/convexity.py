@@ -6,7 +6,7 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.display.text import number, vector
 from svmqp.errors import InputError, NotConvexError
 from svmqp.linalg import eigenvalue_noise, is_definite, lowest_eigenpair, pivoted_cholesky
@@ -16,16 +16,23 @@ MAX_INDEFINITE_VARIABLES = 6000
 
 
 @dataclass(frozen=True, eq=False)
-class Curvature:
+class Curvature(ReadOnly):
     """A unit vector v = `direction` that the equalities allow, with vᵀPv = `eigenvalue` < 0."""
 
     eigenvalue: float
     direction: np.ndarray
 
 
-def is_semidefinite(P: sp.csr_array) -> bool:
+def is_semidefinite(P: sp.csr_array | np.ndarray) -> bool:
     """Whether P is positive semidefinite up to rounding, whatever the units of x."""
-    S, _ = _balanced(P)
+    if isinstance(P, np.ndarray):
+        # The quick way for a small P: a unit diagonal, after the rows of zeros are set aside.
+        unit = np.where(P.diagonal() > 0, P.diagonal(), np.inf) ** -0.5
+        if not P[unit == 0].any() and is_definite(
+            P * unit * unit[:, None], eigenvalue_noise(len(P), 1.0)
+        ):
+            return True
+    S, _ = _balanced(sp.csr_array(P))
     n = S.shape[0]
     if S.nnz > n * n / 10:
         return is_definite(S.toarray(), eigenvalue_noise(n, 1.0))

@@ -1,26 +1,50 @@
 """The seven arrays of a QP, and the checks on their shapes and entries."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.arrays import as_finite, as_number, as_vector, frozen, not_finite
+from svmqp.arrays import (
+    as_finite,
+    as_fractions,
+    as_number,
+    as_vector,
+    frozen,
+    not_finite,
+    unrounded,
+)
 from svmqp.errors import InputError
 from svmqp.linalg import SYMMETRY_TOL
 
+# Up to this many entries in P, G and A together, a sparse matrix costs more time than it saves.
+MAX_SMALL_ENTRIES = 40_000
+
+# A NumPy array, or a sparse one in compressed rows.
+Matrix = Any
+
 
 class Matrices(NamedTuple):
-    """P, G and A are sparse, in compressed rows."""
+    """P, G and A are all sparse or all dense. Dense ones may hold Fractions, and then so does d."""
 
-    P: sp.csr_array
+    P: Matrix
     c: np.ndarray
-    d: float
-    G: sp.csr_array
+    d: Any
+    G: Matrix
     h: np.ndarray
-    A: sp.csr_array
+    A: Matrix
     k: np.ndarray
+
+    def as_sparse(self) -> "Matrices":
+        """The same floats, with P, G and A in compressed rows."""
+        return self._replace(**{name: _stored(getattr(self, name), False) for name in "PGA"})
+
+    def stored(self) -> "Matrices":
+        """The same floats, read-only: dense if they are few, and else sparse."""
+        small = len(self.c) * (len(self.c) + len(self.h) + len(self.k)) <= MAX_SMALL_ENTRIES
+        return self._replace(**{name: _stored(getattr(self, name), small) for name in "PGA"})
 
     def as_point(self, x: Any) -> np.ndarray:
         """x, checked for its length."""
@@ -35,8 +59,9 @@ class Matrices(NamedTuple):
 
     def kkt_system(self) -> tuple[sp.csr_array, np.ndarray]:
         """M and r such that, for z = (x, λ, ν), Mz − r = (Px + c + Gᵀλ + Aᵀν, Gx − h, Ax − k)."""
-        rows = sp.vstack([self.G, self.A])
-        M = sp.block_array([[self.P, rows.T], [rows, None]], format="csr")
+        P, _, _, G, _, A, _ = self.as_sparse()
+        rows = sp.vstack([G, A])
+        M = sp.block_array([[P, rows.T], [rows, None]], format="csr")
         return M, np.concatenate([-self.c, self.h, self.k])
 
     def split(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -45,13 +70,17 @@ class Matrices(NamedTuple):
         return z[:n], z[n : n + p], z[n + p :]
 
 
-def checked_matrices(P: Any, c: Any, d: Any, G: Any, h: Any, A: Any, k: Any) -> Matrices:
-    """Read-only copies, or an InputError that names the block at fault."""
+def checked_matrices(
+    P: Any, c: Any, d: Any, G: Any, h: Any, A: Any, k: Any
+) -> tuple[Matrices, dict[str, np.ndarray]]:
+    """Read-only floats, and the originals of those that rounding may have changed.
+
+    An InputError names the array at fault. h may hold inf.
+    """
+    given = (P, c, d, G, h, A, k)
     if P is None and c is None:
         raise InputError("A QP needs an objective. Give P, c or both.")
-    if P is None:
-        P = sp.csr_array((as_finite(c, "c").size,) * 2)
-    P = as_sparse(P, "P")
+    P = sp.csr_array((as_finite(c, "c").size,) * 2) if P is None else _matrix(P, "P")
     n = P.shape[0]
     if P.shape != (n, n) or n == 0:
         raise InputError(
@@ -59,8 +88,25 @@ def checked_matrices(P: Any, c: Any, d: Any, G: Any, h: Any, A: Any, k: Any) -> 
         )
     c = _vector(np.zeros(n) if c is None else c, "c", n, "one for each row of P")
     d = as_number(as_finite(d, "d"), "d")
-    P = _read_only(_symmetrised(P))
-    return Matrices(P, c, d, *_rows(G, h, "G", "h", n), *_rows(A, k, "A", "k", n))
+    M = Matrices(_symmetrised(P), c, d, *_rows(G, h, "G", "h", n), *_rows(A, k, "A", "k", n))
+    originals = {
+        name: original
+        for name, values, rounded in zip(M._fields, given, M, strict=True)
+        if not sp.issparse(rounded)
+        and (original := unrounded(values, np.asarray(rounded))) is not None
+    }
+    return M.stored(), originals
+
+
+def in_fractions(M: Matrices, originals: dict[str, np.ndarray]) -> Matrices:
+    """Dense Fractions, from the originals where there are any. A row with inf in h reads 0 ≤ 1."""
+    parts, vacuous = M._asdict() | originals, np.isinf(M.h)
+    parts["h"] = np.where(vacuous, 1, parts["h"])
+    P, c, d, G, h, A, k = map(as_fractions, parts.values())
+    G[vacuous] = Fraction(0)
+    if "P" in originals and not np.array_equal(P, P.T):
+        P = (P + P.T) / 2
+    return Matrices(frozen(P), frozen(c), d.item(), frozen(G), frozen(h), frozen(A), frozen(k))
 
 
 def checked_names(
@@ -80,36 +126,43 @@ def numbered(template: str, count: int) -> list[str]:
     return [f"{before}{i}{after}" for i in range(count)]
 
 
-def _rows(
-    left: Any, right: Any, name: str, right_name: str, n: int
-) -> tuple[sp.csr_array, np.ndarray]:
+def as_sparse(values: Any, name: str) -> sp.csr_array:
+    """A finite matrix of any shape, as a copy in compressed rows."""
+    return sp.csr_array(_matrix(values, name))
+
+
+def _rows(left: Any, right: Any, name: str, right_name: str, n: int) -> tuple[Matrix, np.ndarray]:
     if (left is None) != (right is None):
         raise InputError(f"{name} and {right_name} go together. Give both, or neither.")
     if left is None:
-        return sp.csr_array((0, n)), frozen(np.zeros(0))
-    matrix = as_sparse(left, name)
+        return np.zeros((0, n)), frozen(np.zeros(0))
+    matrix = _matrix(left, name)
     if 0 in matrix.shape:
-        matrix = sp.csr_array((0, n))
+        matrix = np.zeros((0, n))
     if matrix.shape[1] != n:
         raise InputError(
             f"{name} has the shape {matrix.shape}. It needs {n} columns, one for each variable."
         )
-    right = _vector(right, right_name, matrix.shape[0], f"one for each row of {name}")
-    return _read_only(matrix), right
+    return matrix, _vector(right, right_name, matrix.shape[0], f"one for each row of {name}")
 
 
 def _vector(values: Any, name: str, length: int, meaning: str) -> np.ndarray:
-    # Adding 0 turns −0 into 0, for the sake of the printed matrices.
-    return frozen(as_finite(as_vector(values, name, length, meaning), name) + 0.0)
+    vector = as_vector(values, name, length, meaning)
+    wrong = ~(vector > -np.inf) if name == "h" else ~np.isfinite(vector)
+    if wrong.any():
+        row = wrong.argmax()
+        if name == "h" and vector[row] < 0:
+            raise InputError(f"h has -inf in row {row}, which no x meets. For no limit, give +inf.")
+        raise not_finite(name, vector[row], row)
+    return frozen(vector + 0.0)  # this turns −0 into 0, for the sake of the printed matrices
 
 
-def as_sparse(values: Any, name: str) -> sp.csr_array:
-    """A finite matrix of any shape, as a copy in compressed rows."""
+def _matrix(values: Any, name: str) -> Matrix:
     if not sp.issparse(values) or values.ndim != 2 or values.dtype.kind == "c":
         dense = np.atleast_2d(as_finite(values, name))
         if dense.ndim != 2:
             raise InputError(f"{name} has the shape {dense.shape}. Give a matrix.")
-        return sp.csr_array(dense)
+        return dense
     matrix = sp.csr_array(values, dtype=float, copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
@@ -120,13 +173,14 @@ def as_sparse(values: Any, name: str) -> sp.csr_array:
     return matrix
 
 
-def _symmetrised(P: sp.csr_array) -> sp.csr_array:
-    if P.nnz == np.count_nonzero(P.diagonal()):
+def _symmetrised(P: Matrix) -> Matrix:
+    if (P.nnz == np.count_nonzero(P.diagonal())) if sp.issparse(P) else (P == P.T).all():
         return P
-    difference = (P - P.T).tocoo()
+    difference = sp.coo_array(P - P.T)
     if difference.nnz == 0:
         return P
-    size = np.sqrt(np.maximum(abs(P).max(axis=1).toarray(), abs(P).max(axis=0).toarray()))
+    sizes = abs(sp.csr_array(P))
+    size = np.sqrt(np.maximum(sizes.max(axis=1).toarray(), sizes.max(axis=0).toarray()))
     relative = abs(difference.data) / (size[difference.row] * size[difference.col])
     if relative.max() > SYMMETRY_TOL:
         i, j = difference.row[relative.argmax()], difference.col[relative.argmax()]
@@ -134,10 +188,13 @@ def _symmetrised(P: sp.csr_array) -> sp.csr_array:
             f"P is not symmetric: P[{i}, {j}] = {P[i, j]} and P[{j}, {i}] = {P[j, i]}. "
             "(P + P.T) / 2 has the same objective, if P is what you meant."
         )
-    return sp.csr_array((P + P.T) / 2)
+    return (P + P.T) / 2
 
 
-def _read_only(matrix: sp.csr_array) -> sp.csr_array:
+def _stored(matrix: Matrix, dense: bool) -> Matrix:
+    if dense:
+        return frozen(matrix + 0.0 if isinstance(matrix, np.ndarray) else matrix.toarray())
+    matrix = matrix if isinstance(matrix, sp.csr_array) else sp.csr_array(matrix)
     matrix.sum_duplicates()  # SciPy would otherwise sort the entries later, in place
     frozen(matrix.data)
     return matrix

@@ -8,108 +8,136 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.arrays import MAX_DENSE_BYTES, frozen
+from svmqp.arrays import MAX_DENSE_BYTES, MAX_UNROUNDED, ReadOnly, frozen
 from svmqp.errors import InputError
 from svmqp.files import PathLike
 from svmqp.linalg import EPS
 from svmqp.qp import exchange, printing
+from svmqp.qp.bounds import with_bounds, without_infinity
 from svmqp.qp.convexity import convex_equivalent, is_semidefinite
-from svmqp.qp.matrices import Matrices, checked_matrices, checked_names, numbered
+from svmqp.qp.matrices import Matrices, checked_matrices, checked_names, in_fractions, numbered
 from svmqp.qp.units import natural_units
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class QP:
+class QP(ReadOnly):
     """minimise ½xᵀPx + cᵀx + d  subject to  Gx ≤ h, Ax = k.
 
     P must be symmetric, and positive semidefinite on the null space of A. A pair that is left out
-    has zero rows. `qp.P`, `qp.G` and `qp.A` are NumPy arrays, and `qp.sparse.P` and so on are how
-    they are stored.
+    has zero rows. The bounds lb ≤ x ≤ ub, each a number or a vector, become rows after those of G:
+    lb first, then ub. An infinite bound gives no row. A row with inf in h keeps its place and its
+    multiplier, which is 0. Integers, Fractions and Decimals are kept for exact work.
+
+    `qp.P`, `qp.G` and `qp.A` are NumPy arrays. `qp.sparse.P` and so on are sparse and finite: a row
+    with inf in h reads 0 ≤ 1 there.
 
     >>> qp = QP(P=[[2]], c=[0], G=[[-1]], h=[-1])  # minimise x² subject to x ≥ 1
     >>> qp.objective([1]), qp.dual_function([1]), qp.dual_function([2])
     (1.0, 0.75, 1.0)
+    >>> QP(c=[1, 1], lb=0, ub=[np.inf, 3]).inequality_names
+    ('x0 ≥ 0', 'x1 ≥ 0', 'x1 ≤ 3')
     """
 
-    sparse: Matrices
     variable_names: tuple[str, ...]
     inequality_names: tuple[str, ...]
     equality_names: tuple[str, ...]
-    _convex: Matrices
+    _stated: Matrices  # with inf in h
+    _finite: Matrices
+    _unrounded: dict[str, np.ndarray]  # the arrays that float64 may have changed
+    _equivalent: Matrices | None  # a convex form, where P is not semidefinite
 
     def __init__(
         self,
         *,
         P: Any = None,
         c: Any = None,
-        d: float = 0.0,
+        d: Any = 0.0,
         G: Any = None,
         h: Any = None,
         A: Any = None,
         k: Any = None,
+        lb: Any = None,
+        ub: Any = None,
         variable_names: Sequence[str] | None = None,
         inequality_names: Sequence[str] | None = None,
         equality_names: Sequence[str] | None = None,
     ) -> None:
-        M = checked_matrices(P, c, d, G, h, A, k)
+        M, exact = checked_matrices(P, c, d, G, h, A, k)
+        variables = checked_names(variable_names, "variable_names", "x{}", len(M.c))
+        p, bounds = len(M.h), ()
+        if lb is not None or ub is not None:
+            M, exact, bounds = with_bounds(M, exact, lb, ub, variables)
+        if inequality_names is not None and len(inequality_names) == len(M.h):
+            p, bounds = len(M.h), ()
+        finite = without_infinity(M)
         vars(self).update(
-            sparse=M,
-            variable_names=checked_names(variable_names, "variable_names", "x{}", len(M.c)),
-            inequality_names=checked_names(
-                inequality_names, "inequality_names", "inequality {}", len(M.h)
-            ),
+            variable_names=variables,
+            inequality_names=checked_names(inequality_names, "inequality_names", "inequality {}", p)
+            + bounds,
             equality_names=checked_names(equality_names, "equality_names", "equality {}", len(M.k)),
+            _stated=M,
+            _finite=finite,
+            _unrounded=exact,
+            _equivalent=self._convex_equivalent(finite),
         )
-        object.__setattr__(self, "_convex", self._convex_form(M))
 
     @staticmethod
-    def _convex_form(M: Matrices) -> Matrices:
-        return M if is_semidefinite(M.P) else convex_equivalent(M)
+    def _convex_equivalent(M: Matrices) -> Matrices | None:
+        return None if is_semidefinite(M.P) else convex_equivalent(M.as_sparse())
+
+    @cached_property
+    def sparse(self) -> Matrices:
+        """All seven arrays, with P, G and A in compressed rows."""
+        return self._finite.as_sparse()
 
     @cached_property
     def P(self) -> np.ndarray:
         """The quadratic term."""
-        return _dense(self.sparse.P, "P")
+        return _dense(self._stated.P, "P")
 
     @cached_property
     def G(self) -> np.ndarray:
         """The rows of Gx ≤ h."""
-        return _dense(self.sparse.G, "G")
+        return _dense(self._stated.G, "G")
 
     @cached_property
     def A(self) -> np.ndarray:
         """The rows of Ax = k."""
-        return _dense(self.sparse.A, "A")
+        return _dense(self._stated.A, "A")
+
+    @cached_property
+    def _fractions(self) -> Matrices:
+        return in_fractions(self._stated, self._unrounded)
 
     @property
     def c(self) -> np.ndarray:
         """The linear term."""
-        return self.sparse.c
+        return self._stated.c
 
     @property
     def d(self) -> float:
         """The constant term."""
-        return self.sparse.d
+        return self._stated.d
 
     @property
     def h(self) -> np.ndarray:
         """The right side of Gx ≤ h."""
-        return self.sparse.h
+        return self._stated.h
 
     @property
     def k(self) -> np.ndarray:
         """The right side of Ax = k."""
-        return self.sparse.k
+        return self._stated.k
 
     def objective(self, x: Any) -> float:
         """½xᵀPx + cᵀx + d."""
-        x = self.sparse.as_point(x)
-        return float(0.5 * x @ (self.sparse.P @ x) + self.c @ x + self.d)
+        x = self._finite.as_point(x)
+        return float(0.5 * x @ (self._finite.P @ x) + self.c @ x + self.d)
 
     def lagrangian(self, x: Any, lam: Any = None, nu: Any = None) -> float:
         """L(x, λ, ν) = ½xᵀPx + cᵀx + d + λᵀ(Gx − h) + νᵀ(Ax − k)."""
-        _, _, _, G, h, A, k = self.sparse
-        x, (lam, nu) = self.sparse.as_point(x), self.sparse.as_multipliers(lam, nu)
+        _, _, _, G, h, A, k = M = self._finite
+        x, (lam, nu) = M.as_point(x), M.as_multipliers(lam, nu)
         return float(self.objective(x) + lam @ (G @ x - h) + nu @ (A @ x - k))
 
     def dual_function(self, lam: Any = None, nu: Any = None) -> float:
@@ -119,7 +147,7 @@ class QP:
         """
         P, c, d, G, h, A, k = self.sparse
         lam, nu = self.sparse.as_multipliers(lam, nu)
-        if self._convex is not self.sparse:
+        if self._equivalent is not None:
             return -np.inf
         q = c + G.T @ lam + A.T @ nu
         if not np.isfinite(q).all():
@@ -144,15 +172,22 @@ class QP:
         u is the x that minimises L. Keeping it as a variable needs no inverse of P. Where P is
         semidefinite only on the null space of A, this is the dual of the equivalent convex QP.
         """
-        P, c, d, G, h, A, k = self._convex
-        n, p, q = len(c), len(h), len(k)
+        n, p, q = len(self.c), len(self.h), len(self.k)
+        if self._unrounded and not self._equivalent and (n + p + q) ** 2 <= MAX_UNROUNDED:
+            P, c, d, G, h, A, k = self._fractions
+            curvature, rows = np.zeros((n + p + q,) * 2, object), np.hstack([P, G.T, A.T])
+            curvature[:n, :n] = P
+        else:
+            P, c, d, G, h, A, k = convex_matrices(self)
+            curvature = sp.block_diag([P, sp.csr_array((p + q, p + q))])
+            rows = sp.hstack([P, G.T, A.T])
         return ConvexQP(
-            P=sp.block_diag([P, sp.csr_array((p + q, p + q))]),
-            c=np.concatenate([np.zeros(n), h, k]),
+            P=curvature,
+            c=np.concatenate([np.zeros(n, int), h, k]),
             d=-d,
             G=-sp.eye_array(p, n + p + q, k=n),
             h=np.zeros(p),
-            A=sp.hstack([P, G.T, A.T]),
+            A=rows,
             k=-c,
             variable_names=[*numbered("u{}", n), *numbered("λ{}", p), *numbered("ν{}", q)],
             inequality_names=numbered("λ{} ≥ 0", p),
@@ -195,13 +230,41 @@ class ConvexQP(QP):
     """A QP whose P is semidefinite by the way it was built, so that the costly test is skipped."""
 
     @staticmethod
-    def _convex_form(M: Matrices) -> Matrices:
-        return M
+    def _convex_equivalent(M: Matrices) -> None:
+        return None
+
+
+def float_matrices(qp: QP) -> Matrices:
+    """The finite matrices in the form that is quickest: NumPy arrays if small, and else sparse."""
+    return qp._finite
+
+
+def stated_matrices(qp: QP) -> Matrices:
+    """The same with inf left in h, to print or to save."""
+    return qp._stated
+
+
+def exact_matrices(qp: QP) -> Matrices:
+    """The finite matrices as dense Fractions. A float is read as the decimal that it prints as."""
+    return qp._fractions
+
+
+def has_fractions(qp: QP) -> bool:
+    """Whether the QP was given in exact numbers: with a Fraction or a Decimal, or all whole."""
+    if any(values.dtype == object for values in qp._unrounded.values()):
+        return True
+    entries = (part.data if sp.issparse(part) else part for part in qp._finite)
+    return all(np.array_equal(values, np.round(values)) for values in entries)
 
 
 def convex_matrices(qp: QP) -> Matrices:
-    """The matrices of `qp`, or of an equivalent problem if its P is not semidefinite."""
-    return qp._convex
+    """The sparse matrices of `qp`, or of an equivalent problem if its P is not semidefinite."""
+    return qp._equivalent or qp.sparse
+
+
+def has_semidefinite_P(qp: QP) -> bool:
+    """Whether the objective is convex everywhere, and not only where Ax = k."""
+    return qp._equivalent is None
 
 
 def require_qp(qp: Any) -> None:
@@ -213,7 +276,9 @@ def require_qp(qp: Any) -> None:
         )
 
 
-def _dense(matrix: sp.csr_array, name: str) -> np.ndarray:
+def _dense(matrix: sp.csr_array | np.ndarray, name: str) -> np.ndarray:
+    if isinstance(matrix, np.ndarray):
+        return matrix
     rows, columns = matrix.shape
     if 8 * rows * columns > MAX_DENSE_BYTES:
         raise InputError(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_floats, as_positive, as_vector, frozen
+from svmqp.arrays import ReadOnly, as_floats, as_positive, as_vector, frozen, unrounded
 from svmqp.display.text import number, vector
 from svmqp.errors import InputError, NotConvexError
 from svmqp.kernels import Kernel, Linear, Precomputed
@@ -31,7 +31,7 @@ _LINEAR = Linear()
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class SVM:
+class SVM(ReadOnly):
     """The classifier f(x) = w·φ(x) + b to be found. `hard_margin` and `soft_margin` build one.
 
     `y` is ±1, and `classes` holds the labels of −1 and +1. `C` has an entry for each point, which
@@ -190,7 +190,7 @@ def soft_margin(
             "Give one row of X and one label for each point."
         )
     prices = _prices(C, len(points))
-    given = {"X": _unrounded(X, points), "C": _unrounded(C, prices)}
+    given = {"X": unrounded(X, points), "C": unrounded(C, prices)}
     return SVM(
         X=points,
         y=frozen(signs),
@@ -263,12 +263,3 @@ def _prices(C: Any, m: int) -> np.ndarray:
         value = as_positive(prices[wrong.argmax()], name)
         raise InputError(f"{name} = {value:g} is too extreme for float64. Keep to 1e-100 to 1e100.")
     return prices
-
-
-def _unrounded(values: Any, rounded: np.ndarray) -> np.ndarray | None:
-    if rounded.size > 10**6:  # far past what an exact proof accepts
-        return None
-    original = np.array(values)
-    if original.dtype == float or original.size not in (1, rounded.size) or hasattr(values, "nnz"):
-        return None
-    return frozen(np.resize(original, rounded.shape))

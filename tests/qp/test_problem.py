@@ -1,4 +1,6 @@
 import dataclasses
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ import scipy.sparse as sp
 
 import svmqp
 from svmqp import QP, InputError, NotConvexError
+from svmqp.qp.problem import exact_matrices, has_fractions
 
 I2 = np.eye(2)
 
@@ -25,7 +28,12 @@ I2 = np.eye(2)
         ({"P": I2, "A": [1, 1], "k": [1, 2]}, "k has the shape"),
         ({"P": [[1, np.nan], [0, 1]]}, "P has NaN in row 0, column 1"),
         ({"P": sp.diags_array([1, np.inf])}, "P has an infinite value in row 1"),
-        ({"P": I2, "G": I2, "h": [0, np.inf]}, "h has an infinite value in row 1"),
+        ({"P": I2, "G": I2, "h": [0, -np.inf]}, "h has -inf in row 1"),
+        ({"P": I2, "G": I2, "h": [0, np.nan]}, "h has NaN in row 1"),
+        ({"P": I2, "A": I2, "k": [0, np.inf]}, "k has an infinite value in row 1"),
+        ({"P": I2, "lb": [0, np.inf]}, "lb has inf in row 1"),
+        ({"P": I2, "ub": [np.nan, 0]}, "ub has nan in row 0"),
+        ({"P": I2, "ub": [1, 2, 3]}, "ub has the shape"),
         ({"P": [[1, 1], [0, 1]]}, r"not symmetric: P\[0, 1\]"),
         ({"P": [[1j, 0], [0, 1]]}, "real numbers"),
         ({"P": I2, "variable_names": ["x"]}, "1 names"),
@@ -102,3 +110,30 @@ def test_the_dual_function_forgives_rounding_in_a_zero_multiplier():
     qp = QP(P=P, G=[[1, 0, -1], [2, 0, 0]], h=[0, 0], A=[0, -1, 1], k=-1)
     assert qp.dual_function([0, 0], [1e-24]) == pytest.approx(0, abs=1e-20)
     assert qp.dual_function([0, 0], [1e-6]) == -np.inf
+
+
+def test_finite_bounds_become_rows_after_those_of_G():
+    qp = QP(P=I2, G=[1, 1], h=4, lb=[None, -1], ub=Fraction(7, 3), inequality_names=["budget"])
+    assert qp.G.tolist() == [[1, 1], [0, -1], [1, 0], [0, 1]]
+    assert exact_matrices(qp).h.tolist() == [4, 1, Fraction(7, 3), Fraction(7, 3)]
+    assert qp.inequality_names == ("budget", "x1 ≥ -1", "x0 ≤ 7/3", "x1 ≤ 7/3")
+
+
+def test_a_row_with_inf_keeps_its_place_and_bounds_nothing():
+    qp = QP(P=I2, c=[-1, -2], G=[[1, 0], [1, 1]], h=[np.inf, 1])
+    solution = svmqp.solve(qp)
+    assert (qp.G[0].tolist(), qp.h[0]) == ([1, 0], np.inf)
+    assert solution.x == pytest.approx([0, 1]) and solution.lam == pytest.approx([0, 1])
+    assert svmqp.solve(qp.dual()).objective == pytest.approx(1.5)
+
+
+def test_exact_numbers_are_kept_also_through_the_dual():
+    third, long = Fraction(1, 3), 10**20 + 1
+    qp = QP(P=[[third]], c=[Decimal("0.1")], d=third, G=[[1], [0.7]], h=[long, 0.5], lb=-third)
+    P, c, d, G, h, _, _ = exact_matrices(qp)
+    assert (P[0, 0], c[0], d, G[1, 0]) == (third, Fraction(1, 10), third, Fraction(7, 10))
+    assert h.tolist() == [long, Fraction(1, 2), third]
+    dual = exact_matrices(qp.dual())
+    assert dual.A.tolist() == [[third, 1, Fraction(7, 10), -1]]
+    assert (dual.c.tolist(), dual.d) == ([0, long, Fraction(1, 2), third], -third)
+    assert has_fractions(qp.dual()) and has_fractions(QP(P=I2)) and not has_fractions(QP(c=[0.1]))
