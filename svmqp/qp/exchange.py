@@ -1,6 +1,6 @@
 """A QP in a file, and under the argument names of other tools."""
 
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -34,19 +34,12 @@ def save(qp: "QP", path: PathLike) -> None:
         np.savez_compressed(file, **arrays)
 
 
-def load(path: PathLike) -> dict[str, Any]:
-    """The arguments of `QP`, from a saved QP or from an archive of dense P, c, d, G, h, A, k."""
-    arrays = read_npz(path, str(path), MAX_DENSE_BYTES)
-    if "format" not in arrays:
-        if "P" not in arrays or not set(arrays) <= set("PcdGhAk"):
-            raise InputError(
-                f"{str(path)!r} holds {sorted(arrays)}, which is not a QP. "
-                "Write it with qp.save, or name its arrays P, c, d, G, h, A and k."
-            )
-        return dict(arrays)
+def load(file: IO[bytes], path: str) -> dict[str, Any]:
+    """The arguments of `QP`, from what `save` wrote to `path`."""
+    arrays = read_npz(file, path, MAX_DENSE_BYTES)
     if (version := arrays["format"].tolist()) != FORMAT:
         raise InputError(
-            f"{str(path)!r} has the format {version!r}, and this svmqp reads format {FORMAT}. "
+            f"{path!r} has the format {version!r}, and this svmqp reads format {FORMAT}. "
             "Upgrade svmqp."
         )
     try:
@@ -60,7 +53,7 @@ def load(path: PathLike) -> dict[str, Any]:
                 raise ValueError(f"the rows of {name} overlap")
             arguments[name] = matrix.astype(float, casting="same_kind")
     except (KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{str(path)!r} is damaged ({error!r}). Save the QP again.") from error
+        raise InputError(f"{path!r} is damaged ({error!r}). Save the QP again.") from error
     return arguments
 
 

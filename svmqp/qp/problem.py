@@ -200,8 +200,16 @@ class QP(ReadOnly):
 
     @classmethod
     def load(cls, path: PathLike) -> "QP":
-        """Read what `save` wrote, or an npz file of dense arrays named P, c, d, G, h, A and k."""
-        return QP(**exchange.load(path))
+        """Read what `save` wrote, or another tool's npz, JSON, MAT, MPS, QPS or LP file.
+
+        The arrays may have our letters, or those of CVXOPT, quadprog or OSQP. Fractions that are
+        written as text stay exact. A file that maximises f gives the QP that minimises −f.
+        """
+        from svmqp.qp.formats import naming, read_file
+
+        arguments = read_file(path).arguments
+        with naming(str(path)):
+            return QP(**arguments)
 
     def save_mat(self, path: PathLike) -> None:
         """Write a MATLAB file, to be solved with `quadprog(P, c, G, h, A, k)`."""
