@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+# Joins the cells of a column into one string, which takes a fraction of the memory of a list.
+JOINT = "\0"
 # Full-width digits and letters, dashes typed for a minus, and the marks between thousands.
 # Unicode's own NFKC is no use here: it would turn 10² into 102.
 _PLAIN = (
@@ -12,9 +14,11 @@ _PLAIN = (
     | {0x2019: ord("'")}
 )
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"}
+_MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 # Among words these may be categories, and "-" is a common label.
 _MISSING_AMONG_NUMBERS = _MISSING | {"-", "--", "\u2014", ".", "none", "missing", "n.a.", "-nan"}
-_SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+# 'a', “a”, the b'a' that Python prints for bytes, and the '+1 that keeps Excel from reading a sum.
+_QUOTED = re.compile(r"""b?['"‘’“”„«](.*)['"‘’“”»]|'([-+−]?[\d.,]+)""", re.DOTALL)
 
 OTHER_MARK = {".": ",", ",": "."}
 NUMBER = {
@@ -25,7 +29,6 @@ NUMBER = {
     for mark, other in OTHER_MARK.items()
 }
 _TO_PYTHON = {mark: str.maketrans(mark, ".", other + "' ") for mark, other in OTHER_MARK.items()}
-_INFINITE = re.compile(r"(?i)[+-]?(inf|infinity|∞)")
 
 
 def plain(text: str) -> str:
@@ -43,6 +46,19 @@ def folded(cell: str) -> str:
     return plain(tidy(cell)).casefold()
 
 
+def unquoted(cell: str) -> str:
+    """The cell without the spaces and the quotation marks around it."""
+    match = _QUOTED.fullmatch(cell := cell.strip())
+    return (match[1] or match[2] or "").strip() if match else cell
+
+
+def joined(cells: list[str] | tuple[str, ...]) -> str:
+    """The text of a column."""
+    text = JOINT.join(map(str.strip, cells))
+    has_quotes = "'" in text or '"' in text or not text.isascii()
+    return JOINT.join(map(unquoted, cells)) if has_quotes else text
+
+
 def number(cell: str, mark: str = ".") -> float | None:
     """The float64 nearest to the cell, read with this decimal mark, or None for a word.
 
@@ -52,7 +68,7 @@ def number(cell: str, mark: str = ".") -> float | None:
     text = plain(cell).strip()
     if NUMBER[mark].fullmatch(text):
         return float(text.translate(_TO_PYTHON[mark]))
-    return float("inf") if _INFINITE.fullmatch(text) else None
+    return float("inf") if re.fullmatch(r"(?i)[+-]?(inf|infinity|∞)", text) else None
 
 
 def is_number(cell: str) -> bool:
@@ -62,6 +78,4 @@ def is_number(cell: str) -> bool:
 
 def is_missing(cell: str, *, among_numbers: bool = False) -> bool:
     """Whether the cell is empty, or one of the marks that stand for no value."""
-    word = folded(cell)
-    marks = _MISSING_AMONG_NUMBERS if among_numbers else _MISSING
-    return word in marks or word in _SPREADSHEET_ERRORS
+    return folded(cell) in (_MISSING_AMONG_NUMBERS if among_numbers else _MISSING)

@@ -13,12 +13,12 @@ class Dataset:
 
     Attributes:
         X: The points, one a row, as float64.
-        y: Their labels, as numbers or as words.
-        positive: The label that is +1, or None where there are more than two classes.
+        y: Their labels, as numbers or as words. With `target="none"`, each is +1.
+        positive: The label that is +1, or None unless there are one or two classes.
         feature_names: A name for each column of X. A one-hot column is "column=category".
         label_name: The name of the column that held the labels.
         lines: The line of the file on which each point stands, from 1. An npz archive has no
-            lines, so there it is the row of the array, from 0.
+            lines, so there it is the row of the array, from 0; in a MAT file, from 1.
         notes: Sentences that state how the file was read.
         name: The name of the file or of the data set.
         credit: Whom to credit for a public data set. Empty for your own files.

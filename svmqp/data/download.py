@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from svmqp.errors import InputError
-from svmqp.files import atomic_path
 
 T = TypeVar("T")
 
@@ -45,32 +44,42 @@ def fetch(remote: Remote, parse: Callable[[Path], tuple[T, str]]) -> T:
                 f"Cannot use {str(own)!r}. {error} Replace it with {remote.url}, or remove it."
             ) from error
 
-    cached = _cache() / remote.path
+    try:
+        import pooch
+    except ImportError as error:  # as in a browser
+        raise InputError(
+            f"Without pooch, {remote.url} cannot be downloaded. Save it as {remote.path!r} in a "
+            "folder that the environment variable SVMQP_DATA names."
+        ) from error
+
+    cache = Path(os.environ.get("SVMQP_CACHE") or pooch.os_cache("svmqp")).expanduser()
+    cached = cache / remote.path
+
+    def download(url: str, scratch: str, _: object) -> None:
+        # pooch limits no size, and its own check is of bytes, in which the copies differ.
+        received = _Capped()
+        pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=2**16)(url, received, None)
+        Path(scratch).write_bytes(received.getvalue())
+        try:
+            checked(Path(scratch))
+        except InputError:  # whose advice, about a scratch file, would mislead
+            raise InputError("What arrived is not the published data.") from None
+
     if cached.is_file():
         with suppress(InputError):
             return checked(cached)
     try:
-        cached.unlink(missing_ok=True)  # if it is still there, it is broken
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        received = _download(remote.url)
-        with atomic_path(cached) as scratch:
-            scratch.write_bytes(received)
-            with suppress(InputError):  # whose advice, about a scratch file, would mislead
-                return checked(scratch)
-            raise InputError("What arrived is not the published data.")
-    except (OSError, InputError) as error:
-        reason = f"The cache cannot be written: {error}." if isinstance(error, OSError) else error
+        cached.unlink(missing_ok=True)  # if it is there, it is broken
+        store = pooch.Pooch(cache, "", {remote.path: None}, urls={remote.path: remote.url})
+        return checked(Path(store.fetch(remote.path, downloader=download)))
+    except (OSError, ValueError) as error:  # the errors of requests are OSErrors
+        offline = type(error).__name__ == "ConnectionError"
+        reason = "There is no connection to the server" if offline else str(error).rstrip(".")
         raise InputError(
-            f"Cannot get {remote.url}. {reason} Download it in another way and save it as "
+            f"Cannot get {remote.url}. {reason}. Download it in another way and save it as "
             f"{str(own or cached)!r}, or as {remote.path!r} in a folder that the environment "
             "variable SVMQP_DATA names."
         ) from error
-
-
-def _cache() -> Path:
-    import pooch
-
-    return Path(os.environ.get("SVMQP_CACHE") or pooch.os_cache("svmqp")).expanduser()
 
 
 class _Capped(io.BytesIO):
@@ -78,22 +87,3 @@ class _Capped(io.BytesIO):
         if self.tell() + len(chunk) > MAX_DOWNLOAD_BYTES:
             raise InputError("The server sends far more than the published data.")
         return super().write(chunk)
-
-
-def _download(url: str) -> bytes:
-    import pooch
-
-    # pooch.retrieve would cache the file before its content has been checked.
-    received = _Capped()
-    try:
-        pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=2**16)(url, received, None)
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:  # the errors of requests are OSErrors
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        raise InputError(
-            f"The server answered with status {status}."
-            if status
-            else "There is no connection to the server, or it broke off."
-        ) from error
-    return received.getvalue()

@@ -1,7 +1,7 @@
 """The options of `read`, checked once, and how they name columns."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -10,7 +10,8 @@ from svmqp.data.wording import listed, option, quoted
 from svmqp.errors import InputError
 
 ColumnKey = str | int
-ColumnKeys = ColumnKey | Iterable[ColumnKey]
+ColumnKeys = ColumnKey | Iterable[ColumnKey] | None
+FOR_TABLES = "categorical numeric header separator decimal"
 
 
 @dataclass(frozen=True)
@@ -44,21 +45,25 @@ class Options:
         if count is not None and not (isinstance(count, Integral) and count >= 1):
             raise InputError(f"{option('n_features')} is {quoted(count)}. Give a count, from 1.")
 
-    def refuse(self, kind: str, *keywords: str) -> None:
+    def refuse(self, kind: str, keywords: str) -> None:
         """Refuse options that this kind of file would otherwise ignore."""
-        for keyword in keywords:
+        for keyword in keywords.split():
             if getattr(self, keyword) not in (None, ()):
                 raise InputError(f"{option(keyword)} does not apply to {kind}. Leave it out.")
 
+    def columns(self, keyword: str, names: list[str]) -> set[int]:
+        """The positions of the columns that an option names."""
+        return {find_column(key, names, keyword) for key in getattr(self, keyword)}
 
-def as_keys(keys: ColumnKeys | None) -> tuple[ColumnKey, ...]:
+
+def as_keys(keys: ColumnKeys) -> tuple[ColumnKey, ...]:
     """One column or several, as a tuple."""
     if keys is None:
         return ()
     return tuple(keys) if isinstance(keys, Iterable) and not isinstance(keys, str) else (keys,)
 
 
-def find_column(key: ColumnKey, names: Sequence[str], keyword: str) -> int:
+def find_column(key: ColumnKey, names: list[str], keyword: str) -> int:
     """The position of a column: by its name if there is one, else by its number from 0."""
     if isinstance(key, str):
         found = [j for j, name in enumerate(names) if name == key]
@@ -76,8 +81,3 @@ def find_column(key: ColumnKey, names: Sequence[str], keyword: str) -> int:
         f"{option(keyword, key)} names no column. The columns are {listed(names, 12)}; "
         f"their numbers run from 0 to {len(names) - 1}."
     )
-
-
-def find_columns(keys: Iterable[ColumnKey], names: Sequence[str], keyword: str) -> set[int]:
-    """The positions of several columns."""
-    return {find_column(key, names, keyword) for key in keys}

@@ -1,22 +1,21 @@
 """`read`: tell a file's format from its content, and pass it to the reader of that format."""
 
 import io
+import re
 import zipfile
+from dataclasses import replace
 
-from svmqp.data.assemble import from_columns
+from svmqp.data.arff import is_arff, read_arff
+from svmqp.data.arrays import read_arrays
 from svmqp.data.dataset import Dataset
-from svmqp.data.delimited import SEPARATORS, split_text
-from svmqp.data.layout import to_columns
+from svmqp.data.delimited import read_text
 from svmqp.data.libsvm import is_libsvm, read_libsvm
 from svmqp.data.limits import check_bytes
-from svmqp.data.npz import read_arrays
 from svmqp.data.options import ColumnKey, ColumnKeys, Options, as_keys
 from svmqp.data.source import Source, load, name_of, text_lines
-from svmqp.data.wording import listed, quoted
-from svmqp.data.workbook import split_workbook
+from svmqp.data.wording import listed
+from svmqp.data.workbook import read_workbook
 from svmqp.errors import InputError
-
-_FOR_TABLES = ("categorical", "numeric", "header", "separator", "decimal")
 
 
 def read(
@@ -36,7 +35,7 @@ def read(
     sheet: str | None = None,
     n_features: int | None = None,
 ) -> Dataset:
-    r"""Read labelled points from CSV, TSV, a whitespace table, xlsx, LIBSVM or npz.
+    r"""Read points from CSV, TSV, a whitespace table, xlsx, LIBSVM, ARFF, npz or MAT.
 
     The format is told from the content, which may be gzipped. Columns of words are one-hot
     encoded, and the result's `notes` state every decision. What is ambiguous raises an
@@ -46,7 +45,7 @@ def read(
     Args:
         source: A path, "-" for standard input, or an open file.
         target: What y is: "classes", "numbers" for regression, or "none" for points alone.
-        label: The column of labels, by default the last. In an npz archive, their array.
+        label: The column of labels, by default the last. In npz and MAT files, their array.
         positive: The class that is +1. Several other classes become one, "rest".
         drop: Columns to leave out.
         drop_missing: Drop the rows that have a missing cell, where they would be refused.
@@ -83,14 +82,8 @@ def read(
         n_features=n_features,
     )
     name = name_of(source)
-    notes: list[str] = []
     try:
-        content = load(source, notes)
-        if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            return _read_archive(name, content, options, notes)
-        lines, encoding = text_lines(content, encoding)
-        del content
-        return _read_text(name, lines, encoding, options, notes)
+        return replace(_read(source, name, options), name=name)
     except InputError as error:
         if repr(name) in str(error)[: len(repr(name)) + 12]:
             raise
@@ -101,43 +94,38 @@ def read(
         ) from None
 
 
-def _read_text(
-    name: str, lines: list[str], encoding: str, options: Options, notes: list[str]
-) -> Dataset:
-    if options.separator is None and is_libsvm(lines):
-        options.refuse("a LIBSVM file", "sheet", *_FOR_TABLES)
-        notes.append(f"Read as LIBSVM text in {encoding}.")
-        return read_libsvm(name, lines, options, notes)
-    options.refuse("a table of text", "sheet", "n_features")
-    remarks: list[str] = []
-    rows, separator, comment = split_text(lines, options.separator, remarks)
-    between = SEPARATORS.get(separator, repr(separator))
-    notes += [f"Read as a table in {encoding}, separated by {between}.", *remarks]
-    columns, has_header = to_columns(rows, options.header, comment, notes)
-    return from_columns(name, columns, options, notes, has_header=has_header, separator=separator)
+def _read(source: Source, name: str, options: Options) -> Dataset:
+    notes: list[str] = []
+    content = load(source, notes)
+    if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if _is_workbook(content):
+            return read_workbook(content, options, notes)
+        return read_arrays(name, content, options, notes)
+    if re.match(rb"MATLAB \d\.\d MAT", content):
+        return read_arrays(name, content, options, notes)
+    lines, encoding = text_lines(content, options.encoding)
+    del content
+    if is_arff(lines):
+        return read_arff(lines, options, [*notes, f"Read as ARFF in {encoding}."])
+    if options.separator is None and is_libsvm(lines, options):
+        return read_libsvm(lines, options, [*notes, f"Read as LIBSVM text in {encoding}."])
+    return read_text(lines, encoding, options, notes)
 
 
-def _read_archive(name: str, content: bytes, options: Options, notes: list[str]) -> Dataset:
+def _is_workbook(content: bytes) -> bool:
+    """Whether a zip archive is xlsx rather than npz. Any other is refused."""
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = archive.infolist()
+        members = zipfile.ZipFile(io.BytesIO(content)).infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise InputError(f"The archive is damaged: {error}. Save or fetch it again.") from error
     # zipfile gives no more of a member than the size that is recorded for it.
     check_bytes(sum(member.file_size for member in members), "Unpacked, the file")
-    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-        raise InputError("The archive is packed in a way that xlsx and npz are not. Unpack it.")
     files = [member.filename for member in members]
-    if any(file.endswith(".npy") for file in files):
-        options.refuse("an npz archive", "encoding", "sheet", "n_features", *_FOR_TABLES)
-        return read_arrays(name, content, options, notes)
-    if not any(file.startswith("xl/") for file in files):
+    is_npz = any(file.endswith(".npy") for file in files)
+    usual = all(m.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members)
+    if not usual or not (is_npz or any(file.startswith("xl/") for file in files)):
         raise InputError(
-            f"This zip archive ({listed(files, 3) or 'empty'}) is neither xlsx nor npz. "
+            f"This zip archive ({listed(files, 3) or 'empty'}) is not packed as xlsx or npz are. "
             "Unpack it, or save the data as CSV or xlsx."
         )
-    options.refuse("a workbook", "encoding", "separator", "n_features")
-    rows, sheet = split_workbook(content, options)
-    notes.append(f"Read as an Excel workbook, from the sheet {quoted(sheet)}.")
-    columns, has_header = to_columns(rows, options.header, None, notes)
-    return from_columns(name, columns, options, notes, has_header=has_header, separator=None)
+    return not is_npz

@@ -1,82 +1,77 @@
-"""From an Excel workbook to rows of cells."""
+"""Excel workbooks."""
 
 import io
 import warnings
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Any
 
+from svmqp.data.assemble import from_table
+from svmqp.data.cells import JOINT
+from svmqp.data.dataset import Dataset
+from svmqp.data.header import Row
 from svmqp.data.limits import check_shape
 from svmqp.data.options import Options
-from svmqp.data.table import JOINT, Row
+from svmqp.data.table import to_columns
 from svmqp.data.wording import listed, option, quoted
 from svmqp.errors import InputError
 
-if TYPE_CHECKING:
-    from openpyxl import Workbook
 
-
-def split_workbook(content: bytes, options: Options) -> tuple[list[Row], str]:
-    """The rows of the sheet that holds the table, and its name."""
+def read_workbook(content: bytes, options: Options, notes: list[str]) -> Dataset:
+    """The data set in the one sheet that holds a table."""
+    options.refuse("a workbook", "encoding separator n_features")
     try:
         import openpyxl
+
+        with warnings.catch_warnings(action="ignore"):  # about styles and drawings
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            name, rows = _chosen_sheet({sheet.title: sheet for sheet in book.worksheets}, options)
     except ImportError as error:
         raise InputError(
             "Reading an Excel workbook needs openpyxl. Install it with `pip install openpyxl` "
             "(the extra svmqp[course] has it), or save the sheet as CSV."
         ) from error
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and drawings, which are not read
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            return _chosen_sheet(book, options)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise
         raise InputError(
             f"The workbook is damaged: {quoted(str(error))}. Save it again, or as CSV."
         ) from error
+    notes.append(f"Read as an Excel workbook, from the sheet {quoted(name)}.")
+    columns, named = to_columns(iter(rows), options, None, notes)
+    return from_table(columns, options, notes, None, named)
 
 
-def _chosen_sheet(book: "Workbook", options: Options) -> tuple[list[Row], str]:
-    names = [sheet.title for sheet in book.worksheets]
-    wanted = names
-    if options.sheet is not None:
-        wanted = [name for name in names if name.casefold() == str(options.sheet).casefold()]
-        if not wanted:
-            raise InputError(
-                f"{option('sheet', options.sheet)} names no sheet. Choose from {listed(names)}."
-            )
-    tables = {}
-    for name in wanted:
-        book[name].reset_dimensions()  # some programs record a wrong size
-        rows = _rows(book[name].iter_rows(values_only=True), options.decimal or ".")
-        if sum(sum(map(bool, row.cells)) > 1 for row in rows) > 1:
-            tables[name] = rows
-        if len(tables) > 1:
-            raise InputError(
-                f"More than one sheet holds a table; the sheets are {listed(names)}. "
-                f"Choose one, as in {option('sheet', next(iter(tables)))}."
-            )
-    if not tables:
+def _chosen_sheet(sheets: dict[str, Any], options: Options) -> tuple[str, list[Row]]:
+    names, sheet = list(sheets), options.sheet
+    wanted = [name for name in names if sheet is None or name.casefold() == str(sheet).casefold()]
+    if not wanted:
+        raise InputError(f"{option('sheet', sheet)} names no sheet. Choose from {listed(names)}.")
+    tables = (
+        (name, rows)
+        for name in wanted
+        for rows in [_rows(sheets[name], options.decimal or ".")]
+        if sum(sum(map(bool, row.cells)) > (options.target != "none") for row in rows) > 1
+    )
+    if not (table := next(tables, None)):
         raise InputError(
             f"There is no table in {listed(wanted)}. Give each point a row, "
             "with its features and its label in cells of their own."
         )
-    name, rows = tables.popitem()
-    return rows, name
+    if next(tables, None):
+        raise InputError(
+            f"More than one sheet holds a table; the sheets are {listed(names)}. "
+            f"Choose one, as in {option('sheet', table[0])}."
+        )
+    return table
 
 
-def _rows(values: Iterable[tuple[object, ...]], mark: str) -> list[Row]:
+def _rows(sheet: Any, mark: str) -> list[Row]:
+    sheet.reset_dimensions()  # some programs record a wrong size
     rows, width = [], 0
-    for line, row in enumerate(values, start=1):
-        width = max(width, len(row))
-        check_shape(line - 1, width, "The sheet")
-        cells = [_text(value, mark) for value in row]
-        if any(cells):
+    for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+        check_shape(line - 1, width := max(width, len(values)), "The sheet")
+        if any(cells := [_text(value, mark) for value in values]):
             rows.append(Row(line, cells))
-    for padded in rows:
-        padded.cells.extend([""] * (width - len(padded.cells)))
-    return rows
+    return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
 
 
 def _text(value: object, mark: str) -> str:

@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import pytest
+from scipy.io import savemat
 
 from svmqp.data import read
 
@@ -11,6 +12,7 @@ X = [[1.5, -2.25], [0.125, 3.0], [1200.5, 4.0], [-1.0, 0.5]]
 Y = ["yes", "no", "yes", "no"]
 BODY = "1.5,-2.25,yes\n0.125,3,no\n1200.5,4,yes\n-1,0.5,no\n"
 CSV = "a,b,label\n" + BODY
+ARFF = "@relation r\n@attribute a numeric\n@attribute b real\n@attribute c {no,yes}\n@data\n" + BODY
 
 
 def parsed(content, **options):
@@ -20,6 +22,12 @@ def parsed(content, **options):
 def npz(**arrays):
     buffer = io.BytesIO()
     np.savez_compressed(buffer, **arrays)
+    return buffer.getvalue()
+
+
+def mat(**arrays):
+    buffer = io.BytesIO()
+    savemat(buffer, arrays, do_compression=True)
     return buffer.getvalue()
 
 

@@ -8,11 +8,12 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csc_array
 from sklearn.datasets import load_svmlight_file
 
 from svmqp.data import read
 from svmqp.errors import InputError
-from tests.data.samples import BODY, CSV, X, Y, npz, parsed, xlsx
+from tests.data.samples import ARFF, BODY, CSV, X, Y, mat, npz, parsed, xlsx
 
 GERMAN = CSV.replace(",", ";").replace(".", ",")
 FRAME = pd.DataFrame(X, columns=["a", "b"]).assign(label=Y)
@@ -48,6 +49,22 @@ FORMS = {
     "spaces": CSV.replace(",", " , "),
     "commas and tabs": CSV.replace(",", ",\t"),
     "quotes": FRAME.to_csv(index=False, quoting=1),
+    "single quotes": FRAME.to_csv(index=False, quoting=1, quotechar="'"),
+    "single quotes and spaces": FRAME.to_csv(index=False, quoting=1, quotechar="'", sep=" "),
+    "single quotes around commas": CSV.replace("1200.5", "'1,200.5'"),
+    "curly quotes": CSV.replace("1.5", "“1.5”").replace("4,yes", "4,‘yes’"),
+    "bytes": CSV.replace("yes", "b'yes'").replace("no", "b'no'"),
+    "excel's apostrophe": CSV.replace("-", "'-"),
+    "arff": ARFF,
+    "arff in capitals": "% Größe\r\n\r\n" + ARFF.upper().replace("NO", "no").replace("YES", "yes"),
+    "arff with quotes": ARFF.replace(" a ", " 'a b'\t").replace("4,yes", "4, 'yes'\n% end"),
+    "arff with tabs": ARFF.replace(BODY, BODY.replace(",", "\t")),
+    "arff with a string": ARFF.replace("{no,yes}", "string"),
+    "mat": mat(X=X, y=Y),
+    "mat with cells": mat(X=X, y=np.array(Y, dtype=object)[:, None], C=1),
+    "mat with a point in each column": mat(X=np.transpose(X), y=Y),
+    "mat, sparse": mat(X=csc_array(X), y=Y),
+    "mat with a second set": mat(X=X, y=Y, Xval=X[::-1], yval=Y[::-1]),
     "unicode minus": CSV.replace("-", "−"),
     "no header": BODY,
     "pandas index": FRAME.to_csv(),

@@ -8,10 +8,11 @@ import zipfile
 
 import numpy as np
 import pytest
+from scipy.sparse import csc_array
 
 from svmqp.data import limits, read
 from svmqp.errors import InputError
-from tests.data.samples import CSV, npz, parsed, xlsx
+from tests.data.samples import CSV, mat, npz, parsed, xlsx
 from tests.data.test_forms import FORMS, ROWS
 
 
@@ -33,6 +34,7 @@ def boastful_npz():
 PAST_A_LIMIT = {
     "gzip": lambda: gzip.compress(b"0" * 2**20) * 513,
     "npz": boastful_npz,
+    "sparse mat": lambda: mat(X=csc_array((90_000, 90_000)), y=[0, 1]),
     "rows": lambda: "1,1\n" * 1_000_002,
     "columns": lambda: "1," * 100_001 + "1\n",
     "index": lambda: "1 1:1\n-1 99999999999:1\n",
@@ -67,6 +69,13 @@ def test_the_size_of_files_streams_and_archives(tmp_path, monkeypatch):
             read(source)
 
 
+@pytest.mark.parametrize("X", [np.zeros((50, 50), np.uint8), {"inside": np.zeros(5000)}])
+def test_the_unpacked_size_of_a_mat_file(X, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 10_000)
+    with pytest.raises(InputError, match=r"unpacks.*limit"):
+        parsed(mat(X=X, y=[0, 1]))
+
+
 PIECES = [
     *(piece.encode() for piece in ',;\t|"\n\r #:.-e0\0−'),
     *(b"NA", b"nan", b"inf", b"1e999", b"9" * 30, b"\xff", b"\xff\xfe", b"\n\n", b",,", b"1,234"),
@@ -76,6 +85,7 @@ OPTIONS = [
     *({"header": flag} for flag in (True, False)),
     *({key: 0} for key in ("label", "drop", "categorical", "numeric", "positive")),
     *({"drop_missing": True}, {"decimal": ","}, {"separator": " "}, {"n_features": 2}),
+    *({"target": "none"}, {"target": "numbers"}),
 ]
 
 

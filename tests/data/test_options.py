@@ -5,9 +5,10 @@ import pickle
 import numpy as np
 import pytest
 
+from svmqp import fit, hard_margin
 from svmqp.data import read
 from svmqp.errors import InputError
-from tests.data.samples import BODY, CSV, X, npz, parsed
+from tests.data.samples import ARFF, BODY, CSV, X, mat, npz, parsed
 
 COUNTED = "n,a,y\n" + "".join(f"{i},{i % 3},{i % 2}\n" for i in range(12))
 
@@ -31,6 +32,10 @@ AMBIGUOUS = [
     ("y,a\n0,.5\n1,.25\n1,.75\n", "do not look like classes.*--label", {"label": "y"}),
     ("a:y\n1:0\n2:1\n", "one column.*--separator", {"separator": ":"}),
     ("長さ、cm,y\n1,0\n2,1\n".encode("shift_jis"), "--encoding", {"encoding": "shift_jis"}),
+    (ARFF.replace("0.125", "?"), "line 7, column 'a'.*--drop-missing", {"drop_missing": True}),
+    (mat(X=[[1], [np.nan], [3]], y=[0, 1, 1]), "row 2, column 'x1'", {"drop_missing": True}),
+    ("1.5 12:30 a\n2 9:15 b\n", "column 1.*times", {"drop": 1}),
+    ("a score y\n1 2:1 p\n2 0:3 q\n", "column 'score'.*pairs", {"drop": "score"}),
     (npz(X=X, p=[0, 1, 0, 1], q=[1, 1, 0, 0]), "--label", {"label": "q"}),
     (npz(X=[1, np.nan, 3], y=[0, 1, 1]), "row 1, column 'x1'", {"drop_missing": True}),
 ]
@@ -55,6 +60,22 @@ REFUSED = [
     ("1 1:2\n-1 1:x\n", {}, "Line 2 holds '1:x'"),
     ("1 1:2\n-1 1:2 1:3\n", {}, "Line 2.*twice"),
     ("1 1:2\n-1 5:2\n", {"n_features": 4}, "Line 2.*--n-features 4"),
+    ("1 7 1:2 2:0 3:1.5\n-1 7 1:-1 2:1 3:0\n", {}, "Line 1 holds '7'.*qid:7"),
+    ("1 1:2 2:0 first\n-1 1:-1 second\n", {}, "Line 1 holds 'first'.*LIBSVM"),
+    ("1 1:2, 2:0\n-1 1:-1, 2:1\n", {}, "Line 1 holds '1:2,'.*LIBSVM"),
+    ("1:2 2:0 1\n1:-1 2:1 -1\n", {}, "Line 1 begins with '1:2'"),
+    (ARFF.replace("3,no", "3,nope"), {}, "line 7.*'nope'.*declares 'no', 'yes'"),
+    (ARFF.replace("3,no", "3,no,1"), {}, "Line 7 has 4 cells"),
+    (ARFF.replace("real", "float"), {}, "Line 3 declares the type 'float'"),
+    (ARFF.replace("@data", ""), {}, "@data"),
+    (ARFF.replace(BODY, "{0 1, 2 yes}"), {}, "Line 6 is sparse"),
+    (ARFF.replace(BODY, ""), {}, "no data"),
+    (mat(X=X, y=[0, 1, 1]), {}, "a row for each"),
+    (mat(data={"X": X}), {}, "no matrix.*X and y"),
+    (mat(X=np.multiply(X, 1j), y=[0, 1, 0, 1]), {}, "real numbers"),
+    (mat(X=X, y=[0, 1, 0, 1])[:150], {}, "as a MAT file"),
+    (b"MATLAB 7.3 MAT-file".ljust(512), {}, "-v7"),
+    ("# Created by Octave\n# name: X\n 1 2\n 3 4\n# name: y\n 0\n 1\n", {}, "Octave.*-v7"),
     (npz(X=X, y=[0, 1]), {}, "a row for each"),
     (npz(X=np.array([{}, {}]), y=[0, 1]), {}, "pickled"),
     (pickle.dumps(X), {}, "pickle"),
@@ -84,6 +105,11 @@ def test_a_missing_file(tmp_path):
     ("labels", "positive", "y", "plus"),
     [
         ("+1 -1 1.0", None, [1, -1, 1], 1),
+        ("'+1' '-1' '+1'", None, [1, -1, 1], 1),
+        ("b'10' b'9'", None, [10, 9], 10),
+        ("(+1) (-1)", None, ["(+1)", "(-1)"], "(+1)"),
+        ("-ve +ve", None, ["-ve", "+ve"], "+ve"),
+        ("'a' 'b'", "'a'", ["a", "b"], "a"),
         ("9 10 9", None, [9, 10, 9], 10),
         ("+ - +", None, ["+", "-", "+"], "+"),
         ("Yes no Yes", None, ["Yes", "no", "Yes"], "Yes"),
@@ -137,3 +163,49 @@ def test_a_dataset_is_frozen():
     assert not any(array.flags.writeable for array in (data.X, data.y, data.lines))
     with pytest.raises(AttributeError):
         data.positive = "no"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "0,0,'-1'\n2,0,'+1'\n0,2,'+1'\n3,3,'+1'\n",
+        "'0',0,no\n'2',0,yes\n'0',2,yes\n'3',3,yes\n",
+        "'-1' 1:0\n'+1' 1:2\n'+1' 2:2\n'+1' 1:3 2:3\n",
+        npz(X=[[0, 0], [2, 0], [0, 2], [3, 3]], y=["'-1'", "'+1'", "'+1'", "'+1'"]),
+    ],
+    ids=["labels", "feature", "libsvm", "npz"],
+)
+def test_a_quoted_number_is_a_number(content):
+    data = parsed(content)
+    model = fit(hard_margin(data.X, data.y, positive=data.positive), "smo")
+    assert [*model.w, model.b] == pytest.approx([1, 1, -1], abs=1e-6)
+
+
+def test_apostrophes_are_no_quotes():
+    data = parsed("town,x,y\n't Zand,1,a\nL'Aquila,2,b\n't Zand,3,b\n\"a, 'b', c\",4,a\n")
+    assert data.feature_names == ("town='t Zand", "town=a, 'b', c", "town=L'Aquila", "x")
+
+
+NOTED = "a,b,note,class\n0,NA,NA,no\n0,0,NA,no\n1,0,NA,no\n0,1,late,no\n3,3,NA,yes\n4,4,late,yes\n"
+
+
+def test_the_column_that_costs_most_rows_is_named_first():
+    with pytest.raises(InputError, match=r"column 'note'.*--drop note.*keep 3 .*--drop-missing"):
+        parsed(NOTED)
+    assert "--drop note" in str(parsed(NOTED, drop_missing=True))
+    assert len(parsed(NOTED, drop="note", drop_missing=True).X) == 5
+    with pytest.raises(InputError, match=r"column 'note'.*taken for the labels; --label"):
+        parsed(NOTED, drop="class")
+    with pytest.raises(InputError, match=r"Every row.*--drop x2"):
+        parsed(npz(X=[[np.nan, np.nan], [1, np.nan], [2, np.nan]], y=[0, 1, 1]))
+
+
+def test_the_declarations_of_arff_decide_what_is_a_category():
+    data = parsed(
+        "@relation r\n@attribute grade {1, 2, 3}\n@attribute 'the sky' {NA, 'grün, blau'}\n"
+        "@attribute y {-1,+1}\n@data\n1,NA,+1\n3,'grün, blau',-1\n?,NA,-1\n",
+        drop_missing=True,
+    )
+    assert data.feature_names == ("grade=1", "grade=3", "the sky=grün, blau", "the sky=NA")
+    assert (data.X.tolist(), data.y.tolist()) == ([[1, 0, 0, 1], [0, 1, 1, 0]], [1, -1])
+    assert data.lines.tolist() == [6, 7]

@@ -49,3 +49,7 @@ def test_a_small_table_needs_no_large_library():
         "print({'sklearn', 'pandas', 'pooch', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_points_on_a_line_need_only_one_column():
+    assert parsed("x\n1.5\n2\n", target="none").X.tolist() == [[1.5], [2]]
