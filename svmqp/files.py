@@ -30,7 +30,9 @@ _DAMAGED = (
     zipfile.BadZipFile,
     zlib.error,
 )
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Almost any bytes pass for UTF-16 with no mark, so it is offered only where there are zero bytes.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_WITH_ZEROS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -47,10 +49,11 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     try:
         if encoding:
             return content.decode(encoding).removeprefix("\ufeff"), encoding
-        # The library's own ranking is for prose. A table is mostly digits and separators.
-        fits = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+        offered = _WITH_ZEROS if 0 in content[:32] else _ENCODINGS
+        fits = from_bytes(content, cp_isolation=offered, threshold=math.inf)
         if not fits:
             raise ValueError("it is neither Unicode nor Windows-1252")
+        # The library's own ranking is for prose. A table is mostly digits and separators.
         best = max(fits, key=lambda fit: ascii_share(str(fit)))
         return str(best), best.encoding.upper().replace("_", "-").replace("CP", "Windows-")
     except (ValueError, LookupError, TypeError) as error:

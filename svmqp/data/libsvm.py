@@ -23,7 +23,8 @@ _LINE = re.compile(r"[^\s:,;]++((?:\s++(?:qid|-?[0-9]++):[^\s:,;]*+)*+)")
 _PAIR = re.compile(
     r"(?i)([0-9]++):([+-]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[+-]?[0-9]++)?|nan))"
 )
-_NO_TIME = re.compile(r"(?<![^\s,;])(?!\d\d?:[0-5]\d(?![\d.]))\d++:[-+.\d]")
+# A pair that is no time of day, and not last, where it could be a class such as 2:1.
+_INNER_PAIR = re.compile(r"(?<!\S)(?!\d\d?:[0-5]\d(?![\d.]))\d++:[-+.\d]\S*+\s")
 
 
 def is_libsvm(lines: list[str], options: Options) -> bool:
@@ -34,8 +35,8 @@ def is_libsvm(lines: list[str], options: Options) -> bool:
         return True
     # Pairs among stray tokens are a fault in such a file, unless the user speaks of columns.
     faulty = [line for line in sample if not _LINE.fullmatch(line)]
-    paired = bool(faulty) and all(map(_NO_TIME.search, faulty))
-    return paired and not (options.drop or options.categorical or options.header)
+    paired = bool(faulty) and all(map(_INNER_PAIR.search, faulty))
+    return paired and not (options.drop or options.categorical or options.header is not None)
 
 
 def _content(line: str) -> str:

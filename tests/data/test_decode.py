@@ -1,5 +1,7 @@
 """Bytes to text: short tables, which give a detector little to go on."""
 
+import random
+
 import pytest
 
 from svmqp.errors import InputError
@@ -24,6 +26,16 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 def test_the_text_comes_back(text, encoding):
     content = text.encode(encoding, "replace")
     assert decode(content)[0] == content.decode(encoding)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_random_tables_come_back(encoding):
+    rng = random.Random(0)
+    cells = ["1", "17", "-0.5", "ID", "y", "Ça", "é", "Größe", "5 €", "±", "µm", "Zoë", "°C"]
+    for _ in range(100):
+        rows = (rng.choices(cells, k=3) for _ in range(rng.choice([2, 3, 30])))
+        text = "\n".join(map(rng.choice(",;\t").join, rows))
+        assert decode(text.encode(encoding))[0] == text
 
 
 def test_another_encoding_must_be_named():
