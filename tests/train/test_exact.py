@@ -9,10 +9,9 @@ import pytest
 
 import svmqp
 from svmqp import hard_margin, soft_margin, solve_exact
+from svmqp.exact.clock import Clock
 from svmqp.kernels import RBF, Linear, Polynomial, Precomputed
-from svmqp.svm.rational import rational_svm
-from svmqp.train.exact.clock import Clock
-from svmqp.train.exact.solve import solve_from
+from svmqp.train.exact.svm import solve_svm
 from tests.problems import CASES, EXACT, REFUSALS, XOR, blobs, case_svm
 
 
@@ -20,8 +19,8 @@ from tests.problems import CASES, EXACT, REFUSALS, XOR, blobs, case_svm
 @pytest.mark.parametrize("name", EXACT)
 def test_blackboard_answers(name, cold):
     known = EXACT[name]
-    svm, zero = known.svm(), [F(0)] * len(known.y)
-    exact = solve_from(rational_svm(svm), zero, Clock(60)) if cold else solve_exact(svm)
+    svm, zero = known.svm(), np.zeros(len(known.y) + 1)
+    exact = solve_svm(svm, Clock(60), zero) if cold else solve_exact(svm)
     assert exact.w == (None if known.w is None else tuple(known.w))
     assert exact.b_interval == known.b_interval
     assert exact.b == F(sum(known.b_interval), 2)
@@ -134,7 +133,7 @@ def test_only_the_centred_matrix_need_be_semidefinite():
 def test_a_grid_full_of_ties_does_not_cycle():
     X = [[i, j] for i in range(4) for j in range(4)] * 2
     y = [(-1) ** (i + j) for i, j in X]
-    exact = solve_from(rational_svm(soft_margin(X, y)), [F(1, 2)] * 32, Clock(60))
+    exact = solve_svm(soft_margin(X, y), Clock(60), np.full(33, 0.5))
     assert (exact.w, exact.objective) == ((0, 0), 32)
 
 

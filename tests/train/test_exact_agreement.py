@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 import svmqp
+from svmqp.exact.clock import Clock
 from svmqp.kernels import Linear, Polynomial
-from svmqp.svm.rational import rational_svm
-from svmqp.train.exact.clock import Clock
-from svmqp.train.exact.solve import solve_from
+from svmqp.train.exact.svm import solve_svm
 
 KERNELS = (Linear(), Linear(), Polynomial(degree=2), Polynomial(degree=3, gamma=F(1, 2), coef0=0))
 
@@ -34,7 +33,7 @@ def test_fit_agrees_with_fractions(seed):
     svm, form = random_problem(seed), ("primal", "dual")[seed % 2]
     try:
         # From α = 0, so that the exact answer owes nothing to fit.
-        exact = solve_from(rational_svm(svm), [F(0)] * len(svm.y), Clock(60))
+        exact = solve_svm(svm, Clock(60), np.zeros(len(svm.y) + 1))
     except svmqp.NotSeparableError:
         for solve in (svmqp.fit, svmqp.solve_exact):
             with pytest.raises(svmqp.NotSeparableError):

@@ -1,6 +1,39 @@
-"""Solving an SVM in rational arithmetic."""
+"""`solve_exact`, which hands each kind of problem to `svmqp.exact`."""
 
+from typing import Any
+
+from svmqp.display.progress import progress
+from svmqp.errors import InputError
+from svmqp.exact import solve_qp
+from svmqp.exact.clock import Clock
+from svmqp.qp.problem import QP
+from svmqp.svm.problem import SVM
 from svmqp.train.exact.solution import ExactSolution
-from svmqp.train.exact.solve import solve_exact
+from svmqp.train.exact.svm import solve_svm
 
 __all__ = ["ExactSolution", "solve_exact"]
+
+
+def solve_exact(svm: SVM | QP, *, time_limit: float = 60.0) -> Any:
+    """Solve an SVM or a QP in fractions, and verify KKT and a gap of exactly 0.
+
+    Integers, Fractions and Decimals are kept, and a float is read as the decimal that it prints as.
+    A problem without an optimum raises its usual error, with a certificate in fractions. An SVM's
+    kernel is linear, polynomial or precomputed. After `time_limit` seconds it raises SolverError.
+
+    >>> from svmqp import soft_margin
+    >>> exact = solve_exact(soft_margin([[1, 1], [1, -1], [-1, 0]], [1, 1, -1], C=0.3))
+    >>> print(*exact.w, exact.b, exact.objective, exact.gap)
+    3/5 0 2/5 21/50 0
+    >>> print(*solve_exact(QP(P=[[2, 0], [0, 4]], c=[0, 0], A=[1, 1], k=1)).x)
+    2/3 1/3
+    """
+    with progress("Solving in exact arithmetic"):
+        if isinstance(svm, SVM):
+            return solve_svm(svm, Clock(time_limit))
+        if isinstance(svm, QP):
+            return solve_qp(svm, time_limit=time_limit)
+    raise InputError(
+        f"Expected an SVM or a QP, not {type(svm).__name__}. "
+        "Build one with svmqp.soft_margin(X, y) or svmqp.QP(P=..., c=...)."
+    )

@@ -1,17 +1,15 @@
-"""A solution in fractions."""
+"""An SVM's solution in fractions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
 from svmqp.display.table import Displayed, Table
+from svmqp.exact.scaled import in_full, shown
+from svmqp.exact.solution import ABRIDGED, PROVED
 from svmqp.qp.report import OptimalityReport
 from svmqp.svm.problem import SVM
-
-# A fraction with a longer numerator or denominator is shown as a decimal.
-_LONGEST_SHOWN = 10**12
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -40,13 +38,13 @@ class ExactSolution(Displayed):
     def to_dict(self) -> dict[str, Any]:
         """The solution as JSON values, with each fraction as a string such as "3/20"."""
         return {
-            "w": None if self.w is None else [*map(_in_full, self.w)],
-            "b": _in_full(self.b),
-            "b_interval": [*map(_in_full, self.b_interval)],
-            "alpha": [*map(_in_full, self.alpha)],
-            "xi": [*map(_in_full, self.xi)],
-            "objective": _in_full(self.objective),
-            "gap": _in_full(self.gap),
+            "w": None if self.w is None else [*map(in_full, self.w)],
+            "b": in_full(self.b),
+            "b_interval": [*map(in_full, self.b_interval)],
+            "alpha": [*map(in_full, self.alpha)],
+            "xi": [*map(in_full, self.xi)],
+            "objective": in_full(self.objective),
+            "gap": in_full(self.gap),
             "report": self.report.to_dict(),
         }
 
@@ -62,25 +60,7 @@ class ExactSolution(Displayed):
             self.report.title,
             figures,
             Table(("point", "label", "α", "ξ"), rows),
-            *["≈ marks a fraction too long to show; to_dict() has every digit."] * long,
+            *[ABRIDGED] * long,
             *self.report.notes,
-            "PROVED: every KKT condition holds exactly, and the duality gap is 0.",
+            PROVED,
         ]
-
-
-def shown(value: Fraction) -> str:
-    """The fraction if it is short, and otherwise its first digits.
-
-    >>> shown(Fraction(3, 20)), shown(Fraction(2, 3) ** 40)
-    ('3/20', '≈9.04377268e-8')
-    """
-    if max(abs(value.numerator), value.denominator) < _LONGEST_SHOWN:
-        return str(value)
-    excess = max(0, min(value.numerator.bit_length(), value.denominator.bit_length()) - 128)
-    return f"≈{Context(prec=9).divide(value.numerator >> excess, value.denominator >> excess):g}"
-
-
-def _in_full(value: Fraction) -> str:
-    # str() refuses an integer of more than 4,300 digits, and Decimal does not.
-    numerator = str(Decimal(value.numerator))
-    return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"

@@ -1,4 +1,4 @@
-"""Exact solutions of Hx = r for a semidefinite integer H, by Dixon's p-adic lifting.
+"""Exact linear algebra on integer matrices, by Dixon's p-adic lifting (1982).
 
 Elimination in fractions spends n³ operations on numbers as long as the answer. Lifting inverts H
 once modulo a small prime p, gets one base-p digit of x from each product with H, and at the end
@@ -11,59 +11,95 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmqp.svm.rational import Scaled, too_large
-from svmqp.train.exact.clock import Clock
+from svmqp.exact.clock import Clock
+from svmqp.exact.elimination import reduce_rows
+from svmqp.exact.scaled import Scaled, require_at_most
 
 MAX_ANSWER_DIGITS = 60_000
 
-# Below this, a sum of 2,048 products of two digits is exact in float64.
-_PRIME_BOUND = 2**21
+# The largest prime below 2²¹, so that a sum of 2,048 products of two digits is exact in float64.
+_FIRST_PRIME = 2**21 - 9
+# Up to this many rows, elimination is quicker.
+_FEW_ROWS = 14
 
 
-class Outcome(NamedTuple):
-    """x with Hx = r, or if H is `singular`, x ≠ 0 with Hx = 0."""
+class Minor(NamedTuple):
+    """A largest submatrix that is nonsingular modulo p, and its inverse there."""
 
-    x: Scaled
-    singular: bool
+    rows: list[int]
+    columns: list[int]
+    inverse: np.ndarray
 
 
-def solve_or_null(H: np.ndarray, r: np.ndarray, clock: Clock) -> Outcome:
-    """Solve Hx = r, or find a null vector of H.
+def solve_nonsingular(H: np.ndarray, r: np.ndarray, clock: Clock) -> Scaled:
+    """The x with Hx = r.
 
     >>> H, r = np.array([[2, 1], [1, 3]], dtype=object), np.array([1, 0], dtype=object)
-    >>> solve_or_null(H, r, Clock(1)).x.fractions()
+    >>> solve_nonsingular(H, r, Clock(1)).fractions()
     (Fraction(3, 5), Fraction(-1, 5))
     """
+    if len(H) <= _FEW_ROWS:
+        (reduced, denominator), _ = reduce_rows(np.column_stack([H, r]), clock)
+        return Scaled(reduced[:, -1], denominator)
+    # Rows of a common denominator often share a long factor.
+    factors = np.array([math.gcd(*row) for row in H], dtype=object)
+    common = math.lcm(*factors)
+    H, r = H // factors[:, None], r * (common // factors)
     for p in _primes():
-        inverse = _leading_inverse(H, p)
-        k = len(inverse)
-        if k == len(H):
-            return Outcome(_lift(H, r, inverse, p, clock), singular=False)
-        # Column k depends on those before it, unless p divides a pivot by chance.
-        mix, unit = _lift(H[:k, :k], -H[:k, k], inverse, p, clock)
-        null = np.array([*mix, unit, *[0] * (len(H) - k - 1)], dtype=object)
-        if H[k] @ null == 0:  # then xᵀHx = 0, which for a semidefinite H means Hx = 0
-            return Outcome(Scaled(null, unit), singular=True)
-    raise AssertionError("No pivot within the limits has so many prime factors.")
+        rows, _, inverse = _largest_minor(H, p, clock)
+        if len(rows) == len(H):  # unless p divides the determinant by chance
+            x, denominator = _lift(H[rows], r[rows], inverse, p, clock)
+            return Scaled(x, denominator * common)
+    raise AssertionError("No determinant within the limits has so many prime factors.")
+
+
+def independent_columns(H: np.ndarray, clock: Clock) -> list[int]:
+    """Columns of a symmetric H on which it is nonsingular: nearly always as many as can be."""
+    if len(H) <= _FEW_ROWS:
+        return reduce_rows(H, clock)[1]
+    return _largest_minor(H, _FIRST_PRIME, clock).columns
+
+
+def has_null_vector(H: np.ndarray, clock: Clock) -> bool:
+    """Whether Hx = 0 for some x ≠ 0."""
+    m, n = H.shape
+    if m < n or n <= _FEW_ROWS:
+        return m < n or len(reduce_rows(H, clock)[1]) < n
+    for p in _primes():
+        rows, columns, inverse = _largest_minor(H, p, clock)
+        if len(columns) == n:
+            return False
+        other = H[:, min(set(range(n)) - set(columns))]
+        mix, denominator = _lift(H[np.ix_(rows, columns)], other[rows], inverse, p, clock)
+        if np.array_equal(H[:, columns] @ mix, other * denominator):
+            return True
+    raise AssertionError("No minor within the limits has so many prime factors.")
 
 
 def _primes() -> Iterator[int]:
-    for p in range(_PRIME_BOUND - 1, 2, -2):
+    for p in range(_FIRST_PRIME, 2, -2):
         if all(p % q for q in range(3, math.isqrt(p) + 1, 2)):
             yield p
 
 
-def _leading_inverse(H: np.ndarray, p: int) -> np.ndarray:
-    """Gauss–Jordan modulo p, up to the first zero pivot: the inverse of that leading block."""
-    M = (H % p).astype(np.int64)
-    for k in range(len(M)):
-        if M[k, k] == 0:
-            return M[:k, :k]
-        reciprocal, column = pow(int(M[k, k]), -1, p), M[:, k].copy()
-        M[:, k], M[k, k], column[k] = 0, 1, 0
-        M[k] = M[k] * reciprocal % p
-        M = (M - np.outer(column, M[k])) % p
-    return M
+def _largest_minor(H: np.ndarray, p: int, clock: Clock) -> Minor:
+    """Gauss–Jordan in place, modulo p."""
+    M, unused = (H % p).astype(np.int64), np.ones(len(H), bool)
+    rows, columns = [], []
+    for j in range(M.shape[1]):
+        clock.check()
+        column = M[:, j].copy()
+        if not column[unused].any():
+            continue
+        i = int((column * unused).argmax())
+        reciprocal = pow(int(column[i]), -1, p)
+        M[:, j], M[i, j], column[i], unused[i] = 0, 1, 0, False
+        M[i] = M[i] * reciprocal % p
+        touched = column.nonzero()[0]
+        M[touched] = (M[touched] - np.outer(column[touched], M[i])) % p
+        rows.append(i)
+        columns.append(j)
+    return Minor(rows, columns, M[np.ix_(rows, columns)])
 
 
 def _lift(H: np.ndarray, r: np.ndarray, inverse: np.ndarray, p: int, clock: Clock) -> Scaled:
@@ -71,10 +107,9 @@ def _lift(H: np.ndarray, r: np.ndarray, inverse: np.ndarray, p: int, clock: Cloc
     if not r.any():
         return Scaled(r, 1)
     # Cramer's rule and Hadamard's inequality bound the denominator and the numerators of x.
-    most_denominator = math.prod(H.diagonal())
+    most_denominator = math.prod(math.isqrt(square) + 1 for square in (H * H).sum(axis=1))
     most_numerator = most_denominator * abs(r).sum()
-    if (length := int(math.log10(most_numerator))) > MAX_ANSWER_DIGITS:
-        raise too_large(length, MAX_ANSWER_DIGITS, "digits in each fraction")
+    require_at_most(int(math.log10(most_numerator)), MAX_ANSWER_DIGITS, "digits in each fraction")
     count = _length(2 * most_numerator * most_denominator, p)
 
     layers, given = _to_digits(H, p).reshape(-1, n).astype(float), _to_digits(r, p)

@@ -1,49 +1,31 @@
-"""Whether the centred Gram matrix is positive semidefinite, decided exactly."""
+"""Whether a symmetric integer matrix is positive semidefinite, decided exactly."""
 
 from collections.abc import Iterator
 from decimal import Context, Decimal, localcontext
-from fractions import Fraction
 
 import numpy as np
 
-from svmqp.arrays import frozen
-from svmqp.display.text import number, vector
-from svmqp.errors import NotConvexError
-from svmqp.qp.convexity import Curvature
-from svmqp.svm.exact_check import nearest_float
-from svmqp.svm.problem import require_convex
-from svmqp.svm.rational import RationalSVM
-from svmqp.train.exact.clock import Clock
-from svmqp.train.exact.lifting import solve_or_null
-from svmqp.train.exact.pivoting import differenced
+from svmqp.exact.clock import Clock
+from svmqp.exact.lifting import solve_nonsingular
 
 # The digits of the trial factorisation: enough to see through the rounding of float64 twice over.
 _DIGITS = 57
-
-
-def require_exactly_convex(problem: RationalSVM, clock: Clock) -> None:
-    """Raise NotConvexError unless vᵀKv ≥ 0 for every v that sums to 0."""
-    if problem.svm.kernel.is_mercer:
-        return
-    require_convex(problem.svm)  # what float64 can see needs no word about decimals
-    H = differenced(problem.K.integers)
-    if (u := negative_direction(H, clock)) is None:
-        return
-    v = np.array([-u.sum(), *u], dtype=object)
-    curvature = nearest_float(Fraction(u @ H @ u, (v @ v) * problem.K.denominator))
-    direction = (v / abs(v).max()).astype(float)
-    direction /= np.linalg.norm(direction)
-    raise NotConvexError(
-        "The problem is not convex when its numbers are read exactly, each float as the decimal "
-        f"that it prints as: the centred Gram matrix has the curvature {number(curvature)} along "
-        f"{vector(direction)}. It is slightly indefinite, as rounding often leaves a singular "
-        "matrix. Give K in Fractions, or give the points and their kernel, or use certify.",
-        Curvature(curvature, frozen(direction)),
-    )
+# Up to this many rows, elimination is quicker than that trial.
+_FEW_ROWS = 12
 
 
 def negative_direction(H: np.ndarray, clock: Clock) -> np.ndarray | None:
     """Integers u with uᵀHu < 0, or None if the symmetric integer matrix H is semidefinite."""
+    if len(used := np.flatnonzero(H.any(axis=1))) < len(H):
+        if (part := negative_direction(H[np.ix_(used, used)], clock)) is None:
+            return None
+        u = np.zeros(len(H), dtype=object)
+        u[used] = part
+        return u
+    if np.all(2 * H.diagonal() >= abs(H).sum(axis=1)):  # Gershgorin's discs are all on the right
+        return None
+    if len(H) <= _FEW_ROWS:
+        return _eliminate(H, clock)
     # A factorisation in long decimals settles most matrices, and integers check what it says.
     with localcontext(Context(prec=_DIGITS)):
         L, order, rest = _cholesky(H, clock)
@@ -117,7 +99,7 @@ def _eliminate(H: np.ndarray, clock: Clock) -> np.ndarray | None:
         if S.diagonal().min() < 0 or S.diagonal().max() == 0:
             tail = next(z for z in _suspects(S) if z @ S @ z < 0)
             right = -H[pivots][:, rows] @ tail
-            head = solve_or_null(H[pivots][:, pivots], right, clock).x
+            head = solve_nonsingular(H[pivots][:, pivots], right, clock)
             u = np.zeros(len(H), dtype=object)
             u[pivots], u[rows] = head.integers, tail * head.denominator
             return u

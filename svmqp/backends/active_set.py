@@ -1,0 +1,39 @@
+"""The back-end "active-set": our own method, on NumPy and SciPy alone."""
+
+import time
+
+import numpy as np
+
+from svmqp.active_set.box import Layout
+from svmqp.active_set.floats import solve_box
+from svmqp.active_set.leaps import leap
+from svmqp.arrays import as_positive
+from svmqp.backends.claim import Claim, Settings
+from svmqp.errors import InputError
+from svmqp.qp.problem import QP, float_matrices
+
+# A problem of 1,000 unknowns fits in any of its forms: a factored dual has twice the variables.
+MAX_VARIABLES = 2_500
+MAX_ROWS = 20_000
+
+
+def run_active_set(qp: QP, settings: Settings) -> Claim:
+    """Solve to rounding, so `solver_tol` has no effect. The one option is `max_iter`."""
+    deadline = time.perf_counter() + settings.time_limit
+    options = dict(settings.solver_options)
+    most = int(as_positive(options.pop("max_iter"), "max_iter")) if "max_iter" in options else None
+    if options:
+        raise InputError(f"active-set has no option {next(iter(options))!r}. It takes 'max_iter'.")
+    n, rows = len(qp.c), len(qp.h) + len(qp.k)
+    if n > MAX_VARIABLES or rows > MAX_ROWS:
+        raise InputError(
+            f"active-set is limited to {MAX_VARIABLES:,} variables and {MAX_ROWS:,} constraints, "
+            f"and this QP has {n:,} and {rows:,}. Use backend='clarabel' or, for an SVM, 'smo'."
+        )
+    matrices = float_matrices(qp)
+    with np.errstate(all="ignore"):  # what overflows fails its check
+        if most is None and isinstance(matrices.P, np.ndarray) and (found := leap(matrices)):
+            return Claim(found[0], "optimal", found[1])
+        layout = Layout(matrices)
+        z, w, _, status, pivots = solve_box(layout.box, deadline, most)
+        return Claim(None if "infeasible" in status else layout.expand(z, w), status, pivots)

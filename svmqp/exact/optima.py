@@ -1,0 +1,93 @@
+"""All the optima of a QP, from one of them.
+
+Any optimal x goes with any optimal (λ, ν), so they form two polyhedra (Mangasarian, 1988, "A
+simple characterization of solution sets of convex programs").
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import as_fraction
+from svmqp.exact.clock import Clock
+from svmqp.exact.elimination import reduce_rows
+from svmqp.exact.kkt_point import feasible_point
+from svmqp.exact.lifting import has_null_vector
+from svmqp.exact.scaled import ZERO, Scaled
+from svmqp.qp.matrices import Matrices
+
+
+@dataclass(frozen=True, eq=False)
+class Polyhedron:
+    """`point` + v, for every v with Ev = 0 and Fv ≤ `room`. v is 0 outside the entries `moving`."""
+
+    point: np.ndarray
+    moving: np.ndarray
+    E: np.ndarray
+    F: np.ndarray
+    room: np.ndarray
+
+    def is_one_point(self, clock: Clock) -> bool:
+        """Whether no v ≠ 0 has Ev = 0, and Fv ≤ 0 in the rows without room."""
+        tight = self.F[self.room == 0]
+        if not has_null_vector(Scaled.of(self.E).integers, clock):
+            return True
+        if has_null_vector(Scaled.of(np.vstack([self.E, tight])).integers, clock):
+            return False
+        return not self._reaches(-tight.sum(axis=0), clock)
+
+    def varies(self, entries: Iterable[int], clock: Clock) -> bool:
+        """Whether any of these entries takes more than one value."""
+        picks = (np.where(self.moving == i, 1, 0) for i in entries if i in self.moving)
+        return any(self._reaches(pick, clock) or self._reaches(-pick, clock) for pick in picks)
+
+    def member(self, wanted: Mapping[int, Any], clock: Clock) -> np.ndarray | None:
+        """A member whose entries have these values, or lie in these (low, high) ranges."""
+        rows, room, fits = [*self.F], [*self.room], True
+        for i, value in wanted.items():
+            low, high = map(as_fraction, value if isinstance(value, tuple) else (value, value))
+            pick, fits = np.where(self.moving == i, 1, 0), fits and low <= self.point[i] <= high
+            rows += [pick, -pick]
+            room += [high - self.point[i], self.point[i] - low]
+        point = self.point.copy()
+        if fits:
+            return point
+        G = np.array(rows, dtype=object).reshape(len(rows), len(self.moving))
+        v = feasible_point(G, np.array(room), self.E, np.full(len(self.E), ZERO), clock)
+        if v is None:
+            return None
+        point[self.moving] += v
+        return point
+
+    def _reaches(self, row: np.ndarray, clock: Clock) -> bool:
+        """Whether a direction into the polyhedron has row·v = 1."""
+        tight, k = self.F[self.room == 0], np.array([*[ZERO] * len(self.E), Fraction(1)])
+        A = np.vstack([self.E, row])
+        return feasible_point(tight, np.full(len(tight), ZERO), A, k, clock) is not None
+
+
+def optimal_points(M: Matrices, x: np.ndarray, lam: np.ndarray) -> Polyhedron:
+    """Every optimal x has the same Px, and keeps each row with λ > 0 active. P is semidefinite."""
+    E = np.vstack([M.P[M.P.any(axis=1)], M.A, M.G[lam > 0]])
+    return Polyhedron(x, np.arange(len(x)), E, M.G[lam == 0], _slacks(M, x)[lam == 0])
+
+
+def optimal_multipliers(M: Matrices, x: np.ndarray, prices: np.ndarray) -> Polyhedron:
+    """Every optimal (λ, ν) has the same Gᵀλ + Aᵀν, with λ ≥ 0 on the active rows alone."""
+    active = np.flatnonzero(_slacks(M, x) == 0)
+    moving = np.concatenate([active, len(M.h) + np.arange(len(M.k))])
+    signs = -np.eye(len(active), len(moving), dtype=int).astype(object)
+    return Polyhedron(prices, moving, np.vstack([M.G[active], M.A]).T, signs, prices[active])
+
+
+def independent_equalities(M: Matrices, clock: Clock) -> list[int]:
+    """Rows of A that span all of its rows."""
+    return reduce_rows(Scaled.of(M.A).integers.T, clock)[1]
+
+
+def _slacks(M: Matrices, x: np.ndarray) -> np.ndarray:
+    slacks = Scaled.of(M.G).times(Scaled.of(-x)).plus(Scaled.of(M.h))
+    return np.array(slacks.fractions(), dtype=object)
