@@ -32,7 +32,7 @@ _DAMAGED = (
 )
 # Almost any bytes pass for UTF-16 with no mark, so it is offered only where there are zero bytes.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_WITH_ZEROS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_WITH_ZEROS = [*_ENCODINGS, "utf_32", "utf_16_le", "utf_16_be"]
 
 
 def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -43,18 +43,18 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """
     from charset_normalizer import from_bytes
 
-    def ascii_share(text: str) -> float:
-        return (len(text.encode("ascii", "ignore")) - text.count("\0")) / max(len(text), 1)
+    def share_of_separators(text: str) -> tuple[float, int]:
+        return sum(map(text.count, ",;|\t\r\n ")) / max(len(text), 1), -len(text)
 
     try:
         if encoding:
             return content.decode(encoding).removeprefix("\ufeff"), encoding
-        offered = _WITH_ZEROS if 0 in content[:32] else _ENCODINGS
+        offered = _WITH_ZEROS if 0 in content[:4096] else _ENCODINGS
         fits = from_bytes(content, cp_isolation=offered, threshold=math.inf)
         if not fits:
             raise ValueError("it is neither Unicode nor Windows-1252")
-        # The library's own ranking is for prose. A table is mostly digits and separators.
-        best = max(fits, key=lambda fit: ascii_share(str(fit)))
+        # The library's own ranking is for prose. A wrong encoding dilutes a table's separators.
+        best = max(fits, key=lambda fit: share_of_separators(str(fit)))
         return str(best), best.encoding.upper().replace("_", "-").replace("CP", "Windows-")
     except (ValueError, LookupError, TypeError) as error:
         raise InputError(

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
+class Dataset(ReadOnly):
     """Labelled points, with an account of where they came from.
 
     Attributes:
         X: The points, one a row, as float64.
-        y: Their labels, as numbers or as words. With `target="none"`, each is +1.
+        y: Their labels, as numbers or as words, or the targets of a regression. With
+            `target="none"`, each is +1.
         positive: The label that is +1, or None unless there are one or two classes.
         feature_names: A name for each column of X. A one-hot column is "column=category".
         label_name: The name of the column that held the labels.

@@ -25,6 +25,9 @@ def deskew(X: Any) -> np.ndarray:
     With the ink as a distribution over rows r and columns c, the slant is s = Cov(r, c) / Var(r).
     The shear c ↦ c − s(r − mean r) makes it 0. Grey values are interpolated linearly.
 
+    Args:
+        X: Square images, one in each row.
+
     >>> deskew([0, 0, 1,
     ...         0, 1, 0,
     ...         1, 0, 0]).reshape(3, 3).round(9)
@@ -56,6 +59,11 @@ def deskew(X: Any) -> np.ndarray:
 def shift(X: Any, down: int = 0, right: int = 0) -> np.ndarray:
     """Each image moved by whole pixels, with paper where it left. The result has the shape of X.
 
+    Args:
+        X: Square images, one in each row.
+        down: How many pixels down; a negative number moves up.
+        right: How many pixels to the right; a negative number moves left.
+
     >>> shift([[1, 2,
     ...         0, 3]], right=1)
     array([[0., 1., 0., 0.]])
@@ -71,8 +79,11 @@ def virtual_support_vectors(
     A moved digit is the same digit, and an SVM learns that from moved copies. Only the support
     vectors shape its answer, so only they are copied (Schölkopf, Burges and Vapnik, 1996).
 
-    `support` holds rows of X, as `SVC.support_` and `model.support` do, or is a mask. `shifts` are
-    pairs (down, right); the default is one pixel in each of the four directions.
+    Args:
+        X: Square images, one in each row.
+        y: Their labels.
+        support: Rows of X, as `SVC.support_` and `model.support` hold them, or a mask.
+        shifts: Pairs (down, right). The default is one pixel in each of the four directions.
 
     >>> X, y = virtual_support_vectors([[1, 0, 0, 0], [0, 0, 0, 1]], [3, 7], [0], [(1, 0)])
     >>> X.tolist(), y.tolist()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.data.dataset import Dataset
 from svmqp.data.download import Remote, fetch
 from svmqp.data.reader import read
@@ -46,7 +46,7 @@ _DIGITS_TRAIN = 1347  # three quarters
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Proteins:
+class Proteins(ReadOnly):
     """Protein sequences, labelled by where in the cell they are found.
 
     Attributes:
@@ -73,6 +73,10 @@ def load_usps() -> tuple[Dataset, Dataset]:
 
     The files are looked for in the folder SVMQP_DATA, then in a cache, and are then downloaded.
     Without a network, an `InputError` says which file to put where.
+
+    >>> train, test = load_usps()  # doctest: +SKIP
+    >>> train.X.shape, test.X.shape  # doctest: +SKIP
+    ((7291, 256), (2007, 256))
     """
 
     def part(which: str) -> Dataset:
@@ -103,7 +107,12 @@ def load_digits() -> tuple[Dataset, Dataset]:
 
 
 def load_proteins() -> Proteins:
-    """325 extracellular (+1) and 307 mitochondrial (−1) human proteins, found as `load_usps` is."""
+    """325 extracellular (+1) and 307 mitochondrial (−1) human proteins, found as `load_usps` is.
+
+    >>> proteins = load_proteins()  # doctest: +SKIP
+    >>> len(proteins.sequences), int(proteins.y.sum())  # doctest: +SKIP
+    (632, 18)
+    """
     outside = fetch(REMOTES["extracellular"], _parse_fasta)
     inside = fetch(REMOTES["mitochondrial"], _parse_fasta)
     y = frozen(np.repeat([1.0, -1.0], [len(outside), len(inside)]))

@@ -21,7 +21,9 @@ def read_workbook(content: bytes, options: Options, notes: list[str]) -> Dataset
     try:
         import openpyxl
 
-        with warnings.catch_warnings(action="ignore"):  # about styles and drawings
+        with warnings.catch_warnings():
+            # About styles and drawings. No wider, since threads can leave a filter in place.
+            warnings.filterwarnings("ignore", module="openpyxl")
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             name, rows = _chosen_sheet({sheet.title: sheet for sheet in book.worksheets}, options)
     except ImportError as error:

@@ -43,3 +43,15 @@ def test_another_encoding_must_be_named():
     with pytest.raises(InputError, match="--encoding"):
         decode(content)
     assert decode(content, "shift_jis")[0] == TEXTS["japanese"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["-1,нет\n1,да", "实验数据" * 5 + "\n重量,类\n2,1\n3,0\n"])
+def test_unmarked_utf16_in_other_scripts(text, encoding):
+    assert decode(text.encode(encoding))[0] == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_padding_with_zeros_is_not_utf16(encoding):
+    text = "é,b,y\n1,2,0\n3,4,1\n\0\0"
+    assert decode(text.encode(encoding))[0] == text

@@ -1,5 +1,6 @@
 """Labels, columns, and the messages about what is ambiguous."""
 
+import copy
 import pickle
 
 import numpy as np
@@ -161,7 +162,8 @@ def test_names_stay_text():
 
 def test_a_dataset_is_frozen():
     data = parsed(CSV)
-    assert not any(array.flags.writeable for array in (data.X, data.y, data.lines))
+    for each in (data, copy.deepcopy(data), pickle.loads(pickle.dumps(data))):
+        assert not any(array.flags.writeable for array in (each.X, each.y, each.lines))
     with pytest.raises(AttributeError):
         data.positive = "no"
 
