@@ -51,7 +51,7 @@ class Column:
         """The cells, from top to bottom."""
         return self.text.split(JOINT)
 
-    def at(self, row: int) -> str:
+    def at(self, row: int | np.integer) -> str:
         """How a message begins that is about one cell."""
         cell = self.cells[row] if self.text or not self.values.size else str(self.values[row])
         content = f"holds {quoted(cell)}" if cell else "is empty"

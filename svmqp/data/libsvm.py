@@ -23,8 +23,9 @@ _LINE = re.compile(r"[^\s:,;]++((?:\s++(?:qid|-?[0-9]++):[^\s:,;]*+)*+)")
 _PAIR = re.compile(
     r"(?i)([0-9]++):([+-]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[+-]?[0-9]++)?|nan))"
 )
-# A pair that is no time of day, and not last, where it could be a class such as 2:1.
-_INNER_PAIR = re.compile(r"(?<!\S)(?!\d\d?:[0-5]\d(?![\d.]))\d++:[-+.\d]\S*+\s")
+_LIKE_A_PAIR = re.compile(r"(?<!\S)\d++:[-+.\d]")
+# Neither a time, such as 9:15 or 9:15.5, nor a class at the end of the line, such as 2:1.
+_SURE_PAIR = re.compile(r"(?<!\S)(?!\d\d?:[0-5]\d(?!\d))\d++:(?:-\d|\d*+\.\d|[+\d]\S*+\s)")
 
 
 def is_libsvm(lines: list[str], options: Options) -> bool:
@@ -35,8 +36,9 @@ def is_libsvm(lines: list[str], options: Options) -> bool:
         return True
     # Pairs among stray tokens are a fault in such a file, unless the user speaks of columns.
     faulty = [line for line in sample if not _LINE.fullmatch(line)]
-    paired = bool(faulty) and all(map(_INNER_PAIR.search, faulty))
-    return paired and not (options.drop or options.categorical or options.header is not None)
+    of_columns = options.drop or options.categorical or options.label or options.header is not None
+    paired = all(map(_LIKE_A_PAIR.search, faulty)) and any(map(_SURE_PAIR.search, faulty))
+    return paired and not of_columns
 
 
 def _content(line: str) -> str:

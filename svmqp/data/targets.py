@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.data.cells import folded, number, tidy, unquoted
+from svmqp.data.cells import folded, is_number, number, tidy, unquoted
 from svmqp.data.columns import Column
 from svmqp.data.features import mostly_distinct
 from svmqp.data.limits import MAX_LABEL_LENGTH
@@ -15,8 +15,10 @@ from svmqp.errors import InputError
 def to_numbers(column: Column, y: np.ndarray, notes: list[str]) -> np.ndarray:
     """The targets of a regression."""
     if column.words is not None:
+        row = next((i for i, cell in enumerate(column.cells) if not is_number(cell)), 0)
         raise InputError(
-            f"{column.at(0)}, but the target must be numbers. Name it with {option('label')}."
+            f"{column.at(row)}, but the target must be numbers. Correct it, or name another "
+            f"column with {option('label')}."
         )
     notes.append(f"The target is {column.title}, from {y.min():g} to {y.max():g}.")
     return y
@@ -43,7 +45,8 @@ def to_classes(
             raise InputError(
                 f"The labels are taken from {title}, but its {len(classes):,} values "
                 f"({listed(classes, 4)}) do not look like classes. Name the column of labels with "
-                f"{option('label')}. If this is it, choose a class with {option('positive')}."
+                f"{option('label')}. If this is it, choose a class with {option('positive')}, "
+                "or read it for a regression (target='numbers')."
             )
         notes.append(
             f"The label is {title}, with {len(classes)} classes: {listed(classes, 10)}. "

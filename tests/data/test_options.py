@@ -62,6 +62,8 @@ REFUSED = [
     ("1 1:2\n-1 1:2 1:3\n", {}, "Line 2.*twice"),
     ("1 1:2\n-1 5:2\n", {"n_features": 4}, "Line 2.*--n-features 4"),
     ("1 7 1:2 2:0 3:1.5\n-1 7 1:-1 2:1 3:0\n", {}, "Line 1 holds '7'.*qid:7"),
+    ("1 7 1:25 2:30\n-1 7 1:4 2:11\n", {}, "Line 1 holds '7'.*qid:7"),
+    ("1 7 1:2\n-1 7 1:-1\n", {}, "Line 1 holds '7'.*qid:7"),
     ("1 1:2 2:0 first\n-1 1:-1 second\n", {}, "Line 1 holds 'first'.*LIBSVM"),
     ("1 1:2, 2:0\n-1 1:-1, 2:1\n", {}, "Line 1 holds '1:2,'.*LIBSVM"),
     ("1:2 2:0 1\n1:-1 2:1 -1\n", {}, "Line 1 begins with '1:2'"),

@@ -6,14 +6,19 @@ import sys
 import pytest
 
 from svmqp.errors import InputError
-from tests.data.samples import CSV, X, npz, parsed
+from tests.data.samples import ARFF, BODY, CSV, X, mat, npz, parsed
 
 T = [0.5, -1.25, 3.0, 7.5]
 WITH_T = "a,b,t\n" + "".join(f"{a},{b},{t}\n" for (a, b), t in zip(X, T, strict=True))
+ARFF_WITH_T = ARFF.replace("{no,yes}", "real").replace(BODY, WITH_T.partition("\n")[2])
 LIBSVM = "".join(f"{t} 1:{a} 2:{b}\n" for (a, b), t in zip(X, T, strict=True))
 
 
-@pytest.mark.parametrize("content", [WITH_T, LIBSVM, npz(X=X, t=T)], ids=["csv", "libsvm", "npz"])
+@pytest.mark.parametrize(
+    "content",
+    [WITH_T, LIBSVM, npz(X=X, t=T), mat(X=X, y=T), ARFF_WITH_T],
+    ids=["csv", "libsvm", "npz", "mat", "arff"],
+)
 def test_a_target_of_numbers(content):
     data = parsed(content, target="numbers")
     assert (data.X.tolist(), data.y.tolist(), data.positive) == (X, T, None)
@@ -49,6 +54,11 @@ def test_a_small_table_needs_no_large_library():
         "print({'sklearn', 'pandas', 'pooch', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_word_in_a_target_of_numbers_is_named():
+    with pytest.raises(InputError, match="line 3, column 't' holds 'abc'"):
+        parsed("x,t\n1,.5\n2,abc\n3,.5\n", target="numbers")
 
 
 def test_points_on_a_line_need_only_one_column():
