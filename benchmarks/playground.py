@@ -15,7 +15,6 @@ import numpy as np
 
 import svmqp
 from svmqp import data
-from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid
 from svmqp.playground.board import Board, Setup
 from svmqp.playground.controls import Controls
@@ -51,7 +50,7 @@ class Timing:
         return self.percentile_95 < TARGET_MS
 
 
-def measure(*, events: int = 100, backend: str = DEFAULT_BACKEND) -> list[Timing]:
+def measure(*, events: int = 100, backend: str | None = None) -> list[Timing]:
     """A timing for each case."""
     return [
         _drag(case, *generate(m=POINTS), C, kernel, backend, events)
@@ -87,7 +86,7 @@ def _drag(
 def main() -> int:
     """Print the table. The exit status is 1 if a case misses the target."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--backend", default=DEFAULT_BACKEND)
+    parser.add_argument("--backend")
     backend = parser.parse_args().backend
     timings = measure(backend=backend)
     print(f"{POINTS} points on {backend}, in ms. Target: 95% of updates under {TARGET_MS} ms.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Generic, Protocol, TypeVar
 
 from svmqp.backends.claim import Claim, Settings
-from svmqp.backends.registry import Backend
+from svmqp.backends.registry import Method
 from svmqp.errors import SolverError
 from svmqp.qp.effort import Effort
 from svmqp.qp.problem import QP
@@ -27,7 +27,7 @@ Result = TypeVar("Result", bound=Checked)
 class Attempts(Generic[Result]):
     """Keeps the best result so far, under one time limit for all the attempts."""
 
-    def __init__(self, backend: Backend, settings: Settings) -> None:
+    def __init__(self, backend: Method, settings: Settings) -> None:
         self.backend, self.settings = backend, settings
         self.started = time.perf_counter()
         self.deadline = self.started + settings.time_limit
@@ -37,6 +37,7 @@ class Attempts(Generic[Result]):
     def ask(self, qp: QP) -> Claim:
         """Run the back-end in the time that is left."""
         left = max(self.deadline - time.perf_counter(), 1e-3)
+        assert self.backend.run is not None  # only a QP solver is asked
         claim = self.backend.run(qp, replace(self.settings, time_limit=left))
         self.effort = Effort(
             backend=self.backend.name,

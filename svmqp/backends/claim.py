@@ -9,7 +9,6 @@ import numpy as np
 from svmqp.arrays import as_positive
 from svmqp.errors import InputError
 
-DEFAULT_BACKEND = "clarabel"
 DEFAULT_TIME_LIMIT = 300.0
 
 

@@ -1,6 +1,5 @@
 """One adapter for every cvxpy solver. cvxpy is imported on first use, because that is slow."""
 
-import warnings
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,21 +17,29 @@ if TYPE_CHECKING:
 
 
 def to_cvxpy(qp: QP) -> "cvxpy.Problem":
-    """The QP as a cvxpy Problem in one variable x, with Gx ≤ h first and then Ax = k."""
+    """The QP as a cvxpy Problem in one variable x, with Gx ≤ h first and then Ax = k.
+
+    >>> round(float(to_cvxpy(QP(P=[[2]], G=[[-1]], h=[-1])).solve()), 4)
+    1.0
+    """
     require_qp(qp)
     return _problem(qp, factored=False)
 
 
 @cache
 def installed_solvers() -> tuple[str, ...]:
-    """The solvers that cvxpy finds, in lower case."""
-    import cvxpy as cp
-
-    return tuple(name.lower() for name in cp.installed_solvers())
+    """The solvers that cvxpy finds, in lower case. Without cvxpy there are none."""
+    try:
+        from cvxpy.reductions.solvers.defines import INSTALLED_SOLVERS
+    except ImportError:
+        return ()
+    return tuple(name.lower() for name in INSTALLED_SOLVERS)
 
 
 def known_solvers() -> tuple[str, ...]:
     """The solvers that cvxpy could use if they were installed."""
+    if not installed_solvers():
+        return ()
     import cvxpy as cp
 
     return tuple(name.lower() for name in cp.settings.SOLVERS)
@@ -40,42 +47,65 @@ def known_solvers() -> tuple[str, ...]:
 
 def run_solver(name: str, qp: QP, settings: Settings) -> Claim:
     """Call one solver. Whatever it says is only a claim, and a failure is an answer too."""
+    claim = _call(name, qp, settings)
+    if claim.status.startswith("error"):
+        _refuse_bad_option(name, settings)
+    return claim
+
+
+def _refuse_bad_option(name: str, settings: Settings) -> None:
+    """Each solver words a bad option differently, so try them one by one on an easy problem."""
+    options = {
+        f"solver_options[{option!r}] = {value!r}": Settings(solver_options={option: value})
+        for option, value in settings.solver_options.items()
+    }
+    if settings.solver_tol is not None:
+        options[f"solver_tol={settings.solver_tol}"] = Settings(settings.solver_tol)
+    easy = QP(c=[1], lb=0)
+    for given, alone in options.items():
+        status = _call(name, easy, alone).status
+        if status.startswith("error") and _call(name, easy, Settings()).z is not None:
+            raise InputError(
+                f"{name} refuses {given} ({status.removeprefix('error: ').strip('. ')}). Leave it "
+                "out, or see the solver's manual for the names and ranges of its options."
+            )
+
+
+def _call(name: str, qp: QP, settings: Settings) -> Claim:
     import cvxpy as cp
 
     words = SOLVERS.get(name, SolverWords())
     problem = _problem(qp, factored=not words.takes_quadratic)
-    rows = problem.constraints
+    x, rows = problem.variables()[0], problem.constraints
     if not rows:  # SCS refuses a problem without constraints, so bound a variable of no account
         problem = cp.Problem(problem.objective, [cp.Variable() == 0])
     options = words.options(settings)
     verbose = options.pop("verbose", False)
     try:
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("ignore")  # "may be inaccurate" is for the checker to decide
+        with np.errstate(all="ignore"):
             # These are the three steps of problem.solve(). Only the solver's raw result tells
-            # whether it was interrupted.
+            # whether it was interrupted, and "may be inaccurate" is for the checker to decide.
             data, chain, inverse = problem.get_problem_data(name.upper(), solver_opts=options)
             call = partial(chain.solve_via_data, problem, data, False, verbose, options)
-            raw = interruptible(call, may_be_long=_is_large(qp))
-            stopped = name == "osqp" and _keep_last_osqp_iterate(raw)
-            problem.unpack_results(raw, chain, inverse)
-    except (cp.SolverError, ValueError, TypeError, RuntimeError, ArithmeticError) as error:
+            raw = interruptible(call, _is_large(qp), words.drops_ctrl_c)
+            stopped = words.has_last_iterate and _keep_last_osqp_iterate(raw)
+            found = chain.invert(raw, inverse)
+    except Exception as error:  # each solver has exceptions of its own
+        if isinstance(error, MemoryError):
+            raise
         reason = str(error).split(". Try another")[0]  # cvxpy's advice names the option verbose
-        if any(option in reason for option in settings.solver_options):
-            raise InputError(
-                f"{name} refused solver_options: {error} See its manual for their names and values."
-            ) from error
-        return Claim(None, f"error: {reason}")
+        return Claim(None, f"error: {reason or type(error).__name__}")
 
-    parts: list[Any] = [
-        problem.variables()[0].value,
-        *(row.dual_value for row in rows),
-    ]
-    iterations = problem.solver_stats.num_iters
+    iterations = found.attr.get(cp.settings.NUM_ITERS)
+    if found.status == cp.SOLVER_ERROR:
+        return Claim(None, "error: the solver failed", iterations)
     # After "infeasible" or "unbounded" the multipliers are junk.
-    if problem.status not in cp.settings.SOLUTION_PRESENT or any(part is None for part in parts):
-        return Claim(None, problem.status, iterations)
-    status = cp.USER_LIMIT if stopped else problem.status
+    if found.status not in cp.settings.SOLUTION_PRESENT:
+        return Claim(None, found.status, iterations)
+    parts: list[Any] = [found.primal_vars.get(x.id), *(found.dual_vars.get(row.id) for row in rows)]
+    if any(part is None for part in parts):
+        return Claim(None, found.status, iterations)
+    status = cp.USER_LIMIT if stopped else found.status
     return Claim(np.concatenate([np.ravel(part) for part in parts]), status, iterations)
 
 

@@ -18,6 +18,8 @@ class SolverWords:
     fixed: Mapping[str, Any] = field(default_factory=dict)
     takes_quadratic: bool = True
     needs_even_columns: bool = False
+    has_last_iterate: bool = False
+    drops_ctrl_c: bool = False
 
     def options(self, settings: Settings) -> dict[str, Any]:
         """The keyword arguments for cvxpy. The user's own options have the last word."""
@@ -40,6 +42,7 @@ SOLVERS = {
         time_limit="time_limit",
         # OSQP's own polish prints unasked, and would make its raw answer a polished one.
         fixed={"max_iter": 50_000, "polishing": False},
+        has_last_iterate=True,
     ),
     "ecos": SolverWords(
         package="ecos",
@@ -54,6 +57,8 @@ SOLVERS = {
         default_tol=1e-8,
         time_limit="time_limit_secs",
         fixed={"max_iters": 50_000},
+        # It catches the signal during its set-up, and then forgets it.
+        drops_ctrl_c=True,
     ),
     "highs": SolverWords(
         package="highspy",

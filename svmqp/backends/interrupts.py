@@ -1,5 +1,6 @@
 """Making Ctrl-C work while a compiled solver runs."""
 
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -7,19 +8,19 @@ from contextvars import copy_context
 from typing import Any
 
 
-def interruptible(solve: Callable[[], Any], may_be_long: bool) -> Any:
+def interruptible(solve: Callable[[], Any], may_be_long: bool, drops_ctrl_c: bool = False) -> Any:
     """The raw result of `solve()`, or KeyboardInterrupt as soon as the user asks.
 
     OSQP, ECOS and SCS catch the signal and only report it in a status. Clarabel and HiGHS never
     look for it, so a long solve runs in a thread, which an interrupt abandons to its time limit.
     """
-    raw = _in_thread(solve) if may_be_long else solve()
+    raw = _in_thread(solve, drops_ctrl_c) if may_be_long else solve()
     if _caught_ctrl_c(raw):
         raise KeyboardInterrupt
     return raw
 
 
-def _in_thread(solve: Callable[[], Any]) -> Any:
+def _in_thread(solve: Callable[[], Any], drops_ctrl_c: bool) -> Any:
     outcome: Future[Any] = Future()
 
     def work() -> None:
@@ -29,9 +30,16 @@ def _in_thread(solve: Callable[[], Any]) -> Any:
             outcome.set_exception(error)
 
     worker = threading.Thread(target=copy_context().run, args=(work,), daemon=True)
-    worker.start()
+    try:
+        worker.start()
+    except RuntimeError:  # a browser has no threads
+        return solve()
+    handler = signal.getsignal(signal.SIGINT)
+    take_back = drops_ctrl_c and threading.current_thread() is threading.main_thread()
     while worker.is_alive():
-        worker.join(0.2)  # on Windows, a wait without a timeout cannot be interrupted
+        if take_back and callable(handler):
+            signal.signal(signal.SIGINT, handler)
+        worker.join(0.02)  # on Windows, a wait without a timeout cannot be interrupted
     return outcome.result()
 
 

@@ -1,4 +1,4 @@
-"""Back-ends by name: cvxpy's solvers, and the user's own."""
+"""Every method by name: cvxpy's solvers, our own three, and the user's."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,24 +7,72 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.backends.claim import Claim, Settings
+from svmqp.backends.active_set import MAX_VARIABLES, run_active_set
+from svmqp.backends.claim import DEFAULT_TIME_LIMIT, Claim, Settings
 from svmqp.backends.cvxpy_adapter import installed_solvers, known_solvers, run_solver
-from svmqp.backends.cvxpy_settings import SOLVERS
+from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
 from svmqp.errors import InputError, SolverError
 from svmqp.qp.problem import QP
+from svmqp.svm.problem import SVM, space_of
+from svmqp.svm.spaces import FeatureSpace
 
-# These names belong to the algorithms that need an SVM rather than a QP.
-SVM_ALGORITHMS = ("smo", "ipm")
-
-_registered: dict[str, Callable[[QP], Any]] = {}
+MAX_IPM_UNKNOWNS = 5000
 
 
 @dataclass(frozen=True)
-class Backend:
-    """A named way from a QP to an unchecked answer."""
+class Method:
+    """A named way to an unchecked answer.
+
+    A QP solver has `run`, which makes a claim about a QP. A method without it works on the points
+    of an SVM. `needs` says in words what `supports` tests, and `options` are the arguments of `fit`
+    that only some methods take.
+    """
 
     name: str
-    run: Callable[[QP, Settings], Claim]
+    run: Callable[[QP, Settings], Claim] | None = None
+    supports: Callable[[Any], bool] = lambda problem: True
+    needs: str = "a QP"
+    options: tuple[str, ...] = ("working_set",)
+    time_limit: float = DEFAULT_TIME_LIMIT
+    needs_even_columns: bool = False
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it solves a QP that is given as matrices."""
+        return self.run is not None
+
+
+def _is_small(problem: Any) -> bool:
+    if isinstance(problem, SVM):  # its largest form has two variables for each point
+        return 2 * len(problem.y) < MAX_VARIABLES
+    return len((problem if isinstance(problem, QP) else problem.primal()).c) <= MAX_VARIABLES
+
+
+def _has_few_features(problem: Any) -> bool:
+    space = space_of(problem) if isinstance(problem, SVM) else None
+    return isinstance(space, FeatureSpace) and min(space.Phi.shape) <= MAX_IPM_UNKNOWNS
+
+
+ACTIVE_SET = Method("active-set", run_active_set, _is_small, "a QP of moderate size")
+# These two count their iterations and stop at Ctrl-C, so they need no time limit.
+SMO = Method(
+    "smo",
+    supports=lambda problem: isinstance(problem, SVM),
+    needs="the structure of an SVM",
+    options=("warm_start", "allow_indefinite"),
+    time_limit=np.inf,
+)
+IPM = Method(
+    "ipm",
+    supports=_has_few_features,
+    needs="an SVM with explicit features, as the linear kernel has, and at most "
+    f"{MAX_IPM_UNKNOWNS:,} of them",
+    options=(),
+    time_limit=np.inf,
+)
+
+_OWN = {method.name: method for method in (ACTIVE_SET, SMO, IPM)}
+_registered: dict[str, Method] = {}
 
 
 def register_backend(name: str, function: Callable[[QP], Any]) -> None:
@@ -33,29 +81,55 @@ def register_backend(name: str, function: Callable[[QP], Any]) -> None:
     The multipliers have the signs of L = objective + λᵀ(Gx − h) + νᵀ(Ax − k), and may be None
     where the QP has no such rows. The QP may be a rescaled form of the one that was asked for.
     Registering a name again replaces its function.
+
+    >>> from svmqp import solve
+    >>> def newton(qp):  # right only where there are no constraints
+    ...     return np.linalg.solve(qp.P, -qp.c), None, None
+    >>> register_backend("newton", newton)  # doctest: +SKIP
+    >>> solve(QP(P=[[2]], c=[-6]), "newton").x  # doctest: +SKIP
+    array([3.])
     """
     if not isinstance(name, str) or not name or not callable(function):
         raise InputError("A back-end needs a name and a function: register_backend('mine', f).")
-    if name.lower() in (*SOLVERS, *SVM_ALGORITHMS, "auto", "exact"):
+    key = name.lower()
+    # A student's own "active-set" is allowed, and takes the place of ours.
+    if key in (*SOLVERS, SMO.name, IPM.name, "auto", "exact"):
         raise InputError(f"{name!r} is the name of a built-in back-end. Choose another.")
-    _registered[name.lower()] = function
+    _registered[key] = Method(key, partial(_run_function, key, function))
+
+
+def default_backend() -> str:
+    """The name that `backend=None` stands for: Clarabel, or active-set where cvxpy is missing."""
+    return "clarabel" if "clarabel" in installed_solvers() else ACTIVE_SET.name
 
 
 def available_backends() -> tuple[str, ...]:
-    """Those of Clarabel, OSQP, ECOS, SCS and HiGHS that are installed, then the registered ones."""
-    return (*(name for name in SOLVERS if name in installed_solvers()), *_registered)
+    """The QP solvers: those of cvxpy's five that are installed, active-set, and the registered.
+
+    >>> "active-set" in available_backends()
+    True
+    """
+    installed = (name for name in SOLVERS if name in installed_solvers())
+    return tuple(dict.fromkeys((*installed, ACTIVE_SET.name, *_registered)))
 
 
-def find_backend(name: str) -> Backend:
-    """The back-end of this name, in any letter case."""
-    key = str(name).lower()
-    if key in _registered:
-        return Backend(key, partial(_run_registered, key))
+def all_methods() -> tuple[Method, ...]:
+    """The available QP solvers, and then the two algorithms for an SVM."""
+    return (*map(find_method, available_backends()), SMO, IPM)
+
+
+def find_method(name: str | None) -> Method:
+    """The method of this name, in any letter case. None gives the default."""
+    key = default_backend() if name is None else str(name).lower()
+    if method := _registered.get(key) or _OWN.get(key):
+        return method
     if key in installed_solvers():
-        return Backend(key, partial(run_solver, key))
-    if key in SVM_ALGORITHMS:
+        even = SOLVERS.get(key, SolverWords()).needs_even_columns
+        return Method(key, partial(run_solver, key), needs_even_columns=even)
+    if key in SOLVERS and not installed_solvers():
         raise InputError(
-            f"{key} needs the structure of an SVM, not a QP. Use svmqp.fit(svm, backend={key!r})."
+            f"The back-end {key} needs cvxpy, which cannot be imported here. "
+            "Use backend='active-set', or run: pip install cvxpy"
         )
     if key in SOLVERS:
         raise InputError(
@@ -68,13 +142,28 @@ def find_backend(name: str) -> Backend:
         )
     raise InputError(
         f"Unknown back-end {name!r}. Choose from {', '.join(available_backends())}; "
-        f"for an SVM, also {' and '.join(SVM_ALGORITHMS)}."
+        "for an SVM, also smo and ipm."
     )
 
 
-def _run_registered(name: str, qp: QP, settings: Settings) -> Claim:
+def method_for(problem: Any, name: str | None) -> Method:
+    """The method of this name, or an InputError if it cannot take the problem.
+
+    A QP solver is asked only later, since it may be given a smaller form of the problem.
+    """
+    method = find_method(name)
+    if method.is_general or method.supports(problem):
+        return method
+    if isinstance(problem, SVM):
+        advice = "Use backend='smo' for this problem"
+    else:
+        advice = f"Use svmqp.fit(svm, {method.name!r}), or a QP solver such as {default_backend()}"
+    raise InputError(f"{method.name} needs {method.needs}. {advice}.")
+
+
+def _run_function(name: str, function: Callable[[QP], Any], qp: QP, settings: Settings) -> Claim:
     try:
-        result = _registered[name](qp)
+        result = function(qp)
     except Exception as error:
         raise SolverError(
             f"The back-end {name!r} raised {error!r}. Call its function on a small QP to debug it."

@@ -9,14 +9,14 @@ import numpy as np
 
 from svmqp.arrays import as_positive, frozen
 from svmqp.backends.attempts import Attempts
-from svmqp.backends.claim import DEFAULT_BACKEND, DEFAULT_TIME_LIMIT, Settings
-from svmqp.backends.registry import find_backend
+from svmqp.backends.claim import DEFAULT_TIME_LIMIT, Settings
+from svmqp.backends.registry import method_for
 from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import vector
 from svmqp.qp.certificates import raise_if_unsolvable
 from svmqp.qp.effort import Effort, effort_of
-from svmqp.qp.kkt import check_kkt
+from svmqp.qp.kkt import check_kkt, own_nu
 from svmqp.qp.polish import polished_points
 from svmqp.qp.problem import QP, ConvexQP, convex_matrices, require_qp
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport
@@ -42,15 +42,19 @@ class Solution(Displayed, Effort):
         """½xᵀPx + cᵀx + d."""
         return self.report.primal_objective
 
-    def blocks(self) -> Sequence[str | Table]:
+    def summary(self) -> str:
+        """The back-end and the values, in one line."""
         values = {"x": self.x, "λ": self.lam, "ν": self.nu}
         shown = ", ".join(f"{name} = {vector(v)}" for name, v in values.items() if len(v))
-        return [f"Solution from {self.backend}: {shown}", *self.report.blocks()]
+        return f"Solution from {self.backend}: {shown}"
+
+    def blocks(self) -> Sequence[str | Table]:
+        return [self.summary(), *self.report.blocks()]
 
 
 def solve(
     qp: QP,
-    backend: str = DEFAULT_BACKEND,
+    backend: str | None = None,
     *,
     tol: float = DEFAULT_TOL,
     polish: bool = True,
@@ -71,7 +75,7 @@ def solve(
     require_qp(qp)
     tol = as_positive(tol, "tol")
     settings = Settings(solver_tol, time_limit, solver_options or {})
-    attempts: Attempts[Solution] = Attempts(find_backend(backend), settings)
+    attempts: Attempts[Solution] = Attempts(method_for(qp, backend), settings)
     with progress(f"Solving the QP on {attempts.backend.name}"):
         for posed, unit, remarks in _formulations(qp):
             claim = attempts.ask(posed)
@@ -98,9 +102,7 @@ def _checked(
     qp: QP, z: np.ndarray, effort: Effort, tol: float, remarks: tuple[str, ...]
 ) -> Solution:
     x, lam, nu = qp.sparse.split(z)
-    if convex_matrices(qp) is not qp.sparse and np.isfinite(z).all():
-        # The convex equivalent's gradient differs by a combination of the rows of A.
-        nu = np.linalg.lstsq(qp.A.T, -(qp.sparse.P @ x + qp.c + qp.sparse.G.T @ lam))[0]
+    nu = own_nu(qp, x, lam, nu)
     report = check_kkt(qp, x, lam, nu, tol=tol).with_remarks(*remarks)
     return Solution(
         qp=qp, x=frozen(x), lam=frozen(lam), nu=frozen(nu), report=report, **effort_of(effort)

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 
 from svmqp.display.text import for_console, printable
@@ -35,12 +35,14 @@ def progress(task: str) -> Iterator[Callable[[str], None]]:
     # A thread, because a single call to a solver or to BLAS can outlast the delay.
     watcher = threading.Thread(target=copy_context().run, args=(_watch, line, done), daemon=True)
     try:
-        watcher.start()
+        with suppress(RuntimeError):  # a browser has no threads, and so no line
+            watcher.start()
         yield lambda text: status.__setitem__(0, text)
     finally:
         done.set()
         _showing.release()
-        watcher.join()
+        if watcher.is_alive():
+            watcher.join()
 
 
 def _watch(line: Callable[[], str], done: threading.Event) -> None:

@@ -6,12 +6,13 @@ from fractions import Fraction
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from svmqp.display.text import number, printable
+from svmqp.display.text import FAIL, PASS, number, printable
 
 if TYPE_CHECKING:
     import pandas
 
-PASS, FAIL = "pass", "FAIL"
+__all__ = ["FAIL", "PASS", "Displayed", "Table", "as_html"]
+
 MOST_ROWS = 40
 
 # The classes keep MathJax, in JupyterLab and in nbconvert, from typesetting a user's "$x$".

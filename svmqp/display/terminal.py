@@ -4,35 +4,46 @@ import io
 import shutil
 import sys
 from collections.abc import Sequence
-from typing import IO
+from typing import IO, Protocol
 
 import rich.table
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from svmqp.display.table import FAIL, PASS, Table
-from svmqp.display.text import for_console, printable
+from svmqp.display.text import FAIL, PASS, for_console, printable
 
 _VERDICT_STYLES = {PASS: "green", FAIL: "bold red"}
 _COLUMN_GAP = 2
 
 
-def show(blocks: Sequence[str | Table], file: IO[str] | None = None) -> None:
+class Tabular(Protocol):
+    """What is printed of a table."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def columns(self) -> tuple[str, ...]: ...
+
+    def cells(self) -> list[list[str]]: ...
+
+
+def show(blocks: Sequence[str | Tabular], file: IO[str] | None = None) -> None:
     """Print the blocks, in colour where the terminal allows it and NO_COLOR is not set."""
     console = Console(file=file or sys.stdout, force_jupyter=False)
     console.width = shutil.get_terminal_size((110, 24)).columns
     for index, block in enumerate(blocks):
-        if index and (isinstance(block, Table) or isinstance(blocks[index - 1], Table)):
+        if index and not (isinstance(block, str) and isinstance(blocks[index - 1], str)):
             console.print()
-        if isinstance(block, Table):
+        if not isinstance(block, str):
             _print_table(console, block)
         else:
             # A file or a pipe gets each sentence on one line, where a search can find it.
             console.print(_text(block), soft_wrap=not console.is_terminal)
 
 
-def as_text(blocks: Sequence[str | Table]) -> str:
+def as_text(blocks: Sequence[str | Tabular]) -> str:
     """What `show` prints, without colour."""
     buffer = io.StringIO()
     show(blocks, buffer)
@@ -45,7 +56,7 @@ def _text(words: str, style: str = "") -> Text:
     return Text(for_console(printable(words)), style=_VERDICT_STYLES.get(words, style))
 
 
-def _print_table(console: Console, table: Table) -> None:
+def _print_table(console: Console, table: Tabular) -> None:
     if table.title:
         console.print(_text(table.title, "bold"))
     header = [_text(column, "bold") for column in table.columns]

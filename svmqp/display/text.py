@@ -8,6 +8,8 @@ from fractions import Fraction
 
 import numpy as np
 
+PASS, FAIL = "pass", "FAIL"
+
 _ASCII = {
     **dict(zip("−–—·×∘’‘│─₀₁₂", "---*x*''|-012", strict=True)),
     **{"²": "^2", "³": "^3", "ᵀ": "'", "ᵢ": "_i", "ⱼ": "_j", "½": "1/2 ", "‖": "||"},

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_number, as_positive
-from svmqp.backends.registry import SVM_ALGORITHMS, available_backends, find_backend
+from svmqp.backends.registry import all_methods, find_method
 from svmqp.errors import InputError
 from svmqp.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid
 
@@ -126,7 +126,7 @@ class Controls:
             "coef0": {"low": -3, "high": 3, "step": 0.1, "log": False},
         }
         values = ({} if self.hard else {"C": self.C}) | self.parameters
-        backends = dict.fromkeys([*available_backends(), *SVM_ALGORITHMS, self.backend])
+        backends = dict.fromkeys([*(method.name for method in all_methods()), self.backend])
         return {
             "menus": {
                 "margin": {"options": ["soft", "hard"], "value": "hard" if self.hard else "soft"},
@@ -137,9 +137,8 @@ class Controls:
         }
 
 
-def _backend_name(backend: str) -> str:
-    name = str(backend).lower()
-    return name if name in SVM_ALGORITHMS else find_backend(backend).name
+def _backend_name(backend: str | None) -> str:
+    return find_method(backend).name
 
 
 def _typed_number(name: str, value: Any) -> float:

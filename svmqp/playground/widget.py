@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel, Linear
 from svmqp.playground.board import Board, Setup
@@ -52,7 +51,7 @@ class Playground(anywidget.AnyWidget):
         preset: str | None = None,
         C: float = 1.0,
         kernel: Kernel | None = None,
-        backend: str = DEFAULT_BACKEND,
+        backend: str | None = None,
         positive: Any = None,
         time_limit: float = 5.0,
     ) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmqp.arrays import as_positive
 from svmqp.linalg import EPS
-from svmqp.qp.problem import QP, require_qp
+from svmqp.qp.problem import QP, has_semidefinite_P, require_qp
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure, precision_check, ratio
 from svmqp.qp.units import natural_units, objective_unit, real_constants
 
@@ -35,6 +35,14 @@ def check_kkt(
     x, (lam, nu) = qp.sparse.as_point(x), qp.sparse.as_multipliers(lam, nu)
     with np.errstate(all="ignore"):  # NaN and infinity fail their checks
         return _judge(qp, x, lam, nu, tol)
+
+
+def own_nu(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray) -> np.ndarray:
+    """The QP's ν, from that of the convex equivalent which is solved where P is indefinite."""
+    if has_semidefinite_P(qp) or not np.isfinite(np.concatenate([x, lam])).all():
+        return nu
+    # The two gradients differ by a combination of the rows of A.
+    return np.linalg.lstsq(qp.A.T, -(qp.sparse.P @ x + qp.c + qp.sparse.G.T @ lam))[0]
 
 
 def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -> OptimalityReport:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from svmqp.kernels import Linear
 from svmqp.linalg import EPS
 from svmqp.qp.report import Check, OptimalityReport, measure, precision_check, ratio, to_json
 from svmqp.svm.candidate import Candidate
@@ -54,8 +55,9 @@ def judge(candidate: Candidate, tol: float) -> SVMReport:
         near = candidate.yf - candidate.rounding < 2
         rounding = max(candidate.rounding[near].max(initial=0), w_rounding)
         feasibility = _feasibility(candidate, tol)
+        features = "x" if isinstance(candidate.svm.kernel, Linear) else "φ(x)"
         checks = (
-            measure("stationarity", "w = Σαyx", candidate.distance, w_scale, tol),
+            measure("stationarity", f"w = Σαy{features}", candidate.distance, w_scale, tol),
             *feasibility,
             _complementary_slackness(candidate, tol),
             _duality_gap(candidate, all(feasibility), tol),

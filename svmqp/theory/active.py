@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from svmqp.arrays import frozen
-from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
@@ -33,7 +32,7 @@ def active_learning(
     *,
     strategy: Literal["margin", "random"] = "margin",
     seed: int = 0,
-    backend: str = DEFAULT_BACKEND,
+    backend: str | None = None,
 ) -> ActiveRun:
     """Learn from `labels` points of `pool`, whose labels stay hidden until they are asked for.
 

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmqp.arrays import frozen
-from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import listing
@@ -88,7 +87,7 @@ def simulate_risk(
     trials: int = 100,
     test_points: int = 2000,
     seed: int = 0,
-    backend: str = DEFAULT_BACKEND,
+    backend: str | None = None,
 ) -> Table:
     """Estimate both sides of E[risk after ℓ points] ≤ E[K of ℓ + 1 points]/(ℓ + 1).
 
@@ -121,7 +120,7 @@ def simulate_risk(
 
 
 def _trial(
-    draw: Sampler, size: int, test_points: int, rng: np.random.Generator, backend: str
+    draw: Sampler, size: int, test_points: int, rng: np.random.Generator, backend: str | None
 ) -> tuple[float, float, float, bool]:
     """K/(ℓ + 1), the risks of the SVM and of the perceptron, and whether the latter gave up."""
     (X, y), (X_test, y_test) = _drawn(draw, size + 1, rng), _drawn(draw, test_points, rng)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_finite, frozen
-from svmqp.backends.claim import DEFAULT_BACKEND
 from svmqp.errors import InputError
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm, soft_margin
@@ -51,7 +50,7 @@ class Sweep:
         return f"Sweep of {len(self.C)} models, C from {self.C[0]:g} to {self.C[-1]:g}"
 
 
-def sweep_C(svm: SVM, C: Any, *, backend: str = DEFAULT_BACKEND) -> Sweep:
+def sweep_C(svm: SVM, C: Any, *, backend: str | None = None) -> Sweep:
     """Fit the points and the kernel of `svm` at each value in `C`, which replaces its own.
 
     >>> from svmqp import soft_margin

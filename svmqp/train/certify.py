@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from svmqp.backends.claim import DEFAULT_BACKEND
-from svmqp.backends.registry import SVM_ALGORITHMS
+from svmqp.backends.registry import method_for
+from svmqp.qp.problem import QP
 from svmqp.qp.report import DEFAULT_TOL, Check
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.formulations import require_explicit_size
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm
+from svmqp.train.certify_qp import QPCertification, certify_qp, in_section
 from svmqp.train.fit import fit
 
 
@@ -39,38 +40,44 @@ class Certification(SVMReport):
 
 
 def certify(
-    svm: SVM,
-    backend: str = DEFAULT_BACKEND,
+    svm: SVM | QP,
+    backend: str | None = None,
     *,
     polish: bool = True,
     tol: float = DEFAULT_TOL,
     solver_tol: float | None = None,
     time_limit: float | None = None,
     solver_options: Mapping[str, Any] | None = None,
-) -> Certification:
+) -> Certification | QPCertification:
     """Solve the primal and the dual separately, and show that no gap is left between them.
 
-    A failing report is returned, not raised. The options are those of `fit`, for each solve.
-    With "smo" or "ipm", one solve gives both sides.
+    The first argument is an SVM or a QP. A failing report is returned, not raised; a problem
+    without a solution raises the error of `solve`, with its certificate. The options are those of
+    `fit`, for each solve. With "smo" or "ipm", one solve gives both sides.
 
     >>> from svmqp import hard_margin
     >>> report = certify(hard_margin([1, 3], [-1, 1]))
     >>> report.passed, round(report.primal_objective, 12), round(report.dual_objective, 12)
     (True, 0.5, 0.5)
+    >>> report = certify(QP(P=[[2]], G=[[-1]], h=[-1]))  # minimise x² subject to x ≥ 1
+    >>> report.passed, report.primal.x.round(12), round(report.dual_objective, 12)
+    (True, array([1.]), 1.0)
     """
+    method = method_for(svm, backend)
+    options: dict[str, Any] = {
+        "backend": method.name,
+        "polish": polish,
+        "tol": tol,
+        "strict": False,
+        "solver_tol": solver_tol,
+        "time_limit": method.time_limit if time_limit is None else time_limit,
+        "solver_options": solver_options,
+    }
+    if isinstance(svm, QP):
+        return certify_qp(svm, options)
     require_svm(svm)
-    solve = partial(
-        fit,
-        svm,
-        backend,
-        polish=polish,
-        tol=tol,
-        strict=False,
-        solver_tol=solver_tol,
-        time_limit=time_limit,
-        solver_options=solver_options,
-    )
-    if str(backend).lower() in SVM_ALGORITHMS:
+    solve = partial(fit, svm, **options)
+    if not method.is_general:
         model = solve()
         remark = f"One solve gave both sides: {model.backend} finds α and (w, b, ξ) together."
         primal, dual = replace(model, form="primal"), replace(model, form="dual")
@@ -82,9 +89,9 @@ def certify(
     if primal.raw or dual.raw:
         across = across.polished_from(_across(primal.raw or primal, dual.raw or dual, tol))
     checks = (
-        *_in_section(primal.report, "primal.", "The primal solve"),
-        *_in_section(dual.report, "dual.", "The dual solve"),
-        *_in_section(across, "", "The primal's (w, b, ξ) against the dual's α"),
+        *in_section(primal.report, "primal.", "The primal solve"),
+        *in_section(dual.report, "dual.", "The dual solve"),
+        *in_section(across, "", "The primal's (w, b, ξ) against the dual's α"),
     )
     return _certification(primal, dual, across, checks)
 
@@ -107,7 +114,3 @@ def _certification(
 def _across(primal: Model, dual: Model, tol: float) -> SVMReport:
     solved = primal.report.candidate
     return judge(evaluate(primal.svm, dual.alpha, solved.w, solved.b, solved.xi), tol)
-
-
-def _in_section(report: SVMReport, prefix: str, section: str) -> list[Check]:
-    return [replace(check, name=prefix + check.name, section=section) for check in report.checks]

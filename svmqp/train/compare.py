@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from svmqp.backends.claim import DEFAULT_TIME_LIMIT
-from svmqp.backends.registry import available_backends
+from svmqp.backends.registry import available_backends, find_method
 from svmqp.backends.solve import Solution, solve
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.errors import InputError, SolverError
@@ -48,12 +48,14 @@ def compare_backends(
 ) -> Comparison:
     """Solve a QP or an SVM on each back-end: time, iterations, relative residuals and verdict.
 
-    By default all available back-ends run. `polish=False` shows how much they really differ.
+    By default every QP solver that can take it runs. `polish=False` shows how much they differ.
     """
     if isinstance(problem, QP) and form is not None:
         raise InputError("form chooses between the two QPs of an SVM. Leave it out for a QP.")
     installed = available_backends()  # this also keeps cvxpy's import out of the first time
-    names = installed if backends is None else [backends] if isinstance(backends, str) else backends
+    if backends is None:
+        backends = [name for name in installed if find_method(name).supports(problem)]
+    names = [backends] if isinstance(backends, str) else backends
     solver: Callable[..., Solution | Model] = (
         solve if isinstance(problem, QP) else partial(fit, form=form)
     )

@@ -3,7 +3,6 @@
 import numpy as np
 
 from svmqp.backends.attempts import Attempts
-from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
 from svmqp.qp.effort import effort_of
 from svmqp.qp.polish import is_near_solution
 from svmqp.svm.conditioning import Conditioner
@@ -25,8 +24,7 @@ def fit_explicit(svm: SVM, request: Request, attempts: Attempts[Model]) -> None:
     attempt is followed by an equivalent QP in other units, on the same back-end.
     """
     form, tol = request.form, request.tol
-    words = SOLVERS.get(attempts.backend.name, SolverWords())
-    conditioner = Conditioner(svm, form, words.needs_even_columns)
+    conditioner = Conditioner(svm, form, attempts.backend.needs_even_columns)
     unit, factored = conditioner.first_unit, isinstance(conditioner.space, FeatureSpace)
     tried: set[tuple[float, bool]] = set()
     while len(tried) < MAX_ATTEMPTS and (unit, factored or form == "primal") not in tried:
@@ -38,7 +36,8 @@ def fit_explicit(svm: SVM, request: Request, attempts: Attempts[Model]) -> None:
                 report = judge(posed.recover(claim.z), tol)
             if len(tried) > 1:
                 report = report.with_remarks(
-                    f"The {form} was posed {len(tried)} times, in different but equivalent units."
+                    f"The back-end's first answer failed its check, so it solved the same {form} "
+                    "again in other units."
                 )
             model = Model(report=report, form=form, **effort_of(attempts.effort))
             if is_near_solution(posed.qp.sparse, claim.z):

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from svmqp.arrays import as_positive
 from svmqp.backends.attempts import OUT_OF_TIME, Attempts, certified
-from svmqp.backends.claim import DEFAULT_BACKEND, DEFAULT_TIME_LIMIT, Settings
-from svmqp.backends.registry import SVM_ALGORITHMS, find_backend
+from svmqp.backends.claim import Settings
+from svmqp.backends.registry import IPM, method_for
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
@@ -24,7 +22,7 @@ from svmqp.train.working_set import fit_working_set
 
 def fit(
     svm: SVM,
-    backend: str = DEFAULT_BACKEND,
+    backend: str | None = None,
     *,
     form: Form | None = None,
     polish: bool = True,
@@ -39,9 +37,10 @@ def fit(
 ) -> Model:
     """Solve the SVM, and check the answer at `tol` against the original data.
 
-    `backend` is a QP solver, "smo" (any kernel) or "ipm" (the linear kernel). `form` is "primal"
-    for the linear kernel and "dual" otherwise, unless it is given. An answer that fails its check
-    raises SolverError, or is returned if `strict` is False.
+    `backend` is a QP solver, "smo" (any kernel) or "ipm" (the linear kernel). The default is
+    "clarabel", or "active-set" where cvxpy is missing. `form` is "primal" for the linear kernel and
+    "dual" otherwise, unless it is given. An answer that fails its check raises SolverError, or is
+    returned if `strict` is False.
 
     With `working_set`, a QP solver sees only the points near the margin. SMO alone takes a
     `warm_start` (a model or its α) and `allow_indefinite`, with which a non-convex problem gives a
@@ -54,30 +53,31 @@ def fit(
     (array([1.]), -2.0, array([0.5, 0.5]))
     """
     require_svm(svm)
-    name = str(backend).lower()
+    method = method_for(svm, backend)
     if form is None:
         form = "primal" if isinstance(svm.kernel, Linear) else "dual"
     if form not in ("primal", "dual"):
         raise InputError(f"form={form!r} is unknown. Choose 'primal' or 'dual'.")
-    if name != "smo" and (warm_start is not None or allow_indefinite):
+    if (warm_start is not None or allow_indefinite) and "warm_start" not in method.options:
         raise InputError("warm_start and allow_indefinite are options of SMO. Add backend='smo'.")
-    if name in SVM_ALGORITHMS and working_set:
-        raise InputError(f"working_set is for QP solvers, and {name} needs none. Leave it out.")
-    if time_limit is None:  # our own algorithms count their iterations, and stop at Ctrl-C
-        time_limit = np.inf if name in SVM_ALGORITHMS else DEFAULT_TIME_LIMIT
+    if working_set and "working_set" not in method.options:
+        raise InputError(
+            f"working_set is for QP solvers, and {method.name} needs none. Leave it out."
+        )
+    time_limit = method.time_limit if time_limit is None else time_limit
     settings = Settings(solver_tol, time_limit, solver_options or {})
     request = Request(form=form, tol=as_positive(tol, "tol"), polish=polish, settings=settings)
     advice = _advice(svm, polish)
 
-    if name not in SVM_ALGORITHMS:
-        attempts: Attempts[Model] = Attempts(find_backend(backend), settings)
-        with progress(f"Solving the {form} on {name}") as update:
+    if method.is_general:
+        attempts: Attempts[Model] = Attempts(method, settings)
+        with progress(f"Solving the {form} on {method.name}") as update:
             if working_set:
                 fit_working_set(svm, request, attempts, update)
             else:
                 fit_explicit(svm, request, attempts)
         return attempts.result(strict, advice)
-    if name == "ipm":
+    if method is IPM:
         model = fit_ipm(svm, request)
     else:
         model = fit_smo(svm, request, warm_start=warm_start, allow_indefinite=allow_indefinite)

@@ -23,7 +23,6 @@ from svmqp.train.interior_point import central_path
 from svmqp.train.request import Request
 
 MAX_ITERATIONS = 200
-MAX_UNKNOWNS = 5000
 
 # The history keeps each α only up to this many points.
 MAX_RECORDED_POINTS = 10_000
@@ -32,11 +31,7 @@ MAX_RECORDED_POINTS = 10_000
 def fit_ipm(svm: SVM, request: Request) -> Model:
     """The model at the end of the path, whether or not it passes."""
     space, settings = space_of(svm), request.settings
-    if not isinstance(space, FeatureSpace) or min(space.Phi.shape) > MAX_UNKNOWNS:
-        raise InputError(
-            f"ipm needs explicit features, as the linear kernel has, and at most {MAX_UNKNOWNS:,} "
-            "of them. Use backend='smo' for this problem."
-        )
+    assert isinstance(space, FeatureSpace)  # the registry has seen to that
     if settings.solver_options:
         raise InputError("ipm has no solver_options. Use solver_tol and time_limit.")
     started, history, status = time.perf_counter(), [], "stalled"

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_positive
-from svmqp.backends.claim import DEFAULT_BACKEND
-from svmqp.backends.registry import SVM_ALGORITHMS, available_backends, find_backend
+from svmqp.backends.registry import available_backends, default_backend, find_method
 from svmqp.display.table import Table
 from svmqp.display.terminal import show
 from svmqp.errors import InputError, NotConvexError, NotSeparableError, SolverError, SvmqpError
@@ -53,8 +52,7 @@ def _verify(args: Namespace, notes: list[str]) -> Outcome:
     _check_arguments(args)
     backends = list(dict.fromkeys(name.lower() for name in args.backend or ()))
     for name in backends:
-        if name not in SVM_ALGORITHMS:
-            find_backend(name)
+        find_method(name)
     # Both jobs import scikit-learn, for which --help and a mistyped option should not wait.
     if args.file is None:
         from svmqp.verify.suite import verify_suite
@@ -62,7 +60,7 @@ def _verify(args: Namespace, notes: list[str]) -> Outcome:
         return verify_suite(args, backends or list(available_backends()))
     from svmqp.verify.file_job import verify_file
 
-    return verify_file(args, backends or ([] if args.solution else [DEFAULT_BACKEND]), notes)
+    return verify_file(args, backends or ([] if args.solution else [default_backend()]), notes)
 
 
 def _check_arguments(args: Namespace) -> None:

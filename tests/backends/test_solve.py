@@ -135,7 +135,9 @@ def test_any_installed_cvxpy_solver_works_by_name():
     assert svmqp.solve(QP(c=[1], G=[[-1]], h=[-2]), "scipy").x == pytest.approx([2])
 
 
-@pytest.mark.parametrize("backend", [name for name in BACKENDS if name != "highs"])
+@pytest.mark.parametrize(
+    "backend", [name for name in BACKENDS if name not in ("highs", "active-set")]
+)
 def test_the_tolerance_reaches_the_solver(backend):
     qp = svmqp.soft_margin(*blobs(gap=1.5)).primal()
     loose, tight = (
@@ -163,7 +165,9 @@ def test_a_failure_is_not_blamed_on_the_option_verbose(monkeypatch):
         svmqp.solve(PROBLEM, solver_options={"verbose": True})
 
 
-@pytest.mark.parametrize("backend", [name for name in BACKENDS if name != "ecos"])
+@pytest.mark.parametrize(
+    "backend", [name for name in BACKENDS if name not in ("ecos", "active-set")]
+)
 def test_the_time_limit_reaches_the_solver(backend, monkeypatch):
     import cvxpy
     from cvxpy.reductions.solvers.solving_chain import SolvingChain

@@ -1,0 +1,68 @@
+"""A QP and its dual, solved apart and checked against each other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from svmqp.backends.solve import Solution, solve
+from svmqp.errors import InfeasibleError, SolverError, UnboundedError
+from svmqp.qp.kkt import check_kkt, own_nu
+from svmqp.qp.problem import QP
+from svmqp.qp.report import Check, OptimalityReport, Report
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class QPCertification(OptimalityReport):
+    """The checks of the two solutions `primal` and `dual`, and of one against the other.
+
+    `dual` solves `qp.dual()`, so its x is (u, λ, ν). The objectives and the gap are those of the
+    primal's x and the dual's λ and ν.
+    """
+
+    primal: Solution
+    dual: Solution
+
+    @property
+    def backend(self) -> str:
+        """The name of the back-end that solved both."""
+        return self.primal.backend
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"backend": self.backend} | super().to_dict()
+
+    def _figures(self) -> list[str]:
+        return [self.primal.summary(), *super()._figures()]
+
+
+def certify_qp(qp: QP, options: Mapping[str, Any]) -> QPCertification:
+    """Solve `qp` and `qp.dual()` with these options of `solve`."""
+    primal = solve(qp, **options)
+    try:
+        dual = solve(qp.dual(), **options)
+    except (InfeasibleError, UnboundedError) as error:
+        # This verdict and its certificate are about the dual, and would be read as the primal's.
+        raise SolverError(
+            "The dual has no solution, so the QP is infeasible or unbounded, or is within rounding "
+            "of that. solve_exact(qp) decides it.",
+            primal,
+        ) from error
+    _, lam, nu = qp.sparse.split(dual.x)
+    across = check_kkt(qp, primal.x, lam, own_nu(qp, primal.x, lam, nu), tol=options["tol"])
+    return QPCertification(
+        title=f"The QP and its dual, on {primal.backend}",
+        checks=(
+            *in_section(primal.report, "primal.", "The primal solve"),
+            *in_section(dual.report, "dual.", "The dual solve"),
+            *in_section(across, "", "The primal's x against the dual's (λ, ν)"),
+        ),
+        remarks=tuple(dict.fromkeys(primal.report.remarks + dual.report.remarks)),
+        primal_objective=across.primal_objective,
+        dual_objective=across.dual_objective,
+        primal=primal,
+        dual=dual,
+    )
+
+
+def in_section(report: Report, prefix: str, section: str) -> list[Check]:
+    """The report's checks under a heading, with a prefix to their names."""
+    return [replace(check, name=prefix + check.name, section=section) for check in report.checks]
