@@ -1,6 +1,9 @@
-"""The checks behind `grade`. They hold the answers, so reading on spoils the exercises."""
+"""The course's exercises: `grade("1.1", functional=..., geometric=...)` judges an answer.
 
-from . import applications, machines, optimization
-from .grader import grade
+These files hold the answers, so reading on spoils the exercises.
+"""
+
+from svmqp.exercises import applications, machines, optimization
+from svmqp.exercises.grader import grade
 
 __all__ = ["applications", "grade", "machines", "optimization"]

@@ -1,35 +1,47 @@
 """Lessons 5 to 8: the soft margin, kernels, algorithms and generalisation."""
 
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 
 import svmqp
-from svmqp.arrays import as_finite, as_points
+from svmqp.arrays import as_finite
+from svmqp.exercises.grader import (
+    EXACT,
+    call,
+    clouds,
+    formulation,
+    grade,
+    hinted,
+    in_the_plane,
+    parts,
+    separable,
+)
+from svmqp.grading import typed
 from svmqp.kernels import RBF, Polynomial
 from svmqp.theory import expect, expect_close, leave_one_out
-
-from .grader import clouds, grade, numbers, parts, separable
 
 
 @grade.exercise("5.1")
 def slacks(xi):
     x, y = np.array([-2, 0.5, 1.5, 2, 6]), np.array([-1, -1, -1, 1, 1])
     yf = y * (x - 1) / 2
-    errors_only = np.where(yf < 0, 1 - yf, 0)
+    right, errors_only = np.maximum(0, 1 - yf), np.where(yf < 0, 1 - yf, 0)
     mistakes = {
         "Slack is never negative.": 1 - yf,
         "A point on the right side still needs slack if it is inside the margin.": errors_only,
+        "The constraint is on yf, so the label counts.": np.maximum(0, 1 - y * yf),
+        "Those are distances along the line. Slack is measured in units of f.": 2 * right,
     }
     hint = "Compute yf for each point. How far does it fall short of its constraint?"
-    expect_close(xi, np.maximum(0, 1 - yf), hint, mistakes=mistakes)
+    expect_close(typed.vector(xi, "xi", 5, "one for each point"), right, hint, mistakes=mistakes)
 
 
 @grade.exercise("5.2")
 def soft_matrices(primal):
     X, y = clouds(5, 2, gap=0.3)
-    matrices = parts(primal(X.copy(), y.copy(), 2.5), "P", "c", "G", "h")
-    return svmqp.check_formulation(svmqp.soft_margin(X, y, 2.5), matrices, form="primal")
+    hint = "x = (w, b, ξ). Each point has two rows: yᵢf(xᵢ) ≥ 1 − ξᵢ, and ξᵢ ≥ 0. C goes into c."
+    return formulation(svmqp.soft_margin(X, y, 2.5), "primal", call(primal, X, y, 2.5), hint)
 
 
 @grade.exercise("5.3")
@@ -37,7 +49,9 @@ def offset_from_alpha(offset):
     X, y = clouds(20, 2, gap=0.6)
     svm = svmqp.soft_margin(X, y, 1.0)
     alpha = np.array(svmqp.solve_exact(svm).alpha, dtype=float)  # so that 0 and C are exact
-    return svmqp.check(svm, alpha=alpha, b=offset(X, y, alpha.copy(), 1.0))
+    b = typed.number(call(offset, X, y, alpha, 1.0), "b")
+    hint = "Build w from all the points. Then solve yf = 1 for b at a point with 0 < α < C."
+    return hinted(svmqp.check(svm, alpha=alpha, b=b), hint)
 
 
 @grade.exercise("5.4")
@@ -51,19 +65,23 @@ def least_hard_price(C):
 @grade.exercise("6.1")
 def feature_map(phi):
     X, _ = clouds(8, 2, gap=0)
-    Phi = numbers([phi(x.copy()) for x in X], "The table of φ(x) for 8 points", (8, 6))
+    Phi = np.array([as_finite(typed.shaped(call(phi, x), "φ(x)", (6,)), "φ(x)") for x in X])
     plain = np.column_stack([np.ones(8), X, X**2, X.prod(axis=1)])
-    mistakes = {"The monomials are right, but some of them need a weight.": plain @ plain.T}
+    doubled = plain * [1, 2, 2, 1, 1, 2]
+    mistakes = {
+        "The monomials are right, but some of them need a weight.": plain @ plain.T,
+        "A weight appears twice in φ(x)·φ(z), once from each side.": doubled @ doubled.T,
+    }
     hint = "Multiply (1 + x·z)² out, and split each term into a part in x and the same part in z."
-    expect_close(Phi @ Phi.T, Polynomial(degree=2)(X), hint, mistakes=mistakes)
+    expect_close(Phi @ Phi.T, Polynomial(degree=2)(X), hint, mistakes=mistakes, tol=1e-3)
 
 
 @grade.exercise("6.2")
 def not_a_kernel(x, v):
-    x = as_finite(x, "x").ravel()
+    x = as_finite(typed.floats(x, "x"), "x").ravel()
     expect(len(x) and x.min() > 0, "Choose positive numbers for x.")
-    v, K = numbers(v, "v", x.shape), np.maximum.outer(x, x)
-    hint = "vᵀKv is not negative. Two points are enough: look at the determinant of their K."
+    v, K = typed.vector(v, "v", len(x), "one for each number in x"), np.maximum.outer(x, x)
+    hint = "vᵀKv is not negative. Two different numbers are enough, with opposite signs in v."
     expect(v @ K @ v < -1e-12 * abs(v) @ K @ abs(v), hint)
 
 
@@ -75,35 +93,39 @@ def kernel_expansion(f):
     mistakes = {
         "The labels are missing from the sum.": kernel(Z, X) @ model.alpha + model.b,
         "The offset is missing.": right - model.b,
+        "This course adds b, and does not subtract it.": right - 2 * model.b,
+        "Those are the predictions. Return f itself, and not its sign.": np.sign(right),
     }
-    hint = "Put w = Σαyφ(x) into w·φ(z) + b."
-    expect_close(f(Z, X, y, model.alpha, model.b, kernel), right, hint, mistakes=mistakes)
+    hint = "Put w = Σαyφ(x) into w·φ(z) + b. There is one value for each row of Z."
+    expect_close(call(f, Z, X, y, model.alpha, model.b, kernel), right, hint, mistakes=mistakes)
 
 
 @grade.exercise("7.1")
 def one_update(update):
     X, y = clouds(6, 2, gap=0.5)
     K, alpha, C = X @ X.T, np.array([0.6, 0.2, 0.3, 0.4, 0.1, 0.4]), 1.0
-    Q = K * np.outer(y, y)
-    for p, q in product(range(6), repeat=2):
-        if p == q:
-            continue
-        new = numbers(update(K.copy(), y.copy(), C, alpha.copy(), p, q), "The new α", (6,))
-        held = np.setdiff1d(range(6), [p, q])
-        expect(np.allclose(new[held], alpha[held]), "Only α_p and α_q may change.")
-        expect(abs(new @ y) < 1e-9, "Σαy = 0 is lost. Think of a pair with different labels.")
-        expect(abs(new - C / 2).max() <= C / 2 + 1e-9, "α left the box. Clip the step.")
-        # The best point on the line, by a QP that holds the other multipliers where they are.
-        line = svmqp.QP(
-            P=Q,
-            c=-np.ones(6),
-            G=np.vstack([-np.eye(6), np.eye(6)]),
-            h=np.repeat([0, C], 6),
-            A=np.vstack([y, np.eye(6)[held]]),
-            k=np.append(0, alpha[held]),
-        )
+    Q, unit = K * np.outer(y, y), np.eye(6)
+    for p, q in permutations(range(6), 2):
+        new = typed.vector(call(update, K, y, C, alpha, p, q), "The new α", 6, "one for each point")
+        moved = as_finite(new, "The new α") - alpha
+        expect(np.allclose(np.delete(moved, [p, q]), 0), "Only α_p and α_q may change.")
+        expect(abs(new @ y) < 1e-9, _balance_hint(new[[p, q]], moved.sum(), C))
+        expect(abs(new - C / 2).max() <= C / 2 + 1e-9, "α left the box. Clip η for both of them.")
+        # Along the line, W is a parabola in η, and each multiplier allows an interval.
+        line = y[p] * unit[p] - y[q] * unit[q]
+        low, high = np.sort([(np.array([0, C]) - alpha[i]) / line[i] for i in (p, q)]).T
+        eta = np.clip(line @ (1 - Q @ alpha) / (line @ Q @ line), low.max(), high.min())
         hint = "The new α is feasible, but W could be higher. Check η, and that it may be negative."
-        expect_close(new, svmqp.solve(line).x, hint)
+        expect(np.allclose(moved, eta * line, atol=1e-6), hint)
+
+
+def _balance_hint(pair, change_of_sum, C):
+    """Why an update lost Σαy = 0."""
+    if abs(change_of_sum) < 1e-9:
+        return "Σαy = 0 is lost. With different labels, both multipliers rise or both fall."
+    if np.isclose(abs(pair - C / 2), C / 2).any():
+        return "Σαy = 0 is lost at the edge of the box. Clip the step η, and not each α by itself."
+    return "Σαy = 0 is lost. α_p moves by y_p·η, and α_q by −y_q·η, with the same η."
 
 
 @grade.exercise("7.2")
@@ -112,16 +134,20 @@ def two_bounds(bracket):
     alpha, b, C = np.where(y > 0, 0.05, 0.1), -0.3, 2.0
     w = (alpha * y) @ X
     shortfall = 1 - y * (X @ w + b)
-    lower, upper = parts(bracket(X, y, C, alpha, b), "lower", "upper").values()
-    mistakes = {"That is −W, which the QP minimises.": w @ w / 2 - alpha.sum()}
-    hint = "Weak duality gives the lower bound."
-    expect_close(lower, alpha.sum() - w @ w / 2, hint, mistakes=mistakes)
+    dual, slack = alpha.sum() - w @ w / 2, shortfall.clip(min=0).sum()
+    lower, upper = parts(call(bracket, X, y, C, alpha, b), "lower", "upper").values()
+    mistakes = {
+        "That is −W, which the QP minimises.": -dual,
+        "Return the lower bound first.": w @ w / 2 + C * slack,
+    }
+    expect_close(lower, dual, "Weak duality gives the lower bound: W(α).", mistakes=mistakes)
     mistakes = {
         "Without slack, this (w, b) is not feasible and bounds nothing.": w @ w / 2,
         "Slack is never negative.": w @ w / 2 + C * shortfall.sum(),
+        "Each unit of slack costs C.": w @ w / 2 + slack,
     }
-    hint = "Any feasible (w, b, ξ) gives an upper bound. Take the least feasible ξ."
-    expect_close(upper, w @ w / 2 + C * shortfall.clip(min=0).sum(), hint, mistakes=mistakes)
+    hint = "Any feasible (w, b, ξ) gives an upper bound. Keep w and b, and take the least ξ."
+    expect_close(upper, w @ w / 2 + C * slack, hint, mistakes=mistakes)
 
 
 @grade.exercise("7.3")
@@ -130,23 +156,27 @@ def central_path(path):
         root = np.sqrt(1 + 4 * mu)
         mistakes = {"That root is outside the feasible set.": (1 - root) / 2}
         hint = "Stationarity gives λ in terms of x. Put that into λ·slack = μ."
-        expect_close(path(mu), (1 + root) / 2, hint, mistakes=mistakes)
+        expect_close(call(path, mu), (1 + root) / 2, hint, mistakes=mistakes)
 
 
 @grade.exercise("8.1")
 def shattered_in_space(points):
-    X = numbers(points, "points", (4, 3))
+    X = typed.shaped(points, "points", (4, 3))
     for y in product([-1, 1], repeat=4):
-        expect(abs(sum(y)) == 4 or separable(X, y), f"No plane gives the labels {y}.")
+        hint = f"No plane gives the labels {y}. Your four points lie in one plane themselves."
+        expect(abs(sum(y)) == 4 or separable(X, y), hint)
 
 
 @grade.exercise("8.2")
 def tight_bound(X, y):
-    svm = svmqp.hard_margin(as_points(X), y)
-    expect(svm.X.shape[1] == 2, "Give points in the plane.")
-    expect(min(sum(svm.y > 0), sum(svm.y < 0)) >= 2, "Give at least two points of each class.")
+    svm = in_the_plane(X, y, least=2)
+    expect(separable(svm.X, svm.y), "No line separates these points. Move the classes apart.")
     result = leave_one_out(svmqp.fit(svm))
-    expect(len(result.refitted) == 3, f"There are {len(result.refitted)} essential vectors.")
+    expect(
+        len(result.refitted) == 3,
+        f"The number of essential vectors is {len(result.refitted)}. For three, let one point face "
+        "the inside of an edge of the other class's hull, with no other point on the margins.",
+    )
     expect(
         len(result.errors) == 3,
         f"Only {len(result.errors)} of the three are errors. Without an essential vector, the "
@@ -156,8 +186,8 @@ def tight_bound(X, y):
 
 @grade.exercise("8.3")
 def enough_points(size):
-    mistakes = {
-        "How many essential vectors can there be in 9 dimensions?": 899,
-        "The bound divides by ℓ + 1.": 1000,
-    }
-    expect_close(size, 999, "Bound K by the dimension, and solve for ℓ.", mistakes=mistakes)
+    size = typed.number(size, "size")
+    expect(size not in (899, 900), "How many essential vectors can there be in 9 dimensions?")
+    mistakes = {"The bound divides by ℓ + 1.": 1000}
+    hint = "Bound K by the dimension, and solve K/(ℓ + 1) ≤ 0.01 for ℓ."
+    expect_close(size, 999, hint, mistakes=mistakes, tol=EXACT)

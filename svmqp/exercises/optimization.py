@@ -1,22 +1,35 @@
 """Lessons 1 to 4: margins, the QP, multipliers and duality."""
 
+from dataclasses import replace
+from itertools import permutations
+
 import numpy as np
 
 import svmqp
-from svmqp.arrays import as_finite, as_number
+from svmqp.exercises.grader import BY_HAND, EXACT, call, clouds, formulation, grade, hinted, parts
+from svmqp.grading import typed
 from svmqp.theory import expect, expect_close
 
-from .grader import BY_HAND, clouds, grade, numbers, parts
+_PRIMAL = "x = (w, b). Multiply each yᵢ(w·xᵢ + b) ≥ 1 by −1 to get a row of Gx ≤ h."
 
 
 @grade.exercise("1.1")
 def two_margins(functional, geometric):
     w = np.array([3, 4])
     yf, length = -(w @ [1, -2] - 10), np.linalg.norm(w)
-    mistakes = {"That is f(x). A margin also takes the label into account.": -yf}
-    expect_close(functional, yf, "Start by evaluating f at the point.", mistakes=mistakes)
-    mistakes = {"You divided by ‖w‖². Does that stay the same when w and b double?": yf / length**2}
-    expect_close(geometric, yf / length, "Remove the scale of w from yf.", mistakes=mistakes)
+    mistakes = {
+        "That is f(x). A margin also takes the label into account.": -yf,
+        "That is the geometric margin. The functional one is not divided by ‖w‖.": yf / length,
+    }
+    hint = "For the functional margin, start by evaluating f at the point."
+    expect_close(functional, yf, hint, mistakes=mistakes, tol=EXACT)
+    mistakes = {
+        "Mind the sign: the geometric margin takes the label into account too.": -yf / length,
+        "You divided by ‖w‖². Does that stay the same when w and b double?": yf / length**2,
+        "That is the functional margin again. Remove the scale of w from it.": yf,
+    }
+    hint = "The geometric margin is a distance. Divide by the Euclidean length of w, without b."
+    expect_close(geometric, yf / length, hint, mistakes=mistakes, tol=EXACT)
 
 
 @grade.exercise("1.2")
@@ -24,60 +37,72 @@ def half_gap(rho):
     X, y = clouds(9, 3, gap=2)
     for phi in np.array([[0.6, 0, 0.8], [0, -1, 0]]):
         shadows = X @ phi
-        gap = shadows[y > 0].min() - shadows[y < 0].max()
+        begins, ends = shadows[y > 0].min(), shadows[y < 0].max()
+        gap = begins - ends
         mistakes = {
             "That is the whole gap. The boundary lies in the middle of it.": gap,
-            "Mind the sign: ρ is negative where the shadows overlap or swap sides.": -gap / 2,
+            "Mind the sign: ρ is positive only if the positive shadows lie higher.": -gap / 2,
+            "That is the midpoint c. ρ is the distance from there to a class.": ends + gap / 2,
         }
-        hint = "Project the points on φ. Which shadow of each class faces the other class?"
-        expect_close(rho(phi, X, y), gap / 2, hint, mistakes=mistakes)
+        hint = "Project the points on φ. Where does the positive class begin, and the other end?"
+        expect_close(call(rho, phi, X, y), gap / 2, hint, mistakes=mistakes)
 
 
 @grade.exercise("1.3")
 def widest_by_hand(w, b):
     svm = svmqp.hard_margin([[0, 0], [1, 1], [4, 5], [6, 5]], [-1, -1, 1, 1])
-    return svmqp.check(svm, w=w, b=b, tol=BY_HAND)
+    report = svmqp.check(svm, w=typed.vector(w, "w", 2), b=typed.number(b, "b"), tol=BY_HAND)
+    hint = "Find the nearest two points of different classes. w points from the negative one to "
+    return hinted(report, hint + "the positive one, and f is −1 and +1 there.")
 
 
 @grade.exercise("2.1")
 def general_form(P, c, d, G, h):
-    right = np.array([[2, 1], [1, 4]])
+    P, right = typed.shaped(P, "P", (2, 2)), np.array([[2, 1], [1, 4]])
+    expect(np.allclose(P, P.T), "P must be symmetric: share x₀x₁ between two equal entries.")
     mistakes = {
         "The general form has ½ in front of xᵀPx.": right / 2,
         "The term x₀x₁ comes from two entries of P, and both are halved.": [[2, 2], [2, 4]],
+        "The diagonal of P is right. What does ½xᵀPx make of the rest?": [[2, 0.5], [0.5, 4]],
     }
-    expect_close(P, right, "P holds the second derivatives of the objective.", mistakes=mistakes)
-    expect_close(c, [-6, 0], "Multiply the square out. c holds the terms of degree 1.")
-    expect_close(d, 9, "d is the objective at x = 0.")
-    row = numbers(np.append(as_finite(G, "G"), as_finite(h, "h")), "G beside h", (3,))
-    expect(row.any(), "G and h are 0, which constrains nothing.")
-    mistakes = {"The rows read Gx ≤ h, and this constraint is given with ≥.": [1, -1, 1]}
-    hint = "Put the variables on the left of a ≤ sign."
-    expect_close(row / abs(row).max(), [-1, 1, -1], hint, mistakes=mistakes)
+    hint = "P holds the second derivatives of the objective."
+    expect_close(P, right, hint, mistakes=mistakes, tol=EXACT)
+    hint = "Multiply the square out. c holds the terms of degree 1, with their signs."
+    expect_close(typed.vector(c, "c", 2), [-6, 0], hint, tol=EXACT)
+    expect_close(d, 9, "d is the objective at x = 0.", tol=EXACT)
+    row, side = typed.shaped(G, "G", (1, 2))[0], typed.number(h, "h")
+    scale = abs(row).max()  # a positive multiple of a row is the same constraint
+    expect(0 < scale < np.inf, "G holds the coefficients of x₀ and x₁ in the constraint.")
+    mistakes = {"The rows read Gx ≤ h, and this constraint is given with ≥.": [1, -1]}
+    hint = "For G, put the variables on the left of a ≤ sign."
+    expect_close(row / scale, [-1, 1], hint, mistakes=mistakes, tol=EXACT)
+    mistakes = {"G is right. Turning ≥ into ≤ changes the sign of h as well.": 1}
+    hint = "G is right. Do to the right side, h, just what you did to the left."
+    expect_close(side / scale, -1, hint, mistakes=mistakes, tol=EXACT)
 
 
 @grade.exercise("2.2")
 def four_points(P, c, G, h):
     svm = svmqp.hard_margin([[1, 0], [0, 2], [3, 3], [5, 1]], [-1, -1, 1, 1])
-    return svmqp.check_formulation(svm, {"P": P, "c": c, "G": G, "h": h}, form="primal")
+    return formulation(svm, "primal", (P, c, G, h), _PRIMAL)
 
 
 @grade.exercise("2.3")
 def any_points(primal):
     X, y = clouds(7, 3, gap=2)
-    matrices = parts(primal(X.copy(), y.copy()), "P", "c", "G", "h")
-    return svmqp.check_formulation(svmqp.hard_margin(X, y), matrices, form="primal")
+    return formulation(svmqp.hard_margin(X, y), "primal", call(primal, X, y), _PRIMAL)
 
 
 @grade.exercise("3.1")
 def on_the_circle(x, nu):
-    M, x, nu = np.array([[1, 2], [2, 1]]), numbers(x, "x", (2,)), as_number(nu, "nu")
-    expect(abs(x @ x - 1) < 1e-3, "The point is not on the unit circle, to three digits.")
+    M, x = np.array([[1, 2], [2, 1]]), typed.vector(x, "x", 2)
+    expect(abs(np.hypot(*x) - 1) < 1e-3, "The point is not on the unit circle, to three digits.")
     value = x @ M @ x / (x @ x)
-    expect(np.allclose(M @ x, value * x, atol=1e-3), "The two gradients are not parallel there.")
+    expect(np.allclose(M @ x, value * x, atol=3e-3), "The two gradients are not parallel there.")
     expect(value < M.trace() / 2, "That point is stationary, but it is a maximum.")
     mistakes = {"Mind the sign: the lesson writes L = f + νg.": value}
-    expect_close(nu, -value, "Put your point into ∇f + ν∇g = 0.", mistakes=mistakes, tol=1e-3)
+    hint = "The point is right. For ν, put it into ∇f + ν∇g = 0."
+    expect_close(nu, -value, hint, mistakes=mistakes, tol=1e-3)
 
 
 _NEAREST = svmqp.QP(
@@ -92,31 +117,67 @@ _NEAREST = svmqp.QP(
 
 @grade.exercise("3.2")
 def kkt_by_hand(x, lam):
-    return svmqp.check_kkt(_NEAREST, x, lam, tol=BY_HAND)
+    x, lam = typed.vector(x, "x", 2), typed.vector(lam, "lam", 3, "one for each constraint")
+    report = svmqp.check_kkt(_NEAREST, x, lam, tol=BY_HAND)
+    expect(not report.undecided, "These numbers are far too large. Sketch the feasible set.")
+    return report if report else replace(report, hints=(_next_step(report, x, lam),))
+
+
+def _next_step(report, x, lam):
+    """What to mend first, in the order in which one works by hand."""
+
+    def mended_by(multipliers):
+        return svmqp.check_kkt(_NEAREST, x, multipliers, tol=BY_HAND).passed
+
+    def row(condition):
+        return _NEAREST.inequality_names[report[condition].rows[0]]
+
+    if not report["primal_feasibility"]:
+        return f"Your x breaks {row('primal_feasibility')}. Guess again, with that row active."
+    if mended_by(-lam):
+        return "x is right, and λ has the wrong sign. The lesson writes L = f + λᵀ(Gx − h)."
+    if mended_by(2 * lam):
+        return "x is right, and λ is half of what it should be. The gradient of a square has a 2."
+    if any(map(mended_by, permutations(lam))):
+        return "x is right. Give the multipliers in the order of the constraints."
+    if not report["complementary_slackness"]:
+        return f"{row('complementary_slackness')} has room at your x, so its multiplier must be 0."
+    if not report["stationarity"]:
+        return "∇f + Gᵀλ is not 0. Solve that for the multipliers of the rows active at your x."
+    if not report["dual_feasibility"]:
+        return f"{row('dual_feasibility')} would have to pull. Release that row, and solve again."
+    return "That is close. If you rounded, give more digits."
 
 
 @grade.exercise("3.3")
 def prices(change):
-    lam, moves = svmqp.solve(_NEAREST).lam, np.array([-0.01, 0.5, 0.02])
+    optimum, moves = svmqp.solve(_NEAREST), np.array([-0.01, 0.5, 0.02])
+    lam, saving = optimum.lam, optimum.lam @ moves
+    moved = svmqp.QP(P=_NEAREST.P, c=_NEAREST.c, d=13, G=_NEAREST.G, h=_NEAREST.h + moves)
+    exact = svmqp.solve(moved).objective - optimum.objective
     mistakes = {
-        "Mind the sign: more room can only lower a minimum.": lam @ moves,
+        "Mind the sign: more room can only lower a minimum.": saving,
         "One of the three moves takes room away.": -lam @ abs(moves),
+        "That is the new minimum. Give the change.": optimum.objective - saving,
+        "That is the exact change. Give the prediction that the multipliers make.": exact,
     }
     hint = "To first order the three effects add up. What is an inactive constraint worth?"
-    expect_close(change, -lam @ moves, hint, mistakes=mistakes)
+    expect_close(change, -saving, hint, mistakes=mistakes)
 
 
 @grade.exercise("4.1")
 def alpha_by_hand(alpha):
     svm = svmqp.hard_margin([[0, 0], [4, 0], [0, 2]], [-1, 1, 1])
-    return svmqp.check(svm, alpha=alpha, tol=BY_HAND)
+    alpha = typed.vector(alpha, "alpha", 3, "one for each point")
+    hint = "Find w and b from yf = 1 at all three points. Then solve w = Σαyx and Σαy = 0 for α."
+    return hinted(svmqp.check(svm, alpha=alpha, tol=BY_HAND), hint)
 
 
 @grade.exercise("4.2")
 def dual_matrices(dual):
     X, y = clouds(7, 3, gap=2)
-    matrices = parts(dual(X.copy(), y.copy()), "P", "c", "G", "h", "A", "k")
-    return svmqp.check_formulation(svmqp.hard_margin(X, y), matrices, form="dual")
+    hint = "x = α. Write −W as ½αᵀPα + cᵀα, α ≥ 0 as Gα ≤ h, and Σαy = 0 as Aα = k."
+    return formulation(svmqp.hard_margin(X, y), "dual", call(dual, X, y), hint)
 
 
 @grade.exercise("4.3")
@@ -129,6 +190,8 @@ def nearest_points(nearest):
         "The weights of a point in a hull must sum to 1.": sums,
         "Your weights sum to 1 over both classes together, and not in each.": right / 2,
         "Return the point of the positive class first.": right[::-1],
+        "The weights are positive in both classes: leave the labels out.": right * [[1], [-1]],
     }
-    hint = "Each point is a weighted mean of one class."
-    expect_close(nearest(X, y, alpha), right, hint, mistakes=mistakes)
+    ends = parts(call(nearest, X, y, alpha), "x₊", "x₋")
+    points = [typed.vector(end, name, 3, "as a point of X has") for name, end in ends.items()]
+    expect_close(points, right, "Each point is a weighted mean of one class.", mistakes=mistakes)

@@ -1,6 +1,7 @@
 """Each exercise passes its worked solution, and neither a blank nor a wrong answer."""
 
 import ast
+import re
 
 import numpy as np
 import pytest
@@ -56,6 +57,51 @@ SLIPS = [
     ("11.3", "(np.sign(differences).mean() + 1) / 2", "np.mean(differences > 0)", "tie"),
     ("12.1", "y=[1, -1, 1, -1]", "y=[1, -1, -1, 1]", "conic"),
     ("12.2", "[-1.5, 0]", "[1, 0]", "factor of 1.33"),
+    ("1.1", "geometric=3", "geometric=-3", "Mind the sign"),
+    ("4.1", "5 / 8, 1 / 8", "0.62, 0.12", "five digits"),
+    ("2.1", "h=[-1]", "h=[1]", "sign of h"),
+    ("2.2", "[1, 1, 0]", "[0.5, 0.5, 0]", "½"),
+    ("3.2", "[1, 0, 2]", "[-1, 0, -2]", "wrong sign"),
+    ("3.2", "[1, 0, 2]", "[0.5, 0, 1]", "half"),
+    ("3.2", "[1, 0, 2]", "[1, 2, 0]", "order"),
+    ("3.2", "[1, 0, 2]", "[1, 1, 2]", "must be 0"),
+    ("3.2", "[1, 0, 2]", "[0, 0, 0]", "is not 0"),
+    ("3.2", "x=[1.5, 1.5]", "x=[2, 3]", "breaks"),
+    ("3.2", "x=[1.5, 1.5], lam=[1, 0, 2]", "x=[0, 1.5], lam=[0, -4, 3]", "pull"),
+    ("7.1", "in (p, q):", "in ():", "box"),
+    (
+        "7.1",
+        "return alpha + eta * direction",
+        "eta = (t[p] - t[q]) / (K[p, p] + K[q, q] - 2 * K[p, q])\n"
+        "    return np.clip(alpha + eta * direction, 0, C)",
+        "Clip the step",
+    ),
+    ("8.3", "999", "1000", "ℓ + 1"),
+    ("8.3", "999", "998", "Bound K"),
+    ("9.3", "errors / len(y)", "errors", "count of the errors"),
+]
+
+# A right answer in another form, as an edit of the solution.
+FORMS = [
+    ("1.3", "w=[0.24, 0.32], b=-1.56", "w='(6, 8)/25', b='-39/25'"),
+    ("2.1", "G=[[-1, 1]], h=[-1]", "G=[-2, 2], h=-2"),
+    ("2.2", "c=[0, 0, 0], G=G, h=[-1, -1, -1, -1]", "c=0, G=G, h=-1"),
+    ("2.3", "-np.ones(m)", "-np.ones((m, 1))"),
+    ("3.1", "[0.5**0.5, -(0.5**0.5)]", "[[0.5**0.5], [-(0.5**0.5)]]"),
+    ("3.2", "x=[1.5, 1.5]", "x=['3/2', '3/2']"),
+    ("3.3", "-(1 * -0.01 + 0 * 0.5 + 2 * 0.02)", "'-3/100'"),
+    ("4.1", "[5 / 8, 1 / 8, 1 / 2]", "'[5/8; 1/8; 1/2]'"),
+    ("4.2", "y[None, :], np.zeros(1)", "y, 0"),
+    ("5.1", "[0, 0.75, 1.25, 0.5, 0]", "'0 3/4 5/4 1/2 0'"),
+    ("6.1", "phi=phi", "phi=lambda x: np.c_[phi(x)]"),
+    ("6.2", "x=[1, 2], v=[1, -1]", "x=[[1], [2]], v=[[1], [-1]]"),
+    ("6.3", "return kernel(Z, X) @ (alpha * y)", "alpha *= y\n    return kernel(Z, X) @ alpha"),
+    ("6.3", "f=f", "f=lambda *given: f(*given)[:, None]"),
+    ("7.1", "return alpha + eta * direction", "alpha += eta * direction\n    return alpha"),
+    ("7.2", "bracket=bracket", "bracket=lambda *given: np.array(bracket(*given))"),
+    ("8.2", "y=[1, 1, -1, -1]", "y=[[1], [1], [0], [0]]"),
+    ("9.2", "std(axis=0)", "std(axis=0, ddof=1)"),
+    ("11.1", "4 / 24**0.5", "'4/sqrt(24)'"),
 ]
 
 
@@ -89,6 +135,13 @@ def test_a_slip_gets_its_hint(number, right, wrong, hint):
     report = report_of(SOLUTIONS[number].replace(right, wrong))
     assert not report.passed
     assert hint in " ".join(str(report).split())
+    assert not re.search(r"\b(tol|offset|form)=", str(report))  # no exercise takes these
+
+
+@pytest.mark.parametrize(("number", "usual", "other"), FORMS)
+def test_the_form_of_a_right_answer_does_not_matter(number, usual, other):
+    assert usual in SOLUTIONS[number]
+    report_of(SOLUTIONS[number].replace(usual, other)).assert_passed()
 
 
 @pytest.mark.parametrize("number", BLANKS)
