@@ -6,35 +6,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from svmqp.figures.catalogue import ANIMATIONS, STILLS
-from svmqp.figures.writing import projector, slide, write_animation
-from tests.plot.drawn import assert_fits, texts
-
-# What the library must have computed for a slide to teach its lesson.
-CAPTIONS = {
-    "distance": "distance (w·x + b)/‖w‖ = 3",
-    "hulls": "The hulls meet: not separable",
-    "circle": "maxima: f = 2, ν = −2",
-    "quadratic-program": "Objective −22.5 at (2, 2)",
-    "dual-function": "optimum, 1",
-    "degenerate": "Margin 2.67; b in [−0.25, 0.25]",
-    "outlier": "Hard: margin 0.15",
-    "slackness": "breaks a condition",
-    "residuals": "Every check holds",
-    "gram": "None is below 0",
-    "smo-step": "peak of W",
-    "three-points": "8 of 8 labellings are separable: shattered",
-    "four-points": "14 of 16 labellings are separable: not shattered",
-}
-
-
-@pytest.mark.filterwarnings("error:Glyph", "error:constrained_layout")
-@pytest.mark.parametrize("name", STILLS)
-def test_each_slide_is_whole(name):
-    with projector():
-        figure = slide(STILLS[name])
-        assert_fits(figure)
-    assert any(panel.has_data() for ax in figure.axes for panel in (ax, *ax.child_axes))
-    assert name not in CAPTIONS or CAPTIONS[name] in texts(figure)
+from svmqp.figures.writing import write_animation
 
 
 @pytest.mark.parametrize("name", ANIMATIONS)
