@@ -14,6 +14,12 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
 
+# Open the welcome page, and show Markdown files rendered.
+WELCOME = [
+    "--LabApp.default_url=/lab/tree/README.md",
+    f"--LabApp.app_settings_dir={ROOT / 'notebooks' / '.lab'}",
+]
+
 
 def succeeds(*arguments: str) -> bool:
     """Whether the environment's Python exists, and runs with these arguments."""
@@ -39,7 +45,8 @@ def main(arguments: list[str]) -> int:
         set_up()
     except subprocess.CalledProcessError:
         sys.exit("The installation failed, for the reason above. Fix that, and run this again.")
-    lab = subprocess.Popen([str(PYTHON), "-m", "jupyterlab", *arguments], cwd=ROOT / "notebooks")
+    command = [str(PYTHON), "-m", "jupyterlab", *arguments, *WELCOME]
+    lab = subprocess.Popen(command, cwd=ROOT / "notebooks")
     while True:
         try:
             return lab.wait()

@@ -1,7 +1,13 @@
 """Every lesson runs from top to bottom in a real kernel, without a warning or the network."""
 
+import json
+import os
+import subprocess
+import sys
+
 import pytest
 
+from tests.notebooks.claims import CLAIMS
 from tests.notebooks.course import FOLDER, LESSONS, cells_of, is_exercise, solutions_of
 from tests.problems import public_data
 
@@ -23,7 +29,7 @@ pooch.HTTPDownloader.__call__ = _refuse
 
 @pytest.fixture
 def run(monkeypatch, tmp_path):
-    """Run a lesson and then its solutions. Gives the cells of each, with their outputs."""
+    """Run a lesson, its claims and its solutions. Gives the lesson's and the solutions' cells."""
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     pytest.importorskip("ipykernel")
     pytest.importorskip("matplotlib.font_manager")  # builds the font cache, which says so on stderr
@@ -36,7 +42,8 @@ def run(monkeypatch, tmp_path):
         nbformat.validate(notebook)
         own = notebook.cells
         solutions = [nbformat.v4.new_code_cell(code) for code in solutions_of(lesson).values()]
-        notebook.cells = [nbformat.v4.new_code_cell(OFFLINE), *own, *solutions]
+        offline, claims = map(nbformat.v4.new_code_cell, (OFFLINE, CLAIMS[lesson]))
+        notebook.cells = [offline, *own, claims, *solutions]
         nbclient.NotebookClient(notebook, timeout=900).execute(cwd=str(FOLDER))
         for cell in notebook.cells:
             warnings = [out.text for out in cell.get("outputs", ()) if out.get("name") == "stderr"]
@@ -51,6 +58,7 @@ def text_of(*cells):
     return "".join(out.get("text") or out.get("data", {}).get("text/plain", "") for out in outputs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_lesson_runs(lesson, run):
     for file in NEEDS.get(lesson, ()):
@@ -68,11 +76,18 @@ def test_lesson_runs(lesson, run):
         assert "Using USPS digits" in text_of(*cells)
 
 
-def test_the_digits_run_offline_and_say_so(run, monkeypatch):
-    monkeypatch.delenv("SVMQP_DATA", raising=False)
-    cells, _ = run("10_digits")
-    assert "Using 8x8 digits" in text_of(*cells)
-    assert "all 45 pairs certified" in text_of(*cells)
+@pytest.mark.slow
+def test_every_lesson_runs_without_cvxpy_threads_or_downloads_and_says_so(tmp_path):
+    pytest.importorskip("anywidget")
+    command = [sys.executable, "-m", "tests.notebooks.student", *LESSONS]
+    bare = os.environ | {"SVMQP_DATA": "", "SVMQP_CACHE": str(tmp_path)}
+    done = subprocess.run(command, cwd=FOLDER.parent, env=bare, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    shown = json.loads(done.stdout)
+    assert "cvxpy's solvers are not present" in shown["02_qp"]
+    assert "Using 8x8 digits" in shown["10_digits"]
+    assert "45 of 45 pairs certified" in shown["10_digits"]
+    assert "Using Made-up sequences" in shown["11_proteins"]
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -82,5 +97,5 @@ def test_lesson_is_stored_without_outputs(lesson):
 
 def test_the_syllabus_lists_every_lesson():
     syllabus = (FOLDER / "README.md").read_text(encoding="utf-8")
-    assert len(LESSONS) == 12
+    assert list(CLAIMS) == LESSONS
     assert [lesson for lesson in LESSONS if f"({lesson}.ipynb)" not in syllabus] == []
