@@ -7,16 +7,20 @@ from typing import Any, Literal
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import as_positive, frozen
 from svmqp.display.table import Displayed, Table
-from svmqp.display.text import number, vector
+from svmqp.display.text import listing, number, vector
 from svmqp.errors import SolverError
-from svmqp.qp.effort import Effort
+from svmqp.files import PathLike
+from svmqp.kernels.given import KernelLike
+from svmqp.qp.effort import Effort, effort_of
+from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.degeneracy import OptimalAlphas, has_boundary, on_margin
 from svmqp.svm.history import Iterate
 from svmqp.svm.problem import SVM, as_queries, space_of
 from svmqp.svm.spaces import FeatureSpace
+from svmqp.svm.storage import load_model, save_model
 
 Form = Literal["primal", "dual"]
 
@@ -154,6 +158,43 @@ class Model(Displayed, Effort):
         columns = (np.arange(len(y)), labels, self.yf, self.alpha, self.xi, roles)
         rows = zip(*(column.tolist() for column in columns), strict=True)
         return Table(("point", "label", "yf", "α", "ξ", "role"), tuple(rows))
+
+    def save(self, path: PathLike) -> None:
+        """Write the problem and the answer to an npz file, without `raw` and `history`."""
+        save_model(path, self.report, effort_of(self) | {"form": self.form})
+
+    @classmethod
+    def load(
+        cls,
+        path: PathLike,
+        *,
+        kernel: KernelLike | None = None,
+        tol: float = DEFAULT_TOL,
+        strict: bool = True,
+    ) -> "Model":
+        """The model that `save` wrote, checked again at `tol` against the data in the file.
+
+        One that fails its check raises SolverError, or is returned if `strict` is False. A file
+        holds no code, so a kernel of your own must be given again as `kernel`.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> from svmqp import fit, hard_margin
+        >>> with TemporaryDirectory() as folder:
+        ...     fit(hard_margin([1, 3], ["no", "yes"]), "smo").save(f"{folder}/model.npz")
+        ...     model = Model.load(f"{folder}/model.npz")
+        >>> model.predict([2.5]).tolist(), model.report.passed
+        (['yes'], True)
+        """
+        model = cls(**load_model(path, kernel, as_positive(tol, "tol")))
+        if strict and not model.report.passed:
+            failed = listing("", [check.label for check in model.report.failures])
+            raise SolverError(
+                f"The model in {str(path)!r} fails its checks at tol={tol:g}: {failed}. Either it "
+                "did so when it was saved, or the file or the kernel has changed. Fit it again, or "
+                "load it with strict=False and read its report.",
+                model,
+            )
+        return model
 
     def summary(self) -> str:
         """w, b, the margin and the number of support vectors, in a line."""
