@@ -4,6 +4,7 @@ Any optimal x goes with any optimal (λ, ν), so they form two polyhedra (Mangas
 simple characterization of solution sets of convex programs").
 """
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,7 +15,7 @@ import numpy as np
 from svmqp.arrays import as_fraction
 from svmqp.exact.clock import Clock
 from svmqp.exact.elimination import reduce_rows
-from svmqp.exact.kkt_point import feasible_point
+from svmqp.exact.kkt_point import NoKKTPoint, feasibility, feasible_point, kkt_point
 from svmqp.exact.lifting import has_null_vector
 from svmqp.exact.scaled import ZERO, Scaled
 from svmqp.qp.matrices import Matrices
@@ -61,6 +62,20 @@ class Polyhedron:
             return None
         point[self.moving] += v
         return point
+
+    def extent(self, i: int, clock: Clock) -> tuple[Any, Any]:
+        """The least and the greatest value of one entry, which may be −inf or inf."""
+        if i not in self.moving:
+            return self.point[i], self.point[i]
+        M, ends = feasibility(self.F, self.room, self.E, np.zeros(len(self.E), int)), []
+        for sign in (1, -1):
+            cost = np.where(self.moving == i, Fraction(sign), ZERO)
+            try:
+                v = kkt_point(M._replace(c=cost), clock)[: len(cost)]
+                ends.append(self.point[i] + sign * (cost @ v))
+            except NoKKTPoint:
+                ends.append(-sign * math.inf)
+        return ends[0], ends[1]
 
     def _reaches(self, row: np.ndarray, clock: Clock) -> bool:
         """Whether a direction into the polyhedron has row·v = 1."""

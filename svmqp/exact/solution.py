@@ -96,6 +96,25 @@ class ExactQPSolution(Displayed):
             return None
         return tuple(found), tuple(priced[:p]), tuple(priced[p:])
 
+    def range_of(self, part: str, index: int) -> tuple[Any, Any]:
+        """The least and the greatest value of one entry of "x", "lam" or "nu" over all optima.
+
+        An end is a Fraction, or else −inf or inf.
+
+        >>> from svmqp import QP, solve_exact
+        >>> print(*solve_exact(QP(c=[1, 2], G=[[-1, -2]], h=[-1], lb=0)).range_of("x", 1))
+        0 1/2
+        """
+        if part not in ("x", "lam", "nu"):
+            raise InputError(f"A solution has no part {part!r}. Choose 'x', 'lam' or 'nu'.")
+        values = getattr(self, part)
+        if index not in range(len(values)):
+            raise InputError(f"{part} has no entry {index!r}. Give an index below {len(values)}.")
+        if getattr(self, f"{part}_is_unique"):
+            return values[index], values[index]
+        optima = self._points if part == "x" else self._multipliers
+        return optima.extent(index + len(self.lam) * (part == "nu"), self._clock())
+
     def to_dict(self) -> dict[str, Any]:
         """The solution as JSON values, with each fraction as a string such as "3/20"."""
         parts = ("x", "lam", "nu")

@@ -66,13 +66,19 @@ def solve_qp(qp: QP, *, time_limit: float = 60.0, guess: Any = None) -> ExactQPS
     )
 
 
-def _convex_equivalent(M: Matrices, clock: Clock) -> Matrices:
-    """M, or a QP with a semidefinite P whose objective differs by a constant where Ax = k."""
-    P = Scaled.of(M.P)
-    if negative_direction(P.integers, clock) is None:
-        return M
+def feasible_start(qp: QP, clock: Clock) -> np.ndarray:
+    """An x that meets every constraint, or an InfeasibleError."""
+    _, c, _, G, h, A, k = exact_matrices(qp)
+    try:
+        return kkt_point(feasibility(G, h, A, k), clock)[: len(c)]
+    except NoKKTPoint as contradiction:
+        raise _no_solution(qp, contradiction, clock) from None
+
+
+def require_convex(M: Matrices, clock: Clock) -> None:
+    """Raise NotConvexError unless P is semidefinite where Ax = 0."""
     plane = Plane(Scaled.of(M.A).integers, clock)
-    if curvature := plane.negative_curvature(P, clock):
+    if curvature := plane.negative_curvature(Scaled.of(M.P), clock):
         raise NotConvexError(
             "The QP is not convex when its numbers are read exactly, each float as the decimal "
             f"that it prints as: P has the curvature {number(curvature.eigenvalue)} along "
@@ -80,9 +86,17 @@ def _convex_equivalent(M: Matrices, clock: Clock) -> Matrices:
             "a singular matrix. Give P in Fractions, or use certify.",
             curvature,
         )
+
+
+def _convex_equivalent(M: Matrices, clock: Clock) -> Matrices:
+    """M, or a QP with a semidefinite P whose objective differs by a constant where Ax = k."""
+    P = Scaled.of(M.P)
+    if negative_direction(P.integers, clock) is None:
+        return M
+    require_convex(M, clock)
     # With x = x₀ + v and v in the plane, ½xᵀPx = ½vᵀHv + x₀ᵀPv + a constant.
     x0 = kkt_point(feasibility(M.G[:0], M.h[:0], M.A, M.k), clock)[: len(M.c)]
-    integers, denominator = plane.quadratic(P)
+    integers, denominator = Plane(Scaled.of(M.A).integers, clock).quadratic(P)
     H = (integers + ZERO) / denominator
     return M._replace(P=H, c=M.c + (M.P - H) @ x0)
 
@@ -94,10 +108,7 @@ def _no_solution(qp: QP, end: NoKKTPoint, clock: Clock) -> Exception:
         if len(end.ray) < n + len(M.h) + q:  # the equalities contradict each other
             return _infeasible(qp, np.full(len(M.h), ZERO), end.ray[n:])
         return _infeasible(qp, *M.split(end.ray)[1:])
-    try:
-        point = kkt_point(feasibility(M.G, M.h, M.A, M.k), clock)[:n]
-    except NoKKTPoint as contradiction:
-        return _no_solution(qp, contradiction, clock)
+    point = feasible_start(qp, clock)
     direction = end.ray[:n] / abs(end.ray[:n]).max()
     if not proves_unbounded(M, point, direction):
         return SolverError(_FAILED)

@@ -128,6 +128,16 @@ def test_an_optimum_with_given_entries():
         exact.optimum_with(x={2: 0})
 
 
+def test_ranges_over_the_optima():
+    exact = solve_exact(QP(c=[1, 1, 0], G=[[-1, -1, 0], [-2, -2, 0]], h=[-1, -2], lb=0))
+    assert [exact.range_of("x", j) for j in range(3)] == [(0, 1), (0, 1), (0, np.inf)]
+    assert [exact.range_of("lam", i) for i in range(3)] == [(0, 1), (0, F(1, 2)), (0, 0)]
+    pinned = solve_exact(QP(P=[[1]], A=[[1]], k=[1], lb=1))  # 1 − λ + ν = 0
+    assert (pinned.range_of("nu", 0), pinned.range_of("x", 0)) == ((-1, np.inf), (1, 1))
+    with pytest.raises(svmqp.InputError, match="no entry 3"):
+        exact.range_of("x", 3)
+
+
 @pytest.mark.parametrize(
     ("x", "lam", "failed"),
     [
