@@ -22,8 +22,10 @@ from svmqp.plot.sweeps import (
     margin_against_C,
     validation_map,
 )
+from svmqp.plot.walks import active_set
 
 __all__ = [
+    "active_set",
     "alpha_against_C",
     "backends",
     "central_path",

@@ -25,6 +25,7 @@ def arguments():
         "alpha_against_C margin_against_C errors_against_C": (theory.sweep_C(svm, [0.1, 1]),),
         "quadratic_program saddle dual_function": (solution,),
         "smo_step smo_box": (svm, step),
+        "active_set": (solution.qp,),
         "circle surface": ([[1, 0], [0, 2]],),
         "points": (svm,),
         "hulls": (svm, model),
