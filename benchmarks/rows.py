@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from benchmarks import contenders as run
-from benchmarks import playground, table
+from benchmarks import table
 from benchmarks import workloads as load
 from benchmarks.contenders import Answer
-from benchmarks.measure import Measurement, measure, measure_imports
+from benchmarks.measure import measure, measure_imports
 from benchmarks.workloads import Work
 
 
@@ -57,12 +57,6 @@ def _imports() -> Iterator[str]:
     yield table.measured_line("", f"`{statements[1]}`", theirs, ours)
 
 
-def _playground() -> Iterator[str]:
-    for timing in playground.measure(events=100):
-        result = Measurement(timing.median / 1000, 100)
-        yield table.measured_line(f"playground, {timing.case}", "svmqp", result)
-
-
 LINES = {
     "linear": Row(
         "linear, 20,000 × 30, ipm",
@@ -101,5 +95,4 @@ LINES = {
     "svmguide1-scaled": _svmguide1(True, 1, 0.25, 96.15),
     "svmguide1-tuned": _svmguide1(True, 2, 2, 96.875),
     "import": _imports,
-    "playground": _playground,
 }

@@ -1,51 +1,50 @@
-"""Gx ≤ h, read from the problem's own QP. Row i belongs to point i, and so does row m + i."""
+"""Gx ≤ h in words and as a table. Row i belongs to point i, and so does row m + i."""
 
 from typing import Any
 
-import numpy as np
-import scipy.sparse as sp
-
-from svmqp.display.text import number
 from svmqp.errors import NotSeparableError
 from svmqp.kernels import Linear
-from svmqp.playground.outcome import Outcome
+from svmqp.playground.digits import coordinate, figure, linear_terms
 from svmqp.playground.picture import SMALL
+from svmqp.playground.result import Result
+from svmqp.playground.window import Window
+from svmqp.svm.problem import SVM
 
 
-def describe_constraints(outcome: Outcome) -> dict[str, Any]:
+def describe_constraints(result: Result, window: Window) -> dict[str, Any]:
     """Each point's row as an inequality, and for a small problem all of G and h.
 
-    They are the primal's for the linear kernel, and the dual's otherwise, as `fit` solves them.
+    They are the primal's for the linear kernel, and the dual's otherwise.
     """
-    svm, nothing = outcome.svm, {"rows": None, "matrix": None}
-    if svm is None or not (outcome.model or isinstance(outcome.error, NotSeparableError)):
-        return nothing
+    svm = result.svm
+    if svm is None or not (result.model or isinstance(result.error, NotSeparableError)):
+        return {"rows": None, "matrix": None}
     m, linear = len(svm.y), isinstance(svm.kernel, Linear)
-    if m > SMALL and not linear:  # the dual's rows are only the bounds on α
-        return nothing
-    form, qp = ("primal", svm.primal()) if linear else ("dual", svm.dual())
-    G, h, names = sp.csr_array(qp.sparse.G).sorted_indices(), qp.h, list(qp.variable_names)
-    rows = []
-    for i in range(m):
-        entries = slice(G.indptr[i], G.indptr[i + 1])
-        terms = _sum(G.data[entries], [names[j] for j in G.indices[entries]])
-        rows.append(f"Row {i} of the {form}'s G: {terms} ≤ {number(h[i], 3)}")
+    rows = _margin_rows(svm, window) if linear else None
     if m > SMALL:
         return {"rows": rows, "matrix": None}
-    cells = [[number(v, 3) for v in row] for row in np.column_stack([G.toarray(), h])]
+    form, qp = ("primal", svm.primal()) if linear else ("dual", svm.dual())
+    spans = window.span.tolist() if linear else []
+    cells = [
+        [*map(coordinate, row, spans), *(figure(v, 6) for v in (*row[len(spans) :], h))]
+        for row, h in zip(qp.G.tolist(), qp.h.tolist(), strict=True)
+    ]
     matrix = {
         "title": f"G and h of the {form}",
-        "columns": [*names, "h"],
+        "columns": [*qp.variable_names, "h"],
         "names": list(qp.inequality_names),
         "cells": cells,
     }
+    rows = rows or [f"Row {i} of the dual's G: − α{i} ≤ 0" for i in range(m)]
     return {"rows": rows, "matrix": matrix}
 
 
-def _sum(coefficients: np.ndarray, names: list[str]) -> str:
-    terms = []
-    for value, name in zip(coefficients.tolist(), names, strict=True):
-        if value:
-            factor = "" if abs(value) == 1 else f"{number(abs(value), 3)} "
-            terms.append(f"{'−' if value < 0 else '+'} {factor}{name}")
-    return " ".join(terms).removeprefix("+ ")
+def _margin_rows(svm: SVM, window: Window) -> list[str]:
+    """−yᵢ(w·xᵢ + b) − ξᵢ ≤ −1. Building the primal for this would take as long as solving it."""
+    (width, height), soft = window.span.tolist(), not svm.is_hard
+    rows = []
+    for i, ((u, v), y) in enumerate(zip(svm.X.tolist(), svm.y.tolist(), strict=True)):
+        G = [coordinate(-y * u, width), coordinate(-y * v, height), "-1" if y > 0 else "1"]
+        slack = f" − ξ{i}" if soft else ""
+        rows.append(f"Row {i} of the primal's G: {linear_terms(G, ['w1', 'w2', 'b'])}{slack} ≤ -1")
+    return rows

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_number, as_positive
-from svmqp.backends.registry import all_methods, find_method
+from svmqp.arrays import as_number
+from svmqp.backends.registry import SMO, all_methods, find_method
 from svmqp.errors import InputError
 from svmqp.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid
 
@@ -17,6 +17,11 @@ KERNELS = {Linear: "linear", Polynomial: "polynomial", RBF: "RBF", Sigmoid: "sig
 
 # Contours are traced on a grid, which the folds of a higher degree would slip through.
 MAX_DEGREE = 9
+
+# The back-end that can start from the last answer, and so keeps up with a drag.
+WARM_BACKEND = SMO.name
+
+_LINEAR = Linear()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,13 +64,12 @@ class Controls:
     units: Units
 
     def __post_init__(self) -> None:
-        if self.parameters.get("degree", 1) > MAX_DEGREE:
-            raise InputError(
-                f"The playground draws degrees up to {MAX_DEGREE}. Choose a lower one."
-            )
+        _require_degree(self.parameters.get("degree", 1))
 
     @classmethod
-    def first(cls, X: np.ndarray, C: float, kernel: Kernel, backend: str) -> "Controls":
+    def first(
+        cls, X: np.ndarray, C: float = 1.0, kernel: Kernel = _LINEAR, backend: str = WARM_BACKEND
+    ) -> "Controls":
         """The controls for the arguments of `Playground`."""
         if not isinstance(kernel, Standard) or type(kernel) not in KERNELS:
             raise InputError(
@@ -75,10 +79,10 @@ class Controls:
         hard, units, name = as_number(C, "C") == np.inf, Units.of(X), KERNELS[type(kernel)]
         return cls(
             hard=hard,
-            C=1.0 if hard else as_positive(C, "C"),
+            C=1.0 if hard else _price(as_number(C, "C")),
             kernel_name=name,
             kernels=units.kernels() | {name: kernel},
-            backend=_backend_name(backend),
+            backend=find_method(backend).name,
             units=units,
         )
 
@@ -90,9 +94,7 @@ class Controls:
     @property
     def parameters(self) -> dict[str, float]:
         """Its parameters by name."""
-        return {
-            field.name: float(getattr(self.kernel, field.name)) for field in fields(self.kernel)
-        }
+        return parameters_of(self.kernel)
 
     def changed(self, name: str, value: Any) -> "Controls":
         """With one control set. A value that cannot be used raises InputError."""
@@ -101,14 +103,15 @@ class Controls:
         if name == "kernel" and value in self.kernels:
             return replace(self, kernel_name=value)
         if name == "backend":
-            return replace(self, backend=_backend_name(value))
+            return replace(self, backend=find_method(value).name)
         if name == "C":
-            return replace(self, C=as_positive(_typed_number(name, value), "C"))
+            C = typed_number(name, value)
+            return replace(self, hard=True) if np.inf == C else replace(self, C=_price(C))
         if name in self.parameters:
-            change: dict[str, Any] = {name: _typed_number(name, value)}
+            change: dict[str, Any] = {name: _parameter(name, typed_number(name, value))}
             kernel = replace(self.kernel, **change)
             return replace(self, kernels=self.kernels | {self.kernel_name: kernel})
-        raise InputError(f"{name} cannot be set to {value!r} here. Use the controls on screen.")
+        raise InputError(f"{name} cannot be set to {value!r:.60} here. Use the controls on screen.")
 
     def for_points(self, X: np.ndarray) -> "Controls":
         """The same controls, unless X is in other units, where the old γ would be of no use."""
@@ -126,7 +129,7 @@ class Controls:
             "coef0": {"low": -3, "high": 3, "step": 0.1, "log": False},
         }
         values = ({} if self.hard else {"C": self.C}) | self.parameters
-        backends = dict.fromkeys([*(method.name for method in all_methods()), self.backend])
+        backends = dict.fromkeys([*backend_names(), self.backend])
         return {
             "menus": {
                 "margin": {"options": ["soft", "hard"], "value": "hard" if self.hard else "soft"},
@@ -137,12 +140,45 @@ class Controls:
         }
 
 
-def _backend_name(backend: str | None) -> str:
-    return find_method(backend).name
+def parameters_of(kernel: Standard) -> dict[str, float]:
+    """A kernel's parameters by name."""
+    return {field.name: float(getattr(kernel, field.name)) for field in fields(kernel)}
 
 
-def _typed_number(name: str, value: Any) -> float:
+def backend_names() -> tuple[str, ...]:
+    """The back-ends that can be chosen here."""
+    return tuple(method.name for method in all_methods())
+
+
+def typed_number(name: str, value: Any) -> float:
+    """What was typed in a box: a decimal, a fraction such as 1/3, or inf."""
+    above, slash, below = str(value).replace("−", "-").replace("∞", "inf").partition("/")
     try:
-        return float(str(value).replace("−", "-"))
-    except ValueError:
-        raise InputError(f"{name} cannot be {value!r}. Type a number, such as 0.5.") from None
+        return float(above) / float(below) if slash else float(above)
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"{name} cannot be {value!r:.60}. Type a number, such as 0.5.") from None
+
+
+def _price(C: float) -> float:
+    if not 1e-100 <= C <= 1e100:
+        fault = f"C = {C:g} is too extreme for float64" if C > 0 else "C must be positive"
+        raise InputError(f"{fault}. Choose from 1e-100 to 1e100, or inf for the hard margin.")
+    return C
+
+
+def _parameter(name: str, value: float) -> float:
+    if name == "degree":
+        _require_degree(value)
+    if name == "gamma" and not 0 < value < np.inf:
+        raise InputError(f"γ must be positive and finite, not {value:g}. Type one such as 0.5.")
+    if not math.isfinite(value):
+        raise InputError(f"r must be finite, not {value:g}. Type a number, such as 1.")
+    return value
+
+
+def _require_degree(degree: float) -> None:
+    if degree not in range(1, MAX_DEGREE + 1):
+        raise InputError(
+            f"The playground cannot draw the degree {degree:g}. "
+            f"Choose a whole number from 1 up to {MAX_DEGREE}."
+        )

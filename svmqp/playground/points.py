@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from svmqp import data
 from svmqp.arrays import as_finite, frozen
+from svmqp.data import synthetic
 from svmqp.errors import InputError
 from svmqp.playground.window import SIZE, Window
 from svmqp.svm.labels import encode_labels
@@ -18,16 +18,16 @@ MAX_POINTS = 500
 MAX_COORDINATE = 1e150
 
 PRESETS: dict[str, Callable[[], tuple[np.ndarray, np.ndarray]]] = {
-    "separable": data.separable,
-    "outlier": data.outlier,
-    "XOR": data.xor,
-    "moons": data.moons,
-    "degenerate": data.degenerate,
+    "separable": synthetic.separable,
+    "outlier": synthetic.outlier,
+    "XOR": synthetic.xor,
+    "moons": synthetic.moons,
+    "degenerate": synthetic.degenerate,
     "empty": lambda: (np.empty((0, 2)), np.empty(0)),
 }
 
 _SIGNS = frozen(np.array([-1, 1]))
-_AXES = ("x₁", "x₂")
+AXES = ("x₁", "x₂")
 _LECTURE_WINDOW = Window(np.zeros(2), 6.6 * SIZE / SIZE[1])
 
 
@@ -75,7 +75,7 @@ def preset_points(name: str) -> Points:
         if known.lower() == str(name).lower():
             X, y = map(frozen, generate())
             keys = tuple(f"{known} {i}" for i in range(len(y)))
-            return Points(X=X, y=y, keys=keys, classes=_SIGNS, axes=_AXES, window=_LECTURE_WINDOW)
+            return Points(X=X, y=y, keys=keys, classes=_SIGNS, axes=AXES, window=_LECTURE_WINDOW)
     raise InputError(f"There is no preset {name!r}. Choose from {', '.join(PRESETS)}.")
 
 
@@ -105,7 +105,7 @@ def own_points(X: Any, y: Any, positive: Any = None) -> Points:
         y=frozen(signs),
         keys=tuple(f"own {i}" for i in range(len(points))),
         classes=frozen(classes),
-        axes=tuple(map(str, getattr(X, "columns", _AXES))),
+        axes=tuple(map(str, getattr(X, "columns", AXES))),
         window=Window.around(points),
     )
 

@@ -4,51 +4,63 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.display.text import listing, number, printable
+from svmqp.display.text import listing, printable
 from svmqp.errors import NotConvexError, NotSeparableError, SolverError, SvmqpError
 from svmqp.kernels import Linear
 from svmqp.playground.constraints import describe_constraints
-from svmqp.playground.outcome import Outcome, Step
+from svmqp.playground.digits import coordinate, faithful, figure
 from svmqp.playground.points import Points
+from svmqp.playground.result import Result, Step
 from svmqp.playground.staircase import draw_staircase
 from svmqp.qp.report import OptimalityReport, Report, short
 from svmqp.svm.model import Model
 
+OPTIMAL = "Optimal: every check passes"
 
-def read_out(points: Points, outcome: Outcome) -> dict[str, Any]:
+
+def read_out(points: Points, result: Result) -> dict[str, Any]:
     """The verdict, the objectives, the checks, and what to say about each point."""
-    model, step, error = outcome.model, outcome.step, outcome.error
+    model, step, error = result.model, result.step, result.error
     if model is None:
-        tone, headline, sentence = _failure(points, outcome)
+        tone, headline, sentence = _failure(points, result)
     elif step is None:
-        tone, headline, sentence = "passed", "Optimal: every check passes", _summary(outcome, model)
+        tone, headline, sentence = "passed", OPTIMAL, _summary(points, result, model)
     else:
         tone, headline, sentence = _progress(step, model)
     # A solver's failed answer is not drawn, but its checks show what was wrong with it.
     judged = error.result if isinstance(error, SolverError) else model
     return {
         "verdict": {"tone": tone, "headline": headline, "sentence": sentence},
-        "figures": [] if model is None else _figures(model.report),
-        "checks": _checks(judged.report) if isinstance(judged, Model) else [],
+        "figures": [] if model is None else objectives(model.report),
+        "checks": check_rows(judged.report) if isinstance(judged, Model) else [],
         "notes": [] if model is None else list(model.notes),
         "staircase": None if model is None else draw_staircase(model),
         "step": step and {"number": step.number, "last": step.is_last},
         "captions": _captions(points, model),
-        **describe_constraints(outcome),
+        **describe_constraints(result, points.window),
     }
 
 
-def _summary(outcome: Outcome, model: Model) -> str:
-    support, at_bound = (int(mask.sum()) for mask in outcome.roles())
+def _summary(points: Points, result: Result, model: Model) -> str:
+    support, at_bound = (int(mask.sum()) for mask in result.roles())
     capped = "" if model.svm.is_hard else f", {at_bound} of them at C"
-    w = ""
-    if isinstance(model.svm.kernel, Linear) and model.w is not None:
-        w = f"w = ({number(model.w[0], 3)}, {number(model.w[1], 3)}), "
-    margin = f"margin {number(model.margin, 3)}" if model.margin < np.inf else "no margin"
+    margin = f"margin {figure(model.margin)}" if model.margin < np.inf else "no margin"
+    start = ", from its last answer" if result.warm else ""
     return (
-        f"{w}b = {number(model.b, 3)}, {margin}.\n"
-        f"{support} support vectors{capped}. Solved by {printable(model.backend)}."
+        f"{_classifier(model, points)}, {margin}.\n"
+        f"{support} support vectors{capped}.\nSolved by {printable(model.backend)}{start}."
     )
+
+
+def _classifier(model: Model, points: Points) -> str:
+    """w and b, with the digits that it takes to draw the same lines from them."""
+    if not isinstance(model.svm.kernel, Linear) or model.w is None:
+        return f"b = {figure(model.b)}"
+    exact, corners = np.append(model.w, model.b), np.c_[points.window.corners, np.ones(4)]
+    # Within a hundredth of the margin, and of the picture where the margin is wider than that.
+    allowed = 0.01 * min(1.0, np.ptp(corners @ exact) or 1.0)
+    w1, w2, b = faithful(exact, lambda shown: abs(corners @ (shown - exact)).max() <= allowed)
+    return f"w = ({w1}, {w2}), b = {b}"
 
 
 def _progress(step: Step, model: Model) -> tuple[str, str, str]:
@@ -58,10 +70,10 @@ def _progress(step: Step, model: Model) -> tuple[str, str, str]:
         sentence += "the KKT conditions most."
     else:
         (p, q), update = step.update.pair, step.update
-        clipped = f", clipped by the box to {number(update.step, 3)}" if update.clipped else ""
+        clipped = f", clipped by the box to {figure(update.step)}" if update.clipped else ""
         sentence = (
-            f"Points {p} and {q}: η = {number(update.eta, 3)}{clipped}.\n"
-            f"Their α are now {number(model.alpha[p], 3)} and {number(model.alpha[q], 3)}."
+            f"Points {p} and {q}: η = {figure(update.eta)}{clipped}.\n"
+            f"Their α are now {figure(model.alpha[p])} and {figure(model.alpha[q])}."
         )
     if model.report.passed:
         return "passed", f"{headline}: optimal", sentence
@@ -70,32 +82,38 @@ def _progress(step: Step, model: Model) -> tuple[str, str, str]:
     return "open", f"{headline}: not yet optimal", sentence
 
 
-def _failure(points: Points, outcome: Outcome) -> tuple[str, str, str]:
-    error = outcome.error
+def _failure(points: Points, result: Result) -> tuple[str, str, str]:
+    error = result.error
     if isinstance(error, NotSeparableError):
-        return "failed", "Not separable: no hard margin", _why_not_separable(points, outcome, error)
+        return "failed", "Not separable: no hard margin", _why_not_separable(points, result, error)
     if isinstance(error, NotConvexError):
         sentence = (
             "This kernel is not positive semidefinite on these points: its centred Gram matrix "
-            f"has the eigenvalue {number(error.eigenvalue, 3)}. So the KKT conditions would not "
+            f"has the eigenvalue {figure(error.eigenvalue)}. So the KKT conditions would not "
             "prove an optimum. Change its parameters, or choose another kernel."
         )
         return "failed", "Not convex", sentence
+    if len(set(points.y)) < 2:
+        return "open", "Nothing to separate", str(error)
+    return unanswered(error)
+
+
+def unanswered(error: Exception | None) -> tuple[str, str, str]:
+    """The tone, the headline and the sentence for an error that says nothing of the problem."""
     if isinstance(error, SolverError):
         return "failed", "No certified answer", printable(str(error))
     if not isinstance(error, SvmqpError):
         sentence = f"The computation ended with {error!r}. Undo, or try another back-end."
         return "failed", "No answer", printable(sentence)
-    if outcome.svm is None:
-        return "open", "Nothing to separate", str(error)
     return "failed", "Not solved", printable(str(error))
 
 
-def _why_not_separable(points: Points, outcome: Outcome, error: NotSeparableError) -> str:
+def _why_not_separable(points: Points, result: Result, error: NotSeparableError) -> str:
     used = error.certificate.weights > 0
     mixes = [listing("point", np.flatnonzero(used & (points.y == sign))) for sign in (1, -1)]
-    if outcome.svm is not None and isinstance(outcome.svm.kernel, Linear):
-        where, divider, kernel = f"The star at {_spell(points, error.point)}", "line", "a kernel"
+    if result.svm is not None and isinstance(result.svm.kernel, Linear):
+        where = f"The star at {points.window.spell_point(error.point)}"
+        divider, kernel = "line", "a kernel"
     else:
         where, divider, kernel = "One point of the feature space", "plane", "another kernel"
     return (
@@ -105,17 +123,19 @@ def _why_not_separable(points: Points, outcome: Outcome, error: NotSeparableErro
     )
 
 
-def _figures(report: OptimalityReport) -> list[tuple[str, str]]:
+def objectives(report: OptimalityReport) -> list[tuple[str, str]]:
+    """The two objectives and their gap, each with its name."""
     # SMO's iterates break a hard margin, and an infeasible objective may lie below the dual's.
     primal = "primal" if report["primal_feasibility"] else "primal, infeasible"
     return [
-        (primal, number(report.primal_objective)),
-        ("dual", number(report.dual_objective)),
-        ("gap", short(report.gap) if abs(report.gap) < 1e-3 else number(report.gap, 3)),
+        (primal, figure(report.primal_objective, 6)),
+        ("dual", figure(report.dual_objective, 6)),
+        ("gap", short(report.gap) if abs(report.gap) < 1e-3 else figure(report.gap)),
     ]
 
 
-def _checks(report: Report) -> list[dict[str, Any]]:
+def check_rows(report: Report) -> list[dict[str, Any]]:
+    """A row for each check."""
     return [
         {
             "name": check.label.replace("complementary", "compl."),
@@ -128,16 +148,16 @@ def _checks(report: Report) -> list[dict[str, Any]]:
 
 
 def _captions(points: Points, model: Model | None) -> list[str]:
-    captions = [f"Point {i} at {_spell(points, x)}" for i, x in enumerate(points.X.tolist())]
+    width, height = points.window.span.tolist()
+    captions = [
+        f"Point {i} at ({coordinate(u, width)}, {coordinate(v, height)})"
+        for i, (u, v) in enumerate(points.X.tolist())
+    ]
     if model is None:
         return captions
     columns = (captions, model.alpha.tolist(), model.yf.tolist(), model.xi.tolist())
+    soft = not model.svm.is_hard
     return [
-        f"{caption}: α = {number(alpha, 3)}, yf = {number(yf, 3)}"
-        + ("" if model.svm.is_hard else f", ξ = {number(xi, 3)}")
+        f"{caption}: α = {figure(alpha)}, yf = {figure(yf)}{f', ξ = {figure(xi)}' if soft else ''}"
         for caption, alpha, yf, xi in zip(*columns, strict=True)
     ]
-
-
-def _spell(points: Points, x: Any) -> str:
-    return f"({points.window.spell(x[0], 0)}, {points.window.spell(x[1], 1)})"

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.display.text import number
+from svmqp.playground.digits import figure
 from svmqp.playground.picture import path
 from svmqp.svm.model import Model
 
@@ -31,10 +31,10 @@ def draw_staircase(model: Model) -> dict[str, Any]:
     step, floor, ceiling = across(1), down(0), down(top)
     upper = [(0, ceiling), (step, ceiling)] if shows_C else [(step, 0)]
     ticks: list[tuple[float, str]] = []
-    for value, at in zip(_TICKS, across(_TICKS).round(1).tolist(), strict=True):
+    for value, at in zip(_TICKS.tolist(), across(_TICKS).round(1).tolist(), strict=True):
         if 0 <= at <= SIZE[0] and all(abs(at - other) > 80 for other, _ in ticks):
-            ticks.append((at, number(value)))
-    height = "C" if shows_C else number(top, 3)
+            ticks.append((at, figure(value)))
+    height = "C" if shows_C else figure(top)
     return {
         "size": SIZE.tolist(),
         "path": path([np.array([*upper, (step, floor), (SIZE[0], floor)])]),

@@ -1,15 +1,17 @@
 """The widget: it passes the browser's events to a board, and the board's scene back."""
 
-from pathlib import Path
+import uuid
 from typing import Any
 
 import numpy as np
 
-from svmqp.errors import InputError
-from svmqp.kernels import Kernel, Linear
-from svmqp.playground.board import Board, Setup
-from svmqp.playground.controls import Controls
-from svmqp.playground.points import own_points, preset_points
+from svmqp.backends.solve import Solution
+from svmqp.files import PathLike
+from svmqp.kernels import Kernel
+from svmqp.playground import assets, document
+from svmqp.playground.arguments import board_for
+from svmqp.playground.board import Board
+from svmqp.qp.problem import QP
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM
 
@@ -22,16 +24,15 @@ except ImportError as error:
         "extra 'course'). Then restart Jupyter."
     ) from error
 
-_HERE = Path(__file__).parent
-
 
 class Playground(anywidget.AnyWidget):
     """Points to add, drag and remove, with their SVM solved and checked after every change.
 
-    Start from your own `X` (two columns, in any units) and `y`, or from a `preset`: "separable"
-    (the default), "outlier", "xor", "moons", "degenerate" or "empty". `C`, `kernel` and `backend`
-    set the controls, and C = inf is the hard margin. `positive` names the +1 class, and
-    `time_limit` bounds each solve, in seconds.
+    Start from your own `X` (two columns, in any units) and `y`, from an `SVM` or a two-variable
+    `QP` in place of both, or from a `preset`: "separable" (the default), "outlier", "xor", "moons",
+    "degenerate" or "empty". `C` (1 by default), `kernel` and `backend` ("smo" by default) set the
+    controls, and C = inf is the hard margin. `positive` names the +1 class, and `time_limit` bounds
+    each solve, in seconds. `scene="QP"` opens the second scene, which has its own presets.
 
     >>> playground = Playground([[0, 0], [2, 0], [0, 2]], [-1, 1, 1], C=float("inf"))
     >>> playground.model.alpha.round(9)
@@ -39,9 +40,10 @@ class Playground(anywidget.AnyWidget):
     """
 
     # As text, because anywidget would start a thread to watch a path.
-    _esm = (_HERE / "playground.js").read_text(encoding="utf-8")
-    _css = (_HERE / "playground.css").read_text(encoding="utf-8")
+    _esm = assets.script()
+    _css = assets.style()
     _scene = traitlets.Dict().tag(sync=True)
+    _id = traitlets.Unicode().tag(sync=True)  # by which browser/jupyter.js finds this widget
 
     def __init__(
         self,
@@ -49,22 +51,26 @@ class Playground(anywidget.AnyWidget):
         y: Any = None,
         *,
         preset: str | None = None,
-        C: float = 1.0,
+        C: float | None = None,
         kernel: Kernel | None = None,
         backend: str | None = None,
         positive: Any = None,
         time_limit: float = 5.0,
+        scene: str | None = None,
     ) -> None:
-        own = None if X is None and y is None else own_points(X, y, positive)
-        if own and preset is not None:
-            raise InputError("X and y take the place of a preset. Give one or the other.")
-        if not own and positive is not None:
-            raise InputError("positive names one of your own labels. Give X and y with it.")
-        points = own or preset_points("separable" if preset is None else preset)
-        controls = Controls.first(points.X, C, Linear() if kernel is None else kernel, backend)
-        self._board = Board(Setup(points, controls), own=own, time_limit=time_limit)
-        super().__init__(_scene=self._board.scene)
-        self.on_msg(self._receive)
+        settings = {"preset": preset, "C": C, "kernel": kernel, "positive": positive}
+        self._show(board_for(X, y, scene=scene, backend=backend, time_limit=time_limit, **settings))
+
+    @classmethod
+    def load(cls, path: PathLike, *, time_limit: float = 5.0) -> "Playground":
+        """The playground in a file from `save` or the Save button, solved and checked again."""
+        playground = cls.__new__(cls)
+        playground._show(Board.from_document(document.load(path), time_limit=time_limit))
+        return playground
+
+    def save(self, path: PathLike) -> None:
+        """Write the points, the QP and every control to a JSON file."""
+        document.save(self._board.setup, path)
 
     @property
     def X(self) -> np.ndarray:
@@ -79,24 +85,38 @@ class Playground(anywidget.AnyWidget):
     @property
     def svm(self) -> SVM | None:
         """The problem on screen, or None until it has points of both classes."""
-        return self._board.outcome.svm
+        return self._board.result.svm
 
     @property
     def model(self) -> Model | None:
         """The model on screen, or None. While SMO is stepped, it is the present iterate."""
-        return self._board.outcome.model
+        return self._board.result.model
+
+    @property
+    def qp(self) -> QP | None:
+        """The QP on screen, or None in the SVM's scene."""
+        return self._board.program_result.qp
+
+    @property
+    def solution(self) -> Solution | None:
+        """Its checked solution. None if it has none, and while the method is stepped."""
+        return self._board.program_result.solution
 
     @property
     def error(self) -> Exception | None:
-        """Why there is no model, such as a NotSeparableError with its certificate, or None."""
-        return self._board.outcome.error
+        """Why there is no answer, such as a NotSeparableError with its certificate, or None."""
+        return self._board.result.error or self._board.program_result.error
 
     def __repr__(self) -> str:
         # This is what a notebook shows where widgets do not run.
         headline = self._board.scene["verdict"]["headline"]
-        return f"Playground: {self.svm or 'no problem yet'}. {headline}."
+        problem = "a QP in two variables" if self.qp else self.svm or "no problem yet"
+        return f"Playground: {problem}. {headline}."
+
+    def _show(self, board: Board) -> None:
+        self._board, name = board, uuid.uuid4().hex
+        super().__init__(model_id=name, _id=name, _scene=board.scene)
+        self.on_msg(self._receive)
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        self._board.handle(message["events"])
-        # The browser holds back further events until its ticket returns.
-        self._scene = self._board.scene | {"ticket": message["ticket"]}
+        self._scene = self._board.answer(message)

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from svmqp.display.text import number
+from svmqp.playground.digits import coordinate
 
 # The browser knows only these coordinates, with the origin at the top left.
 SIZE = np.array([1000.0, 760.0])
@@ -35,6 +36,15 @@ class Window:
         """Whether the two axes have different scales."""
         return not math.isclose(*(self.span / SIZE))
 
+    @property
+    def corners(self) -> np.ndarray:
+        """The four corners, in order round the frame."""
+        return self.centre + self.span / 2 * [[-1, -1], [1, -1], [1, 1], [-1, 1]]
+
+    def holds(self, X: np.ndarray) -> bool:
+        """Whether all these points are in view."""
+        return bool(np.all(abs(X - self.centre) <= self.span / 2))
+
     def to_drawing(self, X: np.ndarray) -> np.ndarray:
         """Where points appear."""
         return SIZE * (0.5 + (X - self.centre) / self.span * [1, -1])
@@ -51,16 +61,25 @@ class Window:
 
     def spell(self, value: float, axis: int) -> str:
         """A coordinate, with enough digits to tell it from its neighbours on screen."""
-        return number(value, 3 + math.ceil(math.log10(max(abs(value) / self.span[axis], 1))))
+        return coordinate(float(value), float(self.span[axis]))
 
-    def ticks(self, axis: int) -> list[tuple[float, str]]:
-        """The places and the labels of a few round values along an axis."""
+    def spell_point(self, x: np.ndarray) -> str:
+        """Both coordinates, in brackets."""
+        return f"({self.spell(x[0], 0)}, {self.spell(x[1], 1)})"
+
+    @cached_property
+    def ticks(self) -> list[list[tuple[float, str]]]:
+        """For each axis, the places and the labels of a few round values."""
+        return [self._ticks(0), self._ticks(1)]
+
+    def _ticks(self, axis: int) -> list[tuple[float, str]]:
         centre, span = self.centre[axis], self.span[axis]
         decade = 10.0 ** math.floor(math.log10(span / 6))
         step = next(k * decade for k in (1, 2, 5, 10) if span / (k * decade) <= 6)
         first, last = (centre - 0.47 * span) / step, (centre + 0.47 * span) / step
         values = step * np.arange(math.ceil(first), math.floor(last) + 1)
         places = self.to_drawing(np.column_stack([values, values]))[:, axis].round(1).tolist()
-        # Whole numbers are written out for as long as they stay short.
-        labels = [f"{v:.0f}" if step >= 1 and abs(v) < 1e6 else self.spell(v, axis) for v in values]
+        # Rounding takes off what the product leaves, as in 0.30000000000000004.
+        decimals = 1 - round(math.log10(decade))
+        labels = [self.spell(round(v, decimals), axis) for v in values.tolist()]
         return list(zip(places, labels, strict=True))

@@ -5,6 +5,7 @@ import json
 import numpy as np
 
 from svmqp.kernels import Linear
+from svmqp.playground.arguments import board_for
 from svmqp.playground.board import Board, Setup
 from svmqp.playground.controls import Controls
 from svmqp.playground.points import own_points
@@ -19,6 +20,12 @@ def board_of(X, y, C=1.0, kernel=None, backend="clarabel"):
     points = own_points(X, y)
     controls = Controls.first(points.X, C, kernel or Linear(), backend)
     return Board(Setup(points, controls), own=points, time_limit=60)
+
+
+def started(X=None, y=None, **arguments):
+    """The board that `Playground` makes of these arguments."""
+    defaults = dict.fromkeys(["scene", "backend", "preset", "C", "kernel", "positive"])
+    return board_for(X, y, time_limit=60, **defaults | arguments)
 
 
 def send(board, kind, **fields):

@@ -4,7 +4,7 @@ import pytest
 import svmqp
 from svmqp import data
 from svmqp.kernels import RBF, Polynomial, Sigmoid
-from svmqp.playground import board as board_module
+from svmqp.playground import result as result_module
 from svmqp.playground.points import MAX_POINTS, PRESETS
 from tests.playground.boards import (
     HARD,
@@ -29,9 +29,9 @@ def test_the_scene_gives_the_exact_answer():
 def test_adding_moving_and_removing_change_the_problem():
     board = board_of(*TRIANGLE, HARD)
     send(board, "add", key="new", at=place(board, [0.5, 0.5]), sign=1)
-    assert board.outcome.model.w == pytest.approx([2, 2])
+    assert board.result.model.w == pytest.approx([2, 2])
     move(board, 3, [0.25, 0.25])
-    assert board.outcome.model.w == pytest.approx([4, 4])
+    assert board.result.model.w == pytest.approx([4, 4])
     send(board, "remove", key=board.setup.points.keys[0])
     assert board.setup.points.X.tolist() == [[2, 0], [0, 2], [0.25, 0.25]]
 
@@ -52,12 +52,12 @@ def test_a_drag_is_undone_and_redone_whole():
         move(board, 1, [x, 0], gesture="drag")
     send(board, "set", name="C", value=5, gesture="slide")
     send(board, "undo")
-    assert (board.outcome.svm.C[0], board.outcome.svm.X[1, 0]) == (1, 1.4)
+    assert (board.result.svm.C[0], board.result.svm.X[1, 0]) == (1, 1.4)
     assert send(board, "undo")["can"] == {"undo": False, "redo": True}
     send(board, "undo")
-    assert board.outcome.svm.X.tolist() == TRIANGLE[0]
+    assert board.result.svm.X.tolist() == TRIANGLE[0]
     send(board, "redo")
-    assert board.outcome.svm.X[1, 0] == 1.4
+    assert board.result.svm.X[1, 0] == 1.4
     assert not move(board, 0, [0.1, 0])["can"]["redo"]
 
 
@@ -68,7 +68,7 @@ def test_a_backlog_of_events_costs_one_solve(monkeypatch):
         solved.append(svm.X[1, 0])
         return svmqp.fit(svm, backend)
 
-    monkeypatch.setattr(board_module, "fit", fit)
+    monkeypatch.setattr(result_module, "fit", fit)
     key = board.setup.points.keys[1]
     board.handle([{"type": "move", "key": key, "at": place(board, [x, 0])} for x in (2, 1.5, 1)])
     assert solved == [1]
@@ -78,19 +78,19 @@ def test_the_controls_set_the_problem_and_remember():
     board = board_of([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1])
     for name, value in [("C", "7"), ("kernel", "polynomial"), ("degree", 2), ("margin", "hard")]:
         scene = send(board, "set", name=name, value=value)
-    assert board.outcome.model.alpha == pytest.approx([1 / 8] * 4)
+    assert board.result.model.alpha == pytest.approx([1 / 8] * 4)
     assert list(scene["sliders"]) == ["degree", "gamma", "coef0"]
     for name, value in [("kernel", "RBF"), ("margin", "soft"), ("kernel", "polynomial")]:
         send(board, "set", name=name, value=value)
-    assert (board.outcome.svm.kernel, board.outcome.svm.C[0]) == (Polynomial(degree=2), 7)
+    assert (board.result.svm.kernel, board.result.svm.C[0]) == (Polynomial(degree=2), 7)
 
 
 @pytest.mark.parametrize("backend", [*svmqp.available_backends(), "smo", "ipm"])
 def test_every_back_end_solves_and_proves_inseparability(backend):
     board = board_of(*TRIANGLE, HARD)
     send(board, "set", name="backend", value=backend)
-    assert board.outcome.model.backend == backend
-    assert board.outcome.model.alpha == pytest.approx([1, 0.5, 0.5])
+    assert board.result.model.backend == backend
+    assert board.result.model.alpha == pytest.approx([1, 0.5, 0.5])
     assert move(board, 0, [1, 1])["shared"] == pytest.approx(place(board, [1, 1]), abs=0.1)
 
 
@@ -98,7 +98,7 @@ def test_a_back_end_that_cannot_serve_is_not_replaced():
     board = board_of(*TRIANGLE, backend="ipm")
     scene = send(board, "set", name="kernel", value="RBF")
     assert scene["menus"]["backend"]["value"] == "ipm"
-    assert "ipm needs explicit features" in scene["verdict"]["sentence"]
+    assert "explicit features" in scene["verdict"]["sentence"]
     assert shows_no_classifier(scene)
 
 
@@ -111,14 +111,14 @@ def test_a_preset_is_in_view_and_keeps_the_controls(name):
     assert all(0 < u < 1000 and 0 < v < 760 for u, v in (p["at"] for p in scene["points"]))
     assert (scene["sliders"]["C"]["value"], scene["sliders"]["gamma"]["value"]) == (3, 0.4)
     send(board, "preset", name="your data")
-    assert np.array_equal(board.outcome.svm.X, data.moons()[0])
+    assert np.array_equal(board.result.svm.X, data.moons()[0])
 
 
 def test_one_class_and_no_points_get_a_sentence():
     board = board_of(*TRIANGLE)
     scene = send(board, "remove", key=board.setup.points.keys[0])
     assert "only one class" in scene["verdict"]["sentence"]
-    assert shows_no_classifier(scene) and board.outcome.svm is None
+    assert shows_no_classifier(scene) and board.result.svm is None
     assert "no points" in send(board, "preset", name="empty")["verdict"]["sentence"]
     assert "no points" in send(board, "step", by=1)["verdict"]["sentence"]
 
@@ -128,7 +128,7 @@ def test_a_sigmoid_is_solved_only_where_it_is_convex():
     assert board.scene["verdict"]["tone"] == "passed"
     scene = send(board, "preset", name="moons")
     assert scene["verdict"]["headline"] == "Not convex"
-    assert shows_no_classifier(scene) and board.outcome.error.eigenvalue < 0
+    assert shows_no_classifier(scene) and board.result.error.eigenvalue < 0
 
 
 def wrong(qp):
@@ -142,17 +142,17 @@ def test_a_failing_solver_leaves_no_picture(solver, monkeypatch):
     board = board_of(*TRIANGLE)
     scene = send(board, "set", name="backend", value="mine")
     assert scene["verdict"]["headline"] == "No certified answer"
-    assert shows_no_classifier(scene) and board.outcome.model is None
+    assert shows_no_classifier(scene) and board.result.model is None
     assert any(not check["passed"] for check in scene["checks"]) == (solver is wrong)
     assert send(board, "undo")["verdict"]["tone"] == "passed"
 
 
 def test_an_unforeseen_error_gets_a_sentence_and_is_kept(monkeypatch):
     board = board_of(*TRIANGLE)
-    monkeypatch.setattr(board_module, "fit", lambda *_, time_limit: 1 / 0)
+    monkeypatch.setattr(result_module, "fit", lambda *_, time_limit: 1 / 0)
     scene = move(board, 0, [0.1, 0.1])
     assert "division by zero" in scene["verdict"]["sentence"]
-    assert shows_no_classifier(scene) and isinstance(board.outcome.error, ZeroDivisionError)
+    assert shows_no_classifier(scene) and isinstance(board.result.error, ZeroDivisionError)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_an_unforeseen_error_gets_a_sentence_and_is_kept(monkeypatch):
     [
         ({"type": "set", "name": "C", "value": "0"}, "C must be positive"),
         ({"type": "set", "name": "C", "value": "ten"}, "Type a number"),
-        ({"type": "set", "name": "gamma", "value": "nan"}, "gamma must be positive"),
+        ({"type": "set", "name": "gamma", "value": "nan"}, "γ must be positive"),
         ({"type": "set", "name": "degree", "value": 2.5}, "whole number"),
         ({"type": "set", "name": "degree", "value": 100}, "up to 9"),
         ({"type": "set", "name": "backend", "value": "none"}, "Unknown back-end"),
@@ -186,11 +186,11 @@ def test_a_full_board_takes_no_more():
 def test_smo_moves_one_pair_at_a_time_and_back():
     board = board_of(*TRIANGLE, HARD)
     scene = send(board, "step", by=0)
-    assert not board.outcome.model.alpha.any()
+    assert not board.result.model.alpha.any()
     assert scene["figures"][0] == ["primal, infeasible", "0"]
     scene = send(board, "step", by=1)
     # η = (t_p − t_q)/‖x_p − x_q‖² = 2/4.
-    assert board.outcome.model.alpha.tolist() == [0.5, 0.5, 0]
+    assert board.result.model.alpha.tolist() == [0.5, 0.5, 0]
     assert scene["marked"] == [1, 0] and "η = 0.5" in scene["verdict"]["sentence"]
     assert scene["verdict"]["headline"] == "SMO step 1: not yet optimal"
     assert [point["role"] for point in scene["points"]] == ["free", "free", ""]
@@ -204,10 +204,10 @@ def test_smo_ends_at_the_optimum_and_an_edit_leaves_it():
     board = board_of(*TRIANGLE, HARD, backend="osqp")
     scene = send(board, "step", by=1000)
     assert scene["step"]["last"] and scene["verdict"]["tone"] == "passed"
-    assert board.outcome.model.alpha == pytest.approx([1, 0.5, 0.5], abs=1e-5)
+    assert board.result.model.alpha == pytest.approx([1, 0.5, 0.5], abs=1e-5)
     assert send(board, "step", by=1) == scene
     assert move(board, 0, [0.1, 0])["step"] is None
-    assert board.outcome.model.backend == "osqp"
+    assert board.result.model.backend == "osqp"
     send(board, "step", by=1)
     assert send(board, "solve")["step"] is None
 
@@ -235,8 +235,8 @@ def test_any_run_of_events_shows_the_present_problem(seed):
         kind = rng.choice(["add", "move", "remove", "set", "set", "step", "undo"]).item()
         key, sign = f"new {turn}" if kind == "add" else key, rng.choice([-1, 1]).item()
         scene = send(board, kind, key=key, at=at, sign=sign, name=name, value=value, by=2)
-        if board.outcome.model is None:
-            assert isinstance(board.outcome.error, svmqp.SvmqpError) and shows_no_classifier(scene)
+        if board.result.model is None:
+            assert isinstance(board.result.error, svmqp.SvmqpError) and shows_no_classifier(scene)
         else:
-            assert np.array_equal(board.outcome.model.svm.X, board.setup.points.X)
-            assert board.outcome.model.svm.kernel == board.setup.controls.kernel
+            assert np.array_equal(board.result.model.svm.X, board.setup.points.X)
+            assert board.result.model.svm.kernel == board.setup.controls.kernel

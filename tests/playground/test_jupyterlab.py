@@ -7,6 +7,8 @@ import pytest
 
 from tests.playground import lab
 
+pytestmark = pytest.mark.slow
+
 TRIANGLE = "[[0, 0], [2, 0], [0, 2]], [-1, 1, 1]"
 
 

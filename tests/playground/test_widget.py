@@ -94,6 +94,27 @@ def test_the_front_end_loads_nothing_and_parses_no_markup(Playground):
     assert not re.search(r"https?:|\bimport\b|fetch\(|url\(|innerHTML|insertAdjacentHTML", source)
 
 
-def test_the_benchmark_times_the_states_that_it_names():
-    verdicts = [timing.verdicts for timing in benchmark.measure(events=2)]
-    assert verdicts == [("Optimal",)] * 3 + [("Not convex",), ("Optimal",), ("Not separable",)]
+def test_it_is_saved_and_loaded(Playground, tmp_path):
+    Playground(TRIANGLE[0], ["no", "yes", "yes"], C=HARD).save(tmp_path / "week 2.json")
+    playground = Playground.load(tmp_path / "week 2.json")
+    assert playground.y.tolist() == ["no", "yes", "yes"]
+    assert playground.model.w == pytest.approx([1, 1]) and playground.qp is None
+    with pytest.raises(InputError, match="Cannot read"):
+        Playground.load(tmp_path / "week 3.json")
+
+
+def test_it_opens_a_problem(Playground):
+    X = pd.DataFrame(TRIANGLE[0], columns=["u", "v"])
+    svm = svmqp.soft_margin(X, list("abb"), 7, kernel=svmqp.kernels.RBF(gamma=3), positive="a")
+    playground = Playground(svm)
+    assert str(playground.svm) == str(svm) and np.array_equal(playground.svm.y, svm.y)
+    assert playground.get_state()["_scene"]["axes"] == ["u", "v"]
+    with pytest.raises(InputError, match="class weights"):
+        Playground(svmqp.soft_margin(*TRIANGLE, [1, 2, 2]))
+    playground = Playground(svmqp.QP(P=np.eye(2), c=[0, 0], lb=[1, -1]))
+    assert playground.solution.x == pytest.approx([1, 0]) and playground.model is None
+
+
+@pytest.mark.parametrize("case", benchmark.CASES)
+def test_the_benchmark_times_a_warm_start(case):
+    assert "smo, from its last answer" in benchmark.dragging(case, "smo")()
