@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from svmqp.backends.solve import Solution, solve
     from svmqp.estimator import SVC
     from svmqp.grading.matrices.formulation import check_formulation
-    from svmqp.grading.svm.check import check
+    from svmqp.grading.numbers import check
     from svmqp.qp.kkt import check_kkt
     from svmqp.qp.problem import QP
     from svmqp.qp.report import Check, Report
@@ -77,7 +77,7 @@ _EXPORTS = {
     "qp.kkt": "check_kkt",
     "qp.problem": "QP",
     "qp.report": "Check Report",
-    "grading.svm.check": "check",
+    "grading.numbers": "check",
     "grading.matrices.formulation": "check_formulation",
     "svm.model": "Model",
     "svm.problem": "SVM hard_margin soft_margin",

@@ -1,5 +1,7 @@
 """Anybody's numbers and matrices, on any problem, with the mistakes that explain them."""
 
 from svmqp.grading.exercises import Grader, expect, expect_close
+from svmqp.grading.hints import HINTS
+from svmqp.grading.numbers import optima_of
 
-__all__ = ["Grader", "expect", "expect_close"]
+__all__ = ["HINTS", "Grader", "expect", "expect_close", "optima_of"]

@@ -50,6 +50,36 @@ HINTS = {
     "other_C": "This is the optimum for another C (a hard margin has C = inf, and no bound on α): "
     "check that, and any factor such as ½ or 1/m in your objective.",
     "not_widest": "Your boundary separates the classes, but another one leaves a wider margin.",
+    "w_and_b_negated": "Your boundary is in the right place, but it has the classes on the wrong "
+    "sides: f must be positive on the class +1, so w and b both change sign.",
+    "alpha_halved": "Your α are half of what they should be: the objective is ½‖w‖², so "
+    "stationarity reads w = Σαyx, with no other factor.",
+    "alpha_doubled": "Your α are twice what they should be, as they are for the objective ‖w‖²: "
+    "with ½‖w‖², stationarity reads w = Σαyx.",
+    "alpha_normalised": "Your α are in the right proportions, but sum to 1 in each class, as the "
+    "weights of the nearest points of the two hulls do: their scale comes from w = Σαyx.",
+    "other_kernel": "This was fitted with another kernel than the problem has.",
+    "other_problem": "A NuSVC solves the ν-SVM, which has no C and is another problem: fit an SVC "
+    "with the problem's C, or check against svmqp.problems.nu_svm.",
+    "rounded": "Your answer is the optimum rounded to too few digits: give more, or fractions.",
+    "sign_of_lam": "Your λ has the opposite sign convention: with L = objective + λᵀ(Gx − h), "
+    "each λ is at least 0.",
+    "sign_of_nu": "Your ν has the opposite sign convention: here L = objective + νᵀ(Ax − k), with "
+    "a plus.",
+    "multipliers_halved": "Your multipliers are half of what they should be: look for a factor of "
+    "2 that is missing from the gradient of the objective.",
+    "multipliers_doubled": "Your multipliers are twice what they should be: look for a factor of "
+    "2 too many in the gradient of the objective.",
+    "gradient_halved": "Your answer would be right if the gradient of the quadratic term were half "
+    "as large: look for a missing factor of 2. The derivative of x² is 2x.",
+    "gradient_doubled": "Your answer would be right if the gradient of the quadratic term were "
+    "twice as large: look for a factor of 2 too many. The gradient of ½xᵀPx is Px.",
+    "multiplier_order": "Your multipliers have the right values in another order: give one for "
+    "each constraint, in the order in which the problem states them.",
+    "unconstrained_minimum": "Your point minimises the objective without the constraints, and "
+    "breaks at least one of them: which must hold with equality at the optimum?",
+    "wrong_active_set": "Your point is the best one with certain constraints held as equalities, "
+    "but they are the wrong ones: add one that it breaks, or drop one with a negative multiplier.",
 }
 
 

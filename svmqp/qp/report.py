@@ -1,8 +1,8 @@
 """Checks and reports: what was measured, against which tolerance, and the verdict."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +15,8 @@ DEFAULT_TOL = 1e-6
 
 # The name of the line that appears, and fails, where rounding alone exceeds the tolerance.
 PRECISION = "precision"
+
+_LETTERS = {"alpha": "α", "xi": "ξ", "lam": "λ", "mu": "μ", "nu": "ν", "rho": "ρ"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +65,8 @@ class Report(Displayed):
     remarks: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
     mistakes: tuple[str, ...] = ()  # a short, stable name for each hint
+    parts: Mapping[str, bool] = field(default_factory=dict)  # whether some optimum has each
+    missing: tuple[str, ...] = ()  # parts that were asked for, and not given
 
     @property
     def passed(self) -> bool:
@@ -115,6 +119,7 @@ class Report(Displayed):
             "notes": list(self.notes),
             "hints": list(self.hints),
             "mistakes": list(self.mistakes),
+            **({"parts": dict(self.parts), "missing": list(self.missing)} if self.parts else {}),
         }
 
     def blocks(self) -> Sequence[str | Table]:
@@ -125,7 +130,22 @@ class Report(Displayed):
         ]
         hints = [f"Hint: {hint}" for hint in self.hints]
         summary = [*self._figures(), *faults, *self.notes, *hints, self._verdict()]
-        return [self.title, *self._tables(), *summary]
+        return [*self._opening(), self.title, *self._tables(), *summary]
+
+    def _opening(self) -> list[str]:
+        """Which parts of the answer are right."""
+        groups: dict[str, list[str]] = {"right": [], "not right": [], "missing": []}
+        for name, right in self.parts.items():
+            verdict = "missing" if name in self.missing else "right" if right else "not right"
+            groups[verdict].append(symbol(name))
+        clauses = [
+            f"{listing('', names, most=len(names))} {'are' if names[1:] else 'is'} {verdict}"
+            for verdict, names in groups.items()
+            if names
+        ]
+        if groups["right"][1:] and all(self.parts.values()) and not (self or self.undecided):
+            return [f"{clauses[0]} one by one, but do not fit together to this tolerance."]
+        return [f"{'; '.join(clauses)}."] if clauses else []
 
     def _figures(self) -> list[str]:
         return []
@@ -237,6 +257,11 @@ def ratio(violations: Any, scales: Any) -> np.ndarray:
     with np.errstate(all="ignore"):
         quotient = np.where(np.isfinite(scales), np.divide(violations, scales), np.nan)
     return np.where(np.equal(violations, 0), 0.0, quotient)
+
+
+def symbol(name: str) -> str:
+    """The letter of a part: ξ for xi."""
+    return _LETTERS.get(name, name)
 
 
 def short(value: float | None) -> str:

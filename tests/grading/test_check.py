@@ -88,7 +88,7 @@ def test_wild_numbers_fail_with_no_guess(name, value):
         ({"answer": LinearSVC().fit([[1], [3]], [0, 1])}, "Cannot check"),
         ({"w": [1, 2]}, "one for each feature"),
         ({"alpha": [1]}, "one for each point"),
-        ({"w": "1/0"}, "Give a number"),
+        ({"w": "1/0"}, "divides by 0"),
         ({"w": 1, "xi": [1, 0]}, "no slack"),
         ({"w": 1, "offset": "-"}, "'plus'"),
         ({"w": 1, "tol": 0}, "tol"),

@@ -1,22 +1,24 @@
-"""`check`: anybody's numbers."""
+"""`check` on the SVM."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_positive
 from svmqp.display.text import number
-from svmqp.errors import InputError
+from svmqp.errors import InputError, NotSeparableError, SolverError
 from svmqp.grading.hints import diagnosed
-from svmqp.grading.svm.answer import Answer, offset_sign, read_answer
+from svmqp.grading.parts import sort_out, with_distance, with_missing, with_parts
+from svmqp.grading.rounding import passing_tolerance
+from svmqp.grading.svm.answer import KEYS, Answer, read_answer
 from svmqp.grading.svm.fitted import Fitted, read_fitted
-from svmqp.grading.svm.multipliers import assess
-from svmqp.grading.svm.number_mistakes import number_mistakes
-from svmqp.grading.svm.rounding import passing_tolerance
-from svmqp.qp.report import DEFAULT_TOL, short
+from svmqp.grading.svm.multipliers import assess, line_of
+from svmqp.grading.svm.number_mistakes import misplacement, number_mistakes
+from svmqp.grading.svm.optimum import Reference
+from svmqp.qp.report import Report, short
 from svmqp.svm.conditions import SVMReport
-from svmqp.svm.problem import SVM, require_convex, require_svm
+from svmqp.svm.problem import SVM, require_convex
 from svmqp.svm.separability import find_shared_point
 
 _NOT_SEPARABLE = (
@@ -25,42 +27,59 @@ _NOT_SEPARABLE = (
 )
 
 
-def check(
-    svm: SVM,
-    answer: Any = None,
-    *,
-    w: Any = None,
-    b: Any = None,
-    alpha: Any = None,
-    xi: Any = None,
-    offset: str = "plus",
-    tol: float = DEFAULT_TOL,
-) -> SVMReport:
-    """Judge a solution of `svm` by the KKT conditions and the duality gap.
-
-    Give α, or w and b, or more; what is missing is derived. Or give one `answer`: a mapping with
-    those keys, a fitted SVC, a Model or an exact solution. With offset="minus", a b that is given
-    as a number is that of f(x) = w·x − b. If the answer fails by a known mistake, the report has
-    its name in `.mistakes` and a sentence in `.hints`.
-
-    >>> from svmqp import hard_margin
-    >>> svm = hard_margin([1, 3], [-1, 1])
-    >>> check(svm, w=[1], b=-2).passed, check(svm, w=[1], b=2).mistakes
-    (True, ('sign_of_b',))
-    """
-    require_svm(svm)
-    sign, tol = offset_sign(offset), as_positive(tol, "tol")
-    named = {"w": w, "b": b, "alpha": alpha, "xi": xi}
-    if answer is not None and any(value is not None for value in named.values()):
-        raise InputError("Give either one answer, or w, b, alpha and xi by name, but not both.")
+def check_svm(svm: SVM, answer: Any, require: Iterable[str], sign: int, tol: float) -> Report:
+    """The report on a mapping of parts, or on a fitted object."""
     require_convex(svm)
-    if answer is not None and not isinstance(answer, Mapping):
-        return _check_fitted(svm, read_fitted(svm, answer), tol)
-    numbers = read_answer(svm, named if answer is None else answer, sign, tol)
-    report = assess(svm, numbers, tol).with_remarks(*_derivations(numbers, sign))
+    if not isinstance(answer, Mapping):
+        fitted = read_fitted(svm, answer)
+        sort_out({}, KEYS, require)  # a fitted object has or implies every part
+        return _with_differences(_judged(svm, fitted.answer, tol, diagnose=False), fitted)
+    given, missing = sort_out(answer, KEYS, require)
+    numbers = read_answer(svm, given, sign, tol)
+    if numbers.w is None and numbers.alpha is None:
+        if not missing:
+            raise InputError("There is too little to check. Give alpha, or w and b, or all three.")
+        return with_missing(_unfinished(svm, numbers, tol), missing)
+    report = _judged(svm, numbers, tol, diagnose=True)
+    if "xi" in given and svm.is_hard:
+        report = replace(report, parts={**report.parts, "xi": True})
+    return with_missing(report.with_remarks(*_derivations(numbers, sign)), missing)
+
+
+def _judged(svm: SVM, answer: Answer, tol: float, *, diagnose: bool) -> SVMReport:
+    report, given = assess(svm, answer, tol), answer.values()
     if svm.is_hard and report.candidate.upper_bound == np.inf and find_shared_point(svm):
-        return report.with_remarks(_NOT_SEPARABLE)
-    return report if report else diagnosed(report, number_mistakes(numbers, report, tol))
+        return replace(report.with_remarks(_NOT_SEPARABLE), parts=dict.fromkeys(given, False))
+
+    def passes_alone(name: str) -> bool:
+        return name in ("w", "alpha") and assess(svm, Answer.of({name: given[name]}), tol).passed
+
+    reference = Reference(report.candidate)
+    try:
+        if report:
+            report = with_distance(report, reference.distance(answer, report.candidate), tol)
+        report = with_parts(report, given, None if report else reference.optima, passes_alone, tol)
+    except SolverError:  # the conditions stand by themselves
+        return replace(report, parts=dict.fromkeys(given, True) if report else {})
+    if answer.alpha is None and report.parts["w"] and not all(report.parts.values()):
+        # Multipliers that were fitted to a wrong b would put the blame on w.
+        blamed = assess(svm, replace(answer, alpha=reference.optimum.alpha), tol)
+        report = report if blamed else replace(blamed, parts=report.parts)
+    if report or not diagnose:
+        return report
+    return diagnosed(report, number_mistakes(answer, report, reference, tol))
+
+
+def _unfinished(svm: SVM, answer: Answer, tol: float) -> Report:
+    """A report with no checks: b and ξ alone can only be compared with the optima."""
+    given, parts = answer.values(), {}
+    try:
+        if given:
+            optima = Reference(line_of(svm, Answer())).optima
+            parts = {name: optima.distance({name: v}) <= tol for name, v in given.items()}
+    except NotSeparableError:
+        return Report(title=str(svm), checks=(), remarks=(_NOT_SEPARABLE,))
+    return Report(title=str(svm), checks=(), parts=parts)
 
 
 def _derivations(answer: Answer, sign: int) -> list[str]:
@@ -74,14 +93,14 @@ def _derivations(answer: Answer, sign: int) -> list[str]:
     return remarks
 
 
-def _check_fitted(svm: SVM, fitted: Fitted, tol: float) -> SVMReport:
-    report, mistakes, remarks = assess(svm, fitted.answer, tol), {}, []
+def _with_differences(report: SVMReport, fitted: Fitted) -> SVMReport:
+    mistakes, remarks = {}, []
     if fitted.swapped:
         remarks.append(f"The {fitted.noun} has the other class as +1, so its f was negated.")
-    for name, sentence, matters in fitted.differences(svm):
+    for name, sentence, matters in fitted.differences(report.candidate.svm):
         if matters and not report:
             mistakes[name] = sentence
-        else:
+        elif name != "other_problem":
             remarks.append(sentence)
     low, high = report.bracket
     if fitted.noun == "SVC" and 0 < high < np.inf:
@@ -90,8 +109,16 @@ def _check_fitted(svm: SVM, fitted: Fitted, tol: float) -> SVMReport:
             f"within {short(max(high - low, 0) / high)} of it, in relative terms."
         )
         if not report and not mistakes and report.worst < 1:
-            remarks.append(
-                f"It passes at tol={passing_tolerance(report.worst)}. A smaller tol in the SVC "
-                "itself takes it closer."
-            )
+            passes = f"It passes at tol={passing_tolerance(report.worst)}."
+            remarks.append(passes + _remedy(report, fitted))
     return diagnosed(report.with_remarks(*remarks), mistakes)
+
+
+def _remedy(report: SVMReport, fitted: Fitted) -> str:
+    """Advice, only where the SVC's own rule for stopping explains what is left."""
+    if fitted.stopped_early:
+        return " The SVC ran into its max_iter, so raise that."
+    # libsvm keeps K in single precision, which no tol makes up for.
+    if fitted.tol > 1e-7 and misplacement(report.candidate) <= 10 * fitted.tol:
+        return " A smaller tol in the SVC itself takes it closer."
+    return ""

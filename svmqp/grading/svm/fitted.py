@@ -9,6 +9,7 @@ import numpy as np
 from svmqp.arrays import as_floats
 from svmqp.display.text import number
 from svmqp.errors import InputError
+from svmqp.grading.hints import HINTS
 from svmqp.grading.svm.answer import Answer
 from svmqp.kernels import RBF, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmqp.kernels.given import Function
@@ -25,6 +26,8 @@ class Fitted:
     kernel: Kernel | None
     C: np.ndarray
     swapped: bool  # whether its +1 class is the problem's −1
+    tol: float = 0.0  # at which its solver stops
+    stopped_early: bool = False  # by max_iter
 
     def differences(self, svm: SVM) -> Iterator[tuple[str, str, bool]]:
         """A name, a sentence, and whether it can matter, for each way that the problems differ."""
@@ -37,6 +40,7 @@ class Fitted:
             sentence = f"has the kernel {self.kernel}, and the problem has {svm.kernel}"
             yield "other_kernel", f"The {self.noun} {sentence}.", True
         if not self.C.all():  # NuSVC keeps no C
+            yield "other_problem", HINTS["other_problem"], True
             return
         differs = ~np.isclose(self.C, svm.C, rtol=1e-9, atol=0)
         differs &= self.alpha <= self.C * 1.000001  # a larger α shows a sample weight
@@ -105,12 +109,14 @@ def _from_svc(svm: SVM, svc: Any) -> Fitted:
     alpha[support] = abs(beta)
     weights = np.asarray(getattr(svc, "class_weight_", (1.0, 1.0)))
     return Fitted(
-        noun="SVC",
+        noun="SVC" if svc.C else "NuSVC",
         answer=Answer(alpha=alpha, b=sign * float(svc.intercept_[0])),
         alpha=alpha,
         kernel=None if svm.kernel == Precomputed() or kernel == Precomputed() else kernel,
         C=float(svc.C) * weights[(sign * svm.y > 0).astype(int)],
         swapped=sign < 0,
+        tol=float(getattr(svc, "tol", 0.0)),
+        stopped_early=bool(getattr(svc, "fit_status_", 0)),
     )
 
 

@@ -7,17 +7,15 @@ import numpy as np
 
 from svmqp.arrays import frozen
 from svmqp.grading.hints import HINTS
+from svmqp.grading.optima import Values
+from svmqp.grading.parts import is_far
+from svmqp.grading.rounding import GAIN, NEARLY, is_rounded, rounded_hint
 from svmqp.grading.svm.answer import Answer
 from svmqp.grading.svm.multipliers import assess, implied_price, line_of
-from svmqp.grading.svm.nearby import nearby_optimum
-from svmqp.grading.svm.rounding import has_few_digits, is_rounded, passing_tolerance
+from svmqp.grading.svm.optimum import Reference
 from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
-from svmqp.svm.conditions import SVMReport, judge
+from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
-
-# A mistake often comes with rounded numbers. So a repair also counts if it leaves a residual
-# below NEARLY, and that is at least GAIN times less than before.
-NEARLY, GAIN = 5e-3, 50
 
 # Among many points each one's residual is diluted, so none may be further than this from the yf
 # that its α calls for.
@@ -26,26 +24,39 @@ MISPLACED = 0.03
 # A margin is called narrower than another only if it is so by this fraction.
 NARROWER = 0.01
 
+_SOFT = (
+    "This is the optimum of a soft margin. A hard margin lets no point inside it, and puts no "
+    "upper bound on α."
+)
 
-def number_mistakes(answer: Answer, report: SVMReport, tol: float) -> dict[str, str]:
+
+def number_mistakes(
+    answer: Answer, report: SVMReport, reference: Reference, tol: float
+) -> dict[str, str]:
     """A hint for each mistake that explains a failing report, by name."""
-    given = [value for value in vars(answer).values() if value is not None]
-    if not all(np.all(np.abs(value) < 1e100) for value in given):
+    given, svm = answer.values(), report.candidate.svm
+    if not all(np.all(abs(values) < 1e100) for values in given.values()):
         return {}
+
+    def passes(values: Values) -> bool:
+        unrounded = Answer.of({"alpha": reference.optimum.alpha} | values)
+        return assess(svm, unrounded, tol).passed
+
     with np.errstate(all="ignore"):
-        suspect = Suspect(answer, report, tol)
-        if has_few_digits(answer) and suspect.optimum and is_rounded(answer, suspect.optimum, tol):
-            return {"rounded": _rounded_hint(report.worst)}
+        if is_rounded(given, reference.optima, passes):
+            return {"rounded": rounded_hint(report.worst)}
         if report.undecided and report.worst < NEARLY:
             return {}
-        return {name: HINTS[name] for name in suspect.mistakes()}
+        names = Diagnosis(answer, report, reference, tol).mistakes()
+    return {name: _SOFT if svm.is_hard and name == "other_C" else HINTS[name] for name in names}
 
 
-class Suspect:
+class Diagnosis:
     """A failing answer, and a test for each mistake."""
 
-    def __init__(self, answer: Answer, report: SVMReport, tol: float) -> None:
+    def __init__(self, answer: Answer, report: SVMReport, reference: Reference, tol: float) -> None:
         self.answer, self.report, self.svm = answer, report, report.candidate.svm
+        self.reference, self.optimum = reference, reference.optimum
         self.tol, self.line = tol, line_of(self.svm, answer)
 
     def mistakes(self) -> list[str]:
@@ -53,31 +64,57 @@ class Suspect:
         if (unsigned := self._without_signs()) is not None:
             if self._mended(unsigned):
                 return ["signed_alpha"]
-            others = Suspect(unsigned, assess(self.svm, unsigned, self.tol), self.tol).mistakes()
+            report = assess(self.svm, unsigned, self.tol)
+            others = Diagnosis(unsigned, report, self.reference, self.tol).mistakes()
             return ["signed_alpha", *others] if others else []
         tests = {
             "sign_of_b": self._sign_of_b,
+            "w_and_b_negated": self._negated,
             "w_normalised": lambda: abs(self.line.squared_norm - 1) < 2e-2 and self._wrong_scale,
             "b_averaged_over_bound": self._b_averaged_over_bound,
             "b_from_free_only": self._b_from_free_only,
-            "other_C": self._other_C,
+            "alpha_halved": lambda: self._alpha_times(2),
+            "alpha_doubled": lambda: self._alpha_times(0.5),
+            "alpha_normalised": self._alpha_normalised,
+            "other_C": lambda: self._other_C,
             "w_scaled": lambda: self._wrong_scale,
             "not_widest": self._not_widest,
         }
         return next(([name] for name, test in tests.items() if test()), [])
 
-    @cached_property
-    def optimum(self) -> Candidate | None:
-        """A checked optimum, where one is within reach of the answer."""
-        candidate = nearby_optimum(self.report.candidate)
-        return candidate if judge(candidate, max(self.tol, 1e-9)) else None
-
     def _mended(self, answer: Answer, svm: SVM | None = None) -> Candidate | None:
         """The repaired answer, if it is right or nearly so."""
         enough = max(self.tol, min(NEARLY, self.report.worst / GAIN))
         report = assess(svm or self.svm, answer, self.tol)
-        nearly = report.worst <= enough and _misplacement(report.candidate) <= MISPLACED
+        if svm is None and is_far(self.reference.distance(answer, report.candidate), enough):
+            return None
+        nearly = report.worst <= enough and misplacement(report.candidate) <= MISPLACED
         return report.candidate if report or nearly else None
+
+    def _negated(self) -> bool:
+        w, b = self.answer.w, self.answer.b
+        return w is not None and bool(self._mended(replace(self.answer, w=-w, b=b and -b, xi=None)))
+
+    def _alpha_times(self, factor: float) -> bool:
+        """Whether α is right once it is scaled, and the rest is right or follows from it."""
+        answer, line = self.answer, self.line
+        if answer.alpha is None or not self._mended(Answer(alpha=factor * answer.alpha)):
+            return False
+        if not self.svm.is_hard and self._other_C:  # where all α are at C, that scales them too
+            return False
+        if self._mended(replace(answer, alpha=factor * answer.alpha)):
+            return True
+        if line.distance > NEARLY * np.sqrt(line.squared_norm):
+            return False
+        offsets = (line.b + self.svm.y * (1 - line.yf))[answer.alpha > 0]  # y − w·x
+        return answer.b is None or offsets.min() - NEARLY <= line.b <= offsets.max() + NEARLY
+
+    def _alpha_normalised(self) -> bool:
+        alpha = self.answer.alpha
+        if alpha is None or abs(alpha.sum() - 2) > 4 * NEARLY:
+            return False
+        factor = self.optimum.alpha.sum() / alpha.sum()
+        return abs(factor - 1) > 4 * NEARLY and self._alpha_times(factor)
 
     def _without_signs(self) -> Answer | None:
         alpha = self.answer.alpha
@@ -99,7 +136,7 @@ class Suspect:
         if not abs(scale - 1) > NEARLY or scale == 0:
             return False
         # Where the optimal w is 0 or tiny, any direction comes close once it is shrunk.
-        right = scale * w if self.optimum is None else self.optimum.w
+        right = self.optimum.w
         if np.linalg.norm(scale * w - right) > MISPLACED * np.linalg.norm(right):
             return False
         # Those who divide w by its length do not always divide b.
@@ -130,6 +167,7 @@ class Suspect:
     def _b_is(self, wrong: float, right: Candidate) -> bool:
         return bool(abs(self.line.b - wrong) <= abs(wrong - right.b) / GAIN)
 
+    @cached_property
     def _other_C(self) -> bool:
         svm, alpha = self.svm, self.answer.alpha
         prices = np.ones(len(svm.y)) if svm.is_hard else svm.C
@@ -150,12 +188,12 @@ class Suspect:
         if self.answer.w is None or not self.line.yf.min() > 0:
             return False
         # With a soft margin, width is the aim only where the optimum uses no slack.
-        if self.optimum is None or self.optimum.xi.any():
+        if self.optimum.xi.any():
             return False
         return bool(_margin(self.line) < (1 - NARROWER) * _margin(self.optimum))
 
 
-def _misplacement(line: Candidate) -> float:
+def misplacement(line: Candidate) -> float:
     """The worst violation of α > 0 ⇒ yf ≤ 1 and α < C ⇒ yf ≥ 1."""
     alpha, C = line.alpha, line.svm.C
     noise = NEARLY * np.minimum(C, alpha.max())
@@ -187,10 +225,3 @@ def _best_scale(line: Candidate) -> float:
             (low, right) if objective(left) < objective(right) * (1 - 1e-15) else (left, high)
         )
     return float(high)
-
-
-def _rounded_hint(worst: float) -> str:
-    hint = "Your answer is the optimum rounded to a few digits, and fails only for that: "
-    if not worst < 0.1:  # such a tolerance would pass wrong answers too
-        return hint + "give more digits."
-    return hint + f"it passes at tol={passing_tolerance(worst)}, or with more digits."

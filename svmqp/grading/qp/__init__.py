@@ -1,0 +1,1 @@
+"""Answers to any QP, and to the named problems through their primals."""

@@ -1,0 +1,163 @@
+"""The usual mistakes on any QP. One is named only if undoing it makes the answer right."""
+
+from dataclasses import replace
+from itertools import islice, permutations
+
+import numpy as np
+
+from svmqp.errors import SvmqpError
+from svmqp.grading.hints import HINTS
+from svmqp.grading.optima import NOISE, Values
+from svmqp.grading.qp.judge import judge
+from svmqp.grading.qp.multipliers import tight_rows
+from svmqp.grading.qp.optimum import Reference
+from svmqp.grading.rounding import GAIN, NEARLY, boxes, is_rounded, rounded_hint
+from svmqp.qp.problem import QP, exact_matrices
+from svmqp.qp.report import OptimalityReport
+
+_MOST_ORDERS = 24
+_MOST_ENTRIES = 10**6
+
+
+def mistakes(
+    reference: Reference, given: Values, report: OptimalityReport, tol: float
+) -> dict[str, str]:
+    """A hint for each mistake that explains a failing report, by name."""
+    if not all(np.all(abs(values) < 1e100) for values in given.values()):
+        return {}
+    with np.errstate(all="ignore"):
+        diagnosis = Diagnosis(reference, given, tol)
+        if diagnosis.distance <= NOISE * 1e-3:
+            return {}
+        if is_rounded(given, reference.optima, lambda values: judge(reference, values, tol).passed):
+            return {"rounded": rounded_hint(report.worst)}
+        return {name: HINTS[name] for name in diagnosis.mistakes()}
+
+
+class Diagnosis:
+    """A failing answer, and a test for each mistake."""
+
+    def __init__(self, reference: Reference, given: Values, tol: float) -> None:
+        self.reference, self.unknowns, self.optima = reference, reference.unknowns, reference.optima
+        # A figure such as the objective follows from the rest, right or wrong.
+        self.given = {name: given[name] for name in given if self.unknowns.role(name)}
+        self.tol, self.distance = tol, self.optima.distance(self.given)
+
+    def mistakes(self) -> list[str]:
+        """The first explanation that holds. Each kind of multiplier may have the other sign too."""
+        if self.distance <= self.tol:
+            return []
+        for names, given in self._sign_conventions():
+            if names and self._is_right(given):
+                return names
+        if "b" in self.given and self._is_right(self.given | {"b": -self.given["b"]}):
+            return ["sign_of_b"]
+        if self._in_another_order():
+            return ["multiplier_order"]
+        for names, given in self._sign_conventions():
+            for name, factor in (("multipliers_halved", 2), ("multipliers_doubled", 0.5)):
+                if self._is_right(self._times(given, factor, "lam", "nu")):
+                    return [*names, name]
+        point = self._of("x")
+        if not point or self.optima.distance(point) <= NEARLY:
+            return []
+        tests = {
+            "unconstrained_minimum": self._unconstrained,
+            "wrong_active_set": self._wrong_active_set,
+            "gradient_halved": lambda: self._optimal_for_P(1, 2),
+            "gradient_doubled": lambda: self._optimal_for_P(2, 1),
+        }
+        return next(([name] for name, test in tests.items() if test()), [])
+
+    def _of(self, *roles: str) -> Values:
+        return {name: v for name, v in self.given.items() if self.unknowns.role(name) in roles}
+
+    def _times(self, given: Values, factor: float, *roles: str) -> Values:
+        return given | {name: factor * given[name] for name in self._of(*roles)}
+
+    def _is_right(self, repaired: Values, reference: Reference | None = None) -> bool:
+        """Whether the repaired answer is an optimum, or one that was rounded as well."""
+        distance = (reference or self.reference).optima.distance(repaired)
+        return distance <= max(min(self.tol, NEARLY), min(NEARLY, self.distance / GAIN))
+
+    def _sign_conventions(self) -> list[tuple[list[str], Values]]:
+        readings: list[tuple[list[str], Values]] = [([], self.given)]
+        for role in ("lam", "nu"):
+            if any(values.any() for values in self._of(role).values()):
+                readings += [
+                    ([*names, f"sign_of_{role}"], self._times(given, -1, role))
+                    for names, given in readings
+                ]
+        return readings
+
+    def _in_another_order(self) -> bool:
+        prices = self._of("lam", "nu")
+        if not prices:
+            return False
+        values = np.concatenate(list(prices.values()))
+        nearest = self.optima.nearest(self._of("x"))
+        right = np.concatenate([nearest[name] for name in prices])
+        orders = [np.sort(values)[right.argsort().argsort()]]
+        if any(self.optima.parts[name].moves.nnz for name in prices):
+            # Where the multipliers are not unique, try each place for those that are not 0.
+            slack = self.optima.parts["slack"].centre
+            allowed = np.concatenate([np.ones(len(self.unknowns.qp.c)), slack == 0])
+            allowed = np.append(allowed, np.ones(len(self.unknowns.qp.k)))
+            places = np.concatenate([abs(self.unknowns.readouts[n]) @ allowed for n in prices])
+            used = values[values != 0]
+            for chosen in islice(permutations(np.flatnonzero(places), len(used)), _MOST_ORDERS):
+                orders.append(np.zeros(len(values)))
+                orders[-1][list(chosen)] = used
+        cuts = np.cumsum([len(part) for part in prices.values()])[:-1]
+        repairs = (dict(zip(prices, np.split(order, cuts), strict=True)) for order in orders)
+        return any(self._is_right(self.given | repair) for repair in repairs)
+
+    def _unconstrained(self) -> bool:
+        qp = self.unknowns.qp
+        return bool(qp.sparse.P.nnz) and self._solves(np.zeros(len(qp.h), bool), equalities=False)
+
+    def _wrong_active_set(self) -> bool:
+        M = self.unknowns.qp.sparse
+        x, lam, _ = M.split(self._z())
+        guesses = [lam != 0, *(tight_rows(M, x, band) for band in (1e-9, NEARLY))]
+        return len(M.h) > 0 and any(self._solves(rows, equalities=True) for rows in guesses)
+
+    def _z(self) -> np.ndarray:
+        return self.unknowns.overwritten(np.zeros(len(self.reference.z)), self.given)
+
+    def _solves(self, held: np.ndarray, *, equalities: bool) -> bool:
+        """Whether the answer solves the KKT equations with these rows held, and no others."""
+        M, z, covered = self.unknowns.qp.sparse, self._z(), self.unknowns.covered(self.given)
+        n = len(M.c)
+        kept = np.concatenate([np.ones(n, bool), held, np.full(len(M.k), equalities)])
+        if not covered[:n].all() or z[~kept].any() or kept.sum() ** 2 > _MOST_ENTRIES:
+            return False
+        system, right = M.kkt_system()
+        system, right, known = system[kept][:, kept].toarray(), right[kept], covered[kept]
+        # Fit what was not given, and then step to the nearest solution.
+        solved = z[kept]
+        solved[~known] = np.linalg.lstsq(system[:, ~known], right - system @ solved)[0]
+        solved += np.linalg.lstsq(system, right - system @ solved)[0]
+        terms = abs(system) @ (abs(solved) + 1e-3 * abs(solved).max()) + abs(right)
+        if np.any(abs(system @ solved - right) > NOISE * terms):
+            return False
+        z[kept] = solved
+        for name, (low, high) in boxes(self.given).items():
+            values, scale = self.unknowns.readouts[name] @ z, abs(self.given[name]).max()
+            allowed = (
+                np.clip((high - low) / 2, NOISE * scale, NEARLY * scale) + 1e-13 * abs(z).max()
+            )
+            if np.any(abs(values - self.given[name]) > 1.5 * allowed):
+                return False
+        return True
+
+    def _optimal_for_P(self, times: int, over: int) -> bool:
+        qp = self.unknowns.qp
+        if not (self.reference.is_small and qp.sparse.P.nnz):
+            return False
+        M = exact_matrices(qp) if self.reference.exact else qp.sparse
+        try:
+            other = QP(**M._replace(P=M.P * times / over)._asdict())
+            return self._is_right(self.given, Reference(replace(self.unknowns, qp=other)))
+        except SvmqpError:
+            return False
