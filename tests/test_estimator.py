@@ -16,7 +16,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import svmqp
 from svmqp import SVC
 from svmqp.kernels import RBF
-from svmqp.train.smo import cache
+from svmqp.train.smo.entries import SingleRBF
 from tests.problems import BACKENDS, public_data
 
 # LIBSVM keeps its kernel rows in float32.
@@ -96,21 +96,17 @@ def test_one_against_the_rest(m):
 
 @pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
 def test_no_kernel_row_is_computed_twice(multiclass, monkeypatch):
-    computed, in_single = [], cache.in_single
+    times_computed, compute = np.zeros((900, 900)), SingleRBF.__call__
 
-    def counting(kernel, X):
-        def evaluate(rows, columns, *rest):
-            if isinstance(columns, slice):
-                computed.extend((row, columns.start) for row in rows.tolist())
-            single(rows, columns, *rest)
+    def counting(self, rows, columns):
+        if isinstance(columns, slice):
+            times_computed[rows, columns] += 1
+        return compute(self, rows, columns)
 
-        single = in_single(kernel, X)
-        return evaluate
-
-    monkeypatch.setattr("svmqp.train.smo.gram.in_single", counting)
+    monkeypatch.setattr(SingleRBF, "__call__", counting)
     X, y = clouds(3, 900)
     ours = SVC(C=1000, gamma=0.5, multiclass=multiclass).fit(X, y)
-    assert len(computed) == len(set(computed)) > 0
+    assert times_computed.max() == 1
     assert ours.score(X, y) == 1
 
 

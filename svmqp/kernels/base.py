@@ -25,6 +25,9 @@ class Kernel:
     # Whether several threads may evaluate the kernel at once.
     _threaded: ClassVar[bool] = False
 
+    # Whether none of its values is below 0.
+    _is_positive: ClassVar[bool] = False
+
     # Whether its values come in float32, so that symmetry and convexity hold only that far.
     _is_float32: bool = False
 
@@ -105,7 +108,7 @@ def multiply(
     def add(rows: slice) -> None:
         for part, K in tiles(Z[rows]):
             products = K @ both[part]
-            if K.min() < 0:
+            if not kernel._is_positive and K.min() < 0:
                 products[:, k:] = abs(K) @ both[part, k:]
             result[rows] += products
 

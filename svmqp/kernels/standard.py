@@ -99,14 +99,14 @@ class Polynomial(Kernel):
         return Phi
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        base = float(self.gamma) * X @ Z.T + float(self.coef0)
-        # Repeated squaring is many times faster than NumPy's power.
-        K = base.copy()
-        for bit in f"{self.degree:b}"[1:]:
-            K *= K
-            if bit == "1":
-                K *= base
-        return K
+        base = X @ Z.T
+        base *= float(self.gamma)
+        base += float(self.coef0)
+        return whole_power(base, self.degree)
+
+    def _tiles(self, X: np.ndarray, columns: np.ndarray) -> Tiles:
+        points, parts = X[columns], slices(len(columns), TILE)
+        return lambda Z: ((part, self.block(Z, points, part)) for part in parts)
 
 
 @dataclass(frozen=True, init=False)
@@ -119,6 +119,7 @@ class RBF(Kernel):
 
     gamma: float
     _threaded = True
+    _is_positive = True
 
     def __init__(self, *, gamma: float | None = None, sigma: float | None = None) -> None:
         if sigma is not None:
@@ -176,7 +177,8 @@ class RBF(Kernel):
 
     def _lifted(self, X: np.ndarray, centre: np.ndarray, slot: int) -> np.ndarray:
         """Rows (u, 1, 1) with u = √(2γ)(x − centre), and −½‖u‖² in place of the 1 at `slot`."""
-        lifted = np.ones((len(X), X.shape[1] + 2))
+        lifted = np.empty((len(X), X.shape[1] + 2))
+        lifted[:, -2:] = 1
         U = np.subtract(X, centre, out=lifted[:, :-2])
         U *= math.sqrt(2 * self.gamma)
         lifted[:, slot] = -0.5 * np.einsum("ij,ij->i", U, U)
@@ -196,6 +198,16 @@ class Sigmoid(Kernel):
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         return np.tanh(float(self.gamma) * X @ Z.T + float(self.coef0))
+
+
+def whole_power(base: np.ndarray, degree: int) -> np.ndarray:
+    """Each entry to the power `degree`, by repeated squaring: many times faster than NumPy's."""
+    power = base.copy()
+    for bit in f"{degree:b}"[1:]:
+        power *= power
+        if bit == "1":
+            power *= base
+    return power
 
 
 def _centre(X: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from svmqp.kernels import Kernel
 from svmqp.svm.spaces import has_explicit_features
 from svmqp.train.smo.ascent import SMALL
 from svmqp.train.smo.cache import RowCache
+from svmqp.train.smo.entries import entries_for
 from svmqp.train.smo.gram import CachedGram, row_caches
 
 Strategy = Literal["ovo", "ovr"]
@@ -63,7 +64,7 @@ class SharedKernel:
     def _caches(self) -> list[RowCache]:
         edges = np.cumsum([0, *map(len, self.members)]).tolist()
         X = self.X[np.concatenate(self.members)]
-        return row_caches(self.kernel, X, edges, self.size, self.largest_C)
+        return row_caches(entries_for(self.kernel, X, self.largest_C), edges, self.size)
 
 
 def contests(n_classes: int, strategy: Strategy) -> Iterator[Contest]:

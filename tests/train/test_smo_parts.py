@@ -1,14 +1,17 @@
 """The row cache, the Newton step and the threads of the tuned SMO."""
 
+from functools import partial
+
 import numpy as np
 import pytest
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import svmqp
-from svmqp.kernels import RBF
-from svmqp.train.smo import ascent, cache
+from svmqp.kernels import RBF, Polynomial
+from svmqp.train.smo import ascent
 from svmqp.train.smo.dual import Dual
+from svmqp.train.smo.entries import Entries, entries_for
 from svmqp.train.smo.gram import CachedGram, row_caches
 from svmqp.train.smo.newton import newton_step
 from tests.problems import blobs
@@ -18,39 +21,55 @@ def blas_threads():
     return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
 
 
-@pytest.mark.parametrize(("C", "accuracy"), [(1, 1e-5), (np.inf, 1e-12)])
+KERNELS = {
+    RBF(gamma=0.1): partial(rbf_kernel, gamma=0.1),
+    Polynomial(degree=5, gamma=0.01, coef0=0.5): partial(
+        polynomial_kernel, degree=5, gamma=0.01, coef0=0.5
+    ),
+}
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=str)
+@pytest.mark.parametrize(("C", "dtype"), [(1, np.float32), (np.inf, np.float64)])
 @pytest.mark.parametrize("size", [3000, 10**6])
-def test_cache_is_right_and_within_its_budget(size, C, accuracy):
+def test_cache_is_right_and_within_its_budget(size, C, dtype, kernel):
     rng, X = np.random.default_rng(0), blobs(90, 12)[0]
-    caches = row_caches(RBF(gamma=0.1), X, [0, 20, 50, 90], size, C)
+    caches = row_caches(entries_for(kernel, X, C), [0, 20, 50, 90], size)
     gram, numbers = CachedGram([caches[0], caches[2]]), np.r_[0:20, 50:90]
-    K = rbf_kernel(X[numbers], gamma=0.1)
+    K, close = KERNELS[kernel](X[numbers]), {"abs": 100 * float(np.finfo(dtype).eps), "rel": 0}
     for _ in range(30):
         points, weights = np.sort(rng.choice(60, 15, replace=False)), rng.normal(size=15)
-        assert gram.square(points) == pytest.approx(K[np.ix_(points, points)], abs=accuracy)
-        assert gram.combine(points, weights) == pytest.approx(weights @ K[points], abs=accuracy)
-        gram.retire(points[:4])
+        assert gram.square(points) == pytest.approx(K[np.ix_(points, points)], **close)
+        combination = gram.combine(points, weights, rng.random(15) < 0.8)
+        assert combination == pytest.approx(weights @ K[points], **close)
+    assert caches[0].store.dtype == dtype
     assert sum(part.store.nbytes for part in caches) <= size
 
 
-def test_cached_rows_are_not_computed_again():
-    X, computed = blobs(30)[0], []
+@pytest.mark.parametrize("kernel", [RBF(), Polynomial(), Polynomial(gamma=1e-30, coef0=0)], ids=str)
+def test_float32_is_not_used_where_it_is_too_coarse(kernel):
+    assert entries_for(kernel, 1000 * blobs(50)[0], 1.0).dtype == np.float64
 
-    def counting(rows, *rest):
-        computed.extend(rows.tolist())
-        cache.in_double(RBF(), X)(rows, *rest)
 
-    rows = cache.RowCache(counting, 30, slice(0, 30), np.float64, 4 * 30 * 8)  # room for all four
-    for points in ([0, 1], [0, 2], [0, 3], [0, 2], [1]):
-        rows.combine(np.array(points), np.ones(len(points)))
-    assert sorted(computed) == [0, 1, 2, 3]
+def test_rows_that_fit_are_computed_once():
+    computed = []
+
+    class Counting(Entries):
+        def __call__(self, rows, columns):
+            computed.extend(rows.tolist())
+            return super().__call__(rows, columns)
+
+    gram = CachedGram(row_caches(Counting(RBF(), blobs(30)[0]), [0, 30], 10**6))
+    for points in np.random.default_rng(0).permuted(np.tile(np.arange(8), (20, 1)), axis=1)[:, :3]:
+        gram.combine(points, np.ones(3), np.ones(3, dtype=bool))
+    assert sorted(computed) == list(range(8))
 
 
 def test_a_corrupt_cache_cannot_produce_a_pass(monkeypatch):
     svm = svmqp.soft_margin(*blobs(600, gap=2), kernel=RBF())
-    in_double = cache.in_double
-    monkeypatch.setattr("svmqp.train.smo.gram.in_single", lambda *_: None)
-    monkeypatch.setattr("svmqp.train.smo.gram.in_double", lambda _, X: in_double(RBF(gamma=9), X))
+    monkeypatch.setattr(
+        "svmqp.train.smo.driver.entries_for", lambda *_: Entries(RBF(gamma=9), svm.X)
+    )
     with pytest.raises(svmqp.SolverError):
         svmqp.fit(svm, "smo", polish=False)
 

@@ -1,117 +1,79 @@
-"""Rows of the kernel matrix, computed in blocks and kept within a memory budget."""
-
-import math
-from collections.abc import Callable
+"""Rows of the kernel matrix, computed many at a time and kept within a memory budget."""
 
 import numpy as np
-import scipy.sparse as sp
 
-from svmqp.kernels import RBF, Kernel
-from svmqp.kernels.base import TILE, assemble
+from svmqp.kernels.base import TILE
 from svmqp.kernels.threads import slices, spread
-
-# evaluate(rows, columns, store, slots) writes K[rows, columns] to store[slots].
-Evaluate = Callable[[np.ndarray, np.ndarray | slice, np.ndarray, np.ndarray], None]
-
-# float32 keeps four digits of K while γ‖x − mean‖² is below this.
-MAX_SINGLE_EXPONENT = 100
+from svmqp.train.smo.entries import Entries
 
 
 class RowCache:
-    """K[i, columns] for the points i that were used most recently."""
+    """K[i, columns] for the points i that were used most recently, in at most `size` bytes."""
 
-    def __init__(self, evaluate: Evaluate, m: int, columns: slice, dtype: type, size: int) -> None:
-        self.evaluate, self.columns = evaluate, columns
+    def __init__(self, entries: Entries, m: int, columns: slice, size: int) -> None:
+        self.entries, self.columns = entries, columns
         width = columns.stop - columns.start
-        capacity = min(m, max(1, size // (width * np.dtype(dtype).itemsize)))
-        self.store: np.ndarray = np.empty((capacity, width), dtype)  # takes memory only once used
+        capacity = min(m, max(1, size // (width * np.dtype(entries.dtype).itemsize)))
+        self.store: np.ndarray = np.empty((capacity, width), entries.dtype)  # no memory until used
         self.slot_of = np.full(m, -1)
-        self.owner = np.full(capacity, -1)
-        self.last_used = np.zeros(capacity, dtype=int)
+        self.last_used = np.zeros(m, dtype=int)
+        self.clock = 0
+        self.spare = list(range(capacity))[::-1]
 
-    def combine(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """Σ weightsᵢ K[pointsᵢ, columns]."""
-        total = np.zeros(self.store.shape[1])
-        order = np.argsort(self.slot_of[points] < 0, kind="stable")  # use rows before they go
-        for part in slices(len(points), min(len(self.store), 4 * TILE)):
-            slots = self._load(points[order[part]])
-            # As a sparse row, the weights pick their rows out of the store without a copy.
-            values = weights[order[part]].astype(self.store.dtype)
-            picker = sp.csr_array((values, slots, [0, len(slots)]), shape=(1, len(self.store)))
-            total += (picker @ self.store)[0]
+    def combine(self, points: np.ndarray, weights: np.ndarray, keep: np.ndarray) -> np.ndarray:
+        """Σ weightsᵢ K[pointsᵢ, columns]. The mask `keep` says which rows are worth storing."""
+        total, weights = np.zeros(self.store.shape[1]), weights.astype(self.store.dtype)
+        for part in slices(len(points), 2 * TILE):
+            order = part.start + np.lexsort((~keep[part], self.slot_of[points[part]] < 0))
+            self._add(points[order], weights[order], keep[order], total)
         return total
 
-    def retire(self, points: np.ndarray) -> None:
-        """Let these rows be the first to go, even before fresh memory is taken."""
-        slots = self.slot_of[points]
-        self.last_used[slots[slots >= 0]] = -1
-
     def copy_block(self, rows: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
-        """Write K[rows, columns] to `out`. Rows that are missing are not loaded for it."""
+        """Write K[rows, columns] to `out`. Rows that are missing are not stored for it."""
         slots = self.slot_of[rows]
         held, missing = np.flatnonzero(slots >= 0), np.flatnonzero(slots < 0)
         places = (slots[held] * self.store.shape[1] - self.columns.start)[:, None]
         for part in slices(len(held), 64):
             out[held[part]] = self.store.take(places[part] + columns, mode="clip")
-        self.evaluate(rows[missing], columns, out, missing)
-
-    def _load(self, points: np.ndarray) -> np.ndarray:
-        """The slots of these points, after computing the missing rows in the stalest slots."""
-        slots, now = self.slot_of[points], self.last_used.max(initial=0) + 1
-        self.last_used[slots[slots >= 0]] = now
-        missing = points[slots < 0]
-        if len(missing):
-            stale = np.argsort(self.last_used, kind="stable")[: len(missing)]
-            evicted = self.owner[stale]
-            self.slot_of[evicted[evicted >= 0]] = -1
-            self.evaluate(missing, self.columns, self.store, stale)
-            self.owner[stale], self.slot_of[missing], self.last_used[stale] = missing, stale, now
-        return self.slot_of[points]
-
-
-def in_double(kernel: Kernel, X: np.ndarray) -> Evaluate:
-    """Any kernel, in float64."""
-    numbers = np.arange(len(X))
-
-    def evaluate(
-        rows: np.ndarray, columns: np.ndarray | slice, store: np.ndarray, slots: np.ndarray
-    ) -> None:
-        for part in slices(len(numbers[columns]) if len(rows) else 0, 8 * TILE):
-            store[slots, part] = assemble(kernel, X[rows], X, numbers[columns][part])
-
-    return evaluate
-
-
-def in_single(kernel: RBF, X: np.ndarray) -> Evaluate | None:
-    """The RBF kernel in float32, or None where that would be too coarse.
-
-    With u = √(2γ)(x − mean), the exponent is (u, 1, −½‖u‖²)·(v, −½‖v‖², 1): one matrix product.
-    """
-    centre, varying = X.mean(axis=0), np.flatnonzero((X[0] != X).any(axis=0))
-    V = np.ones((len(X), len(varying) + 2), dtype=np.float32)
-    with np.errstate(over="ignore", invalid="ignore"):
-        for part in slices(len(X), 128):
-            u = (X[part] - centre).take(varying, axis=1)
-            u *= math.sqrt(2 * kernel.gamma)
-            V[part, :-2], V[part, -2] = u, -0.5 * np.einsum("ij,ij->i", u, u)
-    if not V[:, -2].min() > -MAX_SINGLE_EXPONENT:
-        return None
-
-    def evaluate(
-        rows: np.ndarray, columns: np.ndarray | slice, store: np.ndarray, slots: np.ndarray
-    ) -> None:
-        if len(rows) == 0:
-            return
-        left, right = V[rows], V[columns]
-        left[:, -2:] = left[:, :-3:-1]
-        left *= np.float32(math.log2(math.e))  # 2ˣ is quicker than eˣ
 
         def fill(part: slice) -> None:
-            exponent = left @ right[part].T
-            store[slots, part] = np.exp2(exponent, out=exponent)
+            out[missing[part]] = self.entries(rows[missing[part]], columns)
 
-        worth_threads = left.size * len(right) > 2**25
-        width = max(TILE, min(TILE**2 // len(left), len(right) // 2 + 1))
-        spread(fill, slices(len(right), width), worth_threads)
+        threads = self.entries.worth_threads(len(missing) * len(columns))
+        spread(fill, slices(len(missing), len(missing) // 2 + 1 if threads else 4 * TILE), threads)
 
-    return evaluate
+    def _add(
+        self, points: np.ndarray, weights: np.ndarray, keep: np.ndarray, total: np.ndarray
+    ) -> None:
+        """Add these rows to `total`. The stored ones come first, and then those to store."""
+        slots = self.slot_of[points]
+        held = int(np.count_nonzero(slots >= 0))
+        self.clock += 1
+        self.last_used[points] = self.clock
+        self._drop(points[:held][~keep[:held]])
+        missing, first = points[held:], self.columns.start
+        room = self._make_room(missing[keep[held:]][: len(self.store)])
+
+        def add(part: slice) -> None:
+            # The stored rows are read before a new row can take the slot of one.
+            total[part] += weights[:held] @ self.store[slots[:held], part]
+            if len(missing):
+                K = self.entries(missing, slice(first + part.start, first + part.stop))
+                total[part] += weights[held:] @ K
+                self.store[room, part] = K[: len(room)]
+
+        threads = self.entries.worth_threads(len(missing) * len(total))
+        width = max(TILE, TILE**2 // len(points))
+        spread(add, slices(len(total), min(width, len(total) // (1 + threads) + 1)), threads)
+
+    def _make_room(self, points: np.ndarray) -> np.ndarray:
+        """A slot for each of these points, if need be in place of the rows unused for longest."""
+        if (lacking := len(points) - len(self.spare)) > 0:
+            held = np.flatnonzero(self.slot_of >= 0)
+            self._drop(held[np.argsort(self.last_used[held])[:lacking]])
+        self.slot_of[points] = [self.spare.pop() for _ in range(len(points))]
+        return self.slot_of[points]
+
+    def _drop(self, points: np.ndarray) -> None:
+        self.spare += self.slot_of[points].tolist()
+        self.slot_of[points] = -1

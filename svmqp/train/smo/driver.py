@@ -23,6 +23,7 @@ from svmqp.train.request import Request
 from svmqp.train.smo.ascent import SMALL, ascend
 from svmqp.train.smo.budget import Budget, budget_for
 from svmqp.train.smo.dual import Dual
+from svmqp.train.smo.entries import entries_for
 from svmqp.train.smo.gram import CachedGram, FeatureGram, Gram, WholeGram, row_caches
 from svmqp.train.smo.refine import refine
 
@@ -32,6 +33,9 @@ FINE_TOL = 1e-11
 
 # An answer with a larger residual than this goes on to the slower, surer active-set method.
 GOOD_ENOUGH = 1e-9
+
+# Up to this many points, K costs too little for float32 to save anything.
+TINY = 200
 
 NOT_PROVEN = (
     "The kernel is indefinite, so this is a stationary point and is not proven optimal: "
@@ -144,9 +148,10 @@ def _gram(svm: SVM, budget: Budget, largest_C: float) -> Gram:
     space, m = space_of(svm), len(svm.y)
     if isinstance(space, FeatureSpace):
         return FeatureGram(space)
+    entries = entries_for(svm.kernel, svm.X, largest_C if m > TINY else np.inf)
     if m <= SMALL:
-        return WholeGram(space.block(np.arange(m), np.arange(m)))
-    return CachedGram(row_caches(svm.kernel, svm.X, [0, m], budget.cache_bytes, largest_C))
+        return WholeGram(entries(np.arange(m), slice(None)))
+    return CachedGram(row_caches(entries, [0, m], budget.cache_bytes))
 
 
 def _dual(svm: SVM, gram: Gram, alpha: np.ndarray) -> Dual:
@@ -155,7 +160,7 @@ def _dual(svm: SVM, gram: Gram, alpha: np.ndarray) -> Dual:
         # Past this α, rounding in f exceeds the margin. The cap ends an ascent that has no top.
         sample = np.arange(0, len(y), 1 + len(y) // 64)
         C = np.full(len(y), max(1 / (EPS * (abs(gram.square(sample)).max() or 1.0)), alpha.max()))
-    t = y - gram.combine(used, (alpha * y)[used])
+    t = y - gram.combine(used, (alpha * y)[used], (alpha < C)[used])
     return Dual(alpha * y, t, np.minimum(0, y * C), np.maximum(0, y * C))
 
 

@@ -26,6 +26,10 @@ class Dual:
         """A mask of the points that can move both ways."""
         return (self.low < self.beta) & (self.beta < self.high)
 
+    def below_C(self) -> np.ndarray:
+        """A mask of the points with α < C. Most of the others never move again."""
+        return abs(self.beta) < self.high - self.low
+
     def rising(self) -> np.ndarray:
         """t, with −∞ where β cannot rise."""
         return np.where(self.beta < self.high, self.t, -np.inf)

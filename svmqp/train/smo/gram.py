@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmqp.kernels import RBF, Kernel
-from svmqp.linalg import EPS, SINGLE_EPS
+from svmqp.linalg import EPS
 from svmqp.svm.spaces import FeatureSpace
-from svmqp.train.smo.cache import RowCache, in_double, in_single
+from svmqp.train.smo.cache import RowCache
+from svmqp.train.smo.entries import Entries
 
 
 class Gram:
@@ -20,12 +20,9 @@ class Gram:
         """K[points, points], for points in rising order."""
         raise NotImplementedError
 
-    def combine(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """Σ weightsᵢ K[pointsᵢ, :]."""
+    def combine(self, points: np.ndarray, weights: np.ndarray, keep: np.ndarray) -> np.ndarray:
+        """Σ weightsᵢ K[pointsᵢ, :]. The mask `keep` marks the rows that may be needed again."""
         raise NotImplementedError
-
-    def retire(self, points: np.ndarray) -> None:
-        """A hint that the rows of these points will hardly be needed again."""
 
 
 class FeatureGram(Gram):
@@ -37,7 +34,7 @@ class FeatureGram(Gram):
     def square(self, points: np.ndarray) -> np.ndarray:
         return (rows := self.Phi[points]) @ rows.T
 
-    def combine(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    def combine(self, points: np.ndarray, weights: np.ndarray, keep: np.ndarray) -> np.ndarray:
         return self.Phi @ (weights @ self.Phi[points])
 
 
@@ -45,13 +42,13 @@ class WholeGram(Gram):
     """A matrix small enough to hold."""
 
     def __init__(self, K: np.ndarray) -> None:
-        self.K = K
+        self.K, self.eps = K.astype(float, copy=False), float(np.finfo(K.dtype).eps)
 
     def square(self, points: np.ndarray) -> np.ndarray:
         return self.K if len(points) == len(self.K) else self.K[points].take(points, axis=1)
 
-    def combine(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return np.bincount(points, weights, len(self.K)) @ self.K
+    def combine(self, points: np.ndarray, weights: np.ndarray, keep: np.ndarray) -> np.ndarray:
+        return weights @ self.K[points]
 
 
 class CachedGram(Gram):
@@ -69,26 +66,15 @@ class CachedGram(Gram):
             cache.copy_block(numbers, numbers[part], K[:, part])
         return K
 
-    def combine(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return np.concatenate([c.combine(self.numbers[points], weights) for c in self.caches])
-
-    def retire(self, points: np.ndarray) -> None:
-        for cache in self.caches:
-            cache.retire(self.numbers[points])
+    def combine(self, points: np.ndarray, weights: np.ndarray, keep: np.ndarray) -> np.ndarray:
+        numbers = self.numbers[points]
+        return np.concatenate([cache.combine(numbers, weights, keep) for cache in self.caches])
 
 
-def row_caches(
-    kernel: Kernel, X: np.ndarray, edges: Sequence[int], size: int, largest_C: float
-) -> list[RowCache]:
-    """A cache for each range of columns between two `edges`, with `size` bytes for all.
-
-    They hold float32 if its rounding, summed over the points, stays far below the margin of 1.
-    """
-    single = None
-    if isinstance(kernel, RBF) and SINGLE_EPS * np.sqrt(len(X)) * largest_C < 1e-2:
-        single = in_single(kernel, X)
-    evaluate, dtype = (single, np.float32) if single else (in_double(kernel, X), np.float64)
+def row_caches(entries: Entries, edges: Sequence[int], size: int) -> list[RowCache]:
+    """A cache for each range of columns between two `edges`, with `size` bytes for all."""
+    m = edges[-1]
     return [
-        RowCache(evaluate, len(X), slice(start, stop), dtype, size * (stop - start) // len(X))
+        RowCache(entries, m, slice(start, stop), size * (stop - start) // m)
         for start, stop in pairwise(edges)
     ]

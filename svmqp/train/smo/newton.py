@@ -9,6 +9,7 @@ import numpy as np
 from scipy.linalg.blas import dtrsv
 from scipy.linalg.lapack import dpotrf
 
+from svmqp.kernels.threads import slices
 from svmqp.linalg import EPS
 from svmqp.train.smo.dual import Dual
 
@@ -24,10 +25,11 @@ def newton_step(K: np.ndarray, dual: Dual, ridge: float) -> None:
     for _ in range(2):  # the second round corrects the ridge and the rounding of the first
         face = dual.part(free)
         beta, blocked = _walk(L, face)
-        change = np.zeros(len(K))
-        change[free] = beta - face.beta
-        pull = K @ change
-        gain = change[free] @ (face.t - face.t.mean() - pull[free] / 2)
+        change = beta - face.beta
+        pull = np.zeros(len(K))
+        for part in slices(len(free), 2**16 // len(K) + 1):
+            pull += change[part] @ K[free[part]]
+        gain = change @ (_centred(face.t) - pull[free] / 2)
         if not gain > 0:
             return
         dual.beta[free] = beta
@@ -40,11 +42,13 @@ def _factor(K: np.ndarray, free: np.ndarray, ridge: float) -> np.ndarray | None:
     """The Cholesky factor of the centred K[free, free] plus a ridge. None if indefinite."""
     n = len(free)
     for growth in (1, 1e2, 1e4, 1e6, 1e8):  # an indefinite kernel needs a larger ridge
-        H = K[free].take(free, axis=1) if len(K) < 256 else _gather(K, free)
-        means = H.mean(axis=1)
+        H = np.empty((n, n))
+        for part in slices(n, 64):
+            K.take(free[part, None] * len(K) + free, out=H[part], mode="clip")
+        means = H.sum(axis=1) / n
         size = abs(H.diagonal()).max() + abs(means).max()
         # Centring leaves no curvature along (1, …, 1). The last term puts some back.
-        shift = means - (means.mean() + size / n) / 2
+        shift = means - (means.sum() + size) / (2 * n)
         H -= shift
         H -= shift[:, None]
         H.flat[:: n + 1] += growth * max(ridge, 4 * n * EPS * size)
@@ -54,12 +58,8 @@ def _factor(K: np.ndarray, free: np.ndarray, ridge: float) -> np.ndarray | None:
     return None
 
 
-def _gather(K: np.ndarray, free: np.ndarray) -> np.ndarray:
-    """K[free, free], without a second copy of its rows."""
-    H = np.empty((len(free), len(free)))
-    for row, point in zip(H, free.tolist(), strict=True):
-        K[point].take(free, out=row, mode="clip")
-    return H
+def _centred(x: np.ndarray) -> np.ndarray:
+    return x - x.sum() / len(x)
 
 
 def _walk(L: np.ndarray, face: Dual) -> tuple[np.ndarray, int]:
@@ -70,8 +70,7 @@ def _walk(L: np.ndarray, face: Dual) -> tuple[np.ndarray, int]:
     """
 
     def solve(right: np.ndarray) -> np.ndarray:
-        x = dtrsv(L, dtrsv(L, right - right.mean(), lower=1), lower=1, trans=1)
-        return x - x.mean()
+        return _centred(dtrsv(L, dtrsv(L, _centred(right), lower=1), lower=1, trans=1))
 
     beta, n = face.beta.copy(), len(L)
     d, moving = solve(face.t), np.ones(n, dtype=bool)

@@ -7,48 +7,54 @@ from svmqp.linalg import EPS
 from svmqp.train.smo.dual import Dual
 
 
-def update_pairs(K: np.ndarray, dual: Dual, tol: float, max_steps: int) -> int:
-    """Update pairs until none violates the KKT conditions by more than `tol`. Returns how many.
+def update_pairs(
+    K: np.ndarray, dual: Dual, tol: float, max_steps: int, patience: int
+) -> tuple[int, bool]:
+    """Update pairs. Returns how many, and whether none now violates the KKT conditions by `tol`.
 
     p is the point with the largest t whose β can rise. Its partner q is the one with which W
     gains most, (t_p − t_q)² / 2(K_pp + K_qq − 2K_pq), as in Fan, Chen and Lin (2005).
+
+    It also stops after `patience` updates in a row in which no point reached or left a bound.
     """
-    diagonal = K.diagonal().copy()
-    flat = EPS * max(abs(diagonal).max(), 1e-200)  # stands in for the curvature between duplicates
+    half = K.diagonal() / 2
+    flat = np.full(len(K), EPS * max(abs(half).max(), 1e-200))  # the curvature between duplicates
     rising, falling = dual.rising(), dual.falling()
     # Single entries are far quicker to reach in a list than in an array.
     beta, low, high = dual.beta.tolist(), dual.low.tolist(), dual.high.tolist()
-    weights: dict[int, np.ndarray] = {}
-    work, size, steps = np.empty(len(K)), len(K), 0
+    distances: dict[int, np.ndarray] = {}  # ‖φ(x_p) − φ(x_q)‖ / √2, for each q
+    work, size, steps, stop, solved = np.empty(len(K)), len(K), 0, patience, False
 
-    while steps < max_steps:
+    while steps < stop and steps < max_steps:
         p = int(rising.argmax())
         t_p, K_p = rising.item(p), K[p]
-        if p not in weights:
-            weights[p] = 1 / np.sqrt(np.maximum(diagonal - 2 * K_p + diagonal[p], flat))
-        if t_p == -np.inf:
+        if solved := t_p == -np.inf:
             break
+        if (distance := distances.get(p)) is None:
+            distance = distances[p] = half - K_p
+            distance += half.item(p)
+            np.sqrt(np.maximum(distance, flat, out=distance), distance)
         np.subtract(t_p, falling, work)
-        work *= weights[p]
+        work /= distance
         q = int(work.argmax())
-        rise = t_p - falling.item(q)
-        if rise <= tol and not t_p - falling.item(falling.argmin()) > tol:
+        t_q = falling.item(q)
+        if solved := t_p - t_q <= tol and not t_p - falling.item(falling.argmin()) > tol:
             break
         room_p, room_q = high[p] - beta[p], beta[q] - low[q]
-        step = min(rise * weights[p].item(q) ** 2, room_p, room_q)
-        beta[p] = high[p] if step == room_p else beta[p] + step
-        beta[q] = low[q] if step == room_q else beta[q] - step
-
+        step = min((t_p - t_q) / (2 * distance.item(q) ** 2), room_p, room_q)
+        steps += 1
+        if beta[p] == low[p] or beta[q] == high[q]:
+            falling[p], rising[q], stop = t_p, t_q, steps + patience
+        beta[p] += step
+        beta[q] -= step
+        if step == room_p:
+            beta[p], rising[p], stop = high[p], -np.inf, steps + patience
+        if step == room_q:
+            beta[q], falling[q], stop = low[q], np.inf, steps + patience
         np.subtract(K_p, K[q], work)
         daxpy(work, rising, size, -step)
         daxpy(work, falling, size, -step)
-        falling[p], rising[q] = rising[p], falling[q]
-        if step == room_p:
-            rising[p] = -np.inf
-        if step == room_q:
-            falling[q] = np.inf
-        steps += 1
 
     dual.beta = np.array(beta)
     dual.t = np.where(np.isfinite(rising), rising, falling)
-    return steps
+    return steps, solved

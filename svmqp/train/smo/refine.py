@@ -4,7 +4,7 @@ import numpy as np
 
 from svmqp.linalg import EPS
 from svmqp.svm.spaces import KernelSpace, Space
-from svmqp.train.smo.ascent import ridge, solve_block
+from svmqp.train.smo.ascent import ridge, rounding, solve_block
 from svmqp.train.smo.budget import Budget
 from svmqp.train.smo.dual import Dual
 from svmqp.train.smo.gram import CachedGram, Gram
@@ -33,21 +33,22 @@ def refine(space: Space, y: np.ndarray, gram: Gram, dual: Dual, budget: Budget) 
         budget.show(f"Newton steps on the {len(points):,} points near the margin")
         block = dual.part(points)
         held = dual.beta * ~near
-        if isinstance(space, KernelSpace) and isinstance(gram, CachedGram):  # perhaps float32
+        if isinstance(space, KernelSpace) and (gram.eps > EPS or isinstance(gram, CachedGram)):
             K, others = space.block(points, points), space.values(held, points)[0]
         else:
             used = np.flatnonzero(held)
-            K, others = gram.square(points), gram.combine(used, held[used])[points]
+            K, others = gram.square(points), gram.combine(used, held[used], near[used])[points]
         block.t = y[points] - others - K @ block.beta
         solve_block(K, block, 0.0, budget, eps=EPS, newton=True)
         if block.free().sum() <= FEW_FREE:
             block.t = y[points] - others - K @ block.beta
-            newton_step(K, block, ridge(K, block.beta, EPS))
+            if block.violation() > rounding(K, block.beta):
+                newton_step(K, block, ridge(K, block.beta, EPS))
         _round_to_bounds(block, abs(K.diagonal()).max())
         change = block.beta - dual.beta[points]
         moved = np.flatnonzero(change)
         dual.beta[points] = block.beta
-        dual.t -= gram.combine(points[moved], change[moved])
+        dual.t -= gram.combine(points[moved], change[moved], block.below_C()[moved])
         dual.t[points] = block.t
     return True
 
