@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 
+from svmqp.arrays import as_fraction
 from svmqp.display.table import Table
 from svmqp.display.text import for_console, latex_text, number, printable
 
@@ -16,22 +17,34 @@ Block = list[int | None]
 
 MOST_SHOWN = 12
 
+# A fraction with a longer numerator or denominator is shown as a decimal.
+_LONGEST = 10**20
+
 
 @dataclass(frozen=True)
 class LabelledMatrix:
-    """A matrix with its right-hand side as the last column.
+    """A matrix, dense or sparse, with its right-hand side as a last column.
 
-    Neighbouring names that differ only in their numbers, such as ξ0 and ξ1, form a block.
+    `row_blocks` and `column_blocks` are the sizes of the blocks of `left`. If the entries are
+    `exact`, they are shown as fractions.
     """
 
     symbol: str
-    values: sp.csr_array | np.ndarray
+    left: Any
+    right: np.ndarray
     row_names: Sequence[str]
     column_names: Sequence[str]
+    row_blocks: Sequence[int]
+    column_blocks: Sequence[int]
+    exact: bool = False
+
+    def entry(self, i: int, j: int) -> Any:
+        """The number in row i and column j. The right-hand side is column −1, or the last."""
+        return self.right[i] if j in (-1, self.left.shape[1]) else self.left[i, j]
 
     def text(self) -> str:
         """Aligned columns, with rules between the blocks."""
-        rows, columns = blocks_of(self.row_names), self._column_blocks()
+        rows, columns = shown_indices(self.row_blocks), self._column_blocks()
         header = [[f"{self.symbol} ="], *(_names(self.column_names, b, "⋯") for b in columns)]
         body = [
             [[_names(self.row_names, [i], "⋮"), *self._cells(i, columns)] for i in block]
@@ -43,9 +56,9 @@ class LabelledMatrix:
             lines.insert(1 + end, rule)
         return "\n".join(lines)
 
-    def latex(self) -> str:
+    def latex(self, most: float = MOST_SHOWN) -> str:
         """An array with its names along the top and the right side. It needs amsmath only."""
-        rows, columns = blocks_of(self.row_names), self._column_blocks()
+        rows, columns = shown_indices(self.row_blocks, most), self._column_blocks(most)
         layout = "|" + "|".join("r" * len(block) for block in columns) + "|l"
         top = [_latex_name(name) for b in columns for name in _names(self.column_names, b, "⋯")]
         lines = [" & ".join([*top, ""]) + r" \\ \hline"]
@@ -53,7 +66,8 @@ class LabelledMatrix:
             for i in block:
                 cells = [_latex_number(cell) for part in self._cells(i, columns) for cell in part]
                 name = "" if i is None else _latex_name(self.row_names[i])
-                lines.append(" & ".join([*cells, name]) + r" \\")
+                tall = any("frac" in cell for cell in cells)
+                lines.append(" & ".join([*cells, name + r"\vphantom{\Big|}" * tall]) + r" \\")
             lines[-1] += r" \hline"
         array = "\n".join([rf"\begin{{array}}{{{layout}}}", *lines, r"\end{array}"])
         return f"{self.symbol} = {array}"
@@ -61,32 +75,43 @@ class LabelledMatrix:
     def table(self, most: int) -> Table:
         """A table with up to about `most` rows and columns."""
         columns = [[j for block in self._column_blocks(most) for j in block]]
-        rows = [i for block in blocks_of(self.row_names, most) for i in block]
+        rows = [i for block in shown_indices(self.row_blocks, most) for i in block]
         body = ((*_names(self.row_names, [i], "⋮"), *self._cells(i, columns)[0]) for i in rows)
         return Table(("", *_names(self.column_names, columns[0], "⋯")), tuple(body), self.symbol)
 
-    def _column_blocks(self, most: int = MOST_SHOWN) -> list[Block]:
-        return [*blocks_of(self.column_names[:-1], most), [len(self.column_names) - 1]]
+    def _column_blocks(self, most: float = MOST_SHOWN) -> list[Block]:
+        return [*shown_indices(self.column_blocks, most), [len(self.column_names) - 1]]
 
     def _cells(self, i: int | None, columns: list[Block]) -> list[list[str]]:
         if i is None:
             return [["⋱" if j is None else "⋮" for j in block] for block in columns]
         return [
-            ["⋯" if j is None else number(float(self.values[i, j]), 4) for j in block]
+            ["⋯" if j is None else entry_text(self.entry(i, j), self.exact) for j in block]
             for block in columns
         ]
 
 
-def blocks_of(names: Sequence[str], most: int = MOST_SHOWN) -> list[Block]:
-    """The indices grouped into blocks. Past `most` in all, each block loses its middle."""
-    groups = groupby(range(len(names)), key=lambda i: re.sub(r"\d+", "", names[i]))
-    blocks: list[Block] = [list(indices) for _, indices in groups]
-    if len(blocks) > 4:  # names without a pattern
-        blocks = [list(range(len(names)))]
-    if len(names) <= most:
-        return blocks
-    room = max(4, most // len(blocks) - 2)
-    return [b if len(b) <= room else [*b[: room - 2], None, b[-1]] for b in blocks]
+def entry_text(value: Any, exact: bool, digits: int = 4) -> str:
+    """A fraction if the number is exact and not too long, and else a few significant digits."""
+    if exact and value != np.inf:
+        fraction = as_fraction(value)
+        if max(abs(fraction.numerator), fraction.denominator) < _LONGEST:
+            is_noise = isinstance(value, float) and fraction.denominator > 10**6
+            return number(value, digits) if is_noise else str(fraction)
+    return number(float(value), digits)
+
+
+def shown_indices(sizes: Sequence[int], most: float = MOST_SHOWN) -> list[Block]:
+    """The indices of blocks of these sizes. Past `most` in all, each block loses its middle.
+
+    >>> shown_indices([1, 20])
+    [[0], [1, 2, None, 20]]
+    """
+    ranges = [range(*ends) for ends in pairwise(accumulate(sizes, initial=0)) if ends[0] < ends[1]]
+    if sum(sizes) <= most:
+        return [list(block) for block in ranges]
+    room = max(4, int(most) // len(ranges) - 2)
+    return [list(b) if len(b) <= room else [*b[: room - 2], None, b[-1]] for b in ranges]
 
 
 def _names(names: Sequence[str], block: Block, gap: str) -> list[str]:
@@ -104,6 +129,7 @@ def _align(lines: list[list[list[str]]]) -> list[str]:
 
 def _latex_number(cell: str) -> str:
     dots = {"⋯": r"\cdots", "⋮": r"\vdots", "⋱": r"\ddots"}
+    cell = re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", cell)
     return dots.get(cell) or re.sub(r"e\+?(-?)0*(\d+)", r"{\\cdot}10^{\1\2}", cell)
 
 
@@ -111,9 +137,10 @@ def _latex_name(name: str) -> str:
     if name == "⋯":
         return r"\cdots"
     # A symbol such as w1, or a bound such as α3 ≤ C, is mathematics. Anything else is text.
-    if symbol := re.fullmatch(r"([A-Za-zαλνξ])(\d*)(?: ([≤≥]) ([0C]))?", name):
-        letter, index, relation, bound = symbol.groups(default="")
+    if symbol := re.fullmatch(r"([A-Za-zαβδλμνξρ])([*⁺⁻]?)(\d*)(?: ([≤≥]) ([0C]))?", name):
+        letter, mark, index, relation, bound = symbol.groups(default="")
         base = letter if letter.isascii() else latex_text(letter)
+        mark = {"*": "^*", "⁺": "^+", "⁻": "^-", "": ""}[mark]
         relation = {"≤": r" \le ", "≥": r" \ge ", "": ""}[relation]
-        return base + (index and f"_{{{index}}}") + relation + bound
+        return base + mark + (index and f"_{{{index}}}") + relation + bound
     return latex_text(name)

@@ -4,12 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from svmqp.display.matrix import Block, blocks_of
+from svmqp.display.matrix import Block, shown_indices
 from svmqp.display.text import number
 from svmqp.plot import style
 from svmqp.plot.style import GREY, INK, SIGNED, weight
-from svmqp.qp.printing import augmented
-from svmqp.qp.problem import QP, require_qp
+from svmqp.qp.problem import QP, augmented, require_qp
 
 MOST_SHOWN = 12
 _GAP = 0.6
@@ -21,8 +20,8 @@ def matrices(qp: QP, *, ax: Axes | None = None) -> Axes:
     Positive entries are blue and negative ones vermilion. A long block loses its middle.
     """
     require_qp(qp)
-    parts = [(matrix, blocks_of(matrix.row_names, MOST_SHOWN)) for matrix in augmented(qp)]
-    column_blocks = blocks_of(qp.variable_names, MOST_SHOWN)
+    parts = [(matrix, shown_indices(matrix.row_blocks, MOST_SHOWN)) for matrix in augmented(qp)]
+    column_blocks = shown_indices(parts[0][0].column_blocks, MOST_SHOWN)
     columns = _flat(column_blocks)
     n, height = len(columns), sum(len(_flat(blocks)) + _GAP for _, blocks in parts) - _GAP
     ax = style.axes(ax, (max(3.4 + 0.62 * n, 6), 1.3 + 0.28 * height))
@@ -33,10 +32,10 @@ def matrices(qp: QP, *, ax: Axes | None = None) -> Axes:
     for matrix, blocks in parts:
         rows = _flat(blocks)
         entries = [
-            [np.nan if i is None or j is None else matrix.values[i, j] for j in (*columns, -1)]
+            [np.nan if i is None or j is None else matrix.entry(i, j) for j in (*columns, -1)]
             for i in rows
         ]
-        values, (left, right) = np.array(entries), matrix.symbol.strip("[]").split(" | ")
+        values, (left, right) = np.array(entries, float), matrix.symbol.strip("[]").split(" | ")
         _draw_block(ax, left, values[:, :-1], (0, top), size, blocks, column_blocks)
         _draw_block(ax, right, values[:, -1:], (x[-1], top), size, blocks, [[0]])
         for letter, place in ((left, -0.5), (right, n + _GAP + 1.5)):
@@ -77,7 +76,7 @@ def _draw_block(
 ) -> None:
     """One matrix as coloured cells with their numbers. NaN stands for what is left out."""
     (height, width), (left, top) = values.shape, corner
-    shown = np.nan_to_num(values)
+    shown = np.nan_to_num(values, posinf=0)
     shades = np.sign(shown) * (0.15 + 0.35 * abs(shown) / (abs(shown).max() or 1))
     x, y = left + np.arange(width + 1), top + np.arange(height + 1)
     ax.pcolormesh(x, y, shades, cmap=SIGNED, vmin=-1, vmax=1, edgecolor="white", lw=weight(0.5))

@@ -1,56 +1,71 @@
 """A QP as labelled block matrices, in text and in LaTeX."""
 
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import scipy.sparse as sp
+from svmqp.display.matrix import MOST_SHOWN, LabelledMatrix, entry_text
+from svmqp.display.text import for_console
+from svmqp.errors import InputError
+from svmqp.qp.blocks import Names
+from svmqp.qp.matrices import Matrices
 
-from svmqp.display.matrix import LabelledMatrix
-from svmqp.display.text import for_console, number
-
-if TYPE_CHECKING:
-    from svmqp.qp.problem import QP
-
-
-def as_text(qp: "QP") -> str:
-    """The problem in a line, then [P | c], [G | h] and [A | k]."""
-    M = qp.sparse
-    constraints = ", ".join(["Gx ≤ h"] * bool(len(M.h)) + ["Ax = k"] * bool(len(M.k)))
-    statement = (
-        f"minimise ½xᵀPx + cᵀx + d{constraints and '  subject to  '}{constraints}\n"
-        f"variables: {len(M.c)}, inequalities: {len(M.h)}, equalities: {len(M.k)}, "
-        f"d = {number(M.d)}"
-    )
-    return "\n\n".join([for_console(statement), *(matrix.text() for matrix in augmented(qp))])
+MAX_ENTRIES_IN_FULL = 100_000
 
 
-def as_latex(qp: "QP") -> str:
-    """The same as one `aligned` environment."""
-    M = qp.sparse
-    constraints = r",\ ".join([r"Gx \le h"] * bool(len(M.h)) + ["Ax = k"] * bool(len(M.k)))
-    statement = (
-        r"\text{minimise}\ \tfrac12 x^\top P x + c^\top x"
-        + (rf" + d \quad (d = \text{{{number(M.d)}}})" if M.d else "")
-        + (constraints and rf" \quad \text{{subject to}}\ {constraints}")
-    )
-    lines = [statement, *(matrix.latex() for matrix in augmented(qp))]
-    return "\\begin{aligned}\n& " + " \\\\[1ex]\n& ".join(lines) + "\n\\end{aligned}"
+class Listing(NamedTuple):
+    """What is printed of a QP. `blocks` has the sizes of the blocks of x, of G and of A."""
 
+    matrices: Matrices
+    names: Names
+    blocks: Sequence[Sequence[int]]
+    exact: bool
 
-def augmented(qp: "QP") -> list[LabelledMatrix]:
-    """[P | c], [G | h] and [A | k], leaving out any that has no rows."""
-    P, c, _, G, h, A, k = qp.sparse
-    parts = [
-        ("P", "c", P, c, qp.variable_names),
-        ("G", "h", G, h, qp.inequality_names),
-        ("A", "k", A, k, qp.equality_names),
-    ]
-    return [
-        LabelledMatrix(
-            f"[{left} | {right}]",
-            sp.hstack([matrix, sp.csr_array(column[:, None])], format="csr"),
-            names,
-            [*qp.variable_names, right],
+    def text(self) -> str:
+        """The problem in a line, then [P | c], [G | h] and [A | k]."""
+        M = self.matrices
+        constraints = ", ".join(["Gx ≤ h"] * bool(len(M.h)) + ["Ax = k"] * bool(len(M.k)))
+        statement = (
+            f"minimise ½xᵀPx + cᵀx + d{constraints and '  subject to  '}{constraints}\n"
+            f"variables: {len(M.c)}, inequalities: {len(M.h)}, equalities: {len(M.k)}, "
+            f"d = {entry_text(M.d, self.exact, 6)}"
         )
-        for left, right, matrix, column, names in parts
-        if len(column)
-    ]
+        return "\n\n".join([for_console(statement), *(part.text() for part in self.augmented())])
+
+    def latex(self, elide: bool) -> str:
+        """The same as one `aligned` environment."""
+        M = self.matrices
+        entries = len(M.c) * (len(M.c) + len(M.h) + len(M.k))
+        if not elide and entries > MAX_ENTRIES_IN_FULL:
+            raise InputError(
+                f"This QP has {entries:,} entries, and at most {MAX_ENTRIES_IN_FULL:,} are written "
+                "out in full. Leave out elide=False, or use qp.save."
+            )
+        constraints = r",\ ".join([r"Gx \le h"] * bool(len(M.h)) + ["Ax = k"] * bool(len(M.k)))
+        statement = (
+            r"\text{minimise}\ \tfrac12 x^\top P x + c^\top x"
+            + (rf" + d \quad (d = \text{{{entry_text(M.d, self.exact, 6)}}})" if M.d else "")
+            + (constraints and rf" \quad \text{{subject to}}\ {constraints}")
+        )
+        most = MOST_SHOWN if elide else math.inf
+        lines = [statement, *(part.latex(most) for part in self.augmented())]
+        return "\\begin{aligned}\n& " + " \\\\[1ex]\n& ".join(lines) + "\n\\end{aligned}"
+
+    def augmented(self) -> list[LabelledMatrix]:
+        """[P | c], [G | h] and [A | k], leaving out any that has no rows."""
+        return [
+            LabelledMatrix(
+                symbol=f"[{left} | {right}]",
+                left=getattr(self.matrices, left),
+                right=getattr(self.matrices, right),
+                row_names=names,
+                column_names=[*self.names.variable_names, right],
+                row_blocks=blocks,
+                column_blocks=self.blocks[0],
+                exact=self.exact,
+            )
+            for left, right, names, blocks in zip(
+                "PGA", "chk", self.names, self.blocks, strict=True
+            )
+            if names
+        ]

@@ -1,22 +1,33 @@
 """The quadratic program, its Lagrangian and its dual."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, TypeVar, overload
 
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.arrays import MAX_DENSE_BYTES, MAX_UNROUNDED, ReadOnly, frozen
+from svmqp.arrays import MAX_DENSE_BYTES, MAX_UNROUNDED, ReadOnly, as_fractions, frozen
+from svmqp.display.matrix import LabelledMatrix
 from svmqp.errors import InputError
 from svmqp.files import PathLike
 from svmqp.linalg import EPS
-from svmqp.qp import exchange, printing
+from svmqp.qp import exchange
+from svmqp.qp.blocks import Layout, Names, runs
 from svmqp.qp.bounds import with_bounds, without_infinity
 from svmqp.qp.convexity import convex_equivalent, is_semidefinite
+from svmqp.qp.duality import Derivation, derive_dual, is_separable
+from svmqp.qp.formulation import Formulation
 from svmqp.qp.matrices import Matrices, checked_matrices, checked_names, in_fractions, numbered
+from svmqp.qp.partition import partition
+from svmqp.qp.printing import Listing
 from svmqp.qp.units import natural_units
+
+# A QP derived from exact numbers shows and saves them up to this many entries in P, G and A.
+MAX_DERIVED_FRACTIONS = 100_000
+
+Kind = TypeVar("Kind", bound="QP")
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -45,6 +56,8 @@ class QP(ReadOnly):
     _finite: Matrices
     _unrounded: dict[str, np.ndarray]  # the arrays that float64 may have changed
     _equivalent: Matrices | None  # a convex form, where P is not semidefinite
+    _formulation: Formulation | None = None  # the symbols that the matrices were made of
+    _layout: Layout | None = None
 
     def __init__(
         self,
@@ -107,7 +120,15 @@ class QP(ReadOnly):
 
     @cached_property
     def _fractions(self) -> Matrices:
-        return in_fractions(self._stated, self._unrounded)
+        if self._formulation is None:
+            return in_fractions(self._stated, self._unrounded)
+        return in_fractions(self._stated, self._formulation.arrays(exact=True))
+
+    @cached_property
+    def _originals(self) -> dict[str, np.ndarray]:
+        if self._formulation is None or not has_fractions(self):
+            return self._unrounded
+        return self._fractions._asdict() | {"d": np.array(self._fractions.d)}
 
     @property
     def c(self) -> np.ndarray:
@@ -164,16 +185,30 @@ class QP(ReadOnly):
             return -np.inf
         return float(d + 0.5 * q @ x - h @ lam - k @ nu)
 
-    def dual(self) -> "QP":
+    @overload
+    def dual(self, *, reduced: Literal[True]) -> "ReducedDual": ...
+    @overload
+    def dual(self, *, reduced: bool = False) -> "QP": ...
+    def dual(self, *, reduced: bool = False) -> "QP":
         """The Lagrangian dual, as a QP in (u, λ, ν) whose minimum is minus this QP's minimum:
 
             minimise ½uᵀPu + hᵀλ + kᵀν − d  subject to  Pu + Gᵀλ + Aᵀν = −c, λ ≥ 0.
 
         u is the x that minimises L. Keeping it as a variable needs no inverse of P. Where P is
         semidefinite only on the null space of A, this is the dual of the equivalent convex QP.
+
+        `reduced` gives the dual as a textbook prints it. A block of u with a definite P is solved
+        for, one without curvature leaves an equality, and the multiplier of its sign constraint
+        is dropped. `to_primal` maps a solution of that dual back.
+
+        >>> dual = QP(c=[2, 3], G=[[-1, -1]], h=[-1], lb=0).dual(reduced=True)
+        >>> dual.variable_names, dual.c, dual.G.T, dual.h
+        (('λ0',), array([-1.]), array([[-1.,  1.,  1.]]), array([0., 2., 3.]))
         """
+        if reduced:
+            return _reduced_dual(self)
         n, p, q = len(self.c), len(self.h), len(self.k)
-        if self._unrounded and not self._equivalent and (n + p + q) ** 2 <= MAX_UNROUNDED:
+        if not self._equivalent and (n + p + q) ** 2 <= MAX_UNROUNDED and self._originals:
             P, c, d, G, h, A, k = self._fractions
             curvature, rows = np.zeros((n + p + q,) * 2, object), np.hstack([P, G.T, A.T])
             curvature[:n, :n] = P
@@ -195,8 +230,8 @@ class QP(ReadOnly):
         )
 
     def save(self, path: PathLike) -> None:
-        """Write the QP and its names to an npz file, which carries a format version."""
-        exchange.save(self, path)
+        """Write the QP with its names and fractions to an npz file, which has a format version."""
+        exchange.save(self._stated, self._originals, names_of(self), path)
 
     @classmethod
     def load(cls, path: PathLike) -> "QP":
@@ -213,22 +248,31 @@ class QP(ReadOnly):
 
     def save_mat(self, path: PathLike) -> None:
         """Write a MATLAB file, to be solved with `quadprog(P, c, G, h, A, k)`."""
-        exchange.save_mat(self, path)
+        exchange.save_mat(self._finite, path)
 
     def to_qpsolvers(self, *, sparse: bool = False) -> dict[str, Any]:
         """The arguments P, q, G, h, A, b of `qpsolvers.solve_qp`, which has no constant d."""
-        return exchange.common_letters(self, sparse)
+        M = self.sparse
+        dense = {} if sparse else {name: _dense(getattr(M, name), name) for name in "PGA"}
+        return exchange.common_letters(M._replace(**dense))
 
     def to_cvxopt(self) -> dict[str, Any]:
         """The arguments P, q, G, h, A, b of `cvxopt.solvers.qp`, which has no constant d."""
-        return exchange.cvxopt_arguments(self)
+        return exchange.cvxopt_arguments(self.to_qpsolvers())
 
-    def to_latex(self) -> str:
-        """LaTeX for a slide, to be set as displayed mathematics with amsmath."""
-        return printing.as_latex(self)
+    def to_latex(self, *, first_index: int | None = None, elide: bool = True) -> str:
+        """LaTeX for a slide, to be set as displayed mathematics with amsmath.
+
+        `first_index=1` numbers variables and rows from 1, as books do. A long block loses its
+        middle, unless `elide` is False.
+
+        >>> "x_{1}" in QP(P=[[2]]).to_latex(first_index=1)
+        True
+        """
+        return _listing(self, first_index).latex(elide)
 
     def __repr__(self) -> str:
-        return printing.as_text(self)
+        return _listing(self).text()
 
     def _repr_latex_(self) -> str:
         return f"$$\n{self.to_latex()}\n$$"
@@ -242,6 +286,73 @@ class ConvexQP(QP):
         return None
 
 
+class ReducedDual(ConvexQP):
+    """The textbook dual of the QP `primal`. `derivation` holds the rule that took each block."""
+
+    primal: QP
+    derivation: Derivation
+    _places: Mapping[str, Any]  # of each block of the primal's unknowns, in its (x, λ, ν)
+
+    def to_primal(self, x: Any, lam: Any = None, nu: Any = None) -> tuple[np.ndarray, ...]:
+        """The primal's (x, λ, ν) from a solution of this dual. Fractions give Fractions.
+
+        >>> dual = QP(P=[[2]], c=[0], G=[[-1]], h=[-1]).dual(reduced=True)
+        >>> dual.to_primal([2], [0])[:2]
+        (array([1.]), array([2.]))
+        """
+        z = np.concatenate([self._finite.as_point(x), *self._finite.as_multipliers(lam, nu)])
+        given = np.concatenate(
+            [np.ravel(part) for part in (x, lam, nu) if np.size(part) and part is not None]
+        )
+        if given.dtype == object and has_semidefinite_P(self.primal):
+            z = as_fractions(given)
+        P, c, _, G, h, A, k = M = self.primal._finite
+        found = np.empty(len(c) + len(h) + len(k), z.dtype)
+        for name, values in self.derivation.recover(z).items():
+            found[self._places[name]] = values
+        x, lam, nu = M.split(found)
+        if not has_semidefinite_P(self.primal):  # the gradient differs by a mix of the rows of A
+            nu = np.linalg.lstsq(_dense(A, "A").T, -(P @ x + c + lam @ G))[0]
+        return x, lam, nu
+
+
+def qp_of(formulation: Formulation, kind: type[Kind] = ConvexQP) -> Kind:  # type: ignore[assignment]
+    """The matrices of a formulation. Its fractions are worked out when they are first needed."""
+    qp = kind(**formulation.arrays(), **formulation.layout.names()._asdict())
+    vars(qp).update(_formulation=formulation, _layout=formulation.layout)
+    return qp
+
+
+def dual_of(primal: QP, derivation: Derivation) -> ReducedDual:
+    """The dual that a derivation from the formulation of `primal` arrives at."""
+    dual = qp_of(derivation.dual, ReducedDual)
+    vars(dual).update(
+        primal=primal, derivation=derivation, _places=derivation.primal.layout.places()
+    )
+    return dual
+
+
+def formulation_of(qp: QP) -> Formulation | None:
+    """The symbols that the QP was made of, or None if it was given as matrices."""
+    return qp._formulation if qp._layout else None
+
+
+def names_of(qp: QP, first_index: int | None = None) -> Names:
+    """The names of its variables and rows, numbered from `first_index` if that is given."""
+    names = Names(qp.variable_names, qp.inequality_names, qp.equality_names)
+    if first_index is None:
+        return names
+    if first_index not in (0, 1):
+        raise InputError(f"first_index={first_index!r} is not possible. Choose 0 or 1.")
+    first_index = int(first_index)
+    return qp._layout.names(first_index) if qp._layout else names.renumbered(first_index)
+
+
+def augmented(qp: QP) -> list[LabelledMatrix]:
+    """[P | c], [G | h] and [A | k] with their names and blocks, but for any that has no rows."""
+    return _listing(qp).augmented()
+
+
 def float_matrices(qp: QP) -> Matrices:
     """The finite matrices in the form that is quickest: NumPy arrays if small, and else sparse."""
     return qp._finite
@@ -252,6 +363,12 @@ def stated_matrices(qp: QP) -> Matrices:
     return qp._stated
 
 
+def given_matrices(qp: QP) -> Matrices:
+    """The same, but each array that came in exact numbers is dense and holds those."""
+    M = qp._stated._replace(**qp._originals)
+    return M._replace(d=np.asarray(M.d).item())
+
+
 def exact_matrices(qp: QP) -> Matrices:
     """The finite matrices as dense Fractions. A float is read as the decimal that it prints as."""
     return qp._fractions
@@ -259,6 +376,8 @@ def exact_matrices(qp: QP) -> Matrices:
 
 def has_fractions(qp: QP) -> bool:
     """Whether the QP was given in exact numbers: with a Fraction or a Decimal, or all whole."""
+    if qp._formulation is not None:
+        return _entries(qp) <= MAX_DERIVED_FRACTIONS and qp._formulation.is_exact
     if any(values.dtype == object for values in qp._unrounded.values()):
         return True
     entries = (part.data if sp.issparse(part) else part for part in qp._finite)
@@ -282,6 +401,34 @@ def require_qp(qp: Any) -> None:
             f"Expected a QP, not {type(qp).__name__}. "
             "Build one with svmqp.QP(P=..., c=...), svm.primal() or svm.dual()."
         )
+
+
+def _entries(qp: QP) -> int:
+    return len(qp.c) * (len(qp.c) + len(qp.h) + len(qp.k))
+
+
+def _listing(qp: QP, first_index: int | None = None) -> Listing:
+    names = names_of(qp, first_index)
+    told = qp._layout and [[block.size for block in blocks] for blocks in qp._layout]
+    return Listing(given_matrices(qp), names, told or [*map(runs, names)], has_fractions(qp))
+
+
+def _reduced_dual(qp: QP) -> ReducedDual:
+    exact = _entries(qp) <= MAX_DERIVED_FRACTIONS and not qp._equivalent and has_fractions(qp)
+    formulation = formulation_of(qp)
+    if formulation and is_separable(formulation) and not qp._equivalent:
+        return dual_of(qp, derive_dual(formulation, exact))
+    M = qp._fractions if exact else qp._equivalent or qp._finite
+    formulation, places = partition(M, qp.variable_names, exact)
+    derivation = derive_dual(formulation, exact)
+    size = sum(block.size for block in derivation.dual.variables)
+    # An inverse that is exact first and rounded afterwards keeps all its digits.
+    arrays = derivation.dual.arrays(exact and size**2 <= MAX_DERIVED_FRACTIONS)
+    dual = ReducedDual(**arrays, **derivation.dual.layout.names()._asdict())
+    vars(dual).update(primal=qp, derivation=derivation, _places=places)
+    if not dual._unrounded:
+        vars(dual).update(_formulation=derivation.dual)
+    return dual
 
 
 def _dense(matrix: sp.csr_array | np.ndarray, name: str) -> np.ndarray:

@@ -6,12 +6,20 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.errors import InputError
-from svmqp.qp.matrices import numbered
-from svmqp.qp.problem import QP, ConvexQP
+from svmqp.qp.duality import derive_dual
+from svmqp.qp.expressions import Matrix, constant, half_square, total, variable
+from svmqp.qp.formulation import Formulation, minimise, nonnegative, rows
+from svmqp.qp.problem import QP, ConvexQP, qp_of
+from svmqp.qp.symbols import Symbol
 
 MAX_KERNEL_POINTS = 5_000
 MAX_PRIMAL_POINTS = 200_000
 MAX_ENTRIES = MAX_KERNEL_POINTS**2
+
+_OTHER_METHODS = (
+    "Use backend='smo' for a kernel, backend='ipm' for the linear kernel, or working_set=True: "
+    "none of them forms the whole QP."
+)
 
 
 class Variables(NamedTuple):
@@ -23,56 +31,41 @@ class Variables(NamedTuple):
     alpha: np.ndarray
 
 
-def primal_qp(X: np.ndarray, y: np.ndarray, C: np.ndarray, weights: np.ndarray | None = None) -> QP:
+def primal_formulation(
+    X: Matrix, labels: np.ndarray, prices: np.ndarray, weights: np.ndarray | None = None
+) -> Formulation:
     """minimise ½‖w‖² + Σ Cᵢξᵢ  subject to  yᵢ(w·xᵢ + b) ≥ 1 − ξᵢ, ξᵢ ≥ 0.
 
     `weights` turns ‖w‖² into Σ weightⱼ wⱼ², which a rescaled w needs.
     """
-    m, n = X.shape
-    Z = sp.csr_array(y[:, None] * np.column_stack([X, np.ones(m)]))
-    curvature = np.append(np.ones(n) if weights is None else weights, 0.0)  # b is not penalised
-    w_and_b = [*(f"w{j}" for j in range(1, n + 1)), "b"]
-    margins = numbered("margin of point {}", m)
-    if np.isinf(C).all():
-        return ConvexQP(
-            P=sp.diags_array(curvature),
-            c=np.zeros(n + 1),
-            G=-Z,
-            h=-np.ones(m),
-            variable_names=w_and_b,
-            inequality_names=margins,
-        )
-    identity, zeros = sp.eye_array(m, format="csr"), sp.csr_array(Z.shape)
-    return ConvexQP(
-        P=sp.diags_array(np.concatenate([curvature, np.zeros(m)])),
-        c=np.concatenate([np.zeros(n + 1), C]),
-        G=sp.block_array([[-Z, -identity], [zeros, -identity]]),
-        h=np.concatenate([-np.ones(m), np.zeros(m)]),
-        variable_names=w_and_b + numbered("ξ{}", m),
-        inequality_names=margins + numbered("ξ{} ≥ 0", m),
+    m, n = X.symbol.shape
+    w, b, xi = variable("w", n, first=1), variable("b"), variable("xi", m)
+    y, C = (
+        constant("y", labels),
+        constant("C", prices if np.any(prices != prices[0]) else prices[0]),
     )
+    norm = half_square(w, 1 if weights is None else constant("weights", weights))
+    if prices[0] == np.inf:
+        return minimise(norm, [w, b], [rows("margin of point {}", y * (X @ w + b) >= 1, "alpha")])
+    return minimise(
+        norm + total(C * xi),
+        [w, b, xi],
+        [rows("margin of point {}", y * (X @ w + b) >= 1 - xi, "alpha"), nonnegative(xi, "mu")],
+    )
+
+
+def primal_qp(X: np.ndarray, y: np.ndarray, C: np.ndarray, weights: np.ndarray | None = None) -> QP:
+    """That primal for the features X, as matrices."""
+    return qp_of(primal_formulation(Matrix(Symbol("X", X.shape, X)), y, C, weights))
 
 
 def dual_qp(
-    K: np.ndarray | sp.csr_array, y: np.ndarray, C: np.ndarray, kind: type[QP] = ConvexQP
+    K: np.ndarray | sp.csr_array | Symbol, y: np.ndarray, C: np.ndarray, kind: type[QP] = ConvexQP
 ) -> QP:
-    """minimise −W(α) = ½αᵀQα − Σαᵢ  subject to  0 ≤ αᵢ ≤ Cᵢ, Σαᵢyᵢ = 0, with Qᵢⱼ = yᵢyⱼKᵢⱼ."""
-    m = len(y)
-    Q = y[:, None] * K * y
-    G, h, bounds = -sp.eye_array(m, format="csr"), np.zeros(m), numbered("α{} ≥ 0", m)
-    if not np.isinf(C).all():
-        G, h, bounds = sp.vstack([G, -G]), np.concatenate([h, C]), bounds + numbered("α{} ≤ C", m)
-    return kind(
-        P=Q,
-        c=-np.ones(m),
-        G=G,
-        h=h,
-        A=y,
-        k=0,
-        variable_names=numbered("α{}", m),
-        inequality_names=bounds,
-        equality_names=["Σαy = 0"],
-    )
+    """Its dual: minimise ½αᵀQα − Σαᵢ  subject to  0 ≤ αᵢ ≤ Cᵢ, Σαᵢyᵢ = 0, with Qᵢⱼ = yᵢyⱼKᵢⱼ."""
+    gram = K if isinstance(K, Symbol) else Symbol("K", K.shape, K)
+    features = Matrix(Symbol("Φ", K.shape, gram=gram))  # the dual needs only their products
+    return qp_of(derive_dual(primal_formulation(features, y, C)).dual, kind)
 
 
 def primal_variables(x: np.ndarray, lam: np.ndarray, m: int) -> Variables:
@@ -88,7 +81,7 @@ def dual_variables(x: np.ndarray, lam: np.ndarray, nu: np.ndarray, m: int) -> Va
     return Variables(w=None, b=float(nu[0]), xi=xi, alpha=x[:m])
 
 
-def require_explicit_size(m: int, n: int | None) -> None:
+def require_explicit_size(m: int, n: int | None, advice: str = _OTHER_METHODS) -> None:
     """Refuse a primal with n explicit features, or for None an m × m matrix, that is too large."""
     if n is None and m > MAX_KERNEL_POINTS:
         limit = f"{MAX_KERNEL_POINTS:,} points for a dual or a kernel, and this has {m:,}"
@@ -99,7 +92,4 @@ def require_explicit_size(m: int, n: int | None) -> None:
         )
     else:
         return
-    raise InputError(
-        f"An explicit QP is limited to {limit}. Use backend='smo' for a kernel, backend='ipm' "
-        "for the linear kernel, or working_set=True: none of them forms the whole QP."
-    )
+    raise InputError(f"An explicit QP is limited to {limit}. {advice}")

@@ -15,16 +15,18 @@ from svmqp.kernels.mercer import centred, gram_matrix, noise_of
 from svmqp.kernels.projected import project
 from svmqp.linalg import is_definite, lowest_eigenpair, pivoted_cholesky
 from svmqp.qp.convexity import Curvature
-from svmqp.qp.problem import QP, ConvexQP
+from svmqp.qp.formulation import Formulation
+from svmqp.qp.problem import QP, ConvexQP, qp_of
 from svmqp.svm.formulations import (
     Variables,
     dual_qp,
     dual_variables,
-    primal_qp,
+    primal_formulation,
     primal_variables,
     require_explicit_size,
 )
 from svmqp.svm.labels import encode_labels
+from svmqp.svm.points import feature_matrix, gram_symbol
 from svmqp.svm.spaces import FeatureSpace, Space, space_for
 
 _LINEAR = Linear()
@@ -59,18 +61,13 @@ class SVM(ReadOnly):
         x = (w, b, ξ), and a hard margin has no ξ. For a kernel without explicit features, the
         rows φ(xᵢ) are those of a factor of K, or of the centred K if only that has one.
         """
-        space = space_of(self)
-        if isinstance(space, FeatureSpace):
-            require_explicit_size(*space.Phi.shape)
-            return primal_qp(space.Phi, self.y, self.C)
-        K, semidefinite = self._convex_gram()
-        Phi, _ = pivoted_cholesky(K if semidefinite else centred(K), noise_of(K) / 16)
-        return primal_qp(Phi, self.y, self.C)
+        return qp_of(svm_formulation(self))
 
     def dual(self) -> QP:
         """minimise −W(α) = ½ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) − Σαᵢ  subject to  0 ≤ α ≤ C, Σαᵢyᵢ = 0."""
         K, semidefinite = self._convex_gram()
-        return dual_qp(K, self.y, self.C, ConvexQP if semidefinite else QP)
+        X, C = as_given(self)
+        return dual_qp(gram_symbol(self.kernel, X, K), self.y, C, ConvexQP if semidefinite else QP)
 
     def from_primal(self, x: Any, lam: Any) -> Variables:
         """(w, b, ξ, α) from a solution of `primal()`: x = (w, b, ξ) and λ = (α, C − α)."""
@@ -197,9 +194,24 @@ def soft_margin(
         C=prices,
         kernel=kernel,
         classes=frozen(classes),
-        _columns=None if isinstance(kernel, Precomputed) else _column_names(X),
+        _columns=None if isinstance(kernel, Precomputed) else column_names(X),
         _given={name: values for name, values in given.items() if values is not None},
     )
+
+
+def svm_formulation(svm: SVM) -> Formulation:
+    """The primal in symbols. For a kernel, Φ holds explicit features or a factor of K."""
+    space, (X, C) = space_of(svm), as_given(svm)
+    if isinstance(space, FeatureSpace):
+        require_explicit_size(*space.Phi.shape)
+        Phi, gram = space.Phi, gram_symbol(svm.kernel, X)
+    else:
+        K, semidefinite = svm._convex_gram()
+        Phi, _ = pivoted_cholesky(K if semidefinite else centred(K), noise_of(K) / 16)
+        gram = gram_symbol(svm.kernel, X, K) if semidefinite else gram_symbol(_LINEAR, Phi)
+    linear = isinstance(svm.kernel, Linear)
+    features = feature_matrix(X, gram) if linear else feature_matrix(Phi, gram, "Φ")
+    return primal_formulation(features, svm.y, C)
 
 
 def space_of(svm: SVM) -> Space:
@@ -209,13 +221,18 @@ def space_of(svm: SVM) -> Space:
 
 def as_queries(svm: SVM, X: Any) -> np.ndarray:
     """New points, checked against the training points and the names of their columns."""
-    names = _column_names(X)
-    if names and svm._columns and names != svm._columns:
+    require_columns(X, svm._columns)
+    return svm.kernel.as_queries(X, svm.X)
+
+
+def require_columns(X: Any, columns: tuple[Any, ...] | None) -> None:
+    """Refuse a table whose columns have other names than those that were trained on."""
+    names = column_names(X)
+    if names and columns and names != columns:
         raise InputError(
             f"These points have the columns {list(names)}, and the training points have "
-            f"{list(svm._columns)}. Give the same columns, in the same order."
+            f"{list(columns)}. Give the same columns, in the same order."
         )
-    return svm.kernel.as_queries(X, svm.X)
 
 
 def as_given(svm: SVM) -> tuple[np.ndarray, np.ndarray]:
@@ -249,7 +266,8 @@ def require_svm(svm: Any) -> None:
         )
 
 
-def _column_names(X: Any) -> tuple[Any, ...] | None:
+def column_names(X: Any) -> tuple[Any, ...] | None:
+    """The names of the columns of a DataFrame."""
     names = tuple(getattr(X, "columns", ()))
     return names if any(isinstance(name, str) for name in names) else None
 

@@ -14,7 +14,7 @@ from svmqp.display.table import Table, as_html
 from svmqp.display.text import number, printable
 from svmqp.errors import InputError
 from svmqp.files import atomic_path
-from svmqp.qp.printing import augmented
+from svmqp.qp.problem import augmented
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.train.certify import Certification

@@ -29,7 +29,7 @@ def test_a_stored_file_of_format_1_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "Upgrade"),
+        ({"format": 3}, "Upgrade"),
         ({"G_indices": np.full(6, 99)}, "damaged"),
         ({"P_indptr": [0, 9, 0, 0]}, "damaged"),
         ({"c": 1.0}, "damaged"),

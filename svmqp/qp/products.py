@@ -1,0 +1,86 @@
+"""Products and inverses of numbers, diagonals and matrices, in floats or in Fractions.
+
+A vector stands for the diagonal matrix that holds it. An array of objects holds Fractions.
+"""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from svmqp.arrays import MAX_DENSE_BYTES
+from svmqp.errors import InputError
+from svmqp.linalg import eigenvalue_noise, is_definite
+
+MAX_DENSE_ENTRIES = MAX_DENSE_BYTES // 32
+
+
+def multiply(left: Any, right: Any) -> Any:
+    """The matrix product."""
+    ranks = getattr(left, "ndim", 0), getattr(right, "ndim", 0)
+    if ranks == (1, 2):
+        left = left[:, None]
+    if ranks != (2, 2):
+        product = left * right
+        return product.tocsr() if sp.issparse(product) else product
+    if not (sp.issparse(left) and sp.issparse(right)):
+        require_dense(left.shape[0], right.shape[1])
+    if left.dtype != object:
+        return left @ right
+    # Over one denominator, the sums need no gcd until the end.
+    (left, below_left), (right, below_right) = _whole(left), _whole(right)
+    return (left @ right) * Fraction(1, below_left * below_right)
+
+
+def inverse(value: Any) -> Any:
+    """The inverse of a number, of a diagonal or of a positive definite matrix."""
+    if np.ndim(value) < 2:
+        return 1 / value
+    if value.dtype != object:
+        return np.linalg.inv(value.toarray() if sp.issparse(value) else value)
+    size = len(value)
+    table = np.hstack([value, np.eye(size, dtype=object)])
+    _eliminate(table)
+    return table[:, size:]
+
+
+def has_inverse(matrix: Any) -> bool:
+    """Whether a semidefinite matrix is definite: exactly in Fractions, and safely in floats."""
+    if matrix.dtype == object:
+        return _eliminate(matrix.copy())
+    require_dense(*matrix.shape)
+    dense = matrix.toarray() if sp.issparse(matrix) else matrix
+    if not np.all(dense.diagonal() > 0):
+        return False
+    # An inverse with less than half of its digits right would state another problem.
+    unit = dense.diagonal() ** -0.5
+    return is_definite(unit[:, None] * dense * unit, -(eigenvalue_noise(len(dense), 1.0) ** 0.5))
+
+
+def require_dense(rows: int, columns: int) -> None:
+    """Refuse a full matrix that is too large, before it is formed."""
+    if rows * columns > MAX_DENSE_ENTRIES:
+        raise InputError(
+            f"This needs a full matrix of {rows:,} × {columns:,}, which is past the limit of "
+            "256 MiB. The unreduced dual, qp.dual(), forms no such matrix."
+        )
+
+
+def _whole(fractions: np.ndarray) -> tuple[np.ndarray, int]:
+    common = math.lcm(*{value.denominator for value in fractions.flat})
+    integers = [value.numerator * (common // value.denominator) for value in fractions.flat]
+    return np.array(integers, dtype=object).reshape(fractions.shape), common
+
+
+def _eliminate(table: np.ndarray) -> bool:
+    """Gauss–Jordan elimination in place. It stops, with False, at a pivot that is not positive."""
+    for j in range(len(table)):
+        if table[j, j] <= 0:
+            return False
+        table[j] = table[j] / Fraction(table[j, j])
+        for i in np.flatnonzero(table[:, j]):
+            if i != j:
+                table[i] = table[i] - table[i, j] * table[j]
+    return True
