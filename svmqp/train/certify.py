@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from svmqp.backends.registry import method_for
+from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 from svmqp.qp.report import DEFAULT_TOL, Check
 from svmqp.svm.candidate import evaluate
@@ -15,6 +16,7 @@ from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm
 from svmqp.train.certify_qp import QPCertification, certify_qp, in_section
 from svmqp.train.fit import fit
+from svmqp.train.named import ProblemCertification, certify_problem
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -40,7 +42,7 @@ class Certification(SVMReport):
 
 
 def certify(
-    svm: SVM | QP,
+    svm: SVM | QP | Problem,
     backend: str | None = None,
     *,
     polish: bool = True,
@@ -48,12 +50,13 @@ def certify(
     solver_tol: float | None = None,
     time_limit: float | None = None,
     solver_options: Mapping[str, Any] | None = None,
-) -> Certification | QPCertification:
+) -> Certification | QPCertification | ProblemCertification:
     """Solve the primal and the dual separately, and show that no gap is left between them.
 
-    The first argument is an SVM or a QP. A failing report is returned, not raised; a problem
-    without a solution raises the error of `solve`, with its certificate. The options are those of
-    `fit`, for each solve. With "smo" or "ipm", one solve gives both sides.
+    The first argument is an SVM, a QP or a problem of `svmqp.problems`. A failing report is
+    returned, not raised; a problem without a solution raises the error of `solve`, with its
+    certificate. The options are those of `fit`, for each solve. With "smo" or "ipm", one solve
+    gives both sides.
 
     >>> from svmqp import hard_margin
     >>> report = certify(hard_margin([1, 3], [-1, 1]))
@@ -75,6 +78,8 @@ def certify(
     }
     if isinstance(svm, QP):
         return certify_qp(svm, options)
+    if isinstance(svm, Problem):
+        return certify_problem(svm, options)
     require_svm(svm)
     solve = partial(fit, svm, **options)
     if not method.is_general:

@@ -10,6 +10,8 @@ from svmqp.backends.registry import available_backends, find_method
 from svmqp.backends.solve import Solution, solve
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.errors import InputError, SolverError
+from svmqp.problems.answer import ProblemModel
+from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 from svmqp.qp.report import DEFAULT_TOL, short
 from svmqp.svm.model import Form, Model
@@ -29,7 +31,7 @@ _CONDITIONS = {
 class Comparison(Table):
     """A table with a row for each back-end. `results` holds its answer, or its SolverError."""
 
-    results: Mapping[str, Solution | Model | SolverError]
+    results: Mapping[str, Solution | Model | ProblemModel | SolverError]
 
     def blocks(self) -> Sequence[str | Table]:
         errors = (str(result) for result in self.results.values() if isinstance(result, Exception))
@@ -37,7 +39,7 @@ class Comparison(Table):
 
 
 def compare_backends(
-    problem: QP | SVM,
+    problem: QP | SVM | Problem,
     backends: Sequence[str] | None = None,
     *,
     form: Form | None = None,
@@ -46,7 +48,7 @@ def compare_backends(
     solver_tol: float | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
 ) -> Comparison:
-    """Solve a QP or an SVM on each back-end: time, iterations, relative residuals and verdict.
+    """Solve any problem on each back-end: time, iterations, relative residuals and verdict.
 
     By default every QP solver that can take it runs. `polish=False` shows how much they differ.
     """
@@ -56,10 +58,10 @@ def compare_backends(
     if backends is None:
         backends = [name for name in installed if find_method(name).supports(problem)]
     names = [backends] if isinstance(backends, str) else backends
-    solver: Callable[..., Solution | Model] = (
+    solver: Callable[..., Solution | Model | ProblemModel] = (
         solve if isinstance(problem, QP) else partial(fit, form=form)
     )
-    results: dict[str, Solution | Model | SolverError] = {}
+    results: dict[str, Solution | Model | ProblemModel | SolverError] = {}
     rows = []
     for name in map(str.lower, names):
         started = time.perf_counter()

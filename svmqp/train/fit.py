@@ -1,7 +1,7 @@
 """`fit`: one solve, polished and checked."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, overload
 
 from svmqp.arrays import as_positive
 from svmqp.backends.attempts import OUT_OF_TIME, Attempts, certified
@@ -10,18 +10,25 @@ from svmqp.backends.registry import IPM, method_for
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
+from svmqp.problems.answer import ProblemModel
+from svmqp.problems.problem import Problem
 from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.model import Form, Model
 from svmqp.svm.problem import SVM, require_svm
 from svmqp.train.explicit import fit_explicit
 from svmqp.train.ipm import fit_ipm
+from svmqp.train.named import fit_problem
 from svmqp.train.request import Request
 from svmqp.train.smo import fit_smo
 from svmqp.train.working_set import fit_working_set
 
 
-def fit(
-    svm: SVM,
+@overload
+def fit(svm: SVM, backend: str | None = None, **options: Any) -> Model: ...
+@overload
+def fit(svm: Problem, backend: str | None = None, **options: Any) -> ProblemModel: ...
+def fit(  # type: ignore[misc]
+    svm: SVM | Problem,
     backend: str | None = None,
     *,
     form: Form | None = None,
@@ -34,8 +41,8 @@ def fit(
     solver_tol: float | None = None,
     time_limit: float | None = None,
     solver_options: Mapping[str, Any] | None = None,
-) -> Model:
-    """Solve the SVM, and check the answer at `tol` against the original data.
+) -> Model | ProblemModel:
+    """Solve an SVM or a problem of `svmqp.problems`, and check the answer at `tol` on its data.
 
     `backend` is a QP solver, "smo" (any kernel) or "ipm" (the linear kernel). The default is
     "clarabel", or "active-set" where cvxpy is missing. `form` is "primal" for the linear kernel and
@@ -52,10 +59,12 @@ def fit(
     >>> model.w.round(12), round(model.b, 12), model.alpha.round(12)
     (array([1.]), -2.0, array([0.5, 0.5]))
     """
-    require_svm(svm)
+    if not isinstance(svm, Problem):
+        require_svm(svm)
     method = method_for(svm, backend)
     if form is None:
-        form = "primal" if isinstance(svm.kernel, Linear) else "dual"
+        linear = not svm.has_kernel if isinstance(svm, Problem) else isinstance(svm.kernel, Linear)
+        form = "primal" if linear else "dual"
     if form not in ("primal", "dual"):
         raise InputError(f"form={form!r} is unknown. Choose 'primal' or 'dual'.")
     if (warm_start is not None or allow_indefinite) and "warm_start" not in method.options:
@@ -65,6 +74,17 @@ def fit(
             f"working_set is for QP solvers, and {method.name} needs none. Leave it out."
         )
     time_limit = method.time_limit if time_limit is None else time_limit
+    if isinstance(svm, Problem):
+        if working_set:
+            raise InputError(f"working_set is for an SVM, and not for {svm.name}. Leave it out.")
+        options: dict[str, Any] = {
+            "polish": polish,
+            "tol": tol,
+            "strict": strict,
+            "time_limit": time_limit,
+        }
+        options |= {"solver_tol": solver_tol, "solver_options": solver_options}
+        return fit_problem(svm, form, {"backend": method.name, **options})
     settings = Settings(solver_tol, time_limit, solver_options or {})
     request = Request(form=form, tol=as_positive(tol, "tol"), polish=polish, settings=settings)
     advice = _advice(svm, polish)

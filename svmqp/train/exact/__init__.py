@@ -6,16 +6,18 @@ from svmqp.display.progress import progress
 from svmqp.errors import InputError
 from svmqp.exact import solve_qp
 from svmqp.exact.clock import Clock
+from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 from svmqp.svm.problem import SVM
+from svmqp.train.exact.named import solve_problem
 from svmqp.train.exact.solution import ExactSolution
 from svmqp.train.exact.svm import solve_svm
 
 __all__ = ["ExactSolution", "solve_exact"]
 
 
-def solve_exact(svm: SVM | QP, *, time_limit: float = 60.0) -> Any:
-    """Solve an SVM or a QP in fractions, and verify KKT and a gap of exactly 0.
+def solve_exact(svm: SVM | QP | Problem, *, time_limit: float = 60.0) -> Any:
+    """Solve an SVM, a QP or a named problem in fractions, and verify KKT and a gap of exactly 0.
 
     Integers, Fractions and Decimals are kept, and a float is read as the decimal that it prints as.
     A problem without an optimum raises its usual error, with a certificate in fractions. An SVM's
@@ -31,9 +33,11 @@ def solve_exact(svm: SVM | QP, *, time_limit: float = 60.0) -> Any:
     with progress("Solving in exact arithmetic"):
         if isinstance(svm, SVM):
             return solve_svm(svm, Clock(time_limit))
+        if isinstance(svm, Problem):
+            return solve_problem(svm, time_limit)
         if isinstance(svm, QP):
             return solve_qp(svm, time_limit=time_limit)
     raise InputError(
-        f"Expected an SVM or a QP, not {type(svm).__name__}. "
+        f"Expected an SVM, a QP or a named problem, not {type(svm).__name__}. "
         "Build one with svmqp.soft_margin(X, y) or svmqp.QP(P=..., c=...)."
     )

@@ -1,0 +1,34 @@
+"""The problems that a course sets beside the SVM. Each file states one primal, and no more."""
+
+from svmqp.problems.answer import ExactProblemSolution, ProblemModel
+from svmqp.problems.catalogue import Entry, entry
+from svmqp.problems.enclosing_ball import enclosing_ball
+from svmqp.problems.l1_svm import l1_svm
+from svmqp.problems.lasso import lasso
+from svmqp.problems.nu_svm import nu_svm
+from svmqp.problems.one_class import one_class
+from svmqp.problems.origin_svm import origin_svm
+from svmqp.problems.portfolio import portfolio
+from svmqp.problems.problem import Problem
+from svmqp.problems.projection import projection
+from svmqp.problems.squared_hinge import squared_hinge
+from svmqp.problems.svr import svr
+
+__all__ = [
+    "CATALOGUE",
+    "ExactProblemSolution",
+    "Problem",
+    "ProblemModel",
+    "enclosing_ball",
+    "l1_svm",
+    "lasso",
+    "nu_svm",
+    "one_class",
+    "origin_svm",
+    "portfolio",
+    "projection",
+    "squared_hinge",
+    "svr",
+]
+
+CATALOGUE: dict[str, Entry] = {name: entry(globals()[name]) for name in __all__ if name.islower()}

@@ -1,0 +1,104 @@
+"""The user's labels, targets and parameters, checked and given their letters."""
+
+import re
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import as_finite, as_floats, as_fraction, as_number, as_vector, frozen
+from svmqp.display.text import number, vector
+from svmqp.errors import InputError, NotConvexError
+from svmqp.problems.points import Points, as_typed
+from svmqp.qp.expressions import Expression, Matrix, constant, matrix
+from svmqp.qp.problem import QP, given_matrices
+from svmqp.svm.labels import encode_labels
+
+# What `predict` gives for a point outside a region, and for one inside.
+OUTSIDE_INSIDE = frozen(np.array([-1, 1]))
+
+
+def labels(y: Any, points: Points, positive: Any) -> tuple[Expression, np.ndarray]:
+    """y = ±1, and the labels of −1 and +1."""
+    signs, classes = encode_labels(y, positive)
+    if len(signs) != len(points):
+        raise InputError(
+            f"X has {len(points)} rows and y has {len(signs)} labels. "
+            "Give one row of X and one label for each point."
+        )
+    return constant("y", signs), frozen(classes)
+
+
+def numbers(text: str, values: Any, name: str, length: int, meaning: str) -> Expression:
+    """A finite vector of this length."""
+    return constant(
+        text, as_typed(values, as_finite(as_vector(values, name, length, meaning), name))
+    )
+
+
+def parameter(text: str, value: Any, name: str, *, may_be_zero: bool = False) -> Expression:
+    """A number above 0, or from 0 up."""
+    rounded = as_number(value, name)
+    if not (1e-100 <= rounded <= 1e100 or (may_be_zero and rounded == 0)):
+        possible = f"{name} {'≥' if may_be_zero else '>'} 0"
+        raise InputError(
+            f"{name} = {number(rounded)} is not possible. Choose a finite {possible}, "
+            "and not beyond 1e-100 or 1e100."
+        )
+    return scalar(text, value, name)
+
+
+def scalar(text: str, value: Any, name: str) -> Expression:
+    """Any finite number."""
+    return constant(text, as_typed(value, as_finite(as_number(value, name), name)))
+
+
+def prices(C: Any, points: Points) -> Expression:
+    """The price of slack: one number, or one for each point."""
+    rounded = as_floats(C, "C")
+    if rounded.size == 1:
+        return parameter("C", C, "C")
+    rounded = as_vector(rounded, "C", len(points), "one for each point")
+    for row in (rounded.argmin(), rounded.argmax()):
+        parameter("C", rounded[row], f"C[{row}]")
+    return constant("C", as_typed(C, rounded))
+
+
+def is_hard(C: Any) -> bool:
+    """Whether C is inf, which allows no slack."""
+    return bool(np.all(as_floats(C, "C") == np.inf))
+
+
+def share(value: Any, most: Fraction, reason: str) -> Expression:
+    """ν, with 0 < ν ≤ `most`."""
+    rounded = as_number(value, "nu")
+    if not 0 < rounded <= float(most):
+        raise InputError(
+            f"nu = {number(rounded)} is not possible: {reason}. Choose 0 < nu ≤ {shown(most)}."
+        )
+    return parameter("ν", up_to(value, most), "nu")
+
+
+def up_to(value: Any, limit: Fraction) -> Any:
+    """The limit itself, for a float that can only mean it, as 2 / 3 does. Else the value."""
+    at_limit = as_number(value, "the value") == float(limit)
+    return limit if at_limit and as_fraction(np.asarray(value)) != limit else value
+
+
+def shown(limit: Fraction) -> str:
+    """A limit, as a fraction if that is short."""
+    return str(limit) if limit.denominator < 10**6 else repr(float(limit))
+
+
+def covariance_matrix(text: str, values: Any, name: str) -> Matrix:
+    """A symmetric matrix that is positive semidefinite."""
+    try:
+        return matrix(text, given_matrices(QP(P=as_typed(values, as_floats(values, name)))).P)
+    except NotConvexError as error:
+        raise NotConvexError(
+            f"{name} is not positive semidefinite: the mix {vector(error.direction)} would have "
+            f"the variance {number(error.eigenvalue)}. Estimate all of it from the same rows.",
+            error.certificate,
+        ) from None
+    except InputError as error:
+        raise InputError(re.sub(r"\bP\b", name, str(error))) from None

@@ -1,0 +1,52 @@
+"""The SVM with the 1-norm of w, which is a linear program (Bradley and Mangasarian, 1998)."""
+
+from typing import Any
+
+from svmqp.problems.inputs import (
+    labels,
+    prices,
+)
+from svmqp.problems.points import points_of
+from svmqp.problems.problem import Problem, named
+from svmqp.qp.expressions import as_expression, total, variable
+from svmqp.qp.formulation import minimise, nonnegative, rows
+
+
+@named
+def l1_svm(X: Any, y: Any, C: Any = 1, *, positive: Any = None) -> Problem:
+    """minimise ‖w‖₁ + CΣξᵢ  subject to  yᵢ(w·xᵢ + b) ≥ 1 − ξᵢ, ξ ≥ 0.
+
+    With w = w⁺ − w⁻ and both parts ≥ 0, ‖w‖₁ is Σ(w⁺ + w⁻) at the optimum. Many entries of w come
+    out as 0. C is a number, or one for each point. y holds any two labels, of which `positive` is
+    +1.
+
+    >>> from svmqp import solve_exact
+    >>> exact = solve_exact(l1_svm([[0, 0], [2, 1], [3, 3]], [-1, 1, 1], 2))
+    >>> print(*exact.w, exact.b)
+    1 0 -1
+    """
+    points = points_of(X)
+    (y, classes), C = labels(y, points, positive), prices(C, points)
+    plus, minus = points.variable("w_plus"), points.variable("w_minus")
+    b, xi = variable("b"), variable("xi", len(points))
+    f = points @ (plus - minus) + b
+    primal = minimise(
+        total(plus + minus) + total(C * xi),
+        [plus, minus, b, xi],
+        [
+            rows("margin of point {}", y * f >= 1 - xi, "alpha"),
+            nonnegative(plus, "s_plus"),
+            nonnegative(minus, "s_minus"),
+            nonnegative(xi, "mu"),
+        ],
+    )
+    return Problem(
+        "SVM with the 1-norm",
+        primal,
+        results={"w": plus - minus},
+        points=points,
+        decision=f,
+        target=y,
+        classes=classes,
+        band=as_expression(1),
+    )

@@ -1,0 +1,43 @@
+"""The one-class SVM (Schölkopf, Platt, Shawe-Taylor, Smola and Williamson, 2001)."""
+
+from fractions import Fraction
+from typing import Any
+
+from svmqp.kernels.given import KernelLike
+from svmqp.problems.inputs import (
+    OUTSIDE_INSIDE,
+    share,
+)
+from svmqp.problems.points import LINEAR, points_of
+from svmqp.problems.problem import Problem, named
+from svmqp.qp.expressions import half_square, total, variable
+from svmqp.qp.formulation import minimise, nonnegative, rows
+
+
+@named
+def one_class(X: Any, nu: Any = 0.5, *, kernel: KernelLike = LINEAR) -> Problem:
+    """minimise ½‖w‖² − ρ + Σξᵢ/(νm)  subject to  w·φ(xᵢ) ≥ ρ − ξᵢ, ξ ≥ 0.
+
+    The region f(x) = w·φ(x) − ρ ≥ 0 leaves out at most νm of the points. `predict` gives 1 inside
+    it and −1 outside. scikit-learn's `OneClassSVM` gives νm·f.
+
+    >>> from svmqp import solve_exact
+    >>> exact = solve_exact(one_class([[1, 2], [2, 1], [3, 3], [4, 2]], 0.25))
+    >>> print(*exact.w, exact.objective)
+    3/2 3/2 -9/4
+    """
+    points = points_of(X, kernel)
+    nu, m = share(nu, Fraction(1), "it is a share of the points"), points.count
+    w, rho, xi = points.variable("w"), variable("rho"), variable("xi", len(points))
+    primal = minimise(
+        half_square(w) - rho + total(xi) / (nu * m),
+        [w, rho, xi],
+        [rows("margin of point {}", points @ w >= rho - xi, "alpha"), nonnegative(xi, "mu")],
+    )
+    return Problem(
+        "One-class SVM",
+        primal,
+        points=points,
+        decision=points @ w - rho,
+        classes=OUTSIDE_INSIDE,
+    )

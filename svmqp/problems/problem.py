@@ -1,0 +1,172 @@
+"""A named problem: its primal in symbols, and what its answer means."""
+
+import copy
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from typing import Any, ParamSpec
+
+import numpy as np
+import scipy.sparse as sp
+
+from svmqp.arrays import ReadOnly
+from svmqp.display.text import for_console
+from svmqp.errors import InputError
+from svmqp.kernels import Linear
+from svmqp.problems.points import Points
+from svmqp.qp import formulas
+from svmqp.qp.blocks import Block
+from svmqp.qp.duality import Derivation, derive_dual
+from svmqp.qp.expressions import Expression, Objective, Term
+from svmqp.qp.formulation import Formulation
+from svmqp.qp.problem import QP, ReducedDual, dual_of, has_fractions, qp_of
+from svmqp.svm.formulations import require_explicit_size
+
+# A formula in the variables, or a function of the values found so far, by name.
+Result = Expression | Objective | Callable[[Mapping[str, Any]], Any]
+Arguments = ParamSpec("Arguments")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Problem(ReadOnly):
+    """A problem of `svmqp.problems`. Its dual, checks and fractions follow from `formulation`.
+
+    `results` are further attributes of its answers. A problem that learns from `points` has the
+    `decision` function f, and its labels ±1 or its numbers as the `target`. It predicts one of two
+    `classes` by the sign of f, or else f itself. A picture draws the lines at ± `band` beside f.
+    `function(**arguments)` builds the problem again.
+    """
+
+    description: str
+    formulation: Formulation
+    results: Mapping[str, Result] = field(default_factory=dict)
+    points: Points | None = None
+    decision: Expression | None = None
+    target: Expression | None = None
+    classes: np.ndarray | None = None
+    band: Expression | None = None
+    function: Callable[..., "Problem"] | None = None
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        """The name of its function, such as "svr"."""
+        return self.function.__name__ if self.function else self.description
+
+    def with_arguments(self, **changes: Any) -> "Problem":
+        """The same problem with other values, as in `problem.with_arguments(C=10)`."""
+        assert self.function is not None
+        if unknown := [name for name in changes if name not in self.arguments]:
+            raise InputError(
+                f"{self.name} takes no {unknown[0]}. Choose from {', '.join(self.arguments)}."
+            )
+        return self.function(**{**self.arguments, **changes})
+
+    def primal(self) -> QP:
+        """The problem as it is stated. For a kernel, the rows φ(xᵢ) may be a factor of K."""
+        return self._primal
+
+    def dual(self) -> ReducedDual:
+        """The textbook dual, as a QP whose minimum is minus that of the primal."""
+        if self.points is not None and self.weights is not None:
+            require_explicit_size(len(self.points), None, "Use primal().dual(), which has no K.")
+        return self._dual
+
+    @property
+    def title(self) -> str:
+        """The description, with the number of points and the kernel."""
+        if self.points is None:
+            return self.description
+        kernel = f", kernel {self.points.kernel}" * (self.weights is not None)
+        return f"{self.description}, {len(self.points):,} points{kernel}"
+
+    @cached_property
+    def derivation(self) -> Derivation:
+        """The rule that takes each block of variables, and the dual in symbols."""
+        weights = (weight for _, weight in self.formulation.objective.squares)
+        needs_a_test = not all(weight.is_diagonal for weight in weights)
+        return derive_dual(self.formulation, needs_a_test and has_fractions(self.primal()))
+
+    @property
+    def places(self) -> dict[str, slice]:
+        """Where each variable and multiplier lies in z = (x, λ, ν) of the primal."""
+        return self.formulation.layout.places()
+
+    def readouts(self) -> dict[str, sp.csr_array]:
+        """For each block, and each result that is linear in them, the R with part = Rz."""
+        size = max(place.stop for place in self.places.values())
+        identity = sp.eye_array(size, format="csr")
+        readouts = {name: identity[place] for name, place in self.places.items()}
+        for name, result in self.results.items():
+            if isinstance(result, Expression) and all(term.variable for term in result.terms):
+                columns = self.formulation.coefficients(result)
+                readouts[name] = sp.csr_array(columns) @ identity[: columns.shape[1]]
+        return readouts
+
+    def data(self, letter: str) -> Any:
+        """The floats of one symbol of the primal, such as "C"."""
+        return {symbol.text: symbol for symbol in self.formulation.symbols()}[letter].floats
+
+    @cached_property
+    def weights(self) -> Block | None:
+        """The block w that the dual gives as Σβᵢφ(xᵢ). With it, the points enter only through K."""
+        for step in self.derivation.steps:
+            if step.solved == step.variable and step.solution and self.points is not None:
+                firsts = {M.factors[0].symbol for M, _ in step.solution.terms if M.factors}
+                if firsts == {self.points.features.symbol}:
+                    return step.variable
+        return None
+
+    @property
+    def coefficients(self) -> Expression:
+        """That β, in terms of the multipliers."""
+        assert self.points is not None and self.weights is not None
+        terms = self.derivation.recovery[self.weights.name].terms
+        stripped = (Term(replace(M, factors=M.factors[1:]), v) for M, v in terms)
+        return Expression(tuple(stripped), len(self.points))
+
+    @property
+    def offsets(self) -> list[Block]:
+        """The scalar variables, such as b and ρ, whose optimal values can form an interval."""
+        return [block for block in self.formulation.variables if block.items is None]
+
+    def unknowns(self, z: np.ndarray) -> dict[str, Any]:
+        """Each block of z = (x, λ, ν) of the primal under its name, with a scalar as a number."""
+        return {
+            block.name: z[place].item() if block.items is None else z[place]
+            for block, place in self.formulation.layout.unknowns()
+        }
+
+    @property
+    def has_kernel(self) -> bool:
+        """Whether the features are other than the points themselves."""
+        return self.points is not None and not isinstance(self.points.kernel, Linear)
+
+    def __repr__(self) -> str:
+        return for_console(f"{self.title}\n{formulas.statement(self.formulation)}")
+
+    @cached_property
+    def _primal(self) -> QP:
+        return qp_of(self.formulation)
+
+    @cached_property
+    def _dual(self) -> ReducedDual:
+        return dual_of(self.primal(), self.derivation)
+
+
+def named(function: Callable[Arguments, Problem]) -> Callable[Arguments, Problem]:
+    """Make a function's problems remember it, and a copy of its arguments."""
+
+    @wraps(function)
+    def build(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Problem:
+        problem = function(*args, **kwargs)
+        bound = inspect.signature(function).bind(*args, **kwargs)
+        bound.apply_defaults()
+        kept = {
+            name: value if name == "kernel" else copy.deepcopy(value)
+            for name, value in bound.arguments.items()
+        }
+        return replace(problem, function=build, arguments=kept)
+
+    return build

@@ -1,0 +1,61 @@
+"""The nearest point of a polyhedron (Boyd and Vandenberghe, 2004, section 8.1)."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import as_floats
+from svmqp.errors import InputError
+from svmqp.problems.inputs import (
+    numbers,
+)
+from svmqp.problems.problem import Problem, named
+from svmqp.qp.expressions import constant, half_square, matrix, variable
+from svmqp.qp.formulation import minimise, rows
+from svmqp.qp.problem import QP, exact_matrices, given_matrices
+
+
+@named
+def projection(
+    point: Any,
+    *,
+    G: Any = None,
+    h: Any = None,
+    A: Any = None,
+    k: Any = None,
+    lb: Any = None,
+    ub: Any = None,
+) -> Problem:
+    """minimise ½‖x − p‖²  subject to  Gx ≤ h, Ax = k, for the `point` p.
+
+    The constraints are given as to `QP`. The answer has the nearest point `x`, its `distance`, and
+    the `normal` p − x = Gᵀλ + Aᵀν of the plane through x that separates p from the polyhedron.
+
+    >>> from svmqp import solve_exact
+    >>> print(*solve_exact(projection([1, 0.5, -1], A=[1, 1, 1], k=1, lb=0)).x)
+    3/4 1/4 0
+    """
+    n = as_floats(point, "point").size
+    if n == 0:
+        raise InputError("point is empty. Give one number for each coordinate.")
+    p, x = numbers("p", point, "point", n, "one for each coordinate"), variable("x", n)
+    polyhedron = QP(c=np.zeros(n), G=G, h=h, A=A, k=k, lb=lb, ub=ub)
+    _, _, _, G, h, A, k = given_matrices(polyhedron)
+    if np.isinf(polyhedron.h).any():  # such a row keeps its place, as 0 ≤ 1
+        _, _, _, G, h, _, _ = exact_matrices(polyhedron)
+    constraints = []
+    if len(h):
+        constraints.append(rows("inequality {}", matrix("G", G) @ x <= constant("h", h), "lam"))
+    if len(k):
+        constraints.append(rows("equality {}", (matrix("A", A) @ x).equals(constant("k", k)), "nu"))
+    return Problem(
+        f"Projection in {n:,} dimensions",
+        minimise(half_square(x - p), [x], constraints),
+        results={"normal": p - x, "distance": _distance},
+    )
+
+
+def _distance(values: Mapping[str, Any]) -> float:
+    return math.hypot(*values["normal"])
