@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from svmqp.arrays import as_finite
 from svmqp.errors import InputError
@@ -35,24 +36,10 @@ def deskew(X: Any) -> np.ndarray:
            [0., 1., 0.],
            [0., 1., 0.]])
     """
-    from scipy.ndimage import affine_transform  # slow to import
-
     images = _as_images(X)
-    upright, places = images.copy(), np.arange(images.shape[1])
-    for image, result in zip(images, upright, strict=True):
-        ink = image - (paper := image.min())
-        if not ink.any():
-            continue
-        ink /= ink.sum()
-        in_row, in_column = ink.sum(axis=1), ink.sum(axis=0)
-        centre = np.array([in_row @ places, in_column @ places])
-        r, c = places - centre[0], places - centre[1]
-        slant = (r @ ink @ c) / (in_row @ r**2) if np.count_nonzero(in_row) > 1 else 0.0
-        shear = np.array([[1, 0], [slant, 1]])  # from a pixel of the result to its source
-        offset = centre - shear @ np.full(2, places.mean())
-        affine_transform(
-            image, shear, offset, output=result, order=1, mode="grid-constant", cval=paper
-        )
+    upright, count = np.empty_like(images), 2**16 // images.shape[1] ** 2 + 1
+    for start in range(0, len(images), count):  # few enough to stay in the processor's cache
+        upright[start : start + count] = _upright(images[start : start + count])
     return upright.reshape(np.shape(X))
 
 
@@ -108,6 +95,34 @@ def virtual_support_vectors(
     for copy, move in zip(copies, moves, strict=True):
         copy[:] = _shifted(images, move)
     return copies.reshape(-1, images.shape[1] ** 2), np.tile(labels, len(moves))
+
+
+def _upright(images: np.ndarray) -> np.ndarray:
+    paper, places = images.min(axis=(1, 2), keepdims=True), np.arange(images.shape[1])
+    ink = images - paper
+    total = ink.sum(axis=(1, 2), keepdims=True)
+    share = ink / np.where(total > 0, total, 1)
+    in_row, in_column = share.sum(axis=2), share.sum(axis=1)
+    mean_r, mean_c = (in_row @ places)[:, None], (in_column @ places)[:, None]
+    r, c = places - mean_r, places - mean_c
+    covariance = np.sum(r * (share @ c[:, :, None])[:, :, 0], axis=1, keepdims=True)
+    variance = np.sum(in_row * r**2, axis=1, keepdims=True)
+    several_rows = np.count_nonzero(in_row, axis=1, keepdims=True) > 1
+    slant = np.divide(covariance, variance, out=np.zeros_like(variance), where=several_rows)
+    middle = places.mean()
+    centred = _slid(ink.transpose(0, 2, 1), mean_r - middle).transpose(0, 2, 1)
+    return paper + _slid(centred, mean_c - middle + slant * (places - middle))
+
+
+def _slid(ink: np.ndarray, by: np.ndarray) -> np.ndarray:
+    """Each row of each image read from `by` pixels further on, with no ink outside it."""
+    m, side, _ = ink.shape
+    padded = np.zeros((m, side, 3 * side + 1))
+    padded[:, :, side : 2 * side] = ink
+    whole, fraction = np.divmod(by.clip(-side, side), 1)
+    windows = sliding_window_view(padded, side + 1, axis=2)
+    rows = windows[np.arange(m)[:, None], np.arange(side), side + whole.astype(int)]
+    return rows[:, :, :-1] + fraction[:, :, None] * np.diff(rows)
 
 
 def _shifted(images: np.ndarray, move: Any) -> np.ndarray:
