@@ -6,7 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, as_floats, as_positive, as_vector, frozen, unrounded
+from svmqp.arrays import (
+    ReadOnly,
+    as_floats,
+    as_fraction,
+    as_fractions,
+    as_positive,
+    as_vector,
+    frozen,
+    unrounded,
+)
 from svmqp.display.text import number, vector
 from svmqp.errors import InputError, NotConvexError
 from svmqp.kernels import Kernel, Linear, Precomputed
@@ -212,6 +221,17 @@ def svm_formulation(svm: SVM) -> Formulation:
     linear = isinstance(svm.kernel, Linear)
     features = feature_matrix(X, gram) if linear else feature_matrix(Phi, gram, "Φ")
     return primal_formulation(features, svm.y, C)
+
+
+def with_C(svm: SVM, C: Any) -> SVM:
+    """The same problem with this C as its least price. The others keep their ratios to it."""
+    as_positive(C, "C")
+    if svm.C.min() < svm.C.max():
+        weights = as_fractions(as_given(svm)[1])
+        C = weights * (as_fraction(C) / weights.min())
+    prices = _prices(C, len(svm.y))
+    given = svm._given | {"C": unrounded(C, prices)}
+    return replace(svm, C=prices, _given={k: v for k, v in given.items() if v is not None})
 
 
 def space_of(svm: SVM) -> Space:

@@ -8,7 +8,7 @@ import numpy as np
 from svmqp.arrays import as_finite, frozen
 from svmqp.errors import InputError
 from svmqp.svm.model import Model
-from svmqp.svm.problem import SVM, require_svm, soft_margin
+from svmqp.svm.problem import SVM, require_svm, with_C
 from svmqp.train.fit import fit
 
 
@@ -53,14 +53,16 @@ class Sweep:
 def sweep_C(svm: SVM, C: Any, *, backend: str | None = None) -> Sweep:
     """Fit the points and the kernel of `svm` at each value in `C`, which replaces its own.
 
+    Fractions are kept. So are class weights: each value is the least price, and the other points'
+    prices keep their ratios to it.
+
     >>> from svmqp import soft_margin
     >>> sweep_C(soft_margin([-1, 1], [-1, 1]), [0.125, 0.25, 8]).margin.round(9)  # w = min(2C, 1)
     array([4., 2., 1.])
     """
     require_svm(svm)
-    prices = np.unique(as_finite(C, "C"))
+    prices, places = np.unique(as_finite(C, "C"), return_index=True)
     if len(prices) == 0:
         raise InputError("C is empty. Give the values to try, such as np.logspace(-2, 2, 21).")
-    labels, positive = svm.classes[(svm.y > 0).astype(int)], svm.classes.tolist()[1]
-    problems = [soft_margin(svm.X, labels, c, kernel=svm.kernel, positive=positive) for c in prices]
+    problems = [with_C(svm, c) for c in np.ravel(C)[places]]
     return Sweep(C=frozen(prices), models=tuple(fit(problem, backend) for problem in problems))

@@ -1,9 +1,11 @@
+from fractions import Fraction as F
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.svm import SVC
 
-from svmqp import InputError, data, hard_margin, soft_margin
+from svmqp import InputError, data, hard_margin, soft_margin, solve_exact
 from svmqp.kernels import RBF
 from svmqp.theory import sweep_C
 
@@ -23,6 +25,16 @@ def test_a_sweep_agrees_with_scikit_learn():
 def test_the_labels_and_the_positive_class_are_kept():
     (model,) = sweep_C(soft_margin([1, 3], ["a", "b"], positive="a"), 5).models
     assert model.predict([0, 4]).tolist() == ["a", "b"] and model.w[0] < 0
+
+
+def test_fractions_and_class_weights_are_kept():
+    svm = soft_margin([F(-1, 3), F(1, 3), 1], [-1, 1, 1], [7, 3, 3])
+    small, large = sweep_C(svm, [100, F(1, 7)]).models
+    assert_allclose(large.svm.C, [700 / 3, 100, 100])
+    assert solve_exact(large.svm).w == (3,)
+    assert solve_exact(small.svm).alpha == (F(2, 7), F(1, 7), F(1, 7))
+    (even,) = sweep_C(soft_margin([-1, 1], [-1, 1]), F(1, 3)).models
+    assert solve_exact(even.svm).w == (F(2, 3),)
 
 
 @pytest.mark.parametrize("C", [[], [1, 0], [1, np.nan]])
