@@ -10,7 +10,7 @@ from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
 from svmqp.backends.interrupts import interruptible
 from svmqp.errors import InputError
 from svmqp.qp.convexity import square_root
-from svmqp.qp.problem import QP, convex_matrices, require_qp
+from svmqp.qp.problem import QP, convex_matrices, float_matrices, require_qp
 
 if TYPE_CHECKING:
     import cvxpy
@@ -121,8 +121,8 @@ def _keep_last_osqp_iterate(raw: Any) -> bool:
 
 
 def _is_large(qp: QP) -> bool:
-    P, c, _, G, _, A, _ = qp.sparse
-    return len(c) > 1000 or P.nnz + G.nnz + A.nnz > 100_000
+    P, c, _, G, _, A, _ = float_matrices(qp)
+    return len(c) > 1000 or P.size + G.size + A.size > 100_000
 
 
 def _problem(qp: QP, factored: bool) -> "cvxpy.Problem":

@@ -1,15 +1,18 @@
 """Solving any QP: ask the back-end, polish its answer, and believe only the checker."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_positive, frozen
+from svmqp.arrays import ReadOnly, as_positive, frozen
+from svmqp.backends import doubts
 from svmqp.backends.attempts import Attempts
 from svmqp.backends.claim import DEFAULT_TIME_LIMIT, Settings
+from svmqp.backends.doubts import ROUNDED
+from svmqp.backends.forms import Form, forms, refined, with_ridge
 from svmqp.backends.registry import method_for
 from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
@@ -17,14 +20,17 @@ from svmqp.display.text import vector
 from svmqp.qp.certificates import raise_if_unsolvable
 from svmqp.qp.effort import Effort, effort_of
 from svmqp.qp.kkt import check_kkt, own_nu
-from svmqp.qp.polish import polished_points
-from svmqp.qp.problem import QP, ConvexQP, convex_matrices, require_qp
-from svmqp.qp.report import DEFAULT_TOL, OptimalityReport
-from svmqp.qp.scaling import equilibrate
+from svmqp.qp.polish import is_near_solution, polished_points
+from svmqp.qp.problem import QP, float_matrices, require_qp
+from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure
+
+REFINEMENTS = 2
+
+_IN_FRACTIONS = "The problem is so flat near its optimum that polishing was finished in fractions."
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Solution(Displayed, Effort):
+class Solution(Displayed, Effort, ReadOnly):
     """x with its multipliers λ (`lam`) and ν (`nu`), and the report on them.
 
     If the answer was polished, `raw` is the solution as the back-end gave it.
@@ -63,9 +69,11 @@ def solve(
     time_limit: float = DEFAULT_TIME_LIMIT,
     solver_options: Mapping[str, Any] | None = None,
 ) -> Solution:
-    """Solve a QP, and check the answer at `tol`.
+    """Solve  minimise ½xᵀPx + cᵀx + d  subject to  Gx ≤ h, Ax = k,  and check the answer at `tol`.
 
-    An answer that fails its check raises SolverError, or is returned if `strict` is False. A QP
+    `backend` is one of `available_backends()`: by default "clarabel", or "active-set" where cvxpy
+    is missing. `polish` solves the KKT equations of the active set that the back-end found. An
+    answer that fails its check raises SolverError, or is returned if `strict` is False. A QP
     without a solution raises InfeasibleError or UnboundedError with a checked certificate.
     `solver_tol`, `time_limit` (in seconds) and `solver_options` go to the back-end.
 
@@ -77,44 +85,92 @@ def solve(
     settings = Settings(solver_tol, time_limit, solver_options or {})
     attempts: Attempts[Solution] = Attempts(method_for(qp, backend), settings)
     with progress(f"Solving the QP on {attempts.backend.name}"):
-        for posed, unit, remarks in _formulations(qp):
-            claim = attempts.ask(posed)
-            if claim.z is not None:
-                solution = _checked(qp, claim.z * unit, attempts.effort, tol, remarks)
-                attempts.offer(_polished(solution, attempts.deadline) if polish else solution)
+        for form in forms(qp):
+            z = _attempt(qp, form, attempts, tol, polish)
+            if polish and z is not None and not attempts.finished:
+                _refine(qp, form, z, attempts, tol)
             if attempts.finished:
                 break
-        if not attempts.succeeded:
+        if polish and attempts.best is None and not attempts.out_of_time:
+            _attempt(qp, with_ridge(form), attempts, tol, polish)
+        if attempts.best is not None and attempts.succeeded:
+            attempts.best = _confirmed(attempts.best, polish, max(time_limit, 1.0))
+        else:
             raise_if_unsolvable(qp, max(time_limit, 1.0))
+            if doubts.size_of(qp) <= doubts.SMALL:
+                doubts.decide_exactly(qp, None, tol)
     return attempts.result(strict, "Try another back-end, or units that bring the entries nearer 1")
 
 
-def _formulations(qp: QP) -> Iterator[tuple[QP, np.ndarray | float, tuple[str, ...]]]:
-    """The QP as given, and then in balanced units, with the factor that maps an answer back."""
-    matrices = convex_matrices(qp)
-    yield qp if matrices is qp.sparse else ConvexQP(**matrices._asdict()), 1.0, ()
-    scaling = equilibrate(matrices)
-    remark = "The back-end failed on the QP as given, so it was asked again in balanced units."
-    yield ConvexQP(**scaling.matrices._asdict()), scaling.unit, (remark,)
+def _attempt(
+    qp: QP, form: Form, attempts: Attempts[Solution], tol: float, polish: bool
+) -> np.ndarray | None:
+    """Offer the back-end's answer to one form, and return it unpolished."""
+    claim = attempts.ask(form.qp)
+    if claim.z is None:
+        return None
+    z = form.recovered(claim.z)
+    raw = _checked(qp, form.relaxation.completed(z), attempts.effort, tol, form.remarks)
+    attempts.offer(_polished(raw, form, z, attempts.deadline) if polish else raw)
+    return z
+
+
+def _refine(qp: QP, form: Form, z: Any, attempts: Attempts[Solution], tol: float) -> None:
+    for _ in range(REFINEMENTS):
+        if z is None or attempts.finished or not is_near_solution(form.relaxation.matrices, z):
+            return
+        z = _attempt(qp, refined(form, z), attempts, tol, polish=True)
 
 
 def _checked(
     qp: QP, z: np.ndarray, effort: Effort, tol: float, remarks: tuple[str, ...]
 ) -> Solution:
-    x, lam, nu = qp.sparse.split(z)
+    x, lam, nu = float_matrices(qp).split(z)
+    lam = np.where(np.isinf(qp.h), 0.0, lam)
     nu = own_nu(qp, x, lam, nu)
-    report = check_kkt(qp, x, lam, nu, tol=tol).with_remarks(*remarks)
+    report = check_kkt(qp, x, lam, nu, tol=tol)
     return Solution(
-        qp=qp, x=frozen(x), lam=frozen(lam), nu=frozen(nu), report=report, **effort_of(effort)
+        qp=qp,
+        x=frozen(x),
+        lam=frozen(lam),
+        nu=frozen(nu),
+        report=report.with_remarks(*remarks) if remarks else report,
+        **effort_of(effort),
     )
 
 
-def _polished(raw: Solution, deadline: float) -> Solution:
+def _polished(raw: Solution, form: Form, z: np.ndarray, deadline: float) -> Solution:
     best, tol = raw, raw.report.checks[0].tolerance
-    for z in polished_points(raw.qp.sparse, np.concatenate([raw.x, raw.lam, raw.nu])):
-        candidate = _checked(raw.qp, z, raw, tol, raw.report.remarks)
-        if candidate.report.worst < best.report.worst:
+    _, _, _, G, h, _, _ = float_matrices(raw.qp)
+    if raw.report.worst < ROUNDED and not raw.lam[h - G @ raw.x > ROUNDED * (1 + abs(h))].any():
+        return raw  # it is exact already, zeros included
+    for point in polished_points(form.relaxation.matrices, z):
+        candidate = _checked(raw.qp, form.relaxation.completed(point), raw, tol, form.remarks)
+        if candidate.report.worst < max(best.report.worst, ROUNDED):
             best = replace(candidate, raw=raw, report=candidate.report.polished_from(raw.report))
-        if best.report.worst < 1e-13 or time.perf_counter() > deadline:
+        if (best is not raw and best.report.worst < ROUNDED) or time.perf_counter() > deadline:
             break
     return best
+
+
+def _confirmed(solution: Solution, polish: bool, time_limit: float) -> Solution:
+    """The same solution, unless a second look shows that it only solves a nearby problem."""
+    qp, report, tol = solution.qp, solution.report, solution.report.checks[0].tolerance
+    z = np.concatenate([solution.x, solution.lam, solution.nu])
+    is_rounded = report.worst < ROUNDED
+    is_stuck = polish and not is_rounded
+    if doubts.size_of(qp) <= (doubts.MODERATE if is_stuck else doubts.SMALL):
+        if is_rounded and doubts.is_regular(float_matrices(qp), z):
+            return solution
+        if (optimum := doubts.decide_exactly(qp, z, tol)) is not None:
+            exact = _checked(qp, optimum, solution, tol, (*report.remarks, _IN_FRACTIONS))
+            raw = solution.raw or solution
+            if polish and exact.report:
+                return replace(exact, raw=raw, report=exact.report.polished_from(raw.report))
+            if is_stuck or doubts.is_as_typed(qp):
+                distance = solution.x - exact.x
+                line = measure("distance", "x = an exact optimum", distance, abs(exact.x), tol)
+                return replace(solution, report=replace(report, checks=(*report.checks, line)))
+    if is_stuck:
+        raise_if_unsolvable(qp, time_limit, near=z)
+    return solution

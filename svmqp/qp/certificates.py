@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.arrays import MAX_DENSE_BYTES, frozen
+from svmqp.arrays import MAX_DENSE_BYTES, ReadOnly, frozen
 from svmqp.display.text import listing, number, vector
 from svmqp.errors import InfeasibleError, UnboundedError
 from svmqp.linalg import EPS
 from svmqp.qp.matrices import Matrices
 from svmqp.qp.problem import QP, convex_matrices
+from svmqp.qp.relaxations import Relaxation, relaxations
 from svmqp.qp.scaling import equilibrate
 
 # A sum counts as 0 below this fraction of its terms, and as negative only well beyond it.
@@ -19,7 +20,7 @@ CLEARLY = 1e3 * ROUNDING
 
 
 @dataclass(frozen=True, eq=False)
-class Farkas:
+class Farkas(ReadOnly):
     """λ ≥ 0 and ν with Gᵀλ + Aᵀν = 0 and hᵀλ + kᵀν < 0: the constraints add up to 0 < 0."""
 
     lam: np.ndarray
@@ -27,31 +28,51 @@ class Farkas:
 
 
 @dataclass(frozen=True, eq=False)
-class Ray:
+class Ray(ReadOnly):
     """A feasible point x and a direction v with Gv ≤ 0, Av = 0, vᵀPv = 0 and (Px + c)ᵀv < 0."""
 
     point: np.ndarray
     direction: np.ndarray
 
 
-def raise_if_unsolvable(qp: QP, time_limit: float) -> None:
-    """Raise InfeasibleError or UnboundedError if a certificate is found and holds."""
-    scaling = equilibrate(convex_matrices(qp))
-    x_unit, lam_unit, nu_unit = scaling.matrices.split(scaling.unit)
-    # The scaling is by powers of two, so what holds for the scaled data holds for the original.
-    if farkas := _find_farkas(scaling.matrices, time_limit):
-        lam, nu = farkas.lam * lam_unit, farkas.nu * nu_unit
-        size = abs(np.concatenate([lam, nu])).max()
-        raise _infeasible(qp, Farkas(frozen(lam / size), frozen(nu / size)))
-    if ray := _find_ray(scaling.matrices, time_limit):
-        point, direction = ray.point * x_unit, ray.direction * x_unit
-        direction /= abs(direction).max()
+def raise_if_unsolvable(qp: QP, time_limit: float, near: np.ndarray | None = None) -> None:
+    """Raise InfeasibleError or UnboundedError if a certificate is found and holds.
+
+    `near` is an (x, λ, ν) that almost solves the QP. Seen from there, a contradiction or a slope
+    that is tiny beside the constants is as plain as any other.
+    """
+    original = matrices = convex_matrices(qp)
+    if near is not None:
+        matrices = _seen_from(original, near)
+    whole = Relaxation.of(matrices, np.ones(len(qp.h), bool))
+    # What contradicts itself without the far rows does so with them.
+    for relaxed in (whole, *relaxations(matrices)):
+        scaling = equilibrate(relaxed.matrices)
+        # The scaling is by powers of two, so what holds for the scaled data holds for the original.
+        if farkas := _find_farkas(scaling.matrices, time_limit):
+            z = np.concatenate([np.zeros(len(qp.c)), farkas.lam, farkas.nu]) * scaling.unit
+            _, lam, nu = matrices.split(relaxed.completed(z / abs(z).max()))
+            if near is None or _contradicts(original, lam, nu, near[: len(qp.c)]):
+                raise _infeasible(qp, Farkas(frozen(lam), frozen(nu)))
+    if ray := _find_ray(original, time_limit, near):
         raise UnboundedError(
-            f"The QP is unbounded: from the feasible point {vector(point)} the objective falls "
-            f"for ever along {vector(direction)}, to within rounding. "
+            f"The QP is unbounded: from the feasible point {vector(ray.point)} the objective falls "
+            f"for ever along {vector(ray.direction)}, to within rounding. "
             "Look for a missing constraint or a wrong sign.",
-            Ray(frozen(point), frozen(direction)),
+            ray,
         )
+
+
+def _seen_from(M: Matrices, z: np.ndarray) -> Matrices:
+    """The constraints with their origin at x, each inequality eased by its rounding."""
+    x = z[: len(M.c)]
+    rounding = ROUNDING * (abs(M.G) @ abs(x) + abs(M.h))
+    return M._replace(h=M.h - M.G @ x + rounding, k=M.k - M.A @ x)
+
+
+def _contradicts(M: Matrices, lam: np.ndarray, nu: np.ndarray, x: np.ndarray) -> bool:
+    terms = lam @ (abs(M.G) @ abs(x) + abs(M.h)) + abs(nu) @ (abs(M.A) @ abs(x) + abs(M.k))
+    return bool(M.h @ lam + M.k @ nu < -4 * ROUNDING * terms)
 
 
 def _infeasible(qp: QP, farkas: Farkas) -> InfeasibleError:
@@ -60,7 +81,7 @@ def _infeasible(qp: QP, farkas: Farkas) -> InfeasibleError:
     names = [repr((qp.inequality_names + qp.equality_names)[i]) for i in rows]
     return InfeasibleError(
         f"The QP is infeasible: {listing('row', names)} with the weights {vector(weights[rows])} "
-        f"add up to 0 ≤ {number(qp.h @ farkas.lam + qp.k @ farkas.nu)}. "
+        f"add up to 0 ≤ {number(qp.sparse.h @ farkas.lam + qp.k @ farkas.nu)}. "
         "Correct or relax one of these constraints.",
         farkas,
     )
@@ -76,12 +97,34 @@ def _find_farkas(M: Matrices, time_limit: float) -> Farkas | None:
     return None if v is None else Farkas(v[:p], v[p:])
 
 
-def _find_ray(M: Matrices, time_limit: float) -> Ray | None:
-    v = _descent_in_cone(M.c, sp.vstack([M.P, M.A], format="csr"), M.G, time_limit)
+def _find_ray(M: Matrices, time_limit: float, near: np.ndarray | None) -> Ray | None:
+    # A direction does not depend on h and k, which must not set its units either.
+    cone = M._replace(h=0 * M.h, k=0 * M.k)
+    if near is not None:  # the slope of L, along the rows that have a multiplier
+        x, lam, nu = M.split(near)
+        A = sp.vstack([M.A, M.G[lam > 0]], format="csr")
+        slope = M.P @ x + M.c + lam @ M.G + nu @ M.A
+        cone = cone._replace(c=slope, A=A, k=np.zeros(A.shape[0]))
+    scaling = equilibrate(cone)
+    P, c, _, G, _, A, _ = scaling.matrices
+    v = _descent_in_cone(c, sp.vstack([P, A], format="csr"), G, time_limit)
     if v is None:
         return None
-    x = _linear_program(np.zeros(len(v)), M.A, M.k, M.G, M.h, None, time_limit)
-    return Ray(x, v) if x is not None and _holds(x, M.A, M.k, M.G, M.h) else None
+    v = v * scaling.unit[: len(v)]
+    if near is not None and not M.c @ v < -4 * ROUNDING * (abs(M.c) + abs(M.P) @ abs(x)) @ abs(v):
+        return None
+    point = _feasible_point(M, time_limit)
+    return None if point is None else Ray(frozen(point), frozen(v / abs(v).max()))
+
+
+def _feasible_point(M: Matrices, time_limit: float) -> np.ndarray | None:
+    for matrices in (M, *(relaxed.matrices for relaxed in relaxations(M))):
+        scaling = equilibrate(matrices)
+        _, c, _, G, h, A, k = scaling.matrices
+        x = _linear_program(0 * c, A, k, G, h, None, time_limit)
+        if x is not None and _holds(x := x * scaling.unit[: len(c)], M.A, M.k, M.G, M.h):
+            return x
+    return None
 
 
 def _descent_in_cone(

@@ -5,18 +5,14 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_positive
+from svmqp.display.text import listing
 from svmqp.linalg import EPS
-from svmqp.qp.problem import QP, has_semidefinite_P, require_qp
+from svmqp.qp.problem import QP, float_matrices, has_semidefinite_P, require_qp
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure, precision_check, ratio
-from svmqp.qp.units import natural_units, objective_unit, real_constants
+from svmqp.qp.units import CANCELLATION, Scales, scales
 
-# Large terms that cancel can stretch a scale by this factor at the most.
-CANCELLATION = 1e3
-
-_NO_SCALE = (
-    "c, h and k are all 0, so this QP has no scale: 1e-12 is 1 in other units, and is not taken "
-    "for 0. Set what should be 0 to exactly 0."
-)
+# The dual function takes a dense solve, which a failing report is worth up to this size.
+MAX_DUAL_FUNCTION_VARIABLES = 200
 
 
 def check_kkt(
@@ -24,15 +20,20 @@ def check_kkt(
 ) -> OptimalityReport:
     """Judge (x, λ, ν) as a solution of `qp`, with L = objective + λᵀ(Gx − h) + νᵀ(Ax − k).
 
-    Each row is judged against the size of its own terms, so no change of units alters the verdict.
+        stationarity        Px + c + Gᵀλ + Aᵀν = 0
+        feasibility         Gx ≤ h,  Ax = k,  λ ≥ 0
+        slackness           λᵢ(Gx − h)ᵢ = 0 in every row
+
+    Each row passes if its error is at most `tol` of its own terms. These conditions prove a convex
+    problem solved: Boyd and Vandenberghe, Convex Optimization (2004), section 5.5.3.
 
     >>> qp = QP(P=[[2]], c=[0], G=[[-1]], h=[-1])  # minimise x² subject to x ≥ 1
     >>> check_kkt(qp, x=[1], lam=[2]).passed, check_kkt(qp, x=[2], lam=[4]).passed
     (True, False)
     """
     require_qp(qp)
-    tol = as_positive(tol, "tol")
-    x, (lam, nu) = qp.sparse.as_point(x), qp.sparse.as_multipliers(lam, nu)
+    tol, matrices = as_positive(tol, "tol"), float_matrices(qp)
+    x, (lam, nu) = matrices.as_point(x), matrices.as_multipliers(lam, nu)
     with np.errstate(all="ignore"):  # NaN and infinity fail their checks
         return _judge(qp, x, lam, nu, tol)
 
@@ -46,78 +47,106 @@ def own_nu(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray) -> np.ndarray
 
 
 def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -> OptimalityReport:
-    P, c, d, G, h, A, k = qp.sparse
-    gradient = P @ x + c + G.T @ lam + A.T @ nu
-    excess, mismatch = G @ x - h, A @ x - k
-    primal = qp.objective(x)
-    dual = float(d - 0.5 * x @ (P @ x) - h @ lam - k @ nu)
-    gap = x @ gradient - lam @ excess - nu @ mismatch  # primal − dual, with less rounding
+    P, c, d, G, h, A, k = matrices = float_matrices(qp)
+    z, Px = np.concatenate([x, lam, nu]), P @ x
+    gradient, slack, mismatch = Px + c + lam @ G + nu @ A, h - G @ x, A @ x - k
+    value = float(x @ (0.5 * Px + c))
+    gap = x @ gradient + lam @ slack - nu @ mismatch  # primal − dual, with less rounding
 
-    row_scale, objective_scale, rounding = _scales(qp, np.concatenate([x, lam, nu]))
-    gradient_scale, excess_scale, mismatch_scale = qp.sparse.split(row_scale)
-    # A negative λᵢ is as bad as the share of a row of the gradient that it carries.
-    lam_share = (abs(G) * (1 / gradient_scale.clip(min=1e-300))).max(axis=1).toarray()
+    scale = scales(matrices, z, slack)
+    gradient_scale, slack_scale, _ = matrices.split(scale.row)
+    lam_scale = matrices.split(_multiplier_scale(scale))[1]
+    size = abs(z) @ scale.terms
+    objective_scale = _objective_scale(value, d, scale, size)
+    rounding = EPS * max(ratio(size, objective_scale), ratio(scale.terms, scale.row).max())
 
-    checks = (
-        measure(
-            "stationarity",
-            "Px + c + Gᵀλ + Aᵀν = 0",
-            gradient,
-            gradient_scale,
-            tol,
-            names=qp.variable_names,
-        ),
-        measure(
-            "primal_feasibility",
-            "Gx ≤ h, Ax = k",
-            np.concatenate([np.maximum(excess, 0), mismatch]),
-            np.concatenate([excess_scale, mismatch_scale]),
-            tol,
-            names=qp.inequality_names + qp.equality_names,
-        ),
-        measure(
-            "dual_feasibility",
-            "λ ≥ 0",
-            np.minimum(lam, 0),
-            np.where(lam_share > 0, 1 / lam_share, 0),
-            tol,
-            names=qp.inequality_names,
-        ),
-        measure(
-            "complementary_slackness",
-            "λᵢ(Gx − h)ᵢ = 0",
-            lam * excess,
-            objective_scale,
-            tol,
-            names=qp.inequality_names,
-        ),
-        measure("duality_gap", "primal = dual", gap, objective_scale, tol),
-        *precision_check(rounding, tol),
+    rows = qp.inequality_names
+    stationarity = measure(
+        "stationarity",
+        "Px + c + Gᵀλ + Aᵀν = 0",
+        gradient,
+        gradient_scale,
+        tol,
+        names=qp.variable_names,
     )
+    primal_feasibility = measure(
+        "primal_feasibility",
+        "Gx ≤ h, Ax = k",
+        np.concatenate([np.minimum(slack, 0), mismatch]),
+        scale.row[len(x) :],
+        tol,
+        names=rows + qp.equality_names,
+    )
+    dual_feasibility = measure(
+        "dual_feasibility",
+        "λ ≥ 0",
+        np.minimum(lam, 0),
+        np.where(lam_scale < np.inf, lam_scale, 0),
+        tol,
+        names=rows,
+    )
+    # The multiplier's share of the gradient, times the slack's share of its row.
+    slackness = measure(
+        "complementary_slackness",
+        "λᵢ(Gx − h)ᵢ = 0",
+        np.where(np.isinf(qp.h) & (lam != 0), np.inf, lam * slack),
+        np.fmin(np.maximum(lam_scale, lam) * slack_scale, objective_scale),
+        tol,
+        names=rows,
+    )
+    checks = (
+        stationarity,
+        primal_feasibility,
+        dual_feasibility,
+        slackness,
+        measure("duality_gap", "primal = dual", gap, objective_scale, tol),
+        *precision_check(float(rounding), tol),
+    )
+    # Weak duality holds for g(λ, ν) with λ ≥ 0, and L is g only at the x that minimises it.
+    if not dual_feasibility or slackness.residual == np.inf:
+        dual = np.nan
+    elif stationarity and gap > -tol * objective_scale:
+        dual = value + d - gap
+    elif len(x) <= MAX_DUAL_FUNCTION_VARIABLES:
+        dual = qp.dual_function(lam, nu)
+    else:
+        dual = np.nan
     return OptimalityReport(
         title="KKT conditions of the QP",
         checks=checks,
-        remarks=() if all(checks) or c.any() or h.any() or k.any() else (_NO_SCALE,),
-        primal_objective=primal,
-        dual_objective=dual,
+        remarks=() if all(checks) else _no_scale(qp, z, scale),
+        primal_objective=value + d,
+        dual_objective=float(dual),
     )
 
 
-def _scales(qp: QP, z: np.ndarray) -> tuple[np.ndarray, float, float]:
-    """The scale of each KKT row and of the objective, and the relative rounding of the gap."""
-    M, r = qp.sparse.kkt_system()
-    _, row_unit = natural_units(M, real_constants(M, r, z))
-    terms = abs(M) @ abs(z) + abs(r)
-    row_scale = row_unit + np.clip(CANCELLATION * row_unit, terms / CANCELLATION**2, terms)
+def _multiplier_scale(scale: Scales) -> np.ndarray:
+    """The size at which each multiplier would carry the whole of one row of the gradient."""
+    row, column, size = scale.entries
+    least = np.full(len(scale.row), np.inf)
+    np.minimum.at(least, row, np.where(scale.row[column] > 0, scale.row[column] / size, np.inf))
+    return least
 
-    P, c, d, *_ = qp.sparse
-    x = z[: len(c)]
-    value = 0.5 * x @ (P @ x) + c @ x
-    # d neither stretches the scale nor cancels all of it. At an optimum of 0, the units give one.
-    # Here every constant counts: one that was taken for noise must not loosen the gap as well.
-    floor = objective_unit(*natural_units(M, r)) or abs(z) @ terms / CANCELLATION
-    scale = max(np.clip(abs(value + d), abs(value) / CANCELLATION, abs(value)), floor)
-    if P.nnz == 0 and not c.any():  # nothing to minimise: only the multipliers give a scale
-        scale = abs(z) @ terms
-    rounding = EPS * max(ratio(abs(z) @ terms, scale), ratio(terms, row_scale).max())
-    return row_scale, scale, float(rounding)
+
+def _objective_scale(value: float, d: float, scale: Scales, size: float) -> float:
+    """The objective itself, which d neither stretches nor wholly cancels.
+
+    So that an optimum of 0 can pass, it is at least the work of moving one variable by its unit.
+    """
+    work = scale.x_unit * scale.row_unit[: len(scale.x_unit)]
+    floor = work[work > 0].min() if work.any() else size / CANCELLATION
+    return float(max(min(max(abs(value + d), abs(value) / CANCELLATION), abs(value)), floor))
+
+
+def _no_scale(qp: QP, z: np.ndarray, scale: Scales) -> tuple[str, ...]:
+    """A note on the variables whose failure may be nothing but a solver's 1e-12 for 0."""
+    n = len(qp.c)
+    stray = (z[:n] != 0) | ((scale.row_unit[:n] == 0) & (scale.terms[:n] > 0))
+    idle = np.flatnonzero((scale.unscaled[:n] | (scale.row_unit[:n] == 0)) & stray)
+    if not len(idle):
+        return ()
+    return (
+        f"There is no scale to judge {listing('', [qp.variable_names[j] for j in idle])} by: "
+        "neither the objective nor an active constraint gives one, and 1e-12 is 1 in other units. "
+        "Set what should be 0 to exactly 0.",
+    )

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
+from scipy.linalg.lapack import dgesv
 
 from svmqp.linalg import EPS
 from svmqp.qp.matrices import Matrices
@@ -35,6 +36,9 @@ def is_near_solution(matrices: Matrices, z: np.ndarray) -> bool:
 
 def polished_points(matrices: Matrices, z: np.ndarray) -> Iterator[np.ndarray]:
     """Exact solutions (x, λ, ν) for one guess of the active set after another."""
+    if isinstance(matrices.P, np.ndarray) and is_near_solution(matrices, z):
+        yield from _first_guess(matrices, z)
+    matrices = matrices.as_sparse()
     scaling = equilibrate(matrices)
     scaled, start = scaling.matrices, z / scaling.unit
     if not (is_near_solution(scaled, start) or is_near_solution(matrices, z)):
@@ -44,6 +48,30 @@ def polished_points(matrices: Matrices, z: np.ndarray) -> Iterator[np.ndarray]:
             yield z * scaling.unit
             if settled:
                 return
+
+
+def dense_kkt_system(matrices: Matrices, active: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """[P Gₐᵀ Aᵀ; Gₐ 0 0; A 0 0] and (−c, hₐ, k), for dense matrices and a mask of active rows."""
+    P, c, _, G, h, A, k = matrices
+    n, right = len(c), np.concatenate([-c, h[active], k])
+    K = np.zeros((len(right), len(right)))
+    K[:, :n] = np.concatenate([P, G[active], A])
+    K[:n, n:] = K[n:, :n].T
+    return K, right
+
+
+def _first_guess(matrices: Matrices, start: np.ndarray) -> Iterator[np.ndarray]:
+    """One plain solve, which is all that most small problems need."""
+    _, c, _, G, h, _, k = matrices
+    x, lam, _ = matrices.split(start)
+    active = lam > h - G @ x
+    if active.sum() + len(k) > len(c):
+        return
+    _, _, solved, singular = dgesv(*dense_kkt_system(matrices, active))
+    if not singular:
+        z = np.zeros(len(start))
+        z[np.concatenate([np.ones(len(c), bool), active, np.ones(len(k), bool)])] = solved
+        yield _tidied(matrices, z, start, active)
 
 
 def _active_set_method(
@@ -105,11 +133,17 @@ def _solve_active_set(
 
     full = np.zeros(len(start))
     full[kept] = z
-    for part, before in zip(scaled.split(full), scaled.split(start), strict=True):
+    return _tidied(scaled, full, start, active)
+
+
+def _tidied(matrices: Matrices, z: np.ndarray, start: np.ndarray, active: np.ndarray) -> np.ndarray:
+    """z with 0 for what is rounding, and exactly on each active bound of one variable."""
+    for part, before in zip(matrices.split(z), matrices.split(start), strict=True):
         size = max(abs(part).max(initial=0), abs(before).max(initial=0))
         part[abs(part) < 4 * EPS * size] = 0
-    # An active bound on one variable holds exactly.
-    bounds = np.flatnonzero(active & (np.diff(scaled.G.indptr) == 1))
-    entry = scaled.G.indptr[bounds]
-    full[scaled.G.indices[entry]] = scaled.h[bounds] / scaled.G.data[entry] + 0.0
-    return full
+    G = matrices.G[active]
+    row, column = G.nonzero()
+    alone = np.bincount(row, minlength=G.shape[0])[row] == 1
+    if alone.any():
+        z[column[alone]] = matrices.h[active][row[alone]] / G[row[alone], column[alone]] + 0.0
+    return z

@@ -22,7 +22,7 @@ from svmqp.qp.formulation import Formulation
 from svmqp.qp.matrices import Matrices, checked_matrices, checked_names, in_fractions, numbered
 from svmqp.qp.partition import partition
 from svmqp.qp.printing import Listing
-from svmqp.qp.units import natural_units
+from svmqp.qp.units import scales
 
 # A QP derived from exact numbers shows and saves them up to this many entries in P, G and A.
 MAX_DERIVED_FRACTIONS = 100_000
@@ -180,7 +180,8 @@ class QP(ReadOnly):
         x = np.zeros(len(c))
         x[curved] = unit * np.linalg.lstsq(block, -unit * q[curved], 16 * len(block) * EPS)[0]
         terms = abs(c) + abs(G).T @ abs(lam) + abs(A).T @ abs(nu)
-        terms += 1e-3 * natural_units(*self.sparse.kkt_system())[1][: len(c)]  # if all are noise
+        units = scales(self.sparse, np.concatenate([x, lam, nu]), h - G @ x).row_unit
+        terms += 1e-3 * units[: len(c)]  # for a row whose terms are all noise
         if np.any(abs(P @ x + q) > 1e-9 * terms + 64 * EPS * (abs(P) @ abs(x))):
             return -np.inf
         return float(d + 0.5 * q @ x - h @ lam - k @ nu)

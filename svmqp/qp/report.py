@@ -206,10 +206,18 @@ class OptimalityReport(Report):
         return super().to_dict() | to_json({name: getattr(self, name) for name in names})
 
     def _figures(self) -> list[str]:
+        if math.isnan(self.dual_objective) or not self._bounds_the_optimum():
+            primal = number(self.primal_objective, 9)
+            return [f"Primal objective {primal}. These multipliers give no lower bound."]
         return [
             f"Primal objective {number(self.primal_objective, 9)}, "
             f"dual objective {number(self.dual_objective, 9)}, gap {short(self.gap)}."
         ]
+
+    def _bounds_the_optimum(self) -> bool:
+        """Weak duality holds only for multipliers that are feasible in the dual."""
+        own = (check for check in self.checks if check.name in ("dual_feasibility", "balance"))
+        return all(own) and self.dual_objective > -math.inf
 
 
 def measure(

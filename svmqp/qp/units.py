@@ -1,65 +1,130 @@
-"""The natural units of a QP, which give a scale to rows and objectives whose terms are all 0."""
+"""The scale against which each row of the KKT system Mz = r is judged.
+
+1. A row is judged against its own terms: |rᵢ| + Σⱼ|Mᵢⱼzⱼ|.
+2. So that terms which should be 0 need not be exactly 0, its unit is added: |rᵢ|, or where that is
+   0, its least term when each unknown has the least size that fills the unit of one of its rows.
+3. A slack constraint gives no unit to anything else, though it may make one smaller.
+4. Terms that cancel count for at most 1,000 units, or a millionth of their size if that is more.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-# A constant this far below the unit of its row is rounding noise in the data.
+from svmqp.qp.matrices import Matrices
+
+CANCELLATION = 1e3
+
+# A constraint with a multiplier is in play if its slack is below this share of its terms.
+TIGHT = 1e-3
+
+# A constant this far below 1, and below the largest of its kind, is rounding noise for 0.
 NOISE = 1e-11
 
-
-def real_constants(M: sp.csr_array, r: np.ndarray, z: np.ndarray) -> np.ndarray:
-    """r without entries such as 1e-16 that stand for 0, and would set a unit far too small.
-
-    They are recognised from the units of the rows that are in play at z: those that z nearly
-    fills, and that contribute to its objective.
-    """
-    weight = abs(r * z)
-    in_play = (abs(r) <= 2 * (abs(M) @ abs(z))) & (weight >= 1e-6 * weight.max())
-    return np.where(abs(r) > NOISE * natural_units(M, r * in_play)[1], r, 0.0)
+_ROUNDS = 50
 
 
-def natural_units(M: sp.csr_array, r: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A size for each unknown and each row of the symmetric system Mz = r, from the data alone.
+class Entries(NamedTuple):
+    """The places and the absolute values of the nonzero entries of a matrix."""
 
-    A row with a constant has that constant as its unit. An unknown takes the smallest size at
-    which it fills the unit of a row, and a row without a constant takes its smallest term at those
-    sizes. This spreads until it reaches nothing new. An unknown that it misses takes the size at
-    which it moves the objective by the least unit so far, and the spreading goes on from there.
-    Whatever is never reached has the unit 0. The result follows any change of units.
-    """
-    row_unit, z_unit = abs(r), np.zeros(len(r))
+    row: np.ndarray
+    column: np.ndarray
+    size: np.ndarray
 
-    def spread_from(unknowns: np.ndarray) -> None:
-        while len(unknowns):
-            rows = _spread(M, unknowns, z_unit, row_unit, power=1)
-            unknowns = _spread(M, rows, row_unit, z_unit, power=-1)
 
-    spread_from(_spread(M, np.flatnonzero(row_unit), row_unit, z_unit, power=-1))
-    if objective := objective_unit(z_unit, row_unit):
-        curvature = M.diagonal()
-        priced, curved = (z_unit == 0) & (row_unit > 0), (z_unit == 0) & (curvature > 0)
-        z_unit[priced] = objective / row_unit[priced]
-        z_unit[curved] = np.sqrt(objective / curvature[curved])
-        spread_from(np.flatnonzero(priced | curved))
+class Scales(NamedTuple):
+    """Vectors that are laid out like z = (x, λ, ν). A unit that nothing sets is 0."""
+
+    terms: np.ndarray
+    row: np.ndarray
+    row_unit: np.ndarray
+    x_unit: np.ndarray
+    unscaled: np.ndarray  # a mask of the unknowns and rows that no constant in play reaches
+    entries: Entries  # of P, G and A, one below the other
+
+
+def scales(matrices: Matrices, z: np.ndarray, slack: np.ndarray) -> Scales:
+    """The rule above at z, where `slack` is h − Gx."""
+    n, p, N = len(matrices.c), len(slack), len(z)
+    stacked = _entries(matrices)
+    row, column, size = M = _mirrored(stacked, n)
+    constant = abs(np.concatenate([matrices.c, matrices.h, matrices.k]))
+    terms = constant + np.bincount(row, size * abs(z)[column], N)
+
+    in_play = np.ones(N, bool)
+    in_play[n : n + p] = (z[n : n + p] != 0) & (slack <= TIGHT * terms[n : n + p])
+    given = constant.copy()
+    for kind in (slice(n), slice(n, N)):
+        noise = NOISE * min(1.0, constant[kind].max(initial=0, where=in_play[kind]))
+        given[kind][(constant[kind] < noise) | (constant[kind] == 0)] = np.inf
+    z_unit, row_unit = _spread(_among(M, in_play), np.where(in_play, given, np.inf))
+
+    unscaled = np.isinf(z_unit) & np.isinf(row_unit)
+    unscaled[:n] = np.isinf(z_unit[:n])
+    row, column, size = stacked
+    x_unit = _borrowed(z_unit[:n])
+    ceiling = _least(column, np.where(row < n, np.inf, given[row]) / size, n)
+    x_unit = np.where(x_unit < np.inf, np.minimum(x_unit, ceiling), np.inf)
+    row_unit = np.where(in_play, row_unit, given)
+    row_unit = np.where(row_unit < np.inf, row_unit, _least(row, size * x_unit[column], N))
+    row_unit[:n] = _borrowed(row_unit[:n])
+
+    row_unit[np.isinf(row_unit)], x_unit[np.isinf(x_unit)] = 0, 0
+    capped = np.minimum(np.maximum(CANCELLATION * row_unit, terms / CANCELLATION**2), terms)
+    row_scale = np.where(row_unit > 0, row_unit + capped, terms)
+    return Scales(terms, row_scale, row_unit, x_unit, unscaled, stacked)
+
+
+def _spread(M: Entries, row_unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pass units from rows to their unknowns and on to further rows. inf is no unit yet."""
+    row, column, size = M
+    z_unit = np.full(len(row_unit), np.inf)
+    for _ in range(_ROUNDS):
+        z_unit = np.where(
+            z_unit < np.inf, z_unit, _least(column, row_unit[row] / size, len(z_unit))
+        )
+        reached = _least(row, z_unit[column] * size, len(z_unit))
+        new = np.isinf(row_unit) & (reached < np.inf)
+        if not new.any():
+            break
+        row_unit = np.where(new, reached, row_unit)
     return z_unit, row_unit
 
 
-def objective_unit(z_unit: np.ndarray, row_unit: np.ndarray) -> float:
-    """The least positive product of an unknown's unit and its row's, or 0 if there is none."""
-    products = z_unit * row_unit
-    return float(products[products > 0].min()) if products.any() else 0.0
+def _borrowed(units: np.ndarray) -> np.ndarray:
+    """A part that no constant reaches takes the largest unit of the others, but never above 1."""
+    known = units < np.inf
+    return np.where(known, units, min(1.0, units[known].max())) if known.any() else units
 
 
-def _spread(
-    M: sp.csr_array, sources: np.ndarray, known: np.ndarray, units: np.ndarray, power: int
-) -> np.ndarray:
-    """Fill in the missing `units` of the neighbours of `sources`, and return those neighbours."""
-    entries = M[sources].tocoo()
-    new = units[entries.col] == 0
-    smallest = np.full(len(units), np.inf)
-    with np.errstate(over="ignore", under="ignore"):
-        sizes = known[sources][entries.row[new]] * abs(entries.data[new]) ** power
-    np.minimum.at(smallest, entries.col[new], sizes)
-    reached = np.flatnonzero((smallest > 0) & (smallest < np.inf))
-    units[reached] = smallest[reached]
-    return reached
+def _least(places: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
+    least = np.full(length, np.inf)
+    np.minimum.at(least, places, values)
+    return least
+
+
+def _entries(matrices: Matrices) -> Entries:
+    parts = (matrices.P, matrices.G, matrices.A)
+    if isinstance(matrices.P, np.ndarray):
+        dense = np.concatenate(parts)
+        row, column = dense.nonzero()
+        return Entries(row, column, abs(dense[row, column]))
+    stacked = sp.vstack(parts, format="csr").tocoo()
+    return Entries(stacked.row, stacked.col, abs(stacked.data))
+
+
+def _mirrored(stacked: Entries, n: int) -> Entries:
+    """The whole of M = [P Gᵀ Aᵀ; G 0 0; A 0 0]."""
+    row, column, size = stacked
+    first = np.searchsorted(row, n)
+    return Entries(
+        np.concatenate([row, column[first:]]),
+        np.concatenate([column, row[first:]]),
+        np.concatenate([size, size[first:]]),
+    )
+
+
+def _among(M: Entries, kept: np.ndarray) -> Entries:
+    inside = kept[M.row] & kept[M.column]
+    return Entries(M.row[inside], M.column[inside], M.size[inside])

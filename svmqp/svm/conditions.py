@@ -9,6 +9,7 @@ import numpy as np
 from svmqp.kernels import Linear
 from svmqp.linalg import EPS
 from svmqp.qp.report import Check, OptimalityReport, measure, precision_check, ratio, to_json
+from svmqp.qp.units import CANCELLATION
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.degeneracy import explain
 from svmqp.svm.problem import negative_curvature, space_of
@@ -50,16 +51,17 @@ class SVMReport(OptimalityReport):
 def judge(candidate: Candidate, tol: float) -> SVMReport:
     """Check every condition. No scale depends on the units or on the origin of the features."""
     with np.errstate(all="ignore"):  # NaN and infinity fail their checks
-        w_scale, w_rounding = _stationarity_scale(candidate)
+        ceiling = _ceiling(candidate)
+        w_scale, w_rounding = _stationarity_scale(candidate, ceiling)
         # Rounding in a point that lies far beyond the margin cannot change any verdict.
         near = candidate.yf - candidate.rounding < 2
         rounding = max(candidate.rounding[near].max(initial=0), w_rounding)
-        feasibility = _feasibility(candidate, tol)
+        feasibility = _feasibility(candidate, ceiling, tol)
         features = "x" if isinstance(candidate.svm.kernel, Linear) else "φ(x)"
         checks = (
             measure("stationarity", f"w = Σαy{features}", candidate.distance, w_scale, tol),
             *feasibility,
-            _complementary_slackness(candidate, tol),
+            _complementary_slackness(candidate, ceiling, tol),
             _duality_gap(candidate, all(feasibility), tol),
             *precision_check(rounding, tol),
         )
@@ -74,12 +76,11 @@ def judge(candidate: Candidate, tol: float) -> SVMReport:
     )
 
 
-def _feasibility(candidate: Candidate, tol: float) -> tuple[Check, Check, Check]:
+def _feasibility(candidate: Candidate, ceiling: float, tol: float) -> tuple[Check, Check, Check]:
     svm, alpha, xi, yf = candidate.svm, candidate.alpha, candidate.xi, candidate.yf
     # Σαy = 0 is stationarity in b, and the dual's one equality.
-    balance = measure(
-        "balance", "Σαy = 0", alpha @ svm.y, abs(alpha).sum(), tol, condition="stationarity"
-    )
+    total = min(abs(alpha).sum(), ceiling)
+    balance = measure("balance", "Σαy = 0", alpha @ svm.y, total, tol, condition="stationarity")
     # The margin is 1 in any units, so it is its own scale.
     primal = measure(
         "primal_feasibility",
@@ -93,21 +94,21 @@ def _feasibility(candidate: Candidate, tol: float) -> tuple[Check, Check, Check]
         "dual_feasibility",
         "α ≥ 0" if svm.is_hard else "0 ≤ α ≤ C",
         alpha - np.clip(alpha, 0, svm.C),
-        np.minimum(svm.C, abs(alpha).max()),
+        np.minimum(svm.C, min(abs(alpha).max(), ceiling)),
         tol,
         names="point",
     )
     return balance, primal, dual
 
 
-def _complementary_slackness(candidate: Candidate, tol: float) -> Check:
+def _complementary_slackness(candidate: Candidate, ceiling: float, tol: float) -> Check:
     """The three cases: α = 0 ⇒ yf ≥ 1;  0 < α < C ⇒ yf = 1;  α = C ⇒ yf ≤ 1."""
     svm, alpha, xi, yf = candidate.svm, candidate.alpha, candidate.xi, candidate.yf
     products, formula = abs(alpha * (yf - 1 + xi)), "α(yf − 1) = 0"
     if not svm.is_hard:
         products = np.maximum(products, abs((svm.C - alpha) * xi))
         formula = "α(yf − 1 + ξ) = (C − α)ξ = 0"
-    scale = _objective_scale(candidate)
+    scale = np.minimum(min(_objective_scale(candidate), ceiling), CANCELLATION * svm.C)
     return measure("complementary_slackness", formula, products, scale, tol, names="point")
 
 
@@ -131,12 +132,27 @@ def _objective_scale(candidate: Candidate) -> float:
     return scale if 0 < scale < np.inf else 1e-300
 
 
-def _stationarity_scale(candidate: Candidate) -> tuple[float, float]:
+def _ceiling(candidate: Candidate) -> float:
+    """A limit on every scale that is measured in α.
+
+    Points that are stuck at a large C swell the objective, and must not excuse errors among the
+    rest. What moves the boundary is the room that each α has, and the α that a margin this wide
+    takes.
+    """
+    alpha, spread = candidate.alpha, np.ptp(candidate.yf * candidate.svm.y)
+    room = np.minimum(alpha, candidate.svm.C - alpha).max()
+    unit = np.fmax(room, candidate.squared_norm / np.minimum(1.0, spread) ** 2)
+    floor = 1e-8 * _objective_scale(candidate)  # below this, rounding would decide
+    return float(max(CANCELLATION * unit, floor)) if unit > 0 else np.inf
+
+
+def _stationarity_scale(candidate: Candidate, ceiling: float) -> tuple[float, float]:
     """The scale of ‖w − Σαyx‖, and the relative rounding of that sum."""
     space = space_of(candidate.svm)
     if not isinstance(space, FeatureSpace):
         return 1.0, 0.0
     terms = np.sqrt(np.einsum("ij,ij->i", space.centred, space.centred)) @ abs(candidate.alpha)
     # The terms may cancel to w = 0, and √(2·objective) ≥ ‖w‖ keeps large ones from hiding an error.
-    scale = min(np.sqrt(candidate.squared_norm) + terms, np.sqrt(2 * _objective_scale(candidate)))
+    objective = min(_objective_scale(candidate), ceiling)
+    scale = min(np.sqrt(candidate.squared_norm) + terms, np.sqrt(2 * objective))
     return float(scale), float(ratio(EPS * terms, scale))

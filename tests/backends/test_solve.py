@@ -187,16 +187,15 @@ def test_to_cvxpy_can_be_solved_by_cvxpy():
     assert svmqp.to_cvxpy(PROBLEM).solve("CLARABEL") == pytest.approx(2.5)
 
 
+@pytest.mark.slow
 def test_maros_meszaros_against_the_published_optima():
-    folder, certified = public_data("maros_meszaros"), 0
+    folder = public_data("maros_meszaros")
     for name, optimum in json.loads((folder / "optima.json").read_text()).items():
-        solution = svmqp.solve(QP.load(folder / f"{name}.npz"), strict=False)
-        if solution.report:
-            certified += 1
-            assert solution.objective == pytest.approx(optimum, rel=1e-5, abs=1e-5), name
-    assert certified >= 36
+        solution = svmqp.solve(QP.load(folder / f"{name}.npz"))
+        assert solution.objective == pytest.approx(optimum, rel=1e-5, abs=1e-5), name
 
 
+@pytest.mark.slow
 @on_every_backend
 @pytest.mark.parametrize("name", ["linear_unscaled", "poly_unscaled"])
 def test_a_dual_whose_Q_has_lost_its_digits_is_refused(backend, name):

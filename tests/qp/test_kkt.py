@@ -84,14 +84,23 @@ def test_units_do_not_change_the_residuals(seed, error):
     ("qp", "x", "lam"),
     [
         (QP(P=[[2]], c=[-2], d=1), 1, None),
-        (QP(c=[1], G=[[-1], [1]], h=[0, 1]), 0, [1, 0]),
-        (QP(P=[[1]], G=[[1]], h=[1]), 0, [0]),
+        (QP(P=[[1]], c=[1], G=[[-1], [1]], h=[0, 1]), 0, [1, 0]),
     ],
 )
 def test_the_scales_survive_an_optimum_of_zero(qp, x, lam):
     assert check_kkt(qp, [x], lam)
     assert check_kkt(qp, [x + 1e-10], lam)
     assert not check_kkt(qp, [x + 1e-3], lam)
+
+
+@pytest.mark.parametrize(
+    ("qp", "lam"),
+    [(QP(c=[1], G=[[-1], [1]], h=[0, 1]), [1, 0]), (QP(P=[[1]], G=[[1]], h=[1]), [0])],
+)
+def test_a_slack_bound_is_no_scale_and_the_report_says_so(qp, lam):
+    assert check_kkt(qp, [0], lam)
+    report = check_kkt(qp, [1e-10], lam)
+    assert not report and "no scale to judge x0" in str(report)
 
 
 @pytest.mark.parametrize("distraction", [{"d": 1e12}, {"h": [-1, 1e15]}])

@@ -104,3 +104,23 @@ def test_a_kernel_is_checked_without_its_features():
     gram = soft_margin(X @ X.T, y, kernel=Precomputed())
     assert check(gram, alpha=model.alpha, b=model.b)
     assert not check(gram, alpha=model.alpha, b=model.b + 1e-3)
+
+
+@pytest.mark.parametrize("heavy", [1e6, 1e9, 1e12])
+@pytest.mark.parametrize("others_too", [False, True])
+def test_points_stuck_at_a_large_C_excuse_no_error_among_the_rest(heavy, others_too):
+    # The two points at 0 cost 2C for any b in [−1, 1]. The rest make w = 1 and b = 0.
+    C = heavy if others_too else [heavy, heavy, 1, 1, 1, 1]
+    svm = soft_margin([0, 0, -2, -1, 1, 2], [-1, 1, -1, -1, 1, 1], C)
+    alpha = [heavy, heavy, 0, 0.5, 0.5, 0]
+    assert check(svm, w=[1], b=0, alpha=alpha)
+    assert not check(svm, w=[1], b=0.9)
+    assert not check(svm, w=[1], b=0.9, alpha=alpha)
+    assert not check(svm, w=[2], b=0, alpha=[heavy, heavy, 0, 1, 1, 0])
+    assert not check(svm, w=[1], b=0, alpha=[heavy, heavy, 0, 0.7, 0.3, 0])
+
+
+def test_no_bound_is_shown_for_an_alpha_that_is_not_feasible():
+    # W = 1 here, above the optimum of 1/2.
+    svm = hard_margin([[0, 0], [2, 0], [3, 1]], [-1, 1, 1])
+    assert "dual objective" not in str(check(svm, w=[1, -1], b=-1, alpha=[1, 2, -1]))
