@@ -5,6 +5,7 @@ shows. Marks and lines grow with matplotlib's font size, and no setting of matpl
 """
 
 from svmqp.plot.algorithms import central_path, convergence, gap, smo_box, smo_step
+from svmqp.plot.answers import coefficients, frontier, problem
 from svmqp.plot.blocks import matrices
 from svmqp.plot.checks import backends, overview, residuals, slackness
 from svmqp.plot.decision import classifier
@@ -31,6 +32,7 @@ __all__ = [
     "central_path",
     "circle",
     "classifier",
+    "coefficients",
     "complexity",
     "convergence",
     "digits",
@@ -39,6 +41,7 @@ __all__ = [
     "distance",
     "dual_function",
     "errors_against_C",
+    "frontier",
     "gap",
     "gram",
     "hulls",
@@ -47,6 +50,7 @@ __all__ = [
     "matrices",
     "overview",
     "points",
+    "problem",
     "quadratic_program",
     "residuals",
     "saddle",

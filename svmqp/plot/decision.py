@@ -10,17 +10,20 @@ from matplotlib.ticker import MaxNLocator
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.plot import marks, regions, style
+from svmqp.plot.answers import problem
 from svmqp.plot.style import GREEN, INK, SIDES, figure_of, weight
+from svmqp.problems import ProblemModel
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.theory.geometry import project_on_plane
+from svmqp.train.named import ProblemCertification
 
 NOT_DRAWABLE = "Nothing to draw: these numbers are NaN or out of range"
 _PAD = 0.15
 
 
 def classifier(
-    model: Model | SVMReport,
+    model: Model | SVMReport | ProblemModel | ProblemCertification,
     *,
     ax: Axes | None = None,
     feature_names: Sequence[str] | None = None,
@@ -30,8 +33,10 @@ def classifier(
 
     Rings grow with α, and squares mark α = C. With one feature the height is f(x). With more than
     two, or where f has no value between the points, it draws the distribution of yf. A report from
-    `check` or `certify` is drawn as the numbers that it judged.
+    `check` or `certify` is drawn as the numbers that it judged. A named problem goes to `problem`.
     """
+    if isinstance(model, ProblemModel | ProblemCertification):
+        return problem(model, ax=ax, feature_names=feature_names, legend=legend)
     model = marks.as_model(model)
     n = marks.dimension(model.svm)
     names = marks.axis_names(model.svm, feature_names) if n in (1, 2) else []

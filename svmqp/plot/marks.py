@@ -11,6 +11,8 @@ from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
 from svmqp.plot import style
 from svmqp.plot.style import INK, PURPLE, SIDES, Side, weight, words
+from svmqp.problems.points import Points
+from svmqp.problems.problem import Problem
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm
@@ -72,20 +74,25 @@ def in_plane(X: np.ndarray) -> np.ndarray:
     return np.pad(X, ((0, 0), (0, 2 - X.shape[1])))
 
 
-def axis_names(svm: SVM, feature_names: Sequence[str] | None) -> list[str]:
+def axis_names(svm: SVM | Points, feature_names: Sequence[str] | None) -> list[str]:
     """A name for each of the one or two features."""
     n = svm.X.shape[1]
+    return checked_names(feature_names, n) or (["x"] if n == 1 else ["x₁", "x₂"])
+
+
+def checked_names(feature_names: Sequence[str] | None, n: int) -> list[str]:
+    """The user's name for each of n features, or none."""
     if feature_names is None:
-        return ["x"] if n == 1 else ["x₁", "x₂"]
+        return []
     names = [feature_names] if isinstance(feature_names, str) else list(feature_names)
     if len(names) != n:
         raise InputError(f"feature_names has {len(names)} entries. Give {n}, one for each feature.")
     return [words(name, 48) for name in names]
 
 
-def class_name(svm: SVM, side: Side) -> str:
+def class_name(svm: SVM | Problem, side: Side) -> str:
     """The legend's entry for a class: its sign, and its label unless the labels are the signs."""
-    labels, sign = svm.classes.tolist(), "y = +1" if side.sign > 0 else "y = −1"
+    labels, sign = np.asarray(svm.classes).tolist(), "y = +1" if side.sign > 0 else "y = −1"
     return sign if labels == [-1, 1] else f"class {words(labels[side.sign > 0], 24)} ({sign})"
 
 

@@ -1,7 +1,7 @@
 """The problems that a course sets beside the SVM. Each file states one primal, and no more."""
 
 from svmqp.problems.answer import ExactProblemSolution, ProblemModel
-from svmqp.problems.catalogue import Entry, entry
+from svmqp.problems.catalogue import CATALOGUE
 from svmqp.problems.enclosing_ball import enclosing_ball
 from svmqp.problems.l1_svm import l1_svm
 from svmqp.problems.lasso import lasso
@@ -30,5 +30,3 @@ __all__ = [
     "squared_hinge",
     "svr",
 ]
-
-CATALOGUE: dict[str, Entry] = {name: entry(globals()[name]) for name in __all__ if name.islower()}

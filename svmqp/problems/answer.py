@@ -1,27 +1,31 @@
 """The answer to a named problem, in floats or in fractions, with an attribute for each block."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, ClassVar
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, frozen
+from svmqp.arrays import ReadOnly, as_positive, frozen
 from svmqp.display.table import Displayed, Table
-from svmqp.display.text import number, vector
-from svmqp.errors import InputError
+from svmqp.display.text import listing, number, printable, vector
+from svmqp.errors import InputError, SolverError
 from svmqp.exact.scaled import in_full, shown, shown_vector
 from svmqp.exact.solution import ABRIDGED, PROVED, ExactQPSolution
+from svmqp.files import PathLike
+from svmqp.kernels.given import KernelLike
+from svmqp.problems.offsets import with_intervals
 from svmqp.problems.problem import Problem
-from svmqp.qp.effort import Effort
+from svmqp.problems.storage import answer_in, contents_of, problem_in
+from svmqp.qp.archive import opened_archive, write_archive
+from svmqp.qp.effort import Effort, effort_of
 from svmqp.qp.expressions import Expression, Objective, Term
-from svmqp.qp.report import OptimalityReport, to_json
+from svmqp.qp.kkt import check_kkt
+from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, to_json
 
 # A multiplier or a value of f this far below the size of its kind is 0 but for rounding.
 _NOISE = 1e-9
-
-NOT_UNIQUE = "is not unique: some optimum has"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -132,6 +136,50 @@ class ProblemModel(Answer, Effort):
         """The objective of the form that was solved."""
         return self.primal_objective if self.form == "primal" else self.dual_objective
 
+    def save(self, path: PathLike) -> None:
+        """Write the problem and the answer to an npz file."""
+        contents = contents_of(self.problem, self.z) | effort_of(self) | {"form": self.form}
+        write_archive(path, self.problem.name, contents)
+
+    @classmethod
+    def load(
+        cls,
+        path: PathLike,
+        *,
+        kernel: KernelLike | None = None,
+        tol: float = DEFAULT_TOL,
+        strict: bool = True,
+    ) -> "ProblemModel":
+        """The model that `save` wrote, checked again. The options are those of `Model.load`.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> from svmqp import fit, problems
+        >>> with TemporaryDirectory() as folder:
+        ...     fit(problems.lasso([1, 2], [2, 4], 5)).save(f"{folder}/model.npz")
+        ...     ProblemModel.load(f"{folder}/model.npz").predict([3]).round(9)
+        array([3.])
+        """
+        tol = as_positive(tol, "tol")
+        with opened_archive(path) as stored:
+            problem = problem_in(stored, kernel)
+            z, form = answer_in(stored, problem), "dual" if stored["form"] == "dual" else "primal"
+            effort = Effort(
+                backend=printable(str(stored["backend"])),
+                status=printable(str(stored["status"])),
+                iterations=None if stored["iterations"] is None else int(stored["iterations"]),
+                seconds=float(stored["seconds"]),
+            )
+        report = check_kkt(problem.primal(), *problem.primal().sparse.split(z), tol=tol)
+        model = model_at(problem, z, report, effort, form, centre=False)
+        if strict and not report.passed:
+            raise SolverError(
+                f"The model in {str(path)!r} fails "
+                f"{listing('', [check.label for check in report.failures])} on its own data. "
+                "Fit it again, or load it with strict=False to see its report.",
+                model,
+            )
+        return model
+
     def to_dict(self) -> dict[str, Any]:
         """The values, the objective and the report as JSON values."""
         figures = to_json({**self.values, "objective": self.objective})
@@ -175,6 +223,25 @@ class ExactProblemSolution(Answer):
         return [self.problem.title, *lines, *abridged, *self.notes, PROVED]
 
 
+def model_at(
+    problem: Problem,
+    z: np.ndarray,
+    report: OptimalityReport,
+    effort: Effort,
+    form: str,
+    *,
+    centre: bool,
+) -> ProblemModel:
+    """The model for z = (x, λ, ν). `centre` moves an offset to the middle of its interval."""
+    z, report, intervals = with_intervals(problem, z, report, centre)
+    with np.errstate(all="ignore"):  # an answer that failed may hold NaN
+        values = values_of(problem, problem.unknowns(z), exact=False) | intervals
+    report = replace(report, title=problem.title)
+    return ProblemModel(
+        problem=problem, values=values, report=report, z=frozen(z), form=form, **effort_of(effort)
+    )
+
+
 def values_of(problem: Problem, unknowns: Mapping[str, Any], exact: bool) -> dict[str, Any]:
     """The unknowns with all that follows from them. w may be missing: K then does its work."""
     values, weights, points = dict(unknowns), problem.weights, problem.points
@@ -194,12 +261,6 @@ def values_of(problem: Problem, unknowns: Mapping[str, Any], exact: bool) -> dic
         if isinstance(value, np.ndarray):
             values[name] = tuple(value.tolist()) if exact else frozen(value + 0)
     return values
-
-
-def interval_note(symbol: str, low: Any, high: Any) -> str:
-    """The sentence for an offset that is not unique."""
-    ends = [shown(end) if isinstance(end, Fraction) else number(end) for end in (low, high)]
-    return f"{symbol} {NOT_UNIQUE} each value from {ends[0]} to {ends[1]}."
 
 
 def _written(value: Any) -> Any:

@@ -1,10 +1,15 @@
 """What each named problem takes, read from the signature of its function."""
 
+import copy
 import inspect
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Literal, NamedTuple, ParamSpec
 
 from svmqp.problems.problem import Problem
+
+Arguments = ParamSpec("Arguments")
 
 
 class Entry(NamedTuple):
@@ -18,7 +23,28 @@ class Entry(NamedTuple):
     parameters: dict[str, Any]
 
 
-def entry(function: Callable[..., Problem]) -> Entry:
+CATALOGUE: dict[str, Entry] = {}
+
+
+def named(function: Callable[Arguments, Problem]) -> Callable[Arguments, Problem]:
+    """Enter a function in the catalogue. Its problems remember it, and a copy of its arguments."""
+
+    @wraps(function)
+    def build(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Problem:
+        problem = function(*args, **kwargs)
+        bound = inspect.signature(function).bind(*args, **kwargs)
+        bound.apply_defaults()
+        kept = {
+            name: value if name == "kernel" else copy.deepcopy(value)
+            for name, value in bound.arguments.items()
+        }
+        return replace(problem, function=build, arguments=kept)
+
+    CATALOGUE[function.__name__] = _entry(build)
+    return build
+
+
+def _entry(function: Callable[..., Problem]) -> Entry:
     """A problem learns from labels if it takes y, and from numbers if it takes t."""
     arguments = inspect.signature(function).parameters
     parameters = {

@@ -11,6 +11,7 @@ from svmqp.arrays import as_floats
 from svmqp.display.text import number
 from svmqp.errors import InputError
 from svmqp.kernels.given import KernelLike
+from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     OUTSIDE_INSIDE,
     is_hard,
@@ -18,7 +19,7 @@ from svmqp.problems.inputs import (
     up_to,
 )
 from svmqp.problems.points import LINEAR, points_of
-from svmqp.problems.problem import Problem, named
+from svmqp.problems.problem import Problem
 from svmqp.qp.expressions import half_square, total, variable
 from svmqp.qp.formulation import minimise, nonnegative, rows
 

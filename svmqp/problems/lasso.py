@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     numbers,
     parameter,
 )
 from svmqp.problems.points import points_of
-from svmqp.problems.problem import Problem, named
+from svmqp.problems.problem import Problem
 from svmqp.qp.expressions import half_square, total, variable
 from svmqp.qp.formulation import minimise, nonnegative, rows
 

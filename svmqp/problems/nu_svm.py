@@ -4,12 +4,13 @@ from fractions import Fraction
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
+from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     labels,
     share,
 )
 from svmqp.problems.points import LINEAR, points_of
-from svmqp.problems.problem import Problem, named
+from svmqp.problems.problem import Problem
 from svmqp.qp.expressions import half_square, total, variable
 from svmqp.qp.formulation import minimise, nonnegative, rows
 

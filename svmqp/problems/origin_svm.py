@@ -3,13 +3,14 @@
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
+from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     is_hard,
     labels,
     prices,
 )
 from svmqp.problems.points import LINEAR, points_of
-from svmqp.problems.problem import Problem, named
+from svmqp.problems.problem import Problem
 from svmqp.qp.expressions import as_expression, half_square, total, variable
 from svmqp.qp.formulation import minimise, nonnegative, rows
 

@@ -137,5 +137,7 @@ def _factor(kernel: Kernel, K: np.ndarray) -> np.ndarray:
                 f"{number(eigenvalue)} along {vector(direction)}. Choose another kernel.",
                 Curvature(eigenvalue, frozen(direction)),
             )
-    Phi, _ = pivoted_cholesky(K, noise / 16)
+    # A repeated point gets the very same row, and not one that differs by rounding.
+    _, distinct, twins = np.unique(K, axis=0, return_index=True, return_inverse=True)
+    Phi = pivoted_cholesky(K[np.ix_(distinct, distinct)], noise / 16)[0][twins.ravel()]
     return frozen(Phi if Phi.size else np.zeros((len(K), 1)))

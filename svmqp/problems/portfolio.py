@@ -3,13 +3,14 @@
 from typing import Any
 
 from svmqp.errors import InputError
+from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     covariance_matrix,
     numbers,
     scalar,
     shown,
 )
-from svmqp.problems.problem import Problem, Result, named
+from svmqp.problems.problem import Problem, Result
 from svmqp.qp.expressions import half_square, total, variable
 from svmqp.qp.formulation import minimise, nonnegative, rows
 

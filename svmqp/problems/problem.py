@@ -1,11 +1,9 @@
 """A named problem: its primal in symbols, and what its answer means."""
 
-import copy
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, wraps
-from typing import Any, ParamSpec
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -25,7 +23,6 @@ from svmqp.svm.formulations import require_explicit_size
 
 # A formula in the variables, or a function of the values found so far, by name.
 Result = Expression | Objective | Callable[[Mapping[str, Any]], Any]
-Arguments = ParamSpec("Arguments")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -153,20 +150,3 @@ class Problem(ReadOnly):
     @cached_property
     def _dual(self) -> ReducedDual:
         return dual_of(self.primal(), self.derivation)
-
-
-def named(function: Callable[Arguments, Problem]) -> Callable[Arguments, Problem]:
-    """Make a function's problems remember it, and a copy of its arguments."""
-
-    @wraps(function)
-    def build(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Problem:
-        problem = function(*args, **kwargs)
-        bound = inspect.signature(function).bind(*args, **kwargs)
-        bound.apply_defaults()
-        kept = {
-            name: value if name == "kernel" else copy.deepcopy(value)
-            for name, value in bound.arguments.items()
-        }
-        return replace(problem, function=build, arguments=kept)
-
-    return build

@@ -39,7 +39,10 @@ def load_model(path: PathLike, kernel: KernelLike | None, tol: float) -> dict[st
     """The fields of a model, with a report that is computed from the stored data."""
     with opened_archive(path) as stored:
         if stored["problem"] != "svm":
-            raise InputError(f"It holds a model of {stored['problem']!r:.40}, and not of an SVM.")
+            raise InputError(
+                f"It holds a model of {stored['problem']!r:.40}, and not of an SVM. "
+                "Use svmqp.problems.ProblemModel.load."
+            )
         if stored["form"] not in ("primal", "dual"):
             raise ValueError("the form is unknown")
         report = judge(_answer(_problem(stored, kernel), stored), tol)

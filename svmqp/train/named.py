@@ -11,15 +11,17 @@ from svmqp.backends.attempts import OUT_OF_TIME, certified
 from svmqp.backends.claim import Settings
 from svmqp.backends.solve import Solution, solve
 from svmqp.errors import InfeasibleError, SolverError, UnboundedError
-from svmqp.problems.answer import NOT_UNIQUE, ProblemModel, interval_note, values_of
+from svmqp.problems.answer import ProblemModel, model_at
+from svmqp.problems.offsets import NOT_UNIQUE
 from svmqp.problems.problem import Problem
 from svmqp.qp.certificates import raise_if_unsolvable
-from svmqp.qp.duality import derive_dual
-from svmqp.qp.effort import Effort, effort_of
+from svmqp.qp.duality import Derivation, derive_dual
+from svmqp.qp.expressions import Objective, Square, variable
+from svmqp.qp.formulation import Formulation, rows
 from svmqp.qp.kkt import check_kkt
-from svmqp.qp.optima import extreme_moves
 from svmqp.qp.problem import ReducedDual, dual_of
 from svmqp.qp.report import OptimalityReport
+from svmqp.qp.symbols import Coefficient
 from svmqp.train.certify_qp import in_section
 
 _ADVICE = "Try scaling the data, the other form, or another back-end"
@@ -83,42 +85,6 @@ def certify_problem(problem: Problem, options: Mapping[str, Any]) -> ProblemCert
     )
 
 
-def model_at(
-    problem: Problem,
-    z: np.ndarray,
-    report: OptimalityReport,
-    effort: Effort,
-    form: str,
-    *,
-    centre: bool,
-) -> ProblemModel:
-    """The model for z = (x, λ, ν). `centre` moves an offset to the middle of its interval."""
-    M, intervals, shift = problem.primal().sparse, {}, None
-    for block in problem.offsets:
-        j = problem.places[block.name].start
-        moves = extreme_moves(M, z, j) if report.passed else [np.zeros(len(M.c))] * 2
-        low, high = (
-            float(end if move is None else z[j] + move[j])
-            for move, end in zip(moves, (-np.inf, np.inf), strict=True)
-        )
-        intervals[f"{block.name}_interval"] = (low, high)
-        if high - low > 1e-9 * abs(z[j]):
-            report = report.with_remarks(interval_note(block.symbol, low, high))
-            ends = [move for move in moves if move is not None]
-            shift = np.mean(ends, axis=0) if shift is None and ends else shift
-    if centre and shift is not None:
-        moved = z + np.pad(shift, (0, len(z) - len(shift)))
-        if again := check_kkt(problem.primal(), *M.split(moved), tol=report.checks[0].tolerance):
-            z, report = moved, again.with_remarks(*report.remarks)
-    with np.errstate(all="ignore"):  # an answer that failed may hold NaN
-        values = values_of(problem, problem.unknowns(z), exact=False) | intervals
-    z.flags.writeable = False
-    report = replace(report, title=problem.title)
-    return ProblemModel(
-        problem=problem, values=values, report=report, z=z, form=form, **effort_of(effort)
-    )
-
-
 def _through_the_dual(
     problem: Problem, options: Mapping[str, Any]
 ) -> tuple[Solution, np.ndarray, OptimalityReport]:
@@ -146,5 +112,28 @@ def _through_the_dual(
 def _duals(problem: Problem) -> Iterator[ReducedDual]:
     """The textbook dual where it has K. Then one without Q, which squares the condition number."""
     if problem.points is not None and not problem.points.explicit:
-        yield problem.dual()
+        yield dual_of(problem.primal(), _with_one_K(problem))
     yield dual_of(problem.primal(), derive_dual(problem.formulation, substitute=False))
+
+
+def _with_one_K(problem: Problem) -> Derivation:
+    """The textbook dual. A β of several blocks, as α − α* is, becomes a variable of its own."""
+    derivation, points = problem.derivation, problem.points
+    if points is None or problem.weights is None or len(problem.coefficients.terms) == 1:
+        return derivation
+    dual, beta = derivation.dual, variable("beta", len(points))
+    w = beta.after(Coefficient.of(points.features.symbol).T, problem.weights.size)
+    # Rule 1 gave w = −W⁻¹q and the square ½qᵀW⁻¹q, which is ½wᵀWw.
+    squares = tuple(
+        Square(w, W.inverse())
+        if points.features.symbol in inside.terms[0][0].symbols()
+        else Square(inside, W)
+        for inside, W in dual.objective.squares
+    )
+    defined = rows("β{} defined", beta.equals(problem.coefficients), "price of β")
+    lifted = Formulation(
+        Objective(squares, dual.objective.linear),
+        (*dual.variables, beta.block),
+        (*dual.constraints, defined),
+    )
+    return replace(derivation, dual=lifted)

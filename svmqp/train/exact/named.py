@@ -9,7 +9,8 @@ from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.exact import ExactQPSolution, solve_qp
 from svmqp.exact.scaled import require_at_most
 from svmqp.exact.solve import MAX_VARIABLES
-from svmqp.problems.answer import ExactProblemSolution, interval_note, values_of
+from svmqp.problems.answer import ExactProblemSolution, values_of
+from svmqp.problems.offsets import interval_note
 from svmqp.problems.problem import Problem
 from svmqp.qp.certificates import Farkas
 from svmqp.svm.points import is_rational

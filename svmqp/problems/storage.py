@@ -1,0 +1,67 @@
+"""What a saved model of a named problem holds: its arguments and its answer, and no verdict."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from svmqp.arrays import as_finite, as_floats, as_vector
+from svmqp.errors import InputError
+from svmqp.kernels.given import KernelLike
+from svmqp.kernels.stored import kernel_from_values, kernel_to_values
+from svmqp.problems.catalogue import CATALOGUE
+from svmqp.problems.problem import Problem
+
+
+def contents_of(problem: Problem, z: np.ndarray) -> dict[str, Any]:
+    """Each argument as "given C", and each block of z = (x, λ, ν) as "found alpha"."""
+    given, points = dict(problem.arguments), problem.points
+    if points is not None:
+        typed = points.gram.inputs[0].given if points.gram.inputs else points.X
+        given |= {"X": typed}
+    if "y" in given and problem.target and problem.classes is not None:
+        given["y"] = problem.classes[(problem.target.value({}) > 0).astype(int)]
+        given["positive"] = problem.classes.tolist()[1]
+    contents = {f"given {name}": _plain(value) for name, value in given.items() if name != "kernel"}
+    if points is not None:
+        contents |= {"kernel": kernel_to_values(points.kernel), "columns": points.columns}
+    return contents | {f"found {name}": z[problem.places[name]] for name in _kept(problem)}
+
+
+def problem_in(stored: Mapping[str, Any], kernel: KernelLike | None) -> Problem:
+    """The problem, built again from its arguments. `kernel` is the user's own, if it was one."""
+    if stored["problem"] not in CATALOGUE:
+        advice = "Use svmqp.Model.load" if stored["problem"] == "svm" else "Upgrade svmqp"
+        raise InputError(f"It holds a model of {stored['problem']!r:.40}. {advice}.")
+    entry = CATALOGUE[stored["problem"]]
+    given = {key[6:]: value for key, value in stored.items() if key.startswith("given ")}
+    if "kernel" in entry.parameters:
+        given["kernel"] = kernel_from_values(stored["kernel"], kernel)
+    problem = entry.function(**given)
+    if problem.points is not None and stored["columns"] is not None:
+        vars(problem.points).update(columns=tuple(stored["columns"]))
+    return problem
+
+
+def answer_in(stored: Mapping[str, Any], problem: Problem) -> np.ndarray:
+    """z = (x, λ, ν) of the primal."""
+    found, places = {}, problem.places
+    for name in _kept(problem):
+        size = places[name].stop - places[name].start
+        found[name] = as_finite(as_vector(stored[f"found {name}"], name, size, "to match"), name)
+    for name in places.keys() - found.keys():
+        found[name] = problem.derivation.recovery[name].value(found)
+    return np.concatenate([found[name] for name in places])
+
+
+def _kept(problem: Problem) -> list[str]:
+    """Another machine may factor K otherwise, so a w in those coordinates is not stored."""
+    hidden = problem.weights if problem.points and not problem.points.explicit else None
+    return [name for name in problem.places if not hidden or name != hidden.name]
+
+
+def _plain(value: Any) -> Any:
+    if sp.issparse(value):
+        return as_floats(value, "A matrix")
+    return np.asarray(value) if np.ndim(value) or hasattr(value, "shape") else value
