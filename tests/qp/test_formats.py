@@ -219,6 +219,12 @@ def test_as_windows_saves_them(load, text, encoding):
 def test_other_spellings(load):
     assert_is(load(gzip.compress(MPS.encode()), "mps.gz"), PLAN)
     assert_is(load(MPS.replace("OBJSENSE\n    MAX", "OBJSENSE MAXIMIZE"), "mps"), PLAN)
+    assert_is(load(MPS.replace("OBJSENSE\n    MAX", "*SENSE:Maximize"), "mps"), PLAN)
+    assert load("min\n x(1,2)\nend", "lp").variable_names == ("x(1,2)",)
+    fixed = ["NAME", "ROWS", " N  COST", " L  MY ROW", "COLUMNS"]
+    fixed += ["    X ONE     COST               1.0   MY ROW             2.0", "RHS"]
+    fixed += ["    RHS       MY ROW             4.0", "ENDATA"]
+    assert load("\n".join(fixed), "mps").inequality_names == ("MY ROW", "X ONE ≥ 0")
     whole = MPS.replace("QUADOBJ", "QMATRIX").replace("    y  y", "    y  x   1\n    y  y")
     assert_is(load(whole, "mps"), PLAN)
     assert_is(load("min\n x + x\nst\n x >= 1\nend", "lp"), {"c": [2], "h": [-1, 0]})
@@ -237,6 +243,13 @@ def test_other_spellings(load):
         (MPS, "wood     2", "wood     1e-13", "1e-13"),
         (MPS, "ENDATA", "QCMATRIX wood\n    x x 1\nENDATA", "(?i)quadratic"),
         (MPS, "ENDATA", "", "cannot be read whole"),
+        (MPS, "wood     2", "wood", "Line 16 ends in 'wood'"),
+        (MPS, "    y  y", "    y  x   1\n    y  y", "one triangle"),
+        (MPS, "QUADOBJ", "ENDATA\nNAME plan\nQUADOBJ", "after ENDATA"),
+        (MPS, "ROWS\n N  profit", "OBJNAME\n cost\nROWS\n N profit\n N cost", "another objective"),
+        (LP, "3 x +", "x/2 +", "'x/2' would be the name"),
+        (LP, "3 x +", "x² +", "would be the name"),
+        (LP, "3 x + 2 y", "3(x + y)", "would be the name"),
         (LP, "End", "General\n y\nEnd", "variable y integer"),
         (LP, "x >= 1\n bal", "x + 2 >= 1\n bal", "constant.*line 6"),
         (LP, "x >= 1\n bal", "[ x^2 ] <= 1\n bal", "(?i)quadratic"),

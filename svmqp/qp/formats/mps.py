@@ -11,11 +11,12 @@ import scipy.sparse as sp
 
 from svmqp.display.text import listing, printable
 from svmqp.errors import InputError
+from svmqp.qp.formats.doubts import refuse_doubtful_mps, refuse_formulas_as_names
 from svmqp.qp.formats.statement import Statement, two_sided_rows
 
 # HiGHS reads on after most faults, and leaves a part of the problem out. So each warning is a
 # refusal, except these, which lose nothing.
-_HARMLESS = re.compile(r"switching to fixed format|inconsistent bounds|summed|more than once")
+_HARMLESS = re.compile(r"fixed format|with spaces|inconsistent bounds|summed|more than once")
 # HiGHS takes some spellings of a maximum for a minimum. The comment is how PuLP writes the sense.
 _MAXIMUM = re.compile(r"(?im)^[ \t]*(OBJSENSE\s+|\*SENSE:)MAX")
 _OPTIONS = {"log_to_console": False, "small_matrix_value": 1e-12, "large_matrix_value": np.inf}
@@ -42,9 +43,9 @@ def read_program(text: str, suffix: str) -> Statement:
     lb, ub = np.array(lp.col_lower_), np.array(lp.col_upper_)
     if suffix == "mps":
         _restore_ranges(lower, upper)
-        _refuse_negative_upper_bounds(
-            text, [names[j] for j in np.flatnonzero((lb == 0) & (ub < 0))]
-        )
+        refuse_doubtful_mps(text, (names[j] for j in np.flatnonzero((lb == 0) & (ub < 0))))
+    else:
+        refuse_formulas_as_names(names)
 
     maximises = lp.sense_.name == "kMaximize" or (suffix == "mps" and bool(_MAXIMUM.search(text)))
     sign = -1 if maximises else 1
@@ -118,12 +119,3 @@ def _restore_ranges(lower: np.ndarray, upper: np.ndarray) -> None:
         for side in (lower, upper):
             if float(f"{side[i]:.15g}") != side[i]:
                 side[i] = round(float(side[i]), places)
-
-
-def _refuse_negative_upper_bounds(text: str, names: list[str]) -> None:
-    stated = set(re.findall(r"(?m)^\s*LO\s.*?(\S+)\s+\S+\s*$", text)) if names else set()
-    if unclear := [name for name in names if name not in stated]:
-        raise InputError(
-            f"The variable {unclear[0]!r} has a negative upper bound and no lower one, which some "
-            "solvers take for 0 and others for −inf. Add a line MI or LO for it under BOUNDS."
-        )
