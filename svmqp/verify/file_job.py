@@ -1,141 +1,100 @@
-"""Verifying the problem in a user's file."""
+"""Verifying the problem in a user's file. An SVM, a QP and a named problem all go this way."""
 
-import json
 from argparse import Namespace
-from fractions import Fraction
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
-
 import svmqp
-from svmqp.arrays import as_positive
-from svmqp.data import Dataset, read
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.display.text import number
 from svmqp.errors import InputError, SolverError
-from svmqp.kernels import RBF, Kernel, Linear, Polynomial, Precomputed, Sigmoid
+from svmqp.files import decode
+from svmqp.qp.formats import MAX_TEXT_BYTES, naming, parse_object
 from svmqp.qp.report import short
-from svmqp.svm.conditions import SVMReport
-from svmqp.verify.arguments import READER_OPTIONS
-from svmqp.verify.outcome import Outcome, run_backend, run_document
-
-MAX_SOLUTION_BYTES = 64 * 2**20
-
-_KERNELS: dict[str, tuple[type[Kernel], tuple[str, ...]]] = {
-    "linear": (Linear, ()),
-    "poly": (Polynomial, ("gamma", "degree", "coef0")),
-    "rbf": (RBF, ("gamma",)),
-    "sigmoid": (Sigmoid, ("gamma", "coef0")),
-    "precomputed": (Precomputed, ()),
-}
-_SCALERS = {
-    "standard": (StandardScaler, "mean 0 and variance 1"),
-    "minmax": (MinMaxScaler, "the range [0, 1]"),
-}
+from svmqp.verify.subject import Subject
+from svmqp.verify.verification import SOLUTION, Run, Verification, run_backend
 
 
-def verify_file(args: Namespace, backends: list[str], notes: list[str]) -> Outcome:
-    """Read, solve and check. How the file was read goes into `notes`, which outlive an error."""
-    options = {name: getattr(args, name) for name in READER_OPTIONS}
-    data = read(args.file, **{name: value for name, value in options.items() if value is not None})
-    notes += data.notes
-    svm = _problem(data, args, notes)
-
-    runs: dict[str, SVMReport | SolverError] = {}
-    if args.solution:
-        answer = _read_solution(args.solution)
-        runs["solution"] = svmqp.check(svm, answer, offset=args.offset or "plus", tol=args.tol)
-    exact = svmqp.solve_exact(svm) if args.exact else None
-    runs |= {name: run_backend(svm, name, args) for name in backends}
-    reports = [run for run in runs.values() if isinstance(run, SVMReport)]
-    if not reports and exact is None:
-        raise SolverError(" ".join(map(str, runs.values())))
+def verify_file(subject: Subject, args: Namespace, backends: list[str]) -> Verification:
+    """Judge each solution, prove the optimum if that is asked for, and certify on each back-end."""
+    problem = subject.problem
+    runs = [_judge(problem, name, args) for name in dict.fromkeys(args.solution or ())]
+    limit = {} if args.time_limit is None else {"time_limit": args.time_limit}
+    exact = svmqp.solve_exact(problem, **limit) if args.exact else None
+    runs += [run_backend(problem, name, args) for name in backends]
+    answered = [run for run in runs if run.report is not None]
+    if not answered and exact is None:
+        raise SolverError(" ".join(str(run.error) for run in runs))
 
     # The first report is shown in full, and any other only if it has a failure to show.
-    blocks: list[str | Table] = [*notes, ""]
-    for run in runs.values():
-        if isinstance(run, SolverError):
-            blocks.append(str(run))
-        elif run is reports[0] or not run.passed:
-            blocks += run.blocks()
+    blocks: list[str | Table] = [*subject.notes, ""]
+    for run in runs:
+        if run.report is None:
+            blocks.append(str(run.error))
+        elif run is answered[0] or not run.passed:
+            blocks += run.report.blocks()
     if len(runs) > 1:
         blocks.append(_side_by_side(runs))
-    extras = [] if exact is None else ["", *exact.blocks()]
-    document = {"input": notes, "runs": [run_document(*item) for item in runs.items()]}
-    return Outcome(
-        passed=len(reports) == len(runs) and all(reports) and (not exact or exact.report.passed),
-        blocks=blocks + extras,
-        document=document | ({} if exact is None else {"exact": exact.to_dict()}),
-        data=data,
-        notes=notes,
-        reports=reports,
-        extras=extras,
+    proof = [] if exact is None else ["", *exact.blocks()]
+    blocks += proof
+    document: dict[str, Any] = {"input": subject.notes, "runs": [run.document() for run in runs]}
+    if exact is not None:
+        document["exact"] = exact.to_dict()
+    if subject.maximises:
+        minima = [exact.objective] if exact is not None and exact.report else []
+        minima += [run.report.primal_objective for run in runs if run.passed]
+        document["maximum"] = 0 - minima[0] if minima else None
+        blocks += [f"The maximum of the file's objective is {number(-m, 9)}." for m in minima[:1]]
+    passed = all(run.passed for run in runs) and (exact is None or exact.report.passed)
+    return Verification(
+        passed=passed, blocks=blocks, document=document, subject=subject, runs=answered, proof=proof
     )
 
 
-def _problem(data: Dataset, args: Namespace, notes: list[str]) -> svmqp.SVM:
-    if data.positive is None and len(classes := np.unique(data.y)) > 2:
-        raise InputError(
-            f"The column {data.label_name!r} has {len(classes)} classes, and an SVM separates two. "
-            f"Set one against the rest, as in --positive {classes[0]}, or choose another --label."
-        )
-    X = data.X
-    if args.scale and args.kernel == "precomputed":
-        raise InputError("--scale would spoil a precomputed Gram matrix. Leave it out.")
-    if args.scale:
-        scaler, effect = _SCALERS[args.scale]
-        X = scaler().fit_transform(X)
-        notes.append(f"Each feature was scaled to {effect}; w and b refer to the scaled features.")
-        if args.exact:
-            notes.append("Scaling rounds to float64, so the exact proof is for the rounded values.")
-    C = np.inf if args.hard else 1.0 if args.C is None else args.C
-    kernel = _kernel(args, X.shape[1], notes)
-    svm = svmqp.soft_margin(X, data.y, C, kernel=kernel, positive=data.positive)
-    return svm.projected() if args.project else svm
+def _judge(problem: Any, name: str, args: Namespace) -> Run:
+    answer = _read_solution(name, problem)
+    offset = {"offset": args.offset} if args.offset else {}
+    with naming(name):
+        report = svmqp.check(problem, answer, tol=args.tol, **offset)
+    if len(args.solution) > 1:
+        report = replace(report, title=f"{name}: {report.title}")
+    return Run(SOLUTION, report, file=name)
 
 
-def _kernel(args: Namespace, n: int, notes: list[str]) -> Kernel:
-    name = args.kernel or "linear"
-    kind, takes = _KERNELS[name]
-    if args.gamma is not None:
-        as_positive(args.gamma, "gamma")
-    parameters: dict[str, Any] = {}
-    if "gamma" in takes:
-        parameters["gamma"] = Fraction(1, n) if args.exact else 1 / n
-    for parameter in ("gamma", "degree", "coef0"):
-        if (value := getattr(args, parameter)) is not None and parameter in takes:
-            parameters[parameter] = value
-        elif value is not None:
-            notes.append(f"--{parameter} has no effect on the {name} kernel.")
-    return kind(**parameters)
-
-
-def _read_solution(name: str) -> dict[str, Any]:
-    example = 'Write it as {"w": [1, 0], "b": -1}, with any of w, b, alpha and xi.'
+def _read_solution(name: str, problem: Any) -> dict[str, Any]:
     try:
         with Path(name).open("rb") as file:
-            content = file.read(MAX_SOLUTION_BYTES + 1)
-        if len(content) > MAX_SOLUTION_BYTES:
-            raise ValueError("it is past the limit of 64 MiB")
-        # From bytes, json recognises UTF-8 with a byte order mark and UTF-16.
-        answer = json.loads(content)
-    except (OSError, ValueError, RecursionError) as error:
-        raise InputError(f"Cannot read {name!r} as JSON: {error}. {example}") from error
-    if not isinstance(answer, dict):
-        raise InputError(f"{name!r} does not hold a JSON object. {example}")
-    return answer
+            content = file.read(MAX_TEXT_BYTES + 1)
+        if len(content) > MAX_TEXT_BYTES:
+            raise ValueError(f"it is past the limit of {MAX_TEXT_BYTES // 2**20} MiB")
+        return parse_object(decode(content)[0])
+    except (OSError, ValueError) as error:
+        example = (
+            '{"x": [1, "1/2"]}, with any of x, lam and nu'
+            if isinstance(problem, svmqp.QP)
+            else '{"w": [1, 0], "b": -1}, with any of the unknowns and their multipliers'
+        )
+        raise InputError(
+            f"Cannot read {name!r} as JSON: {error}. Write it as {example}."
+        ) from error
 
 
-def _side_by_side(runs: dict[str, SVMReport | SolverError]) -> Table:
+def _side_by_side(runs: list[Run]) -> Table:
+    documents = [run.document() for run in runs]
+    shown = {"primal": "primal_objective", "dual": "dual_objective", "worst residual": ""}
+    shown |= {
+        column: key
+        for column, key in (("b", "b"), ("support", "n_support"))
+        if any(document[key] is not None for document in documents)
+    }
     rows = []
-    for name, run in runs.items():
-        figures = [""] * 5
-        if isinstance(run, SVMReport):
-            support = run.candidate.support.sum()
-            objectives = (number(run.primal_objective, 9), number(run.dual_objective, 9))
-            figures = [*objectives, short(run.worst), number(run.candidate.b), str(support)]
-        rows.append((name, *figures, PASS if isinstance(run, SVMReport) and run else FAIL))
-    columns = ("back-end", "primal", "dual", "worst residual", "b", "support", "verdict")
-    return Table(columns, tuple(rows), "Side by side")
+    for run, document in zip(runs, documents, strict=True):
+        worst = "" if run.report is None else short(run.report.worst)
+        figures = [_figure(document[key]) if key else worst for key in shown.values()]
+        rows.append((run.file or run.backend, *figures, PASS if run.passed else FAIL))
+    return Table(("back-end", *shown, "verdict"), tuple(rows), "Side by side")
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else number(value, 9)

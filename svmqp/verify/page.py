@@ -1,27 +1,30 @@
-"""The files that the command writes: a picture, and one self-contained HTML page."""
+"""The page of --report: one self-contained file of HTML."""
 
 import base64
-import io
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from svmqp import __version__, plot
+from svmqp import __version__
+from svmqp.backends.solve import Solution
+from svmqp.data import Dataset
 from svmqp.display.table import Table, as_html
 from svmqp.display.text import number, printable
 from svmqp.errors import InputError
-from svmqp.files import atomic_path
-from svmqp.qp.problem import augmented
+from svmqp.problems import ProblemModel
+from svmqp.qp.problem import QP, augmented
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
-from svmqp.train.certify import Certification
-from svmqp.verify.outcome import Outcome
+from svmqp.verify import picture
+from svmqp.verify.advice import with_flags
+from svmqp.verify.verification import Verification
 
 MOST_POINTS = 1000
 MOST_COLUMNS = 30
+_FORMS = ("primal", "dual")
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 68em; margin: 2em auto; padding: 0 1em }
@@ -35,24 +38,18 @@ tbody tr:nth-child(even) { background: #f5f5f5 }
 """
 
 
-def save_plot(outcome: Outcome, path: str) -> None:
-    """The classifier and its checks, in the format that the suffix names."""
-    picture = _picture(outcome, Path(path).suffix[1:].lower())
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(picture)
-
-
-def save_page(outcome: Outcome, path: str) -> None:
+def render(verification: Verification, suffix: str) -> bytes:
     """The data, the matrices, both solutions and every check."""
-    picture = base64.b64encode(_picture(outcome, "png")).decode()
-    title = escape(printable(f"SVM report: {outcome.data.name}"))
-    verdict = "Every check passed." if outcome.passed else "Not every check passed."
+    subject, reports = verification.subject, [run.report for run in verification.runs]
+    image = base64.b64encode(picture.render(verification, ".png")).decode()
+    title = escape(printable(f"Report: {subject.name}"))
+    verdict = "Every check passed." if verification.passed else "Not every check passed."
     sections: dict[str, Sequence[str | Table]] = {
-        "Checks": [block for report in outcome.reports for block in report.blocks()],
-        "Solutions": [block for report in outcome.reports for block in _solutions(report)],
-        "Exact proof": outcome.extras,
-        "Matrices": _matrices(outcome.reports[0]),
-        "Data": [*outcome.notes, _data(outcome)],
+        "Checks": [with_flags(block) for report in reports for block in report.blocks()],
+        "Solutions": [block for report in reports for block in _solutions(report)],
+        "Exact proof": verification.proof,
+        "Matrices": _matrices(subject.problem),
+        "Data": [*subject.notes, *([] if subject.data is None else [_data(subject.data)])],
     }
     body = "\n".join(
         f"<h2>{heading}</h2>\n{as_html(blocks, MOST_POINTS)}"
@@ -63,53 +60,70 @@ def save_page(outcome: Outcome, path: str) -> None:
         f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>\n'
         f'<meta name="generator" content="svmqp {__version__}"><style>{_STYLE}</style></head>\n'
         f"<body><h1>{title}</h1>\n<p><b>{verdict}</b></p>\n"
-        f'<img alt="The classifier and its checks" src="data:image/png;base64,{picture}">\n'
+        f'<img alt="The answer and its checks" src="data:image/png;base64,{image}">\n'
         f"{body}\n</body></html>\n"
     )
-    with atomic_path(path) as scratch:
-        scratch.write_text(page, encoding="utf-8")
+    return page.encode()
 
 
-def _picture(outcome: Outcome, file_format: str) -> bytes:
-    buffer = io.BytesIO()
-    figure = plot.overview(outcome.reports[0], feature_names=outcome.data.feature_names)
-    figure.savefig(buffer, format=file_format, dpi=110)
-    return buffer.getvalue()
-
-
-def _solutions(report: SVMReport) -> Sequence[str | Table]:
-    if isinstance(report, Certification):
-        models = {f"The {m.form} on {m.backend}": m for m in (report.primal, report.dual)}
+def _solutions(report: Any) -> Sequence[str | Table]:
+    if hasattr(report, "primal"):
+        answers = {f"The {form} on {report.backend}": getattr(report, form) for form in _FORMS}
+    elif isinstance(report, SVMReport):
+        answers = {"Your solution": Model(report=report, form="primal", backend="", status="")}
     else:
-        models = {"Your solution": Model(report=report, form="primal", backend="", status="")}
-    blocks: list[str | Table] = []
-    for name, model in models.items():
-        blocks.append(f"{name}: objective {number(model.objective, 9)}, {model.summary()}.")
-        if model.w is not None and len(model.w) > 6:
-            blocks.append(f"w = ({', '.join(map(number, model.w[:MOST_POINTS]))})")
-        blocks.append(replace(model.points(), title=name))
-    return blocks
+        return []
+    return [block for name, answer in answers.items() for block in _answer(name, answer)]
 
 
-def _matrices(report: SVMReport) -> Sequence[str | Table]:
-    svm = report.candidate.svm
-    blocks: list[str | Table] = ["Each QP is: minimise ½xᵀPx + cᵀx subject to Gx ≤ h, Ax = k."]
-    for name, build in (("primal", svm.primal), ("dual", svm.dual)):
+def _answer(name: str, answer: Any) -> Sequence[str | Table]:
+    heading = f"{name}: objective {number(answer.objective, 9)}"
+    if isinstance(answer, Solution):
+        return [f"{heading}.", *_unknowns(answer.qp, np.r_[answer.x, answer.lam, answer.nu])]
+    blocks: list[str | Table] = [f"{heading}, {answer.summary()}."]
+    if isinstance(answer, ProblemModel):
+        return [*blocks, *_unknowns(answer.problem.primal(), answer.z)]
+    if answer.w is not None and len(answer.w) > 6:
+        blocks.append(f"w = ({', '.join(map(number, answer.w[:MOST_POINTS]))})")
+    return [*blocks, replace(answer.points(), title=name)]
+
+
+def _unknowns(qp: QP, z: np.ndarray) -> list[Table]:
+    x, lam, nu = qp.sparse.split(z)
+    slack = qp.h - qp.sparse.G @ x
+    parts = {
+        ("variable", "value"): (qp.variable_names, x),
+        ("inequality", "slack", "multiplier"): (qp.inequality_names, slack, lam),
+        ("equality", "multiplier"): (qp.equality_names, nu),
+    }
+    tables = [Table(head, tuple(zip(*part, strict=True))) for head, part in parts.items()]
+    return [table for table in tables if len(table)]
+
+
+def _matrices(problem: Any) -> Sequence[str | Table]:
+    blocks: list[str | Table] = ["Each QP is: minimise ½xᵀPx + cᵀx + d subject to Gx ≤ h, Ax = k."]
+    primal = (lambda: problem) if isinstance(problem, QP) else problem.primal
+    for name, build in zip(_FORMS, (primal, problem.dual), strict=True):
         try:
-            tables = [matrix.table(MOST_COLUMNS) for matrix in augmented(build())]
+            qp = build()
+            tables = [matrix.table(MOST_COLUMNS) for matrix in augmented(qp)]
         except InputError:
             blocks.append(f"The {name} is too large to write out, and was never formed.")
         else:
             blocks += [replace(table, title=f"The {name}'s {table.title}") for table in tables]
+            blocks += [f"The {name} has d = {number(qp.d, 15)}."] if qp.d else []
     return blocks
 
 
-def _data(outcome: Outcome) -> Table:
-    data = outcome.data
+def _data(data: Dataset) -> Table:
     more = ("⋯",) * (data.X.shape[1] > MOST_COLUMNS)
     values = (np.arange(len(data.y)), data.y, data.X[:, :MOST_COLUMNS])
     rows = zip(*(column.tolist() for column in values), strict=True)
+    labelled = bool(data.label_name)
     return Table(
-        ("point", data.label_name, *data.feature_names[:MOST_COLUMNS], *more),
-        tuple((i, label, *(number(value, 15) for value in x), *more) for i, label, x in rows),
+        ("point", *[data.label_name] * labelled, *data.feature_names[:MOST_COLUMNS], *more),
+        tuple(
+            (i, *[label] * labelled, *(number(value, 15) for value in x), *more)
+            for i, label, x in rows
+        ),
     )

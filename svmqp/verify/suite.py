@@ -3,56 +3,58 @@
 from argparse import Namespace
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.preprocessing import scale
 
+from svmqp.backends.registry import find_method
 from svmqp.data import Dataset
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.display.text import number
-from svmqp.errors import SolverError
 from svmqp.kernels import RBF, Polynomial
+from svmqp.qp.problem import QP
 from svmqp.qp.report import measure
 from svmqp.svm.problem import SVM, hard_margin, soft_margin
-from svmqp.train.certify import Certification
-from svmqp.verify.outcome import Outcome, run_backend, run_document
+from svmqp.verify.subject import Subject
+from svmqp.verify.verification import Run, Verification, run_backend
 
 _IRIS = "iris, hard margin"
 
 _INTRODUCTION = (
-    "Each problem is solved twice on each back-end: as the primal (find w and b) and as the dual "
-    "(find α). It passes if both answers meet the KKT conditions and have the same objective, "
-    "which proves that they are optimal. A fraction is the optimum found by hand, which they must "
-    "also match."
+    "Each problem is solved twice on each back-end, as the primal and as the dual. It passes if "
+    "both answers meet the KKT conditions and have the same objective, which proves that they are "
+    "optimal. A fraction is the optimum found by hand, which they must also match."
 )
 
 
-def verify_suite(args: Namespace, backends: list[str]) -> Outcome:
+def verify_suite(args: Namespace, backends: list[str]) -> Verification:
     """Certify every problem on every back-end."""
     iris = _iris()
-    rows, documents, details, pictured, worst = [], [], [], [], 0.0
-    skipped = []
-    for name, (svm, known) in _problems(iris).items():
-        if "ipm" in backends and isinstance(svm.kernel, RBF):
-            skipped.append(f"Left out, because ipm takes no RBF kernel: {name}.")
-            continue
-        runs = {backend: _compared(run_backend(svm, backend, args), known) for backend in backends}
-        reports = [run for run in runs.values() if isinstance(run, Certification)]
-        verdicts = [
-            PASS if isinstance(run, Certification) and run else FAIL for run in runs.values()
-        ]
-        objective = known or (number(reports[0].primal_objective) if reports else "")
-        rows.append((name, len(svm.y), objective, *verdicts))
-        documents += [{"problem": name} | run_document(*item) for item in runs.items()]
-        details += [
-            f"{name}, on {backend}: {_fault(run)}"
-            for (backend, run), verdict in zip(runs.items(), verdicts, strict=True)
-            if verdict == FAIL
-        ]
-        worst = max([worst, *(report.worst for report in reports)])
-        pictured += reports if name == _IRIS else []
+    problems = _svms(iris) | _qps()
+    rows, runs = [], []
+    for name, (problem, known) in problems.items():
+        row = {
+            backend: _compared(run_backend(problem, backend, args), known)
+            for backend in backends
+            if find_method(backend).supports(problem)
+        }
+        objectives = [number(run.report.primal_objective) for run in row.values() if run.passed]
+        verdicts = [(PASS if row[b].passed else FAIL) if b in row else "" for b in backends]
+        points = len(problem.y) if isinstance(problem, SVM) else None
+        if row:
+            rows.append((name, points, known or next(iter(objectives), ""), *verdicts))
+        runs += [(name, run) for run in row.values()]
 
+    documents = [{"problem": name} | run.document() for name, run in runs]
+    details = [f"{name}, on {run.backend}: {_fault(run)}" for name, run in runs if not run.passed]
+    worst = max((run.report.worst for _, run in runs if run.passed), default=0.0)
+    skipped = [
+        f"{method.name} was not asked for every problem, since it needs {method.needs}."
+        for method in map(find_method, backends)
+        if sum(run.backend == method.name for _, run in runs) < len(problems)
+    ]
     verdict = (
         f"FAILED: {len(details)} of {len(documents)} runs."
         if details
@@ -60,19 +62,35 @@ def verify_suite(args: Namespace, backends: list[str]) -> Outcome:
         f"and the tolerance is {args.tol:g}."
     )
     table = Table(("problem", "points", "objective", *backends), tuple(rows))
-    further = "For your own data, give a FILE. --help has examples."
-    return Outcome(
+    further = "For your own points or QP, give a FILE. --help has examples."
+    return Verification(
         passed=not details,
         blocks=[_INTRODUCTION, table, *skipped, *details, verdict, further],
         document={"runs": documents},
-        data=iris,
-        notes=list(iris.notes),
-        reports=list(pictured),
+        subject=Subject(iris.name, list(iris.notes), problems[_IRIS][0], iris),
+        runs=[run for name, run in runs if name == _IRIS and run.report is not None],
     )
 
 
-def _problems(iris: Dataset) -> dict[str, tuple[SVM, str]]:
-    """Each problem, with its exact optimum where that is known."""
+def _qps() -> dict[str, tuple[SVM | QP, str]]:
+    """Each with its exact optimum, and the x that has it."""
+    polygon: dict[str, Any] = {"G": [[-1, 2], [1, 2], [1, -2]], "h": [2, 6, 2], "lb": 0}
+    simplex: dict[str, Any] = {"A": [[1, 1, 1]], "k": [1], "lb": 0}
+    twice: dict[str, Any] = {"A": [[1, 1], [2, 2]], "k": [2, 4]}
+    return {
+        # Example 16.4 of Nocedal and Wright, Numerical Optimization (2006): x = (7/5, 17/10).
+        "QP: a polygon": (QP(P=2 * np.eye(2), c=[-2, -5], d=7.25, **polygon), "4/5"),
+        # The point of the simplex that is nearest to (1, 1/2, −1): x = (3/4, 1/4, 0).
+        "QP: a projection": (QP(P=np.eye(3), c=[-1, -0.5, 1], d=1.125, **simplex), "9/16"),
+        # The second equality repeats the first: x = (1/2, 3/2).
+        "QP: a redundant row": (QP(P=np.eye(2), c=[1, 0], **twice), "7/4"),
+        # Three rows meet at x = (1, 1).
+        "LP: a degenerate vertex": (QP(c=[-1, -1], G=[[1, 1]], h=[2], lb=0, ub=1), "-2"),
+    }
+
+
+def _svms(iris: Dataset) -> dict[str, tuple[SVM | QP, str]]:
+    """Each with its exact optimum, where that is known."""
     xor = [[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1]
     tumours, benign = load_breast_cancer(return_X_y=True)
     tumours = scale(tumours)
@@ -110,18 +128,19 @@ def _iris() -> Dataset:
     )
 
 
-def _compared(run: Certification | SolverError, known: str) -> Certification | SolverError:
-    """The certificate with one more check, against the optimum found by hand."""
-    if isinstance(run, SolverError) or not known:
+def _compared(run: Run, known: str) -> Run:
+    """The run with one more check, against the optimum found by hand."""
+    report = run.report
+    if report is None or not known:
         return run
-    optimum, tol = float(Fraction(known)), run.checks[0].tolerance
-    errors = [run.primal_objective - optimum, run.dual_objective - optimum]
-    check = measure("known_optimum", f"objective = {known}", errors, optimum, tol)
-    return replace(run, checks=(*run.checks, check))
+    optimum, tol = float(Fraction(known)), report.checks[0].tolerance
+    errors = [report.primal_objective - optimum, report.dual_objective - optimum]
+    check = measure("known_optimum", f"objective = {known}", errors, abs(optimum), tol)
+    return replace(run, report=replace(report, checks=(*report.checks, check)))
 
 
-def _fault(run: Certification | SolverError) -> str:
-    if isinstance(run, SolverError):
-        return str(run)
-    check = max(run.failures, key=lambda check: check.relative)
+def _fault(run: Run) -> str:
+    if run.report is None:
+        return str(run.error)
+    check = max(run.report.failures, key=lambda check: check.relative)
     return f"{check.formula} fails, with a relative residual of {check.relative:.1e}."

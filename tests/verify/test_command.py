@@ -1,42 +1,24 @@
-import json
-import os
 import re
-import subprocess
-import sys
 
 import pytest
 
-from svmqp.verify.command import main
 from tests.problems import BACKENDS, CASE_FOLDER, CASES, public_data
 
 SIGNS = CASE_FOLDER / "signs.csv"
 
 
-@pytest.fixture
-def run(capsys):
-    def run(*argv):
-        status = main([str(argument) for argument in argv])
-        captured = capsys.readouterr()
-        return status, json.loads(captured.out) if "--json" in argv else captured.out + captured.err
-
-    return run
-
-
-def shell(*argv, stdin=None, **environment):
-    command = [sys.executable, "-m", "svmqp.verify", *map(str, argv)]
-    return subprocess.run(command, input=stdin, capture_output=True, env=os.environ | environment)
-
-
+@pytest.mark.slow
 def test_the_suite_passes_on_every_backend_and_fits_a_screen(run):
     status, text = run()
     assert status == 0
-    assert text.count(" pass ") + text.count(" pass\n") == 12 * len(BACKENDS)
-    assert len(text.splitlines()) <= 24
+    assert text.count(" pass ") + text.count(" pass\n") == 16 * len(BACKENDS)
+    assert len(text.splitlines()) <= 28
 
 
+@pytest.mark.slow
 def test_the_suite_can_fail(run):
     status, document = run("--backend", "clarabel", "--raw", "--tol", "1e-14", "--json")
-    assert (status, document["passed"], len(document["runs"])) == (1, False, 12)
+    assert (status, document["passed"], len(document["runs"])) == (1, False, 16)
 
 
 @pytest.mark.parametrize("backend", ["OSQP", "smo", "ipm"])
@@ -87,6 +69,12 @@ def test_the_hard_cases_have_their_exit_status(run, name):
         ([SIGNS, "--report", "absent/a.html"], "folder that exists"),
         ([SIGNS, "--solution", SIGNS], "as JSON"),
         ([SIGNS, "--kernel", "rbf", "--exact"], "RBF"),
+        ([SIGNS, "--report", "r.pdf"], "End it in .html"),
+        ([SIGNS, "-C", "1", "-C", "2"], "given twice"),
+        ([SIGNS, "--tol", "1e-3", "--tol", "1e-6"], "given twice"),
+        ([SIGNS, "--plot", "a.png", "--plot", "b.png"], "given twice"),
+        ([SIGNS, "--header", "--no-header"], "given twice"),
+        ([SIGNS, "--time-limit", "0"], "--time-limit must be positive"),
         (["--hard"], "Give a FILE"),
         (["--nonsense"], "--help"),
     ],
@@ -115,6 +103,7 @@ def test_a_students_solution(run, tmp_path, encoding):
     assert run(SIGNS, "--hard", "--solution", answer, "--offset", "minus")[0] == 0
 
 
+@pytest.mark.slow
 def test_the_page_is_self_contained_and_keeps_text_as_text(run, tmp_path):
     data, page, picture = (tmp_path / name for name in ("a&b.csv", "out.html", "out.svg"))
     data.write_text("$x_1$,<script>,[bold]\n0,0,50%\n2,0,<b>$\\x$\n0,2,<b>$\\x$\n")
@@ -142,18 +131,6 @@ def test_penguins_as_the_file_stands(run):
     assert status == 0 and "333" in text
 
 
-def test_json_from_standard_input_is_all_that_is_printed():
-    done = shell("-", "--json", "--backend", "osqp", "--backend", "scs", stdin=SIGNS.read_bytes())
-    assert done.returncode == 0 and json.loads(done.stdout)["passed"]
-
-
-@pytest.mark.parametrize("argv", [["--help"], [SIGNS, "--exact"]])
-def test_a_narrow_ascii_console(argv):
-    done = shell(*argv, PYTHONIOENCODING="ascii", COLUMNS="40", NO_COLOR="1")
-    assert (done.returncode, done.stderr) == (0, b"")
-    assert done.stdout.isascii() and b"\x1b" not in done.stdout
-
-
 @pytest.mark.parametrize("backend", ["clarabel", "smo", "ipm"])
 def test_a_solve_that_ran_out_of_time_says_so(run, backend):
     data = CASE_FOLDER / "singular_gram.csv"
@@ -166,3 +143,23 @@ def test_a_solve_that_ran_out_of_time_says_so(run, backend):
 def test_a_negative_fraction_is_a_value(run):
     status, text = run(SIGNS, "--kernel", "poly", "--degree", "1", "--coef0", "-1/2")
     assert status == 0 and "coef0=Fraction(-1, 2)" in text
+
+
+def test_the_suite_leaves_out_what_a_method_cannot_take(run):
+    status, text = run("--backend", "ipm")
+    assert status == 0 and "all 11 runs" in text and "ipm was not asked" in text
+
+
+def test_a_flag_may_be_repeated_with_the_same_value(run):
+    assert run(SIGNS, "-C", "2", "-C", "2.0", "--backend", "smo", "--backend", "SMO")[0] == 0
+
+
+def test_the_size_limit_advises_flags(run, write):
+    rows = "".join(f"{i % 97},{i % 89},{i % 2}\n" for i in range(20_000))
+    status, text = run(write("many.csv", rows), "--kernel", "rbf")
+    assert status == 2 and "--backend smo" in text and not re.search(r"backend=|=True", text)
+
+
+def test_a_label_is_not_taken_for_advice(run, write):
+    path = write("points.csv", "x,class\n0,tol=1\n1,polish=True\n")
+    assert "'polish=True' (1 row)" in run(path, "--backend", "smo")[1]

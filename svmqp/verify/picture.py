@@ -1,0 +1,60 @@
+"""The picture of --plot: the answer, above its checks."""
+
+import io
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from svmqp import plot
+from svmqp.backends.solve import Solution
+from svmqp.plot import style
+from svmqp.problems import ProblemModel
+from svmqp.svm.conditions import SVMReport
+from svmqp.verify.verification import Verification
+
+MOST_BARS = 30
+
+
+def render(verification: Verification, suffix: str) -> bytes:
+    """The first answer, in the format that the suffix names."""
+    report, data = verification.runs[0].report, verification.subject.data
+    if isinstance(report, SVMReport):
+        figure = plot.overview(report, feature_names=data.feature_names if data else None)
+    else:
+        figure = _overview(report)
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=suffix[1:], dpi=110)
+    return buffer.getvalue()
+
+
+def _overview(report: Any) -> Figure:
+    answer = getattr(report, "primal", None)  # a user's own answer has only its checks
+    figure = Figure(figsize=(11, 4.5 if answer is None else 9), layout="constrained")
+    if answer is None:
+        plot.residuals(report, ax=figure.subplots())
+    else:
+        rows = figure.add_gridspec(2, height_ratios=(7, 4))
+        _draw_answer(answer, figure.add_subfigure(rows[0]).subplots())
+        plot.residuals(report, ax=figure.add_subfigure(rows[1]).subplots())
+    title = f"{'PASSED' if report else 'NOT PASSED'}: {style.words(report.title, 100)}"
+    figure.suptitle(title, parse_math=False, color=style.INK if report else style.VERMILION)
+    return figure
+
+
+def _draw_answer(answer: Solution | ProblemModel, ax: Axes) -> None:
+    qp = answer.qp if isinstance(answer, Solution) else answer.problem.primal()
+    x = answer.x if isinstance(answer, Solution) else answer.z[: len(qp.c)]
+    if isinstance(answer, Solution) and len(x) == 2:
+        plot.quadratic_program(answer, ax=ax)
+        return
+    if len(x) <= MOST_BARS:
+        ax.bar(range(len(x)), x, width=0.6, color=style.BLUE)
+        names = [style.words(name, 16) for name in qp.variable_names]
+        ax.set_xticks(range(len(x)), names, parse_math=False, rotation=90 * (len(x) > 8))
+    else:
+        ax.plot(x, ".", color=style.BLUE)
+    ax.axhline(0, color=style.INK, linewidth=style.weight(0.8))
+    style.name_axes(ax, "variable", "value")
+    style.set_title(ax, f"Objective {style.figure_of(answer.objective)}")
+    style.open_frame(ax)

@@ -1,0 +1,69 @@
+"""What a run of the command found, before it is printed or saved."""
+
+from argparse import Namespace
+from dataclasses import dataclass, field
+from typing import Any
+
+import svmqp
+from svmqp.backends.solve import Solution
+from svmqp.display.table import Table
+from svmqp.errors import SolverError
+from svmqp.problems import ProblemModel
+from svmqp.qp.report import to_json
+from svmqp.verify.subject import Subject
+
+SOLUTION = "solution"  # the back-end of an answer that the user brought
+_FIGURES = ("primal_objective", "dual_objective", "relative_gap", "w", "b", "n_support")
+
+
+@dataclass(frozen=True)
+class Run:
+    """The `report` on the answer of a back-end or in a `file`, or the `error` in place of one."""
+
+    backend: str
+    report: Any = None
+    error: SolverError | None = None
+    file: str = ""
+
+    @property
+    def passed(self) -> bool:
+        """Whether there is an answer, and it passed."""
+        return self.report is not None and self.report.passed
+
+    def document(self) -> dict[str, Any]:
+        """One entry of "runs", which has the same first keys whatever happened."""
+        entry = {"backend": self.backend, "passed": False, **dict.fromkeys(_FIGURES), "checks": []}
+        if self.report is None:
+            return entry | {"error": {"kind": "SolverError", "message": str(self.error)}}
+        answer = getattr(self.report, "primal", None)
+        if isinstance(answer, Solution):
+            entry |= to_json({"x": answer.x, "lam": answer.lam, "nu": answer.nu})
+        elif isinstance(answer, ProblemModel):
+            values = to_json(dict(answer.values))
+            entry |= {"w": values.get("w"), "b": values.get("b"), "values": values}
+            entry["n_support"] = len(self.report.dual.support) if "support" in values else None
+        return entry | self.report.to_dict() | ({"file": self.file} if self.file else {})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    """`blocks` are for the terminal and `document` for JSON.
+
+    The files show the `subject`, the `runs` that gave an answer to it, and its exact `proof`.
+    """
+
+    passed: bool
+    blocks: list[str | Table]
+    document: dict[str, Any]
+    subject: Subject
+    runs: list[Run]
+    proof: list[str | Table] = field(default_factory=list)
+
+
+def run_backend(problem: Any, backend: str, args: Namespace) -> Run:
+    """One back-end's certificate. If it gives no answer, the others still get their turn."""
+    options = {"polish": not args.raw, "tol": args.tol, "time_limit": args.time_limit}
+    try:
+        return Run(backend, svmqp.certify(problem, backend, **options))
+    except SolverError as error:
+        return Run(backend, error=error)
