@@ -8,11 +8,13 @@ from svmqp.errors import InputError
 from svmqp.grading.optima import Optima
 from svmqp.grading.qp import optimum as qp_optimum
 from svmqp.grading.qp.check import check_qp
-from svmqp.grading.qp.unknowns import Unknowns, of_qp
+from svmqp.grading.qp.unknowns import Unknowns, held_by, of_cvxpy, of_problem, of_qp
 from svmqp.grading.svm import optimum as svm_optimum
 from svmqp.grading.svm.answer import Answer, offset_sign
 from svmqp.grading.svm.check import check_svm
 from svmqp.grading.svm.multipliers import line_of
+from svmqp.problems.problem import Problem
+from svmqp.qp.from_cvxpy import Conversion, is_cvxpy_problem
 from svmqp.qp.problem import QP
 from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.problem import SVM, require_convex
@@ -49,6 +51,11 @@ def check(
     sign, tol = offset_sign(offset), as_positive(tol, "tol")
     if answer is not None and any(value is not None for value in parts.values()):
         raise InputError("Give either one answer, or its parts by name, but not both.")
+    if is_cvxpy_problem(answer):  # its variables are named as the parts are
+        answer = {variable.name(): variable.value for variable in answer.variables()}
+    elif answer is None and not parts and is_cvxpy_problem(svm):
+        conversion = Conversion(svm)
+        return check_qp(of_cvxpy(conversion), held_by(conversion), require, sign, tol)
     answer = parts if answer is None else answer
     if isinstance(svm, SVM):
         return check_svm(svm, answer, require, sign, tol)
@@ -75,6 +82,10 @@ def optima_of(problem: Any) -> Optima:
 def _unknowns(problem: Any) -> Unknowns:
     if isinstance(problem, QP):
         return of_qp(problem)
+    if isinstance(problem, Problem):
+        return of_problem(problem)
+    if is_cvxpy_problem(problem):
+        return of_cvxpy(Conversion(problem))
     raise InputError(
         f"Expected a problem, not {type(problem).__name__}. Give an SVM, a QP, one of "
         "svmqp.problems or a cvxpy Problem first, and then the answer."

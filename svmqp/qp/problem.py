@@ -247,6 +247,23 @@ class QP(ReadOnly):
         with naming(str(path)):
             return QP(**arguments)
 
+    @classmethod
+    def from_cvxpy(cls, problem: Any) -> "QP":
+        """The QP of a cvxpy Problem. To maximise f is to minimise −f.
+
+        The user's variables come first, under their names and in the order in which they were
+        made, a matrix row by row. Atoms such as `pos` and `norm1` add variables after them. A
+        parameter stands for its present value. What is not a QP raises InputError, which names it.
+
+        >>> import cvxpy as cp
+        >>> w = cp.Variable(2, name="w")
+        >>> QP.from_cvxpy(cp.Problem(cp.Minimize(cp.norm1(w)), [cp.sum(w) == 1])).variable_names
+        ('w[0]', 'w[1]', 'abs[0]', 'abs[1]')
+        """
+        from svmqp.qp.from_cvxpy import Conversion
+
+        return QP(**Conversion(problem).arguments)
+
     def save_mat(self, path: PathLike) -> None:
         """Write a MATLAB file, to be solved with `quadprog(P, c, G, h, A, k)`."""
         exchange.save_mat(self._finite, path)

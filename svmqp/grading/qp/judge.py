@@ -8,7 +8,7 @@ import numpy as np
 from svmqp.grading.optima import Values
 from svmqp.grading.parts import with_distance
 from svmqp.grading.qp.multipliers import fitted_multipliers
-from svmqp.grading.qp.optimum import Reference
+from svmqp.grading.qp.optimum import WHOLE, Reference
 from svmqp.grading.qp.unknowns import Unknowns
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.report import OptimalityReport, measure
@@ -19,7 +19,9 @@ def judge(reference: Reference, given: Values, tol: float) -> OptimalityReport:
     unknowns = reference.unknowns
     report = best_report(unknowns, _completions(reference, given), tol)
     if reference.is_small and report:
-        report = with_distance(report, reference.optima.distance(given), tol)
+        # In rounded data, such as a factor of K, rounding alone can decide the multipliers.
+        firm = {n: v for n, v in given.items() if reference.exact or unknowns.role(n) == "x"}
+        report = with_distance(report, reference.optima.distance(firm), tol)
     elif not report and (exact := reference.exact) and reference.optima.distance(given) <= 1e-15:
         # The answer is the optimum to its last digit, and only float64 is to blame.
         report = replace(exact.report, title=unknowns.title, parts={})
@@ -56,7 +58,7 @@ def _completions(reference: Reference, given: Values) -> Iterator[np.ndarray]:
     if covered[:n].all():
         yield from own_completions(unknowns, given)
     if not covered.all():
-        nearest = reference.optima.nearest(given)["z"]
+        nearest = reference.optima.nearest(given)[WHOLE]
         with np.errstate(all="ignore"):
             z = unknowns.overwritten(nearest, given)
         yield z

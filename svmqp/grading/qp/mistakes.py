@@ -100,8 +100,7 @@ class Diagnosis:
         orders = [np.sort(values)[right.argsort().argsort()]]
         if any(self.optima.parts[name].moves.nnz for name in prices):
             # Where the multipliers are not unique, try each place for those that are not 0.
-            slack = self.optima.parts["slack"].centre
-            allowed = np.concatenate([np.ones(len(self.unknowns.qp.c)), slack == 0])
+            allowed = np.concatenate([np.ones(len(self.unknowns.qp.c)), self.reference.active])
             allowed = np.append(allowed, np.ones(len(self.unknowns.qp.k)))
             places = np.concatenate([abs(self.unknowns.readouts[n]) @ allowed for n in prices])
             used = values[values != 0]
@@ -158,6 +157,8 @@ class Diagnosis:
         M = exact_matrices(qp) if self.reference.exact else qp.sparse
         try:
             other = QP(**M._replace(P=M.P * times / over)._asdict())
-            return self._is_right(self.given, Reference(replace(self.unknowns, qp=other)))
+            return self._is_right(
+                self.given, Reference(replace(self.unknowns, qp=other, solver=None))
+            )
         except SvmqpError:
             return False

@@ -7,11 +7,6 @@ import scipy.sparse as sp
 
 from svmqp.qp.matrices import Matrices
 
-# How large a share of its terms a row's slack may be for it to count as active, in this order.
-_BANDS = (1e-11, 1e-6, 1e-3)
-
-_MOST_ENTRIES = 10**5
-
 
 def tight_rows(M: Matrices, x: np.ndarray, band: float) -> np.ndarray:
     """A mask of the rows of G that x meets with equality, to this share of their terms."""
@@ -20,24 +15,30 @@ def tight_rows(M: Matrices, x: np.ndarray, band: float) -> np.ndarray:
 
 
 def fitted_multipliers(M: Matrices, z: np.ndarray, given: np.ndarray) -> Iterator[np.ndarray]:
-    """z with the multipliers that are not `given` fitted to stationarity, by least squares."""
-    from scipy.optimize import lsq_linear  # slow to import
+    """z with the multipliers that are not `given`, from an LP, if it has a solution.
 
-    (n, p), x, last = (len(M.c), len(M.h)), z[: len(M.c)], None
+    The LP minimises what is left of the gradient, plus each λ times the slack of its row.
+    """
+    from scipy.optimize import linprog  # slow to import
+
+    n, p, q = len(M.c), len(M.h), len(M.k)
+    x, prices, free = z[:n], np.where(given[n:], z[n:], 0.0), np.flatnonzero(~given[n:])
     rows = sp.vstack([M.G, M.A], format="csr")
-    known = np.where(given[n:], z[n:], 0.0)
     with np.errstate(all="ignore"):
-        gradient = M.P @ x + M.c + known @ rows
-        if not np.all(abs(gradient) < 1e100) or not np.all(abs(x) < 1e100):
+        gradient = M.P @ x + M.c + prices @ rows
+        if not (np.all(abs(gradient) < 1e100) and np.all(abs(x) < 1e100)):
             return
-    for band in _BANDS:
-        free = np.flatnonzero(
-            np.append(tight_rows(M, x, band), np.ones(len(M.k), bool)) & ~given[n:]
-        )
-        if len(free) * n > _MOST_ENTRIES or np.array_equal(free, last):
-            continue
-        prices, last = known.copy(), free
-        if len(free):
-            limits = (np.where(free < p, 0, -np.inf), np.inf)
-            prices[free] = lsq_linear(rows[free].T.toarray(), -gradient, limits, "bvls", 1e-14).x
+        size, lengths = abs(gradient).max() or 1.0, abs(rows[free]).sum(axis=1)
+        lengths[lengths == 0] = 1
+        slack = np.append(abs(M.h - M.G @ x), np.zeros(q))[free] / lengths / (abs(x).max() or 1.0)
+    columns, identity = (sp.diags_array(1 / lengths) @ rows[free]).T, sp.eye_array(n)
+    found = linprog(
+        np.append(np.minimum(10 * slack, 1e6), np.ones(2 * n)),
+        A_eq=sp.hstack([columns, identity, -identity]),
+        b_eq=-gradient / size,
+        bounds=[*((0 if i < p else None, None) for i in free), *[(0, None)] * 2 * n],
+        options={"primal_feasibility_tolerance": 1e-10},
+    ).x
+    if found is not None:
+        prices[free] = found[: len(free)] * size / lengths
         yield np.concatenate([x, prices])

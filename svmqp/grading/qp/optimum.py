@@ -21,6 +21,9 @@ from svmqp.qp.problem import QP, convex_matrices, exact_matrices, has_fractions
 # optimum, which is found in fractions if the data allow.
 FEW_UNKNOWNS = 120
 
+# The name of the part that is all of z.
+WHOLE = "(x, λ, ν)"
+
 # Up to this many entries, it pays to find out first whether a system has only the solution 0.
 _MOST_DENSE_ENTRIES = 10**7
 
@@ -40,6 +43,8 @@ class Reference:
     @cached_property
     def z(self) -> np.ndarray:
         """One optimal (x, λ, ν)."""
+        if self.unknowns.solver and not self.exact:
+            return self.unknowns.solver()
         found = self.exact or solve(self.qp)
         return np.array([*found.x, *found.lam, *found.nu], dtype=float)
 
@@ -64,10 +69,10 @@ class Reference:
         F, sizes = _unit_rows(sp.vstack([M.G @ moves[:n], -moves[n : n + p]]))
         room = np.concatenate([slack, z[n : n + p]]).clip(min=0) / sizes
 
-        parts = {"z": part(z, unit, moves)}
+        parts = {WHOLE: part(z, unit, moves)}
+        parts["slack"] = part(slack, abs(M.G) @ scale[:n], -M.G @ moves[:n])
         for name, R in self.unknowns.readouts.items():
             parts[name] = part(R @ z, abs(R) @ unit, R @ moves)
-        parts["slack"] = part(slack, abs(M.G) @ scale[:n], -M.G @ moves[:n])
         terms = abs(z[:n]) @ (abs(M.P) @ abs(z[:n]) + abs(M.c))
         for name, figure in self.unknowns.figures.items():
             value = figure(z)
@@ -75,6 +80,11 @@ class Reference:
                 value, terms if abs(value) <= NOISE * terms else abs(value), len(moving)
             )
         return Optima(parts, E, F, room)
+
+    @property
+    def active(self) -> np.ndarray:
+        """A mask of the rows of G that are active at `z`."""
+        return self._rows[2]
 
     @cached_property
     def _rows(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -2,25 +2,37 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.errors import InputError
 from svmqp.grading.optima import Values
+from svmqp.problems.answer import values_of
+from svmqp.problems.problem import Problem
+from svmqp.qp.from_cvxpy import Conversion
 from svmqp.qp.problem import QP
+from svmqp.train.fit import fit
 
 
 @dataclass(frozen=True, eq=False)
 class Unknowns:
     """Each part is Rz for its matrix R in `readouts`, where z = (x, λ, ν).
 
-    `figures` are functions of z that all optima share, such as the objective.
+    `figures` are functions of z that all optima share, such as the objective. If an answer states
+    only the first `stated` variables, `lift` gives all of x from them. `solver` finds an optimal z,
+    where the problem has a better way than to solve the QP.
     """
 
     qp: QP
     title: str
     readouts: Mapping[str, sp.csr_array]
     figures: Mapping[str, Callable[[np.ndarray], float]] = field(default_factory=dict)
+    stated: int | None = None
+    lift: Callable[[np.ndarray], np.ndarray] | None = None
+    solver: Callable[[], np.ndarray] | None = None
 
     @property
     def names(self) -> list[str]:
@@ -48,6 +60,8 @@ class Unknowns:
             else:
                 spread = R * (abs(z) + 1e-100)
                 z += (given[name] - R @ z) / (spread * R).sum(axis=1).clip(min=1e-300) @ spread
+        if self.lift is not None:
+            z[: len(self.qp.c)] = self.lift(z[: self.stated])
         return z
 
     def covered(self, given: Values) -> np.ndarray:
@@ -55,6 +69,8 @@ class Unknowns:
         mask = np.zeros(len(self.qp.c) + len(self.qp.h) + len(self.qp.k), dtype=bool)
         for name in given.keys() & self.readouts:
             mask[self.readouts[name].indices] |= self._is_block(name)
+        if self.lift is not None and mask[: self.stated].all():
+            mask[: len(self.qp.c)] = True
         return mask
 
     def _is_block(self, name: str) -> bool:
@@ -68,3 +84,42 @@ def of_qp(qp: QP) -> Unknowns:
     readouts = {name: identity[at] for name, at in zip(("x", "lam", "nu"), places, strict=True)}
     figures = {"objective": lambda z: qp.objective(z[:n])}
     return Unknowns(qp, "KKT conditions of the QP", readouts, figures)
+
+
+def of_problem(problem: Problem) -> Unknowns:
+    """The blocks of a named problem, its further results, and the objective."""
+    qp, readouts = problem.primal(), problem.readouts()
+
+    def result(name: str, z: np.ndarray) -> float:
+        return float(values_of(problem, problem.unknowns(z), exact=False)[name])
+
+    others = [name for name in problem.results if name not in readouts]
+    figures = {name: partial(result, name) for name in others} | dict(of_qp(qp).figures)
+    if problem.weights and problem.points and not problem.points.explicit:
+        del readouts[problem.weights.name]  # its coordinates are those of our own factor of K
+    return Unknowns(qp, problem.title, readouts, figures, solver=lambda: fit(problem).z)
+
+
+def of_cvxpy(conversion: Conversion) -> Unknowns:
+    """The variables under the user's names, and the dual of each constraint."""
+    qp = QP(**conversion.arguments)
+    identity = sp.eye_array(len(qp.c) + len(qp.h) + len(qp.k), format="csr")
+    duals = {f"dual of {name}": place for name, place in conversion.constraints.items()}
+    readouts = {name: identity[at] for name, (_, at) in (conversion.variables | duals).items()}
+    title = "KKT conditions of the cvxpy Problem"
+    if conversion.sign < 0:
+        title += ", which minimises minus your objective"
+    return Unknowns(qp, title, readouts, {}, conversion.stated, conversion.linear.completed)
+
+
+def held_by(conversion: Conversion) -> dict[str, Any]:
+    """The values and the duals that a cvxpy Problem holds."""
+    held = {name: variable.value for name, (variable, _) in conversion.variables.items()}
+    if unset := [name for name, value in held.items() if value is None]:
+        raise InputError(
+            f"The variable {unset[0]} has no value: the cvxpy Problem was not solved, or its "
+            "solver found no optimum. Call problem.solve() first, and look at problem.status."
+        )
+    for name, (constraint, _) in conversion.constraints.items():
+        held[f"dual of {name}"] = constraint.dual_value
+    return {name: np.ravel(value) for name, value in held.items() if value is not None}
