@@ -22,6 +22,9 @@ MAX_CONSTRAINTS = 12
 MAX_ENTRY = 1e12
 MAX_CONDITION = 1e8
 
+# From a pivot to the handle that turns its line, in the drawing's units.
+TURNING_ARM = 110
+
 ENTRIES = {"P11": (0, 0), "P22": (1, 1), "P12": (0, 1)}
 
 # name: P, the centre, rows of (G, h), and where the active-set method starts
@@ -142,7 +145,7 @@ def program_of(P: Any, centre: Any, rows: Any, start: Any, window: Window) -> Pr
         )
     start = as_finite(start, "start").reshape(2)
     keys = tuple(f"row {i}" for i in range(len(h)))
-    pivots = _nearest(G, h, window.centre)
+    pivots = _pivots(G, h, centre, window)
     return Program(
         P=P, centre=centre, G=G, h=h, keys=keys, pivots=pivots, window=window, start=start
     )
@@ -178,6 +181,22 @@ def own_program(qp: QP) -> Program:
     window = _window_for(np.vstack([centre, sights]))
     program = program_of(P, centre, rows, window.centre - window.span / 4, window)
     return replace(program, lowest=float(qp.d + qp.c @ centre / 2))
+
+
+def _pivots(G: np.ndarray, h: np.ndarray, centre: np.ndarray, window: Window) -> np.ndarray:
+    """A place on each line where its two handles are in view, and clear of the action."""
+    pivots, normals = _nearest(G, h, window.centre), G / np.hypot(*G.T)[:, None]
+    unit, feet = window.span[0] / SIZE[0], _nearest(G, h, centre)
+    for i, (u, v) in enumerate(normals):
+        along = unit * np.array([-v, u])
+        choices = pivots[i] + np.outer(np.arange(-500, 500, 20), along)
+        handles = np.stack([choices, choices + TURNING_ARM * along])
+        to_frame = window.span / 2 - abs(handles - window.centre)
+        to_lines = np.delete(abs(handles @ normals.T - (normals * feet).sum(axis=1)), i, axis=2)
+        to_foot = np.linalg.norm(handles - feet[i], axis=2, keepdims=True) / 2
+        clearance = np.concatenate([to_frame, to_lines, to_foot], axis=2).min(axis=(0, 2))
+        pivots[i] = choices[clearance.argmax()]
+    return pivots
 
 
 def _nearest(G: np.ndarray, h: np.ndarray, x: np.ndarray) -> np.ndarray:

@@ -7,14 +7,13 @@ import numpy as np
 
 from svmqp.playground.picture import FRAME, draw_frame, path
 from svmqp.playground.points import AXES
-from svmqp.playground.program import Program
+from svmqp.playground.program import TURNING_ARM, Program
 from svmqp.playground.program_result import ProgramResult
 from svmqp.playground.window import SIZE
 
 # In the drawing's units
 CONTOUR_GAP = 80
 LONGEST_ARROW = 230
-TURNING_ARM = 110
 HATCH_GAP, HATCH_LENGTH = 26, 14
 
 
@@ -115,6 +114,8 @@ def _gradients(
     # On this scale ∇f is nearly as long as the way from the centre, whatever the size of P.
     vectors *= 0.8 * SIZE[0] / program.window.span[0] / np.linalg.eigvalsh(program.P)[1]
     vectors /= max(np.hypot(*vectors.T).max() / LONGEST_ARROW, 1)
+    room = np.where(vectors > 0, SIZE - at, at) - 10
+    vectors /= np.clip((abs(vectors) / room.clip(min=1)).max(), 1, 3)  # into the frame, if it can
     names = [("gradient", "∇f"), *(("push" if lam[i] > 0 else "pull", f"λ{i}") for i in used)]
     start = at.round(1).tolist()
     arrows = [

@@ -37,13 +37,15 @@ def read_out_program(program: Program, result: ProgramResult) -> dict[str, Any]:
     slacks = None if result.x is None else result.slacks()
     columns = ([""] * m if v is None else list(map(figure, v.tolist())) for v in (slacks, lam))
     cells = zip(map(str, range(m)), inequalities, *columns, strict=True)
-    spell = program.window.spell_point
+    spell, sign = program.window.spell_point, "+" if program.lowest > 0 else "−"
+    lowest = f" {sign} {figure(abs(program.lowest), 6)}" if program.lowest else ""
     return {
         "verdict": {"tone": tone, "headline": headline, "sentence": sentence},
         "figures": figures,
         "checks": [] if report is None else check_rows(report),
         "notes": [] if result.solution is None else list(result.solution.report.notes),
         "step": {"number": len(steps) - 1, "last": steps[-1].is_optimal} if steps else None,
+        "objective": f"minimise f = ½(x − centre)ᵀP(x − centre){lowest}",
         "multipliers": [
             {"cells": row, "role": role} for row, role in zip(cells, result.roles(m), strict=True)
         ],

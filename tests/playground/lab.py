@@ -1,42 +1,22 @@
-"""A real JupyterLab on loopback, and a hand that works the playground in headless Chromium."""
+"""A real JupyterLab on loopback, with a notebook open in headless Chromium."""
 
 import json
 import os
 import secrets
-import shutil
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from importlib.util import find_spec
 
-# Generous, because every wait ends as soon as its condition holds.
-PATIENCE = 180
+from tests.playground.hand import PATIENCE, PROJECTOR, Hand, chromium
 
-OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+IMPORTS = "import numpy as np, svmqp; from svmqp.playground import Playground"
 
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
     "docmanager-extension/plugin": {"autosave": False},
 }
-
-
-def chromium():
-    return shutil.which("chromium") or shutil.which("chromium-browser")
-
-
-def missing():
-    """The names of whatever the browser test needs and cannot find."""
-    packages = [name for name in ("anywidget", "jupyterlab", "playwright") if not find_spec(name)]
-    return packages + ([] if chromium() else ["chromium on PATH"])
 
 
 @contextmanager
@@ -106,9 +86,7 @@ def _write(path, values):
 
 @contextmanager
 def notebook(folder):
-    """An open notebook whose one cell shows the variable `playground`."""
-    from playwright.sync_api import sync_playwright
-
+    """An open notebook whose first cell shows the variable `playground`."""
     cell = {"cell_type": "code", "id": "show", "source": "playground", "outputs": []}
     document = {
         "nbformat": 4,
@@ -117,19 +95,15 @@ def notebook(folder):
         "cells": [cell | {"metadata": {}, "execution_count": None}],
     }
     _write(folder / "lecture.ipynb", document)
-    with jupyterlab(folder) as (address, token), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium(), args=OFFLINE)
-        try:
-            page = browser.new_page(viewport={"width": 1600, "height": 1400})
-            page.set_default_timeout(1000 * PATIENCE)
-            yield Notebook(page, address, token)
-        finally:
-            browser.close()
+    with chromium("anywidget", "jupyterlab") as browser, jupyterlab(folder) as (address, token):
+        page = browser.new_page(**PROJECTOR)
+        page.set_default_timeout(1000 * PATIENCE)
+        yield Notebook(page, address, token)
 
 
-class Notebook:
+class Notebook(Hand):
     def __init__(self, page, address, token):
-        self.page, self.widget = page, page.locator(".svmqp-playground")
+        super().__init__(page)
         self.errors, self.elsewhere = [], []
         page.on("request", lambda request: self._note(request.url, address))
         page.goto(f"{address}/lab/tree/lecture.ipynb?token={token}")
@@ -141,7 +115,7 @@ class Notebook:
             }"""
         )
         page.evaluate("() => jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
-        self.run("import numpy as np, svmqp; from svmqp.playground import Playground")
+        self.run(IMPORTS)
         # Only the widget's module has a blob for its address.
         page.on("pageerror", lambda e: "blob:" in (e.stack or "") and self.errors.append(e.stack))
 
@@ -172,67 +146,24 @@ class Notebook:
         execute = "async ([name, args]) => void await jupyterapp.commands.execute(name, args)"
         self.page.evaluate(execute, [name, arguments])
 
+    def write(self, *sources):
+        """Put these cells in place of the notebook's."""
+        self.page.evaluate(
+            """(sources) => {
+                const { content } = jupyterapp.shell.currentWidget;
+                const cells = content.model.sharedModel;
+                const old = cells.cells.length;
+                cells.insertCells(old, sources.map((source) => ({ cell_type: "code", source })));
+                cells.deleteCellRange(0, old);
+                content.activeCellIndex = 0;
+            }""",
+            list(sources),
+        )
+
     def show(self, source):
         """Display a new playground in place of the last."""
-        self.command("notebook:clear-all-cell-outputs")
-        self.widget.wait_for(state="detached")
+        self.write("playground", "# another cell")
+        self.widget.first.wait_for(state="detached")
         self.run(f"playground = {source}")
         self.command("notebook:run-cell")
-        self.settle()
-
-    def settle(self):
-        """Wait until Python has answered every event."""
-        self.page.locator('.svmqp-playground[aria-busy="false"]').wait_for()
-
-    def text(self, selector):
-        self.settle()
-        return self.widget.locator(selector).inner_text()
-
-    def count(self, selector):
-        self.settle()
-        return self.widget.locator(selector).count()
-
-    def press(self, label):
-        self.widget.get_by_role("button", name=label, exact=True).click()
-        self.settle()
-
-    def choose(self, label, option):
-        self.widget.get_by_role("combobox", name=label, exact=True).select_option(option)
-        self.settle()
-
-    def type(self, label, text):
-        box = self.widget.get_by_label(f"Value of {label}", exact=True)
-        box.fill(text)
-        box.press("Enter")
-        self.settle()
-
-    def pixel(self, x):
-        """Where the point x lies on the page, as a reader would find it from the axes' ticks."""
-        self.settle()
-        ticks = self.widget.locator(".picture").evaluate(
-            """(picture) => [...picture.querySelectorAll(".grid")].map((line) => {
-                const { x, y, width, height } = line.getBoundingClientRect();
-                const value = Number(line.nextSibling.textContent.replace("−", "-"));
-                return width < height ? [0, value, x + width / 2] : [1, value, y + height / 2];
-            })"""
-        )
-        place = []
-        for axis in (0, 1):
-            (a, at_a), *_, (b, at_b) = [tick[1:] for tick in ticks if tick[0] == axis]
-            place.append(at_a + (x[axis] - a) / (b - a) * (at_b - at_a))
-        return place
-
-    def click(self, x, button="left"):
-        self.page.mouse.click(*self.pixel(x), button=button)
-        self.settle()
-
-    def point_at(self, x):
-        self.page.mouse.move(*self.pixel(x))
-
-    def drag(self, start, end):
-        target = self.pixel(end)
-        self.point_at(start)
-        self.page.mouse.down()
-        self.page.mouse.move(*target, steps=20)
-        self.page.mouse.up()
         self.settle()

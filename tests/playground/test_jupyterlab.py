@@ -1,6 +1,4 @@
-"""The playground in real JupyterLab. With SVMQP_REQUIRE_BROWSER set, it fails and never skips."""
-
-import os
+"""The playground in real JupyterLab. The window is a projector's, 1024 × 768."""
 
 import numpy as np
 import pytest
@@ -14,9 +12,6 @@ TRIANGLE = "[[0, 0], [2, 0], [0, 2]], [-1, 1, 1]"
 
 @pytest.fixture(scope="module")
 def opened(tmp_path_factory):
-    if missing := lab.missing():
-        stop = pytest.fail if os.environ.get("SVMQP_REQUIRE_BROWSER") else pytest.skip
-        stop(f"The browser test needs {', '.join(missing)}.")
     with lab.notebook(tmp_path_factory.mktemp("jupyterlab")) as notebook:
         yield notebook
 
@@ -90,7 +85,7 @@ def test_stepping_through_smo(notebook):
     notebook.press("Play")
     notebook.widget.locator(".headline.passed").wait_for()
     notebook.press("Leave SMO")
-    assert "clarabel" in notebook.text(".sentence")
+    assert "Solved by smo" in notebook.text(".sentence")
 
 
 def test_typed_values_and_labels_stay_text(notebook):
@@ -142,3 +137,87 @@ def test_a_slow_solver_gets_only_the_newest_position(notebook, tmp_path):
     assert len(np.unique(seen, axis=0)) == 2
     assert seen[-1] == pytest.approx([1, 1.5], abs=0.02)
     assert notebook.widget.get_by_text("Waiting for Python").is_hidden()
+
+
+IRIS = (
+    "Playground(pd.DataFrame([[2011, 5.1], [2012, 7.3], [2013, 4.9], [2014, 8.2]], columns=['year "
+    "of the harvest', 'petal length (cm)']), ['Iris-versicolor', 'Iris-virginica'] * 2)"
+)
+
+
+def test_no_value_or_label_is_cut_and_the_verdict_is_in_view(notebook):
+    notebook.run("import pandas as pd")
+    notebook.show(IRIS)
+    assert notebook.cut() == []
+    for place in (".tools", ".legend"):
+        assert {"Iris-versicolor", "Iris-virginica"} <= set(notebook.text(place).split())
+    assert {"2011", "−2012", "2013", "−2014"} <= set(notebook.text(".matrix").split())
+    for part in (".headline", ".checks", ".picture"):
+        box = notebook.widget.locator(part).bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] < 740
+    notebook.choose("Kernel", "polynomial")
+    for gamma in ("0.0019", "0.000030517", "1.23456789e-7"):
+        typed = {"γ": gamma, "r": "0.25", "C": "123456.789"}
+        for name, text in typed.items():
+            notebook.type(name, text)
+        for name, text in typed.items():
+            box = notebook.widget.get_by_label(f"Value of {name}", exact=True)
+            assert float(box.input_value()) == float(text)
+        assert notebook.cut() == []
+    notebook.choose("Scene", "QP")
+    assert notebook.cut() == []
+
+
+def test_shift_click_selects_no_cell_and_undo_keeps_working(notebook):
+    notebook.show(f"Playground({TRIANGLE})")
+    notebook.command("notebook:move-cursor-down")
+    notebook.page.keyboard.down("Shift")
+    notebook.click((0.5, 0.2))
+    notebook.page.keyboard.up("Shift")
+    assert notebook.page.locator(".jp-mod-multiSelected").count() == 0
+    assert notebook.value("playground.y.tolist()") == [-1, 1, 1, -1]
+    for _ in range(2):
+        notebook.page.keyboard.press("Control+z")
+        assert notebook.count(".picture .marker") == 3
+        notebook.press("Redo")  # the last one, so the button is disabled
+        assert notebook.count(".picture .marker") == 4
+
+
+def test_a_restart_is_named_and_the_picture_can_still_be_saved(notebook):
+    notebook.show(f"Playground({TRIANGLE})")
+    notebook.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    notebook.widget.get_by_text("run this cell again").wait_for()
+    with notebook.page.expect_download() as download:
+        notebook.press("Save")
+    notebook.run(lab.IMPORTS)
+    notebook.show(f"Playground.load({str(download.value.path())!r})")
+    notebook.click((0.5, 0.2))
+    assert notebook.value("playground.X[:3].tolist()") == [[0, 0], [2, 0], [0, 2]]
+    assert notebook.count(".picture .marker") == 4
+
+
+def test_every_widget_lives_after_run_all_on_a_slow_processor(notebook):
+    page, count = notebook.page, 4
+    notebook.write(*[f"Playground({TRIANGLE})"] * count)
+    complaints = []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", lambda error: complaints.append(str(error)))
+    # anywidget waits 2 s for a module. Load cannot be relied on to pass that, so time runs faster.
+    page.evaluate(
+        """() => {
+            const usual = (window.usualTimeout = setTimeout);
+            window.setTimeout = (f, ms, ...rest) => usual(f, ms === 2000 ? 0 : ms, ...rest);
+        }"""
+    )
+    processor = page.context.new_cdp_session(page)
+    processor.send("Emulation.setCPUThrottlingRate", {"rate": 6})
+    try:
+        notebook.command("notebook:run-all-cells")
+        notebook.widget.nth(count - 1).wait_for()
+    finally:
+        processor.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+        page.evaluate("() => void (window.setTimeout = usualTimeout)")
+    for widget in notebook.widget.all():
+        widget.get_by_role("button", name="Step through SMO").click()
+        widget.get_by_text("SMO step 0").wait_for(timeout=30_000)
+    assert any("Failed to initialize" in text or "timed out" in text for text in complaints)

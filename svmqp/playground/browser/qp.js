@@ -17,7 +17,7 @@ const iterate = ({ verdict }) => (verdict.tone === "passed" ? star() : svg("circ
 const HANDLES = {
   centre: () => svg("g", {}, svg("circle", { class: "handle", r: 15 }), svg("path", { class: "cross", d: "M-15 0H15M0-15V15" })),
   slide: () => svg("rect", { class: "handle", x: -11, y: -11, width: 22, height: 22 }),
-  start: () => svg("path", { class: "handle", d: "M0-20 20 0 0 20-20 0Z" }),
+  start: () => svg("path", { class: "handle", d: "M0-28 28 0 0 28-28 0Z" }),
   turn: () => svg("circle", { class: "handle", r: 10 }),
 };
 
@@ -47,10 +47,10 @@ function drawProgram(node, scene) {
     labels(scene.numbers, obstacles, scene.size, 12));
 }
 
-function multipliers({ multipliers: rows }) {
-  if (!rows.length) return [];
+function multipliers({ multipliers: rows, objective }) {
+  if (!rows.length) return objective;
   const row = ({ cells, role }, i) => html("tr", { "data-point": i, class: role }, cells.map((cell) => html("td", {}, minus(cell))));
-  return html("table", {}, html("tr", {}, ["row", "constraint", "slack", "λ"].map((name) => html("th", {}, name))), rows.map(row));
+  return html("table", {}, html("caption", {}, objective), html("tr", {}, ["row", "constraint", "slack", "λ"].map((name) => html("th", {}, name))), rows.map(row));
 }
 
 export const QP = {
@@ -68,7 +68,7 @@ export const QP = {
     const walls = (role) => scene.walls.some((wall) => wall.role === role);
     return [
       [HANDLES.centre(), "centre"],
-      scene.step && [HANDLES.start(), "start"],
+      scene.step && [svg("g", { transform: "scale(0.7)" }, HANDLES.start()), "start"],
       scene.paths.feasible && [svg("rect", { class: "feasible", x: -20, y: -20, width: 40, height: 40 }), "feasible"],
       walls("active") && [stroke("wall active"), scene.step ? "working set" : "active"],
       walls("conflict") && [stroke("wall conflict"), "in conflict"],
