@@ -1,11 +1,13 @@
 """Gx ≤ h in words and as a table. Row i belongs to point i, and so does row m + i."""
 
+from functools import lru_cache
 from typing import Any
 
 from svmqp.errors import NotSeparableError
 from svmqp.kernels import Linear
 from svmqp.playground.digits import coordinate, figure, linear_terms
 from svmqp.playground.picture import SMALL
+from svmqp.playground.points import MAX_POINTS
 from svmqp.playground.result import Result
 from svmqp.playground.window import Window
 from svmqp.svm.problem import SVM
@@ -40,11 +42,17 @@ def describe_constraints(result: Result, window: Window) -> dict[str, Any]:
 
 
 def _margin_rows(svm: SVM, window: Window) -> list[str]:
-    """−yᵢ(w·xᵢ + b) − ξᵢ ≤ −1. Building the primal for this would take as long as solving it."""
-    (width, height), soft = window.span.tolist(), not svm.is_hard
-    rows = []
-    for i, ((u, v), y) in enumerate(zip(svm.X.tolist(), svm.y.tolist(), strict=True)):
-        G = [coordinate(-y * u, width), coordinate(-y * v, height), "-1" if y > 0 else "1"]
-        slack = f" − ξ{i}" if soft else ""
-        rows.append(f"Row {i} of the primal's G: {linear_terms(G, ['w1', 'w2', 'b'])}{slack} ≤ -1")
-    return rows
+    """Building the primal for these would take as long as solving it."""
+    span, soft = window.span.tolist(), not svm.is_hard
+    points = enumerate(zip(svm.X.tolist(), svm.y.tolist(), strict=True))
+    return [_margin_row(i, *x, y, *span, soft) for i, (x, y) in points]
+
+
+@lru_cache(maxsize=2 * MAX_POINTS)
+def _margin_row(
+    i: int, u: float, v: float, y: float, width: float, height: float, soft: bool
+) -> str:
+    """−yᵢ(w·xᵢ + b) − ξᵢ ≤ −1."""
+    G = [coordinate(-y * u, width), coordinate(-y * v, height), "-1" if y > 0 else "1"]
+    slack = f" − ξ{i}" if soft else ""
+    return f"Row {i} of the primal's G: {linear_terms(G, ['w1', 'w2', 'b'])}{slack} ≤ -1"

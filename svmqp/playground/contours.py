@@ -1,54 +1,38 @@
 """Level lines of a function on a grid, by marching squares (Lorensen and Cline, 1987, in 2D)."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 
-class Contours(NamedTuple):
-    """`lines` follow the level. `outlines` also follow the frame, to close round all above it."""
+def contours(u: np.ndarray, v: np.ndarray, f: np.ndarray, level: float) -> list[np.ndarray]:
+    """The lines where f crosses `level`, given f[i, j] at (u[j], v[i]).
 
-    lines: list[np.ndarray]
-    outlines: list[np.ndarray]
+    Each is a loop, or runs from the grid's frame to its frame.
 
-
-def contours(u: np.ndarray, v: np.ndarray, f: np.ndarray, level: float) -> Contours:
-    """Where f crosses `level`, given f[i, j] at (u[j], v[i]).
-
-    >>> contours(np.array([0, 4]), np.array([0, 1]), np.array([[0, 4], [0, 4]]), 1).lines
+    >>> contours(np.array([0, 4]), np.array([0, 1]), np.array([[0, 4], [0, 4]]), 1)
     [array([[1., 0.],
            [1., 1.]])]
     """
-    # A border of cells without width, below every level, makes each curve a closed loop.
-    width = len(u) + 2
-    above = np.zeros((len(v) + 2, width), dtype=bool)
-    above[1:-1, 1:-1] = f > level
-    loops = _loops(_successors(above.ravel(), width))
-    if not loops:
-        return Contours([], [])
-    edges = np.concatenate(loops)
-    ends = np.stack([edges // 2, edges // 2 + np.where(edges % 2, width, 1)])
-    i, j = (ends // width - 1).clip(0, len(v) - 1), (ends % width - 1).clip(0, len(u) - 1)
-    on_frame = (i[0] == i[1]) & (j[0] == j[1])
-    first, second = f[i, j]
-    share = (level - first) / np.where(on_frame, np.inf, second - first)
-    places = np.column_stack([a + share * (b - a) for a, b in (u[j], v[i])])
-    found, start = Contours([], []), 0
-    for loop in loops:
-        part, start = slice(start, start + len(loop)), start + len(loop)
-        found.outlines.append(_without_straights(places[part], on_frame[part]))
-        found.lines.extend(_inside(places[part], on_frame[part]))
-    return found
+    width = len(u)
+    chains = _chains(_successors((f > level).ravel(), width))
+    if not chains:
+        return []
+    node, downwards = np.divmod(np.concatenate(chains), 2)
+    i, j = np.divmod(node, width)
+    next_i, next_j = i + downwards, j + 1 - downwards
+    share = (level - f[i, j]) / (f[next_i, next_j] - f[i, j])
+    places = np.column_stack([u[j] + share * (u[next_j] - u[j]), v[i] + share * (v[next_i] - v[i])])
+    return np.split(places, np.cumsum([len(chain) for chain in chains[:-1]], dtype=int))
 
 
 def _successors(above: np.ndarray, width: int) -> dict[int, int]:
-    """For each edge that the level crosses, the next one along the curve.
+    """For each edge by which the level enters a cell, the one by which it leaves.
 
     Edge 2k runs to the right from node k, and edge 2k + 1 runs down from it.
     """
     corner = above[: -width - 1]
     mixed = (corner != above[1:-width]) | (corner != above[width:-1])
-    cells = np.flatnonzero(mixed | (corner != above[width + 1 :]))[:, None]
+    cells = np.flatnonzero(mixed | (corner != above[width + 1 :]))
+    cells = cells[cells % width < width - 1, None]  # the last node of a row begins no cell
     corners = above[cells + np.array([0, 1, width + 1, width])]  # clockwise
     sides = 2 * cells + [0, 3, 2 * width, 1]  # from each corner to the next
     following = corners[:, [1, 2, 3, 0]]
@@ -59,28 +43,13 @@ def _successors(above: np.ndarray, width: int) -> dict[int, int]:
     return dict(zip(sides[cell, side].tolist(), sides[cell, leaving].tolist(), strict=True))
 
 
-def _loops(successors: dict[int, int]) -> list[list[int]]:
-    loops = []
+def _chains(successors: dict[int, int]) -> list[list[int]]:
+    """The edges in order: first the lines that begin on the frame, and then the loops."""
+    chains, beginnings = [], sorted(successors.keys() - successors.values())
     while successors:
-        start, edge = successors.popitem()
-        loop = [start]
-        while edge != start:
-            loop.append(edge)
-            edge = successors.pop(edge)
-        loop.append(start)
-        loops.append(loop)
-    return loops
-
-
-def _inside(loop: np.ndarray, on_frame: np.ndarray) -> list[np.ndarray]:
-    """The pieces of a loop that do not run along the frame."""
-    cuts = np.flatnonzero(np.diff(np.concatenate([[True], on_frame, [True]])))
-    return [loop[start:stop] for start, stop in cuts.reshape(-1, 2) if stop - start > 1]
-
-
-def _without_straights(loop: np.ndarray, on_frame: np.ndarray) -> np.ndarray:
-    """A loop without the hundreds of grid points that it passes along the frame."""
-    level_with_both = (loop[:-2] == loop[1:-1]) & (loop[1:-1] == loop[2:])
-    repeated = (loop[:-2] == loop[1:-1]).all(axis=1) | (loop[1:-1] == loop[2:]).all(axis=1)
-    idle = on_frame[1:-1] & level_with_both.any(axis=1) & ~repeated
-    return loop[np.concatenate([[True], ~idle, [True]])]
+        edge = beginnings.pop() if beginnings else next(iter(successors))
+        chain = [edge]
+        while edge in successors:
+            chain.append(edge := successors.pop(edge))
+        chains.append(chain)
+    return chains

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,11 +12,12 @@ def figure(value: float, digits: int = 3) -> str:
     >>> figure(2011.4), figure(0.12345), figure(3e-9)
     ('2011', '0.123', '3e-09')
     """
-    text = f"{value + 0.0:.{digits}g}"
+    if value == 0:
+        return "0"
+    text = f"{value:.{digits}g}"
     return f"{value:.0f}" if "e+" in text and abs(value) < 1e7 else text
 
 
-@lru_cache(maxsize=4096)  # between two updates, one point moves and hundreds do not
 def coordinate(value: float, span: float) -> str:
     """A coordinate on an axis of this span, with the digits that tell it from its neighbours."""
     return figure(value, 3 + math.ceil(math.log10(max(abs(value) / span, 1))))

@@ -104,15 +104,27 @@ def _classifier(model: Model, window: Window) -> dict[str, str]:
         side = "region positive" if model.b > 0 else "region negative"
         return {side: whole} if abs(model.b) > 1e-9 else {}
     u, v, f = _sample(model, window)
-    boundary = contours(u, v, f, 0)
-    positive = path(boundary.outlines)
+    lines = contours(u, v, f, 0)
+    # Filled by the even-odd rule, these loops cover the side that the top left corner is not on.
+    ways = [(path([line]), path([_way_back(line)]).replace("M", "")) for line in lines]
+    far = "".join(there + back for there, back in ways)
+    near = path([FRAME]) + far
     return {
-        "region negative": path([FRAME]) + positive,  # filled by the even-odd rule
-        "region positive": positive,
-        "margin negative": path(contours(u, v, f, -1).lines),
-        "margin positive": path(contours(u, v, f, 1).lines),
-        "boundary": path(boundary.lines),
+        "region negative": far if f[0, 0] > 0 else near,
+        "region positive": near if f[0, 0] > 0 else far,
+        "margin negative": path(contours(u, v, f, -1)),
+        "margin positive": path(contours(u, v, f, 1)),
+        "boundary": "".join(there for there, _ in ways),
     }
+
+
+def _way_back(line: np.ndarray) -> np.ndarray:
+    """The corners between a line's end and its beginning, on the way that avoids the top left."""
+    if np.array_equal(line[0], line[-1]):
+        return FRAME[:0]
+    # The sides are numbered clockwise from the top, and side k begins at corner k.
+    first, last = (int(np.argmin([y, SIZE[0] - x, SIZE[1] - y, x])) for x, y in (line[0], line[-1]))
+    return FRAME[last + 1 : first + 1] if last < first else FRAME[last:first:-1]
 
 
 def _sample(model: Model, window: Window) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

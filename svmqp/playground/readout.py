@@ -1,5 +1,6 @@
 """The words and figures beside the picture, as JSON values."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from svmqp.errors import NotConvexError, NotSeparableError, SolverError, SvmqpEr
 from svmqp.kernels import Linear
 from svmqp.playground.constraints import describe_constraints
 from svmqp.playground.digits import coordinate, faithful, figure
-from svmqp.playground.points import Points
+from svmqp.playground.points import MAX_POINTS, Points
 from svmqp.playground.result import Result, Step
 from svmqp.playground.staircase import draw_staircase
 from svmqp.qp.report import OptimalityReport, Report, short
@@ -59,6 +60,8 @@ def _classifier(model: Model, points: Points) -> str:
     exact, corners = np.append(model.w, model.b), np.c_[points.window.corners, np.ones(4)]
     # Within a hundredth of the margin, and of the picture where the margin is wider than that.
     allowed = 0.01 * min(1.0, np.ptp(corners @ exact) or 1.0)
+    # A term that changes f by no more than rounding does reads 0, and not 2e-17.
+    exact = np.where(abs(corners * exact).max(axis=0) < 1e-10 * allowed, 0.0, exact)
     w1, w2, b = faithful(exact, lambda shown: abs(corners @ (shown - exact)).max() <= allowed)
     return f"w = ({w1}, {w2}), b = {b}"
 
@@ -147,12 +150,14 @@ def check_rows(report: Report) -> list[dict[str, Any]]:
     ]
 
 
+@lru_cache(maxsize=2 * MAX_POINTS)  # between two updates, one point moves and hundreds do not
+def _whereabouts(i: int, u: float, v: float, width: float, height: float) -> str:
+    return f"Point {i} at ({coordinate(u, width)}, {coordinate(v, height)})"
+
+
 def _captions(points: Points, model: Model | None) -> list[str]:
-    width, height = points.window.span.tolist()
-    captions = [
-        f"Point {i} at ({coordinate(u, width)}, {coordinate(v, height)})"
-        for i, (u, v) in enumerate(points.X.tolist())
-    ]
+    span = points.window.span.tolist()
+    captions = [_whereabouts(i, *x, *span) for i, x in enumerate(points.X.tolist())]
     if model is None:
         return captions
     columns = (captions, model.alpha.tolist(), model.yf.tolist(), model.xi.tolist())

@@ -1,12 +1,11 @@
 """What came of a problem: a checked model, one of SMO's iterates, or the reason for neither."""
 
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from svmqp.errors import InputError, SolverError
+from svmqp.errors import InputError
 from svmqp.playground.controls import WARM_BACKEND, Controls
 from svmqp.playground.points import Points
 from svmqp.qp.report import DEFAULT_TOL
@@ -17,6 +16,7 @@ from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, soft_margin
 from svmqp.train import smo_steps
 from svmqp.train.fit import fit
+from svmqp.train.smo import resume_smo
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,9 +76,9 @@ def solved(
         and not set(keys).isdisjoint(last.keys)
     ):
         alphas = dict(zip(last.keys, before.alpha.tolist(), strict=True))
-        start = [alphas.get(key, 0.0) for key in keys]
-        with suppress(SolverError):  # a start at a far larger C can be worse than none
-            model = fit(svm, backend, warm_start=start, time_limit=time_limit / 2)
+        start = np.array([alphas.get(key, 0.0) for key in keys])
+        # Only the full fit makes w = 0 exactly, which decides whether a boundary is drawn.
+        if (model := resume_smo(svm, start, time_limit / 2)) and np.ptp(model.yf * svm.y) > 1e-6:
             return Result(svm=svm, model=model, keys=keys, warm=True)
         time_limit = max(deadline - time.perf_counter(), time_limit / 2)
     return Result(svm=svm, model=fit(svm, backend, time_limit=time_limit), keys=keys)

@@ -3,7 +3,7 @@ import pytest
 
 import svmqp
 from svmqp import data
-from svmqp.kernels import RBF, Polynomial, Sigmoid
+from svmqp.kernels import RBF, Linear, Polynomial, Sigmoid
 from svmqp.playground import result as result_module
 from svmqp.playground.points import MAX_POINTS, PRESETS
 from tests.playground.boards import (
@@ -72,6 +72,30 @@ def test_a_backlog_of_events_costs_one_solve(monkeypatch):
     key = board.setup.points.keys[1]
     board.handle([{"type": "move", "key": key, "at": place(board, [x, 0])} for x in (2, 1.5, 1)])
     assert solved == [1]
+
+
+@pytest.mark.parametrize("C", [1.0, HARD])
+@pytest.mark.parametrize("kernel", [Linear(), Polynomial(degree=2), RBF()])
+def test_a_start_from_the_last_answer_ends_where_clarabel_does(kernel, C):
+    board, warm = board_of(*data.separable(m=16), C, kernel, "smo"), 0
+    for angle in np.linspace(0, 6, 7):
+        scene = move(board, 0, [1.5 * np.cos(angle), 1.5 * np.sin(angle)])
+        try:
+            peer = svmqp.fit(board.result.svm, "clarabel")
+        except svmqp.NotSeparableError:
+            assert shows_no_classifier(scene) and scene["marked"]
+            continue
+        assert board.result.model.yf == pytest.approx(peer.yf, rel=1e-6, abs=1e-6)
+        assert board.result.model.report.passed and board.result.model.backend == "smo"
+        warm += "Solved by smo, from its last answer" in scene["verdict"]["sentence"]
+    assert warm
+    send(board, "set", name="backend", value="clarabel")
+    assert move(board, 0, [-2, -2])["verdict"]["sentence"].endswith(("by clarabel.", "kernel."))
+
+
+def test_an_infinite_C_is_the_hard_margin():
+    scene = send(board_of(*TRIANGLE), "set", name="C", value="inf")
+    assert (scene["menus"]["margin"]["value"], scene["refusal"]) == ("hard", "")
 
 
 def test_the_controls_set_the_problem_and_remember():
@@ -161,7 +185,8 @@ def test_an_unforeseen_error_gets_a_sentence_and_is_kept(monkeypatch):
         ({"type": "set", "name": "C", "value": "0"}, "C must be positive"),
         ({"type": "set", "name": "C", "value": "ten"}, "Type a number"),
         ({"type": "set", "name": "gamma", "value": "nan"}, "γ must be positive"),
-        ({"type": "set", "name": "degree", "value": 2.5}, "whole number"),
+        ({"type": "set", "name": "degree", "value": 2.5}, "whole number from 1 up to 9"),
+        ({"type": "set", "name": "C", "value": "1e300"}, "1e-100 to 1e100"),
         ({"type": "set", "name": "degree", "value": 100}, "up to 9"),
         ({"type": "set", "name": "backend", "value": "none"}, "Unknown back-end"),
         ({"type": "preset", "name": "spiral"}, "no preset"),

@@ -1,5 +1,7 @@
 """What is drawn, against scikit-learn's classifier and against answers worked by hand."""
 
+import re
+
 import numpy as np
 import pytest
 from matplotlib.path import Path
@@ -43,6 +45,27 @@ def test_lines_regions_and_rings_are_the_classifier(kernel, options):
     roles = np.array([point["role"] for point in board.scene["points"]])
     assert set(np.flatnonzero(roles != "")) == set(peer.support_)
     assert set(np.flatnonzero(roles == "bound")) == set(peer.support_[abs(peer.dual_coef_[0]) == 2])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_regions_have_the_sign_of_f_all_over_the_frame(seed):
+    rng = np.random.default_rng(seed)
+    kernel = [Linear(), Polynomial(degree=5), RBF(gamma=2)][seed % 3]
+    board = board_of(rng.normal(size=(14, 2)), [-1, 1] * 7, 50, kernel, "smo")
+    at = rng.uniform(size=(500, 2)) * board.scene["size"]
+    f = board.result.model.decision_function(board.setup.points.window.from_drawing(at))
+    probes = board.scene | {"points": [{"at": place} for place in at]}
+    assert np.mean(in_region(probes, "region positive") == (f > 0)) > 0.99
+    assert np.mean(in_region(probes, "region negative") == (f < 0)) > 0.99
+
+
+def test_years_keep_their_digits_and_the_printed_line_is_the_drawn_one():
+    X, y = np.array([[2011, 1], [2012, 3], [2013, 1.5], [2014, 3.3]]), [-1, -1, 1, 1]
+    board = board_of(X, y, HARD)
+    assert [row[0] for row in board.scene["matrix"]["cells"]] == ["2011", "2012", "-2013", "-2014"]
+    printed = re.match(r"w = \((.+), (.+)\), b = (.+?),", board.scene["verdict"]["sentence"])
+    *w, b = map(float, printed.groups())
+    assert vertices(board, "boundary") @ w + b == pytest.approx(0, abs=0.02)
 
 
 def test_islands_smaller_than_the_grid_are_drawn():

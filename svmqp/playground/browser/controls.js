@@ -59,7 +59,6 @@ export function slider(name, send) {
   };
   const box = html("input", {
     type: "text",
-    maxlength: 24,
     autocapitalize: "off",
     "aria-label": `Value of ${SLIDERS[name]}`,
     input() {

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_finite, as_vector
+from svmqp.backends.claim import Settings
 from svmqp.display.progress import progress
 from svmqp.kernels import RBF
 from svmqp.kernels.threads import serial_blas
 from svmqp.linalg import EPS
+from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.candidate import evaluate, feasible_alpha
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.model import Model
@@ -36,6 +38,9 @@ GOOD_ENOUGH = 1e-9
 
 # Up to this many points, K costs too little for float32 to save anything.
 TINY = 200
+
+# A start that needs more pair updates than this was no help.
+RESUME_STEPS = 2_000
 
 NOT_PROVEN = (
     "The kernel is indefinite, so this is a stationary point and is not proven optimal: "
@@ -76,6 +81,30 @@ def fit_smo(
     if not convex and len(model.report.failures) == 1:
         return replace(model, report=model.report.with_remarks(NOT_PROVEN))
     return model
+
+
+def resume_smo(svm: SVM, alpha: np.ndarray, time_limit: float) -> Model | None:
+    """The checked optimum, from the α of a problem that differs little. None if that fails.
+
+    The start takes the place of the rough pass, so there is one answer to check and no `raw`.
+
+    >>> from svmqp import hard_margin
+    >>> resume_smo(hard_margin([1, 3], [-1, 1]), np.array([0.4, 0.4]), 5).alpha.round(12)
+    array([0.5, 0.5])
+    """
+    require_convex(svm)
+    started, settings = time.perf_counter(), Settings(None, time_limit, {"max_iter": RESUME_STEPS})
+    budget = budget_for(settings, len(svm.y), lambda _: None)
+    with serial_blas():
+        gram = _gram(svm, budget, np.inf)
+        dual = _dual(svm, gram, feasible_alpha(alpha, svm.y, svm.C))
+        refine(space_of(svm), svm.y, gram, dual, budget)
+        seconds = time.perf_counter() - started
+        report = judge(evaluate(svm, abs(dual.beta)), DEFAULT_TOL)
+    if not (report.passed and report.worst <= GOOD_ENOUGH):
+        return None
+    effort: dict[str, Any] = {"status": "optimal", "iterations": budget.steps, "seconds": seconds}
+    return Model(report=report, form="dual", backend="smo", **effort)
 
 
 def _solve(
