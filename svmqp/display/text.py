@@ -69,6 +69,19 @@ def for_console(text: str) -> str:
     return re.sub(r"[^\x00-\x7f]", spell, text)
 
 
+class Sentence(str):
+    """Text that `print` can write to any console, by itself or inside a tuple."""
+
+    def __new__(cls, text: str) -> "Sentence":
+        return super().__new__(cls, str.__str__(text))  # str(text) would spell a Sentence out
+
+    def __str__(self) -> str:
+        return for_console(super().__str__())
+
+    def __repr__(self) -> str:
+        return repr(str(self))
+
+
 def latex_text(text: str) -> str:
     r"""Words for use in mathematics, which both LaTeX and MathJax read as plain text.
 

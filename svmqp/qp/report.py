@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from svmqp.display.table import FAIL, PASS, Displayed, Table
-from svmqp.display.text import listing, number
+from svmqp.display.text import Sentence, listing, number
 from svmqp.errors import CheckFailed
 
 DEFAULT_TOL = 1e-6
@@ -68,6 +68,9 @@ class Report(Displayed):
     parts: Mapping[str, bool] = field(default_factory=dict)  # whether some optimum has each
     missing: tuple[str, ...] = ()  # parts that were asked for, and not given
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "hints", tuple(map(Sentence, self.hints)))
+
     @property
     def passed(self) -> bool:
         """Whether every check passed."""
@@ -103,7 +106,7 @@ class Report(Displayed):
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on how the answer was reached, and on what is special about the problem."""
-        return self.remarks
+        return tuple(map(Sentence, self.remarks))
 
     def assert_passed(self) -> None:
         """Raise `CheckFailed`, an AssertionError with this report as its text, unless it passed."""
@@ -128,7 +131,7 @@ class Report(Displayed):
             for check in self.failures
             if check.culprits
         ]
-        hints = [f"Hint: {hint}" for hint in self.hints]
+        hints = ["Hint: " + hint for hint in self.hints]
         summary = [*self._figures(), *faults, *self.notes, *hints, self._verdict()]
         return [*self._opening(), self.title, *self._tables(), *summary]
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from svmqp.display.text import Sentence
 from svmqp.kernels import Linear
 from svmqp.linalg import EPS
 from svmqp.qp.report import Check, OptimalityReport, measure, precision_check, ratio, to_json
@@ -34,7 +35,7 @@ class SVMReport(OptimalityReport):
     @cached_property
     def notes(self) -> tuple[str, ...]:
         degeneracies = explain(self.candidate) if self.passed else ()
-        return (*self.candidate.svm.remarks, *self.remarks, *degeneracies)
+        return tuple(map(Sentence, (*self.candidate.svm.remarks, *self.remarks, *degeneracies)))
 
     def to_dict(self) -> dict[str, Any]:
         candidate = self.candidate
