@@ -62,11 +62,12 @@ def learning_problem(data: Dataset, args: Namespace, notes: list[str]) -> SVM | 
             f"Set one against the rest, as in --positive {classes[0]}, or choose another --label."
         )
     X = _scaled(data.X, args, notes)
-    given = vars(args) | {"kernel": _kernel(args, X.shape[1], notes), "positive": data.positive}
+    kernel = _kernel(args, X.shape[1], notes)
+    given: dict[str, Any] = {**vars(args), "kernel": kernel, "positive": data.positive}
     given |= {"C": np.inf} if args.hard else {}
     if args.problem is None:
         C = 1.0 if given["C"] is None else given["C"]
-        svm = soft_margin(X, data.y, C, kernel=given["kernel"], positive=data.positive)
+        svm = soft_margin(X, data.y, C, kernel=kernel, positive=data.positive)
         return svm.projected() if args.project else svm
     entry = LEARNERS[args.problem]
     options = {name: given[name] for name in entry.parameters if given[name] is not None}

@@ -1,6 +1,7 @@
 """The picture of --plot: the answer, above its checks."""
 
 import io
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -9,7 +10,6 @@ from matplotlib.figure import Figure
 from svmqp import plot
 from svmqp.backends.solve import Solution
 from svmqp.plot import style
-from svmqp.problems import ProblemModel
 from svmqp.svm.conditions import SVMReport
 from svmqp.verify.verification import Verification
 
@@ -19,34 +19,38 @@ MOST_BARS = 30
 def render(verification: Verification, suffix: str) -> bytes:
     """The first answer, in the format that the suffix names."""
     report, data = verification.runs[0].report, verification.subject.data
+    names = data.feature_names if data else None
     if isinstance(report, SVMReport):
-        figure = plot.overview(report, feature_names=data.feature_names if data else None)
+        figure = plot.overview(report, feature_names=names)
     else:
-        figure = _overview(report)
+        figure = _overview(report, names)
     buffer = io.BytesIO()
     figure.savefig(buffer, format=suffix[1:], dpi=110)
     return buffer.getvalue()
 
 
-def _overview(report: Any) -> Figure:
+def _overview(report: Any, feature_names: Sequence[str] | None) -> Figure:
     answer = getattr(report, "primal", None)  # a user's own answer has only its checks
     figure = Figure(figsize=(11, 4.5 if answer is None else 9), layout="constrained")
     if answer is None:
         plot.residuals(report, ax=figure.subplots())
     else:
         rows = figure.add_gridspec(2, height_ratios=(7, 4))
-        _draw_answer(answer, figure.add_subfigure(rows[0]).subplots())
+        ax = figure.add_subfigure(rows[0]).subplots()
+        if isinstance(answer, Solution):
+            _draw_solution(answer, ax)
+        else:
+            plot.problem(answer, ax=ax, feature_names=feature_names)
         plot.residuals(report, ax=figure.add_subfigure(rows[1]).subplots())
     title = f"{'PASSED' if report else 'NOT PASSED'}: {style.words(report.title, 100)}"
     figure.suptitle(title, parse_math=False, color=style.INK if report else style.VERMILION)
     return figure
 
 
-def _draw_answer(answer: Solution | ProblemModel, ax: Axes) -> None:
-    qp = answer.qp if isinstance(answer, Solution) else answer.problem.primal()
-    x = answer.x if isinstance(answer, Solution) else answer.z[: len(qp.c)]
-    if isinstance(answer, Solution) and len(x) == 2:
-        plot.quadratic_program(answer, ax=ax)
+def _draw_solution(solution: Solution, ax: Axes) -> None:
+    qp, x = solution.qp, solution.x
+    if len(x) == 2:
+        plot.quadratic_program(solution, ax=ax)
         return
     if len(x) <= MOST_BARS:
         ax.bar(range(len(x)), x, width=0.6, color=style.BLUE)
@@ -56,5 +60,5 @@ def _draw_answer(answer: Solution | ProblemModel, ax: Axes) -> None:
         ax.plot(x, ".", color=style.BLUE)
     ax.axhline(0, color=style.INK, linewidth=style.weight(0.8))
     style.name_axes(ax, "variable", "value")
-    style.set_title(ax, f"Objective {style.figure_of(answer.objective)}")
+    style.set_title(ax, f"Objective {style.figure_of(solution.objective)}")
     style.open_frame(ax)

@@ -32,7 +32,8 @@ class Run:
 
     def document(self) -> dict[str, Any]:
         """One entry of "runs", which has the same first keys whatever happened."""
-        entry = {"backend": self.backend, "passed": False, **dict.fromkeys(_FIGURES), "checks": []}
+        entry: dict[str, Any] = {"backend": self.backend, "passed": False}
+        entry |= {**dict.fromkeys(_FIGURES), "checks": []}
         if self.report is None:
             return entry | {"error": {"kind": "SolverError", "message": str(self.error)}}
         answer = getattr(self.report, "primal", None)

@@ -27,7 +27,7 @@ def two_sided_rows(
     Equal sides make an equality. Two other finite sides make two rows of G, the lower one first.
     """
     if (void := ~((lower < np.inf) & (upper > -np.inf))).any():
-        i = void.argmax()
+        i = int(void.argmax())
         raise InputError(
             f"The row {names[i]!r} is to lie between {lower[i]} and {upper[i]}. "
             "Give it a finite side, or leave it out."
@@ -43,7 +43,7 @@ def two_sided_rows(
         "k": upper[equal],
         "inequality_names": [
             f"{names[i]} ({('lower', 'upper')[s]})" if finite[i].all() else names[i]
-            for i, s in zip(index, side, strict=True)
+            for i, s in zip(index.tolist(), side.tolist(), strict=True)
         ],
-        "equality_names": [names[i] for i in equal],
+        "equality_names": [names[i] for i in equal.tolist()],
     }
