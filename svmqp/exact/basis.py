@@ -60,13 +60,15 @@ def optimum(
         near, free, at_low, at_high = proposal
         z[at_low], z[at_high] = box.low[at_low], box.high[at_high]
         basic[free[independent_columns(box.M.integers[np.ix_(free, free)], clock)]] = True
+        if guess is not None and len(free) - basic.sum() > _TINY:
+            return optimum(box, clock)  # the guess is far inside a face, and floats reach a corner
         near = np.array([*map(Fraction, near[basic])], dtype=object)
         z[basic] = np.minimum(np.maximum(near, box.low[basic]), box.high[basic])
     basis = ExactBasis(box, basic, clock)
     # Any w with the right signs will do. The nearer it is to Nz + q, the shorter is the walk.
     side = ~basic * ((z == box.low).astype(int) - (z == box.high))
-    w = basis.N.times(Scaled.of(z)).plus(Scaled.of(box.q))
-    w = np.array(Scaled(side * abs(w.integers), w.denominator).fractions(), dtype=object)
+    values, unit = basis.N.times(Scaled.of(z)).plus(Scaled.of(box.q))
+    w = np.array(Scaled(side * abs(values), unit).fractions(), dtype=object)
     for _ in walk(basis, z, w):
         pass
     return z + ZERO, w + ZERO
@@ -87,6 +89,7 @@ def _proposal(box: Box, clock: Clock, guess: np.ndarray | None) -> tuple[np.ndar
     else:
         with np.errstate(all="ignore"):
             z, w = guess, np.where(np.arange(len(q)) < box.n, 1, -1) * (M @ guess) + q
+            w[abs(w) < 1e-9 * (abs(M) @ abs(z) + abs(q))] = 0  # this much may be rounding
             free = (low < z - w) & (z - w < high)
             z = np.where(free, z, np.clip(z - w, low, high))
     if not np.isfinite(z).all():

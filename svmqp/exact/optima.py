@@ -69,7 +69,7 @@ class Polyhedron:
             return self.point[i], self.point[i]
         M, ends = feasibility(self.F, self.room, self.E, np.zeros(len(self.E), int)), []
         for sign in (1, -1):
-            cost = np.where(self.moving == i, Fraction(sign), ZERO)
+            cost = np.where(self.moving == i, sign, 0).astype(object) + ZERO
             try:
                 v = kkt_point(M._replace(c=cost), clock)[: len(cost)]
                 ends.append(self.point[i] + sign * (cost @ v))

@@ -14,7 +14,7 @@ from svmqp.errors import InputError
 MAX_ENTRY_DIGITS = 2_000  # in one entry of a matrix
 MAX_MATRIX_DIGITS = 10**8  # in all of it
 
-ZERO = Fraction(0)
+ZERO: Any = Fraction(0)  # NumPy's annotations know no Fractions
 
 # A fraction with a longer numerator or denominator is shown as a decimal.
 _LONGEST_SHOWN = 10**12

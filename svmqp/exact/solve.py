@@ -20,6 +20,7 @@ from svmqp.qp.problem import QP, exact_matrices, require_qp
 
 MAX_VARIABLES = 600
 MAX_ROWS = 1_500
+MAX_ENTRIES = 400_000
 
 _FAILED = "The exact solve failed its own check. Use certify."
 
@@ -38,11 +39,14 @@ def solve_qp(qp: QP, *, time_limit: float = 60.0, guess: Any = None) -> ExactQPS
     clock, n, rows = Clock(time_limit), len(qp.c), len(qp.h) + len(qp.k)
     require_at_most(n, MAX_VARIABLES, "variables")
     require_at_most(rows, MAX_ROWS, "constraints")
+    if n * (n + rows) > MAX_ENTRIES:
+        entries = sum(matrix.nnz for matrix in (qp.sparse.P, qp.sparse.G, qp.sparse.A))
+        require_at_most(entries, MAX_ENTRIES, "entries other than 0")
     if guess is not None:
         guess = as_vector(guess, "guess", n + rows, "those of x, λ and ν")
     M = exact_matrices(qp)
     data = Scaled.of(np.concatenate([np.ravel(part) for part in M]), "the QP")
-    require_digits(data.digits(), np.count_nonzero(data.integers), "the QP")
+    require_digits(data.digits(), int(np.count_nonzero(data.integers)), "the QP")
     try:
         convex = _convex_equivalent(M, clock)
         x, lam, nu = M.split(kkt_point(convex, clock, guess))

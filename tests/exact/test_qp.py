@@ -100,6 +100,11 @@ def test_nocedal_and_wright_example():
     assert pickle.loads(pickle.dumps(exact)).x == exact.x
 
 
+def test_a_guess_in_the_middle_of_a_face():
+    qp = QP(c=np.ones(12), G=-np.ones((1, 12)), h=[-3], lb=0, ub=1)
+    assert verdict(qp, guess=[*[0.25] * 12, 1, *[0] * 24]).objective == 3
+
+
 def test_beales_cycling_lp():
     G = [[F(1, 4), -60, F(-1, 25), 9], [F(1, 2), -90, F(-1, 50), 3], [0, 0, 1, 0]]
     qp = QP(c=[F(-3, 4), 150, F(-1, 50), 6], G=G, h=[0, 0, 1], lb=0)
@@ -160,6 +165,8 @@ def test_limits():
         solve_exact(QP(P=sp.eye_array(50_000)))
     with pytest.raises(svmqp.InputError, match="constraints"):
         solve_exact(QP(c=[1], G=np.ones((2000, 1)), h=np.ones(2000)))
+    with pytest.raises(svmqp.InputError, match="entries"):
+        solve_exact(QP(c=np.ones(500), G=np.ones((1000, 500)), h=np.ones(1000)))
     with pytest.raises(svmqp.InputError, match="digits"):
         solve_exact(QP(c=[1 + F(1, 10**3000)]))
     with pytest.raises(svmqp.SolverError, match="time limit"):

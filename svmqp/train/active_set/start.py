@@ -50,8 +50,8 @@ def prepare(
     if broken.any() and isinstance(arithmetic, InFractions):
         x = feasible_start(qp, arithmetic.clock)
     elif broken.any():
-        names = {"inequality_names": qp.inequality_names, "equality_names": qp.equality_names}
-        x = solve(QP(P=np.eye(n), G=G, h=h, A=A, k=k, **names), "active-set").x
+        named: Any = {"inequality_names": qp.inequality_names, "equality_names": qp.equality_names}
+        x = solve(QP(P=np.eye(n), G=G, h=h, A=A, k=k, **named), "active-set").x
     return arithmetic, x, _working_set(arithmetic, x, working_set)
 
 

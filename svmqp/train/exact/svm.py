@@ -9,7 +9,7 @@ import numpy as np
 from svmqp.active_set.box import Box
 from svmqp.active_set.walk import NoSolution
 from svmqp.display.text import listing, number, vector
-from svmqp.errors import NotConvexError, NotSeparableError, SolverError
+from svmqp.errors import NotConvexError, NotSeparableError, SolverError, SvmqpError
 from svmqp.exact.basis import optimum
 from svmqp.exact.clock import Clock
 from svmqp.exact.convexity import Plane
@@ -18,6 +18,10 @@ from svmqp.svm.exact_check import check_exactly
 from svmqp.svm.problem import SVM, require_convex
 from svmqp.svm.rational import RationalSVM, rational_svm
 from svmqp.train.exact.solution import ExactSolution
+from svmqp.train.fit import fit
+
+# Up to this many points, a few exact pivots are quicker than `fit`.
+_FEW_POINTS = 15
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,9 @@ def solve_svm(svm: SVM, clock: Clock, guess: np.ndarray | None = None) -> ExactS
     """The optimum, and its proof. `guess` is a float (α, b) in one vector."""
     problem = rational_svm(svm)
     y, C = problem.y, problem.C or [None] * len(problem.y)
+    box = dual_box(problem, clock)
     try:
-        alpha = tuple(optimum(dual_box(problem, clock), clock, guess)[0][:-1])
+        alpha = tuple(optimum(box, clock, _fitted(svm, clock) if guess is None else guess)[0][:-1])
     except NoSolution as end:
         raise _not_separable(problem, end.dz[:-1] + ZERO) from None
     # With tᵢ = yᵢ − w·φ(xᵢ), b ≥ tᵢ wherever yᵢαᵢ can rise, and b ≤ tᵢ wherever it can fall.
@@ -67,6 +72,17 @@ def solve_svm(svm: SVM, clock: Clock, guess: np.ndarray | None = None) -> ExactS
         gap=proof.primal_objective - proof.dual_objective,
         report=proof.report.with_remarks(*problem.svm.remarks, *remarks),
     )
+
+
+def _fitted(svm: SVM, clock: Clock) -> np.ndarray | None:
+    """A float (α, b). `fit` centres and scales the points, so it sees more than the plain dual."""
+    if len(svm.y) <= _FEW_POINTS:
+        return None
+    try:
+        model = fit(svm, "active-set", strict=False, time_limit=min(clock.seconds, 60) / 4)
+    except SvmqpError:
+        return None
+    return np.append(model.alpha, model.b)
 
 
 def dual_box(problem: RationalSVM, clock: Clock) -> Box:
