@@ -197,27 +197,33 @@ def test_a_restart_is_named_and_the_picture_can_still_be_saved(notebook):
 
 
 def test_every_widget_lives_after_run_all_on_a_slow_processor(notebook):
-    page, count = notebook.page, 4
-    notebook.write(*[f"Playground({TRIANGLE})"] * count)
-    complaints = []
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", lambda error: complaints.append(str(error)))
-    # anywidget waits 2 s for a module. Load cannot be relied on to pass that, so time runs faster.
+    page = notebook.page
+    notebook.run(
+        "class Unaided(Playground):\n"
+        "    _esm = Playground._esm.replace('reviveMessages(model);', '')"
+    )
+    notebook.write(*[f"Playground({TRIANGLE})"] * 3, f"Unaided({TRIANGLE})")
+    # anywidget waits 2 s for a module. Throttling alone passes that only now and then.
     page.evaluate(
         """() => {
-            const usual = (window.usualTimeout = setTimeout);
-            window.setTimeout = (f, ms, ...rest) => usual(f, ms === 2000 ? 0 : ms, ...rest);
+            window.usualTimeout = AbortSignal.timeout;
+            AbortSignal.timeout = () => {
+                const early = new AbortController();
+                queueMicrotask(() => early.abort());
+                return early.signal;
+            };
         }"""
     )
     processor = page.context.new_cdp_session(page)
-    processor.send("Emulation.setCPUThrottlingRate", {"rate": 6})
+    processor.send("Emulation.setCPUThrottlingRate", {"rate": 4})
     try:
         notebook.command("notebook:run-all-cells")
-        notebook.widget.nth(count - 1).wait_for()
+        notebook.widget.nth(3).wait_for()
     finally:
         processor.send("Emulation.setCPUThrottlingRate", {"rate": 1})
-        page.evaluate("() => void (window.setTimeout = usualTimeout)")
-    for widget in notebook.widget.all():
+        page.evaluate("() => void (AbortSignal.timeout = usualTimeout)")
+    # The last widget shows that the fault was there, and what is said if it is not mended.
+    replies = [*["SMO step 0"] * 3, "run this cell again"]
+    for widget, reply in zip(notebook.widget.all(), replies, strict=True):
         widget.get_by_role("button", name="Step through SMO").click()
-        widget.get_by_text("SMO step 0").wait_for(timeout=30_000)
-    assert any("Failed to initialize" in text or "timed out" in text for text in complaints)
+        widget.get_by_text(reply).wait_for(timeout=60_000)
