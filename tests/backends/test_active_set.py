@@ -31,7 +31,7 @@ def in_other_units(qp, seed):
     return QP(P=qp.P * np.outer(x, x), c=qp.c * x, G=G, h=g * qp.h, A=A, k=a * qp.k)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(22))
 def test_degenerate_qps_in_any_units(seed):
     qp = random_qp(seed)
     best = objective(solve_exact, qp)

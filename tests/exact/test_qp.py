@@ -56,7 +56,9 @@ def varies(entries, **constraints):
     return False
 
 
-@pytest.mark.parametrize("block", range(4))
+@pytest.mark.parametrize(
+    "block", [0, *(pytest.param(b, marks=pytest.mark.slow) for b in (1, 2, 3))]
+)
 def test_random_verdicts_with_and_without_a_guess(block):
     kinds = set()
     for seed in range(50 * block, 50 * block + 50):
@@ -68,6 +70,7 @@ def test_random_verdicts_with_and_without_a_guess(block):
     assert kinds == {"optimal", "infeasible", "unbounded"}
 
 
+@pytest.mark.slow
 def test_uniqueness_agrees_with_linear_programs():
     seen = set()
     for seed in (seed for seed in range(70) if seed % 7):
