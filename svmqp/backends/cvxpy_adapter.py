@@ -4,16 +4,19 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import scipy.sparse as sp
 
 from svmqp.backends.claim import Claim, Settings
 from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
 from svmqp.backends.interrupts import interruptible
 from svmqp.errors import InputError
 from svmqp.qp.convexity import square_root
-from svmqp.qp.problem import QP, convex_matrices, float_matrices, require_qp
+from svmqp.qp.problem import QP, convex_matrices, float_matrices, has_semidefinite_P, require_qp
 
 if TYPE_CHECKING:
     import cvxpy
+
+MAX_DENSE_ENTRIES = 2_500
 
 
 def to_cvxpy(qp: QP) -> "cvxpy.Problem":
@@ -128,14 +131,17 @@ def _is_large(qp: QP) -> bool:
 def _problem(qp: QP, factored: bool) -> "cvxpy.Problem":
     import cvxpy as cp
 
-    P, c, d, G, h, A, k = convex_matrices(qp)
-    x = cp.Variable(len(c), name="x")
-    objective = c @ x + d
-    if P.nnz and factored:
-        objective += 0.5 * cp.sum_squares(square_root(P) @ x)
-    elif P.nnz:
+    # cvxpy's time on a tiny QP goes by the number of terms, and by the making of sparse matrices.
+    is_tiny = len(qp.c) * (len(qp.c) + len(qp.h) + len(qp.k)) <= MAX_DENSE_ENTRIES
+    matrices = float_matrices(qp) if is_tiny and has_semidefinite_P(qp) else convex_matrices(qp)
+    P, c, d, G, h, A, k = matrices
+    x, is_curved = cp.Variable(len(c), name="x"), P.diagonal().any()
+    objective = c @ x + d if d else c @ x
+    if is_curved and factored:
+        objective += 0.5 * cp.sum_squares(square_root(sp.csr_array(P)) @ x)
+    elif is_curved:
         # psd_wrap skips cvxpy's own test, which rejects valid Gram matrices. QP has made ours.
-        objective += 0.5 * cp.quad_form(x, cp.psd_wrap(P.copy()))
+        objective += cp.quad_form(x, cp.psd_wrap(P / 2))
     constraints = []
     if len(h):
         constraints.append(G.copy() @ x <= h)

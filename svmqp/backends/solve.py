@@ -20,6 +20,7 @@ from svmqp.display.text import vector
 from svmqp.qp.certificates import raise_if_unsolvable
 from svmqp.qp.effort import Effort, effort_of
 from svmqp.qp.kkt import check_kkt, own_nu
+from svmqp.qp.nearness import is_nearly_feasible
 from svmqp.qp.polish import is_near_solution, polished_points
 from svmqp.qp.problem import QP, float_matrices, require_qp
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure
@@ -169,8 +170,17 @@ def _confirmed(solution: Solution, polish: bool, time_limit: float) -> Solution:
                 return replace(exact, raw=raw, report=exact.report.polished_from(raw.report))
             if is_stuck or doubts.is_as_typed(qp):
                 distance = solution.x - exact.x
-                line = measure("distance", "x = an exact optimum", distance, abs(exact.x), tol)
-                return replace(solution, report=replace(report, checks=(*report.checks, line)))
+                return _too_far(solution, "x = an exact optimum", distance, abs(exact.x))
     if is_stuck:
         raise_if_unsolvable(qp, time_limit, near=z)
+        if not is_nearly_feasible(qp.sparse, z, tol, time_limit):
+            return _too_far(solution, "a short step removes the residuals", np.inf, 1.0)
     return solution
+
+
+def _too_far(solution: Solution, formula: str, distance: Any, scale: Any) -> Solution:
+    report = solution.report
+    line = measure("distance", formula, distance, scale, report.checks[0].tolerance)
+    remark = "The problem is so badly conditioned that small residuals do not show x to be optimal."
+    report = replace(report, checks=(*report.checks, line)).with_remarks(remark)
+    return replace(solution, report=report)

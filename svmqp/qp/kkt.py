@@ -9,7 +9,7 @@ from svmqp.display.text import listing
 from svmqp.linalg import EPS
 from svmqp.qp.problem import QP, float_matrices, has_semidefinite_P, require_qp
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure, precision_check, ratio
-from svmqp.qp.units import CANCELLATION, Scales, scales
+from svmqp.qp.units import CANCELLATION, Scales, multiplier_scale, scales
 
 # The dual function takes a dense solve, which a failing report is worth up to this size.
 MAX_DUAL_FUNCTION_VARIABLES = 200
@@ -55,7 +55,7 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
 
     scale = scales(matrices, z, slack)
     gradient_scale, slack_scale, _ = matrices.split(scale.row)
-    lam_scale = matrices.split(_multiplier_scale(scale))[1]
+    lam_scale = matrices.split(multiplier_scale(scale.entries, scale.row))[1]
     size = abs(z) @ scale.terms
     objective_scale = _objective_scale(value, d, scale, size)
     rounding = EPS * max(ratio(size, objective_scale), ratio(scale.terms, scale.row).max())
@@ -118,14 +118,6 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
         primal_objective=value + d,
         dual_objective=float(dual),
     )
-
-
-def _multiplier_scale(scale: Scales) -> np.ndarray:
-    """The size at which each multiplier would carry the whole of one row of the gradient."""
-    row, column, size = scale.entries
-    least = np.full(len(scale.row), np.inf)
-    np.minimum.at(least, row, np.where(scale.row[column] > 0, scale.row[column] / size, np.inf))
-    return least
 
 
 def _objective_scale(value: float, d: float, scale: Scales, size: float) -> float:

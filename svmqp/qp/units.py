@@ -76,6 +76,14 @@ def scales(matrices: Matrices, z: np.ndarray, slack: np.ndarray) -> Scales:
     return Scales(terms, row_scale, row_unit, x_unit, unscaled, stacked)
 
 
+def multiplier_scale(entries: Entries, row_scale: np.ndarray) -> np.ndarray:
+    """The size at which each multiplier would carry the whole of one row of the gradient."""
+    carried = row_scale[entries.column]
+    return _least(
+        entries.row, np.where(carried > 0, carried / entries.size, np.inf), len(row_scale)
+    )
+
+
 def _spread(M: Entries, row_unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Pass units from rows to their unknowns and on to further rows. inf is no unit yet."""
     row, column, size = M

@@ -1,5 +1,7 @@
 import _thread
 import signal
+import subprocess
+import sys
 import threading
 from types import SimpleNamespace
 
@@ -41,3 +43,26 @@ def test_ctrl_c_does_not_wait_for_a_solver_that_ignores_it(ctrl_c_enabled):
 def test_a_solver_that_swallowed_ctrl_c_is_not_asked_again(raw):
     with pytest.raises(KeyboardInterrupt):
         interruptible(lambda: raw, may_be_long=False)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
+def test_ctrl_c_during_the_set_up_of_scs_is_not_lost():
+    program = """
+import os, signal, threading, numpy as np, scs, svmqp
+signal.signal(signal.SIGINT, signal.default_int_handler)
+set_up = scs.SCS.__init__
+
+def interrupted_set_up(*arguments, **options):
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    set_up(*arguments, **options)
+
+scs.SCS.__init__ = interrupted_set_up
+G = np.random.default_rng(0).normal(size=(1500, 1500))  # dense, so that its factors take a while
+try:
+    svmqp.solve(svmqp.QP(P=np.eye(1500), c=G[0], G=G, h=np.ones(1500)), "scs")
+except KeyboardInterrupt:
+    print("stopped", flush=True)
+os._exit(0)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "stopped\n"

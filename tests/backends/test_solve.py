@@ -1,4 +1,6 @@
 import json
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -227,3 +229,40 @@ def test_osqp_at_its_iteration_limit_still_gives_its_point():
     qp = svmqp.soft_margin(*blobs(gap=1.5)).primal()
     solution = svmqp.solve(qp, "osqp", solver_options={"max_iter": 5}, polish=False, strict=False)
     assert (solution.status, solution.iterations) == ("user_limit", 5)
+
+
+@on_every_backend
+def test_an_unknown_option_is_named(backend):
+    with pytest.raises(InputError, match="no_such"):
+        svmqp.fit(EXACT["at C"].svm(), backend, solver_options={"no_such": 1})
+
+
+@pytest.mark.parametrize(
+    ("backend", "options", "name"),
+    [
+        ("highs", {"solver_tol": 1e-11}, "solver_tol=1e-11"),
+        ("highs", {"solver_options": {"presolve": "maybe"}}, "presolve"),
+        ("clarabel", {"solver_options": {"verbose": False, "max_iter": -1}}, "max_iter"),
+        ("osqp", {"solver_options": {"alpha": 5.0}}, "alpha"),
+        ("scs", {"solver_options": {"max_iters": "many"}}, "max_iters"),
+    ],
+)
+def test_an_option_out_of_range_is_named(backend, options, name):
+    for verb, problem in ((svmqp.solve, PROBLEM), (svmqp.fit, EXACT["at C"].svm())):
+        with pytest.raises(InputError, match=name):
+            verb(problem, backend, **options)
+
+
+@on_every_backend
+def test_solving_in_threads_leaves_the_warning_filters_alone(backend):
+    svmqp.solve(PROBLEM, backend)  # a solver's import may add a filter
+    before = list(warnings.filters)
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(lambda _: svmqp.solve(PROBLEM, backend).report, range(8)))
+    assert warnings.filters == before
+
+
+@on_every_backend
+def test_an_inaccurate_answer_is_not_warned_about(backend, recwarn):
+    svmqp.solve(PROBLEM, backend, solver_tol=1e-10, strict=False)
+    assert [str(warning.message) for warning in recwarn if warning.category is UserWarning] == []

@@ -91,11 +91,12 @@ def test_a_flat_valley_is_followed_to_its_end(backend):
 
 @pytest.mark.slow
 @on_every_backend
-def test_a_dual_that_cancels_its_digits_is_right_or_refused(backend):
-    X, y = svmqp.data.overlapping(m=40)
+@pytest.mark.parametrize(("m", "optimum"), [(40, 10585.3), (150, 30745.7)])  # as `fit` brackets it
+def test_a_dual_that_cancels_its_digits_is_right_or_refused(backend, m, optimum):
+    X, y = svmqp.data.overlapping(m=m)
     qp = svmqp.soft_margin(X + 1e5, y, 1e3, kernel=Polynomial(degree=2)).primal().dual()
     try:
-        assert svmqp.solve(qp, backend).objective == pytest.approx(-10585.3, abs=0.1)
+        assert svmqp.solve(qp, backend, time_limit=3).objective == pytest.approx(-optimum, abs=0.1)
     except SolverError as error:
         assert error.result is None or not error.result.report
 
