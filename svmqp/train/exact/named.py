@@ -30,7 +30,8 @@ def solve_problem(problem: Problem, time_limit: float) -> ExactProblemSolution:
         if problem.has_kernel
         else solve_qp(problem.primal(), time_limit=time_limit)
     )
-    optimum, intervals, notes = (solution.x, solution.lam, solution.nu), {}, []
+    optimum, intervals = (solution.x, solution.lam, solution.nu), {}
+    notes: list[str] = []
     for block in problem.offsets:
         part, index = _part(solution, formulation.layout.places()[block.name].start)
         low, high = intervals[f"{block.name}_interval"] = solution.range_of(part, index)
