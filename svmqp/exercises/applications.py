@@ -2,6 +2,7 @@
 
 import math
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from svmqp.theory import expect, expect_close, spectrum_kernel
 
 
 @grade.exercise("9.1")
-def encoding(one_hot):
+def encoding(one_hot: Any) -> None:
     categories, values = ["oak", "ash", "elm"], ["elm", "oak", "yew", "elm", "ash"]
     right = np.equal.outer(values, categories)
     mistakes = {
@@ -25,13 +26,13 @@ def encoding(one_hot):
 
 
 @grade.exercise("9.2")
-def scaling(standardise):
+def scaling(standardise: Any) -> None:
     (train, _), (test, _) = clouds(9, 3, gap=1), clouds(6, 3, gap=3, seed=1)
     scaled = parts(call(standardise, train, test), "train", "test")
     first = typed.shaped(scaled["train"], "The first of the two sets", train.shape)
     both = np.vstack([train, test])
 
-    def by(sample, points, ddof):
+    def by(sample: np.ndarray, points: np.ndarray, ddof: int) -> np.ndarray:
         return (points - sample.mean(axis=0)) / sample.std(axis=0, ddof=ddof)
 
     # The variance may divide by m or by m − 1.
@@ -51,12 +52,12 @@ def scaling(standardise):
 
 
 @grade.exercise("9.3")
-def folds(cv_error):
+def folds(cv_error: Any) -> None:
     (X, y), fold = clouds(40, 12, gap=0.3), np.arange(40) % 4
 
-    def errors(C, train, test):
+    def errors(C: float, train: np.ndarray, test: np.ndarray) -> int:
         model = svmqp.fit(svmqp.soft_margin(X[train], y[train], C))
-        return np.sum(model.predict(X[test]) != y[test])
+        return int(np.sum(model.predict(X[test]) != y[test]))
 
     for C in (0.05, 10.0):
         count = sum(errors(C, fold != j, fold == j) for j in range(4))
@@ -73,7 +74,7 @@ def folds(cv_error):
 
 
 @grade.exercise("10.1")
-def voting(vote):
+def voting(vote: Any) -> None:
     pairs = list(combinations(range(4), 2))
     # In each case the class with the most wins does not have the largest sum of f.
     cases = {0: [1, 1, 1, 9, 9, 1], 3: [9, 9, -1, 1, -1, -1], 2: [9, -1, 9, -1, 1, 1]}
@@ -83,7 +84,7 @@ def voting(vote):
 
 
 @grade.exercise("10.2")
-def distortion(shift_right):
+def distortion(shift_right: Any) -> None:
     image = np.random.default_rng(0).uniform(-1, 1, (5, 5))
     on_paper = np.pad(image, 1, constant_values=-1)
     mistakes = {
@@ -97,7 +98,7 @@ def distortion(shift_right):
 
 
 @grade.exercise("10.3")
-def dimension(features):
+def dimension(features: Any) -> None:
     mistakes = {
         "That counts the monomials of degree exactly 4.": math.comb(259, 4),
         "x₁x₂ and x₂x₁ are the same monomial.": 257**4,
@@ -109,7 +110,7 @@ def dimension(features):
 
 
 @grade.exercise("11.1")
-def spectrum_by_hand(plain, normalised):
+def spectrum_by_hand(plain: Any, normalised: Any) -> None:
     K = spectrum_kernel(["ABABA", "BABB"], k=2, normalise=False)
     mistakes = {"That counts the shared words. Multiply their counts.": 2}
     hint = "For the plain kernel, list the words of each, overlaps included."
@@ -121,7 +122,7 @@ def spectrum_by_hand(plain, normalised):
 
 
 @grade.exercise("11.2")
-def distances_from_gram(distances):
+def distances_from_gram(distances: Any) -> None:
     X, _ = clouds(6, 3, gap=1)
     right = np.linalg.norm(X[:, None] - X, axis=2)
     mistakes = {"These are the squared distances.": right**2}
@@ -130,7 +131,7 @@ def distances_from_gram(distances):
 
 
 @grade.exercise("11.3")
-def area(auc):
+def area(auc: Any) -> None:
     X, y = clouds(30, 1, gap=0.5)
     scores = X[:, 0].round()
     lead = np.subtract.outer(scores[y > 0], scores[y < 0])
@@ -148,7 +149,7 @@ def area(auc):
 
 
 @grade.exercise("12.1")
-def needs_a_curve(X, y):
+def needs_a_curve(X: Any, y: Any) -> None:
     svm = in_the_plane(X, y, least=1)
     X, y = svm.X, svm.y
     expect(not separable(X, y), "A line separates these points. Make the two hulls meet.")
@@ -159,7 +160,7 @@ def needs_a_curve(X, y):
 
 
 @grade.exercise("12.2")
-def one_point_rules(X, y):
+def one_point_rules(X: Any, y: Any) -> None:
     svm = in_the_plane(X, y, least=3)
     expect(separable(svm.X, svm.y), "No line separates these points. Move the classes apart.")
     model = svmqp.fit(svm)

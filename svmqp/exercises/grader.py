@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 import svmqp
 from svmqp.arrays import as_points
 from svmqp.grading import typed
+from svmqp.qp.report import Report
 from svmqp.theory import Grader, expect
 
 grade = Grader()
@@ -28,19 +30,19 @@ _HINTS = {
 }
 
 
-def clouds(m, n, *, gap, seed=0):
+def clouds(m: int, n: int, *, gap: float, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """Points that the student has not seen, so that only a general answer passes."""
     y = np.where(np.arange(m) % 3 == 0, -1.0, 1.0)
     return np.random.default_rng(seed).normal(1, 1, (m, n)) + gap * y[:, None], y
 
 
-def call(function, *arguments):
+def call(function: Any, *arguments: Any) -> Any:
     """The result of a student's function. It gets copies, which it is free to overwrite."""
     expect(callable(function), "Hand in the function itself: its name, with no brackets after it.")
     return function(*deepcopy(arguments))
 
 
-def parts(answer, *names):
+def parts(answer: Any, *names: str) -> dict[str, Any]:
     """The values that a function returned in a tuple, a list, an array or a dict, by name."""
     if isinstance(answer, Mapping) and set(answer) == set(names):
         return {name: answer[name] for name in names}
@@ -51,7 +53,7 @@ def parts(answer, *names):
     return dict(zip(names, answer, strict=True))
 
 
-def hinted(report, hint):
+def hinted(report: Report, hint: str) -> Report:
     """The report with hints that a student can follow. `hint` serves if no mistake is known."""
     if report:
         return report
@@ -60,7 +62,7 @@ def hinted(report, hint):
     return replace(report, hints=tuple(_HINTS.get(name, own) for name, own in known) or (hint,))
 
 
-def formulation(svm, form, answer, hint):
+def formulation(svm: svmqp.SVM, form: str, answer: Any, hint: str) -> Report:
     """The report on the matrices of `svm`. One number for c, h or k stands for all its entries."""
     names = "PcGh" if form == "primal" else "PcGhAk"
     if isinstance(answer, svmqp.QP):
@@ -81,7 +83,7 @@ def formulation(svm, form, answer, hint):
     return hinted(report, hint)
 
 
-def in_the_plane(X, y, *, least):
+def in_the_plane(X: Any, y: Any, *, least: int) -> svmqp.SVM:
     """The hard margin of a student's own points, with at least `least` of each class."""
     points = as_points(typed.floats(X, "X"))
     expect(points.shape[1] == 2, "Give points in the plane, as a row of two numbers for each.")
@@ -92,7 +94,7 @@ def in_the_plane(X, y, *, least):
     return svm
 
 
-def separable(X, y, kernel=None):
+def separable(X: Any, y: Any, kernel: Any = None) -> bool:
     """Whether a hard margin exists."""
     try:
         svmqp.fit(svmqp.hard_margin(X, y, kernel=kernel or svmqp.kernels.Linear()))

@@ -1,6 +1,7 @@
 """Lessons 5 to 8: the soft margin, kernels, algorithms and generalisation."""
 
 from itertools import permutations, product
+from typing import Any
 
 import numpy as np
 
@@ -19,11 +20,12 @@ from svmqp.exercises.grader import (
 )
 from svmqp.grading import typed
 from svmqp.kernels import RBF, Polynomial
+from svmqp.qp.report import Report
 from svmqp.theory import expect, expect_close, leave_one_out
 
 
 @grade.exercise("5.1")
-def slacks(xi):
+def slacks(xi: Any) -> None:
     x, y = np.array([-2, 0.5, 1.5, 2, 6]), np.array([-1, -1, -1, 1, 1])
     yf = y * (x - 1) / 2
     right, errors_only = np.maximum(0, 1 - yf), np.where(yf < 0, 1 - yf, 0)
@@ -38,14 +40,14 @@ def slacks(xi):
 
 
 @grade.exercise("5.2")
-def soft_matrices(primal):
+def soft_matrices(primal: Any) -> Report:
     X, y = clouds(5, 2, gap=0.3)
     hint = "x = (w, b, ξ). Each point has two rows: yᵢf(xᵢ) ≥ 1 − ξᵢ, and ξᵢ ≥ 0. C goes into c."
     return formulation(svmqp.soft_margin(X, y, 2.5), "primal", call(primal, X, y, 2.5), hint)
 
 
 @grade.exercise("5.3")
-def offset_from_alpha(offset):
+def offset_from_alpha(offset: Any) -> Report:
     X, y = clouds(20, 2, gap=0.6)
     svm = svmqp.soft_margin(X, y, 1.0)
     alpha = np.array(svmqp.solve_exact(svm).alpha, dtype=float)  # so that 0 and C are exact
@@ -55,7 +57,7 @@ def offset_from_alpha(offset):
 
 
 @grade.exercise("5.4")
-def least_hard_price(C):
+def least_hard_price(C: Any) -> None:
     alpha = svmqp.fit(svmqp.hard_margin(*svmqp.data.outlier(seed=1))).alpha
     hint = "When does the hard margin's α fit into the box?"
     mistakes = {"The box bounds each α alone, and not their sum.": alpha.sum()}
@@ -63,7 +65,7 @@ def least_hard_price(C):
 
 
 @grade.exercise("6.1")
-def feature_map(phi):
+def feature_map(phi: Any) -> None:
     X, _ = clouds(8, 2, gap=0)
     Phi = np.array([as_finite(typed.shaped(call(phi, x), "φ(x)", (6,)), "φ(x)") for x in X])
     plain = np.column_stack([np.ones(8), X, X**2, X.prod(axis=1)])
@@ -77,7 +79,7 @@ def feature_map(phi):
 
 
 @grade.exercise("6.2")
-def not_a_kernel(x, v):
+def not_a_kernel(x: Any, v: Any) -> None:
     x = as_finite(typed.floats(x, "x"), "x").ravel()
     expect(len(x) and x.min() > 0, "Choose positive numbers for x.")
     v, K = typed.vector(v, "v", len(x), "one for each number in x"), np.maximum.outer(x, x)
@@ -86,7 +88,7 @@ def not_a_kernel(x, v):
 
 
 @grade.exercise("6.3")
-def kernel_expansion(f):
+def kernel_expansion(f: Any) -> None:
     (X, y), (Z, _), kernel = clouds(12, 2, gap=0.5), clouds(5, 2, gap=0, seed=1), RBF(gamma=0.5)
     model = svmqp.fit(svmqp.soft_margin(X, y, kernel=kernel))
     right = model.decision_function(Z)
@@ -101,7 +103,7 @@ def kernel_expansion(f):
 
 
 @grade.exercise("7.1")
-def one_update(update):
+def one_update(update: Any) -> None:
     X, y = clouds(6, 2, gap=0.5)
     K, alpha, C = X @ X.T, np.array([0.6, 0.2, 0.3, 0.4, 0.1, 0.4]), 1.0
     Q, unit = K * np.outer(y, y), np.eye(6)
@@ -119,7 +121,7 @@ def one_update(update):
         expect(np.allclose(moved, eta * line, atol=1e-6), hint)
 
 
-def _balance_hint(pair, change_of_sum, C):
+def _balance_hint(pair: np.ndarray, change_of_sum: float, C: float) -> str:
     """Why an update lost Σαy = 0."""
     if abs(change_of_sum) < 1e-9:
         return "Σαy = 0 is lost. With different labels, both multipliers rise or both fall."
@@ -129,7 +131,7 @@ def _balance_hint(pair, change_of_sum, C):
 
 
 @grade.exercise("7.2")
-def two_bounds(bracket):
+def two_bounds(bracket: Any) -> None:
     X, y = clouds(9, 2, gap=0.8)
     alpha, b, C = np.where(y > 0, 0.05, 0.1), -0.3, 2.0
     w = (alpha * y) @ X
@@ -151,7 +153,7 @@ def two_bounds(bracket):
 
 
 @grade.exercise("7.3")
-def central_path(path):
+def central_path(path: Any) -> None:
     for mu in (2.0, 0.1, 0.001):
         root = np.sqrt(1 + 4 * mu)
         mistakes = {"That root is outside the feasible set.": (1 - root) / 2}
@@ -160,7 +162,7 @@ def central_path(path):
 
 
 @grade.exercise("8.1")
-def shattered_in_space(points):
+def shattered_in_space(points: Any) -> None:
     X = typed.shaped(points, "points", (4, 3))
     for y in product([-1, 1], repeat=4):
         hint = f"No plane gives the labels {y}. Your four points lie in one plane themselves."
@@ -168,7 +170,7 @@ def shattered_in_space(points):
 
 
 @grade.exercise("8.2")
-def tight_bound(X, y):
+def tight_bound(X: Any, y: Any) -> None:
     svm = in_the_plane(X, y, least=2)
     expect(separable(svm.X, svm.y), "No line separates these points. Move the classes apart.")
     result = leave_one_out(svmqp.fit(svm))
@@ -185,7 +187,7 @@ def tight_bound(X, y):
 
 
 @grade.exercise("8.3")
-def enough_points(size):
+def enough_points(size: Any) -> None:
     size = typed.number(size, "size")
     expect(size not in (899, 900), "How many essential vectors can there be in 9 dimensions?")
     mistakes = {"The bound divides by ℓ + 1.": 1000}

@@ -2,19 +2,21 @@
 
 from dataclasses import replace
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
 import svmqp
 from svmqp.exercises.grader import BY_HAND, EXACT, call, clouds, formulation, grade, hinted, parts
 from svmqp.grading import typed
+from svmqp.qp.report import Report
 from svmqp.theory import expect, expect_close
 
 _PRIMAL = "x = (w, b). Multiply each yᵢ(w·xᵢ + b) ≥ 1 by −1 to get a row of Gx ≤ h."
 
 
 @grade.exercise("1.1")
-def two_margins(functional, geometric):
+def two_margins(functional: Any, geometric: Any) -> None:
     w = np.array([3, 4])
     yf, length = -(w @ [1, -2] - 10), np.linalg.norm(w)
     mistakes = {
@@ -33,7 +35,7 @@ def two_margins(functional, geometric):
 
 
 @grade.exercise("1.2")
-def half_gap(rho):
+def half_gap(rho: Any) -> None:
     X, y = clouds(9, 3, gap=2)
     for phi in np.array([[0.6, 0, 0.8], [0, -1, 0]]):
         shadows = X @ phi
@@ -49,7 +51,7 @@ def half_gap(rho):
 
 
 @grade.exercise("1.3")
-def widest_by_hand(w, b):
+def widest_by_hand(w: Any, b: Any) -> Report:
     svm = svmqp.hard_margin([[0, 0], [1, 1], [4, 5], [6, 5]], [-1, -1, 1, 1])
     report = svmqp.check(svm, w=typed.vector(w, "w", 2), b=typed.number(b, "b"), tol=BY_HAND)
     hint = "Find the nearest two points of different classes. w points from the negative one to "
@@ -57,7 +59,7 @@ def widest_by_hand(w, b):
 
 
 @grade.exercise("2.1")
-def general_form(P, c, d, G, h):
+def general_form(P: Any, c: Any, d: Any, G: Any, h: Any) -> None:
     P, right = typed.shaped(P, "P", (2, 2)), np.array([[2, 1], [1, 4]])
     expect(np.allclose(P, P.T), "P must be symmetric: share x₀x₁ between two equal entries.")
     mistakes = {
@@ -82,19 +84,19 @@ def general_form(P, c, d, G, h):
 
 
 @grade.exercise("2.2")
-def four_points(P, c, G, h):
+def four_points(P: Any, c: Any, G: Any, h: Any) -> Report:
     svm = svmqp.hard_margin([[1, 0], [0, 2], [3, 3], [5, 1]], [-1, -1, 1, 1])
     return formulation(svm, "primal", (P, c, G, h), _PRIMAL)
 
 
 @grade.exercise("2.3")
-def any_points(primal):
+def any_points(primal: Any) -> Report:
     X, y = clouds(7, 3, gap=2)
     return formulation(svmqp.hard_margin(X, y), "primal", call(primal, X, y), _PRIMAL)
 
 
 @grade.exercise("3.1")
-def on_the_circle(x, nu):
+def on_the_circle(x: Any, nu: Any) -> None:
     M, x = np.array([[1, 2], [2, 1]]), typed.vector(x, "x", 2)
     expect(abs(np.hypot(*x) - 1) < 1e-3, "The point is not on the unit circle, to three digits.")
     value = x @ M @ x / (x @ x)
@@ -116,20 +118,20 @@ _NEAREST = svmqp.QP(
 
 
 @grade.exercise("3.2")
-def kkt_by_hand(x, lam):
+def kkt_by_hand(x: Any, lam: Any) -> Report:
     x, lam = typed.vector(x, "x", 2), typed.vector(lam, "lam", 3, "one for each constraint")
     report = svmqp.check_kkt(_NEAREST, x, lam, tol=BY_HAND)
     expect(not report.undecided, "These numbers are far too large. Sketch the feasible set.")
     return report if report else replace(report, hints=(_next_step(report, x, lam),))
 
 
-def _next_step(report, x, lam):
+def _next_step(report: Report, x: np.ndarray, lam: np.ndarray) -> str:
     """What to mend first, in the order in which one works by hand."""
 
-    def mended_by(multipliers):
+    def mended_by(multipliers: Any) -> bool:
         return svmqp.check_kkt(_NEAREST, x, multipliers, tol=BY_HAND).passed
 
-    def row(condition):
+    def row(condition: str) -> str:
         return _NEAREST.inequality_names[report[condition].rows[0]]
 
     if not report["primal_feasibility"]:
@@ -150,7 +152,7 @@ def _next_step(report, x, lam):
 
 
 @grade.exercise("3.3")
-def prices(change):
+def prices(change: Any) -> None:
     optimum, moves = svmqp.solve(_NEAREST), np.array([-0.01, 0.5, 0.02])
     lam, saving = optimum.lam, optimum.lam @ moves
     moved = svmqp.QP(P=_NEAREST.P, c=_NEAREST.c, d=13, G=_NEAREST.G, h=_NEAREST.h + moves)
@@ -166,7 +168,7 @@ def prices(change):
 
 
 @grade.exercise("4.1")
-def alpha_by_hand(alpha):
+def alpha_by_hand(alpha: Any) -> Report:
     svm = svmqp.hard_margin([[0, 0], [4, 0], [0, 2]], [-1, 1, 1])
     alpha = typed.vector(alpha, "alpha", 3, "one for each point")
     hint = "Find w and b from yf = 1 at all three points. Then solve w = Σαyx and Σαy = 0 for α."
@@ -174,14 +176,14 @@ def alpha_by_hand(alpha):
 
 
 @grade.exercise("4.2")
-def dual_matrices(dual):
+def dual_matrices(dual: Any) -> Report:
     X, y = clouds(7, 3, gap=2)
     hint = "x = α. Write −W as ½αᵀPα + cᵀα, α ≥ 0 as Gα ≤ h, and Σαy = 0 as Aα = k."
     return formulation(svmqp.hard_margin(X, y), "dual", call(dual, X, y), hint)
 
 
 @grade.exercise("4.3")
-def nearest_points(nearest):
+def nearest_points(nearest: Any) -> None:
     X, y = clouds(12, 3, gap=2)
     alpha = svmqp.fit(svmqp.hard_margin(X, y)).alpha
     sums = np.array([(alpha * (y == sign)) @ X for sign in (1, -1)])

@@ -38,7 +38,8 @@ assert idle.raw.alpha[2] > 1e-5 and idle.alpha[2] == 0
 assert model.alpha.max() < 1e-5
 assert counts["second-order"] < counts["most-violating"] < counts["platt"] < counts["random"] < most
 flat = svmqp.soft_margin(*data.moons(m=60), C=10)
-platt, *others = (len(list(smo_steps(flat, rule, tol=1e-3))) for rule in list(rules)[:3])
+runs = (smo_steps(flat, rule, tol=1e-3, max_steps=900) for rule in list(rules)[:3])
+platt, *others = (len(list(run)) for run in runs)
 assert platt < min(others)
 """,
     "08_generalisation": """
@@ -78,6 +79,7 @@ degenerate = svmqp.hard_margin(*data.degenerate())
 halved, whole = (svmqp.fit(degenerate, backend) for backend in ("ipm", "smo"))
 assert len(np.setdiff1d(whole.on_margin, whole.possible_support)) == 2
 assert len(whole.essential_support) == 1
-assert np.allclose(halved.alpha[:2], 0.25) and np.allclose(sorted(whole.alpha[:2]), [0, 0.5])
+assert np.allclose(halved.alpha[:2], 0.25, atol=1e-4)  # the split is free, so nothing polishes it
+assert np.allclose(sorted(whole.alpha[:2]), [0, 0.5])
 """,
 }

@@ -1,12 +1,11 @@
 """A lesson's cells, run without a kernel and without rendering their figures.
 
-`python -m tests.notebooks.student LESSON...` runs lessons with no more than a browser has, and
-prints what each one showed, as JSON.
+`python -m tests.notebooks.student LESSON` runs a lesson with no more than a browser has. It checks
+the claims and the solutions, runs the cells again, and prints what the lesson showed.
 """
 
 import ast
 import io
-import json
 import sys
 import threading
 import warnings
@@ -41,22 +40,24 @@ def _no_thread(thread):
     raise RuntimeError("can't start new thread")
 
 
-def main(lessons):
+def main(lesson):
     import matplotlib.font_manager  # noqa: F401 (its first import starts a timer)
 
     sys.modules.update(dict.fromkeys(NOT_IN_A_BROWSER))
     threading.Thread.start = _no_thread
     warnings.simplefilter("error", RuntimeWarning)
     warnings.simplefilter("error", UserWarning)
-    shown = {}
-    for lesson in lessons:
-        namespace = {"__name__": "__main__"}
-        shown[lesson] = "".join(run(source, namespace) for source in code_of(lesson))
-        exec(CLAIMS[lesson], namespace)
-        for source in solutions_of(lesson).values():
-            run(f"{source.rstrip()}.assert_passed()", namespace)
-    print(json.dumps(shown))
+    namespace = {"__name__": "__main__"}
+    shown = {cell: run(cell, namespace) for cell in code_of(lesson)}
+    exec(CLAIMS[lesson], dict(namespace))
+    for solution in solutions_of(lesson).values():
+        run(f"{solution.rstrip()}.assert_passed()", namespace)
+    # Backwards, so that each cell meets whatever all the later ones have left.
+    for cell in reversed(code_of(lesson, without=["exercise", "slow"])):
+        again = run(cell, namespace)
+        assert again == shown[cell] or "seconds" in again, (cell, shown[cell], again)
+    print(*shown.values())
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(sys.argv[1])

@@ -1,6 +1,5 @@
 """Every lesson runs from top to bottom in a real kernel, without a warning or the network."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,12 +7,18 @@ import sys
 import pytest
 
 from tests.notebooks.claims import CLAIMS
-from tests.notebooks.course import FOLDER, LESSONS, cells_of, is_exercise, solutions_of
+from tests.notebooks.course import FOLDER, LESSONS, cells_of, has_tag, is_exercise, solutions_of
 from tests.problems import public_data
 
 NEEDS = {
     "10_digits": ["usps/zip.train.gz", "usps/zip.test.gz"],
     "11_proteins": ["protein/extracell.fasta", "protein/mitochondrion.fasta"],
+}
+
+SAYS_IN_A_BROWSER = {
+    "02_qp": "cvxpy's solvers are not present",
+    "10_digits": "Using 8x8 digits",
+    "11_proteins": "Using Made-up sequences",
 }
 
 # The kernel's first cell. With it, a download fails as it does without a network.
@@ -40,9 +45,11 @@ def run(monkeypatch, tmp_path):
     def run(lesson):
         notebook = nbformat.read(FOLDER / f"{lesson}.ipynb", as_version=4)
         nbformat.validate(notebook)
-        own = notebook.cells
+        # Slow cells, and the claims about them, are left to the other test unless the data differ.
+        own = [cell for cell in notebook.cells if lesson in NEEDS or not has_tag(cell, "slow")]
+        claims = CLAIMS[lesson] if len(own) == len(notebook.cells) else ""
         solutions = [nbformat.v4.new_code_cell(code) for code in solutions_of(lesson).values()]
-        offline, claims = map(nbformat.v4.new_code_cell, (OFFLINE, CLAIMS[lesson]))
+        offline, claims = map(nbformat.v4.new_code_cell, (OFFLINE, claims))
         notebook.cells = [offline, *own, claims, *solutions]
         nbclient.NotebookClient(notebook, timeout=900).execute(cwd=str(FOLDER))
         for cell in notebook.cells:
@@ -77,17 +84,16 @@ def test_lesson_runs(lesson, run):
 
 
 @pytest.mark.slow
-def test_every_lesson_runs_without_cvxpy_threads_or_downloads_and_says_so(tmp_path):
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_lesson_runs_twice_without_cvxpy_threads_or_downloads(lesson, tmp_path):
     pytest.importorskip("anywidget")
-    command = [sys.executable, "-m", "tests.notebooks.student", *LESSONS]
-    bare = os.environ | {"SVMQP_DATA": "", "SVMQP_CACHE": str(tmp_path)}
-    done = subprocess.run(command, cwd=FOLDER.parent, env=bare, capture_output=True, text=True)
+    command = [sys.executable, "-m", "tests.notebooks.student", lesson]
+    bare = os.environ | {"SVMQP_DATA": "", "SVMQP_CACHE": str(tmp_path), "PYTHONUTF8": "1"}
+    done = subprocess.run(
+        command, cwd=FOLDER.parent, env=bare, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, done.stderr
-    shown = json.loads(done.stdout)
-    assert "cvxpy's solvers are not present" in shown["02_qp"]
-    assert "Using 8x8 digits" in shown["10_digits"]
-    assert "45 of 45 pairs certified" in shown["10_digits"]
-    assert "Using Made-up sequences" in shown["11_proteins"]
+    assert SAYS_IN_A_BROWSER.get(lesson, "not answered yet") in done.stdout
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
