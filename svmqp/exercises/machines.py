@@ -7,6 +7,7 @@ import numpy as np
 
 import svmqp
 from svmqp.arrays import as_finite
+from svmqp.data import outlier
 from svmqp.exercises.grader import (
     EXACT,
     call,
@@ -58,7 +59,7 @@ def offset_from_alpha(offset: Any) -> Report:
 
 @grade.exercise("5.4")
 def least_hard_price(C: Any) -> None:
-    alpha = svmqp.fit(svmqp.hard_margin(*svmqp.data.outlier(seed=1))).alpha
+    alpha = svmqp.fit(svmqp.hard_margin(*outlier(seed=1))).alpha
     hint = "When does the hard margin's α fit into the box?"
     mistakes = {"The box bounds each α alone, and not their sum.": alpha.sum()}
     expect_close(C, alpha.max(), hint, mistakes=mistakes, tol=1e-3)
