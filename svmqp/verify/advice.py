@@ -20,6 +20,7 @@ _FLAGS = {
     r"\boffset='minus' \(--offset minus\)": "--offset minus",
     r"\b(larger|longer|[Rr]aise) time_limit\b": r"\1 --time-limit",
     r"\bsvm\.projected\(\)( \(--project\))?": "--project",
+    r"regression \(target='numbers'\)": "regression, as with --problem svr",
     r"\buse soft_margin\b": "give -C in place of --hard",
 }
 

@@ -59,7 +59,7 @@ def _judge(problem: Any, name: str, args: Namespace) -> Run:
         report = svmqp.check(problem, answer, tol=args.tol, **offset)
     if len(args.solution) > 1:
         report = replace(report, title=f"{name}: {report.title}")
-    return Run(SOLUTION, report, file=name)
+    return Run(SOLUTION, report, file=name, typed=answer)
 
 
 def _read_solution(name: str, problem: Any) -> dict[str, Any]:

@@ -4,6 +4,8 @@ import base64
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
+from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -20,7 +22,7 @@ from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.verify import picture
 from svmqp.verify.advice import with_flags
-from svmqp.verify.verification import Verification
+from svmqp.verify.verification import Run, Verification
 
 MOST_POINTS = 1000
 MOST_COLUMNS = 30
@@ -29,6 +31,7 @@ _FORMS = ("primal", "dual")
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 68em; margin: 2em auto; padding: 0 1em }
 h2 { border-bottom: 1px solid #bbb; margin-top: 2em }
+table + table { margin-top: 1em }
 img { max-width: 100% }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 @media screen { table { display: block; overflow: auto; max-height: 32em } }
@@ -46,7 +49,7 @@ def render(verification: Verification, suffix: str) -> bytes:
     verdict = "Every check passed." if verification.passed else "Not every check passed."
     sections: dict[str, Sequence[str | Table]] = {
         "Checks": [with_flags(block) for report in reports for block in report.blocks()],
-        "Solutions": [block for report in reports for block in _solutions(report)],
+        "Solutions": [block for run in verification.runs for block in _solutions(run)],
         "Exact proof": verification.proof,
         "Matrices": _matrices(subject.problem),
         "Data": [*subject.notes, *([] if subject.data is None else [_data(subject.data)])],
@@ -66,13 +69,15 @@ def render(verification: Verification, suffix: str) -> bytes:
     return page.encode()
 
 
-def _solutions(report: Any) -> Sequence[str | Table]:
+def _solutions(run: Run) -> Sequence[str | Table]:
+    report = run.report
     if hasattr(report, "primal"):
         answers = {f"The {form} on {report.backend}": getattr(report, form) for form in _FORMS}
     elif isinstance(report, SVMReport):
         answers = {"Your solution": Model(report=report, form="primal", backend="", status="")}
     else:
-        return []
+        parts = tuple((name, shorten(str(value), 2000)) for name, value in run.typed.items())
+        return [Table(("part", "value"), parts, f"Your solution, in {Path(run.file).name}")]
     return [block for name, answer in answers.items() for block in _answer(name, answer)]
 
 

@@ -18,12 +18,13 @@ _FIGURES = ("primal_objective", "dual_objective", "relative_gap", "w", "b", "n_s
 
 @dataclass(frozen=True)
 class Run:
-    """The `report` on the answer of a back-end or in a `file`, or the `error` in place of one."""
+    """The `report` on the answer of a back-end or on one `typed` in a `file`, or an `error`."""
 
     backend: str
     report: Any = None
     error: SolverError | None = None
     file: str = ""
+    typed: dict[str, Any] = field(default_factory=dict)
 
     @property
     def passed(self) -> bool:

@@ -217,6 +217,7 @@ def test_as_windows_saves_them(load, text, encoding):
 
 
 def test_other_spellings(load):
+    assert_is(load(MPS.replace(" ", "\xa0"), "mps"), PLAN)  # as copied from a web page
     assert_is(load(gzip.compress(MPS.encode()), "mps.gz"), PLAN)
     assert_is(load(MPS.replace("OBJSENSE\n    MAX", "OBJSENSE MAXIMIZE"), "mps"), PLAN)
     assert_is(load(MPS.replace("OBJSENSE\n    MAX", "*SENSE:Maximize"), "mps"), PLAN)

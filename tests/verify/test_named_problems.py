@@ -14,7 +14,8 @@ CLASSES = "x,y,class\n0,0,no\n1,-1,no\n2,1,yes\n3,3,yes\n"
 NUMBERS = "a,b,t\n1,0,1\n1,1,2\n1,2,2\n"
 FILES = {"none": POINTS, "classes": CLASSES, "numbers": NUMBERS}
 ANOTHER = """
-from svmqp.problems import CATALOGUE, entry, lasso
+from svmqp.problems import CATALOGUE, lasso
+from svmqp.problems.catalogue import entry
 CATALOGUE["shrunk"] = entry(lambda X, t, strength: lasso(X, t, 2 * strength))
 """
 
@@ -70,6 +71,17 @@ def test_regression_agrees_with_scikit_learn(run, write):
 def test_bad_options(run, write, argv, message):
     status, text = run(write("data.csv", CLASSES), *argv)
     assert status == 2 and message in text
+
+
+def test_numbers_as_labels_point_to_a_regression(run, write):
+    status, text = run(write("data.csv", "x,t\n1,2\n2,3.5\n3,4\n4,6\n"))
+    assert status == 2 and "--problem svr" in text
+
+
+def test_a_students_answer(run, write):
+    argv = [write("data.csv", NUMBERS), "--problem", "lasso", "--penalty", "4", "--solution"]
+    assert run(*argv, write("right.json", {"w": "(0, 2/5)"}))[0] == 0
+    assert run(*argv, write("wrong.json", {"w": [0.4, 0]}))[0] == 1
 
 
 @pytest.mark.slow

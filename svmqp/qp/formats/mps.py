@@ -24,7 +24,7 @@ _OPTIONS = {"log_to_console": False, "small_matrix_value": 1e-12, "large_matrix_
 
 def read_program(text: str, suffix: str) -> Statement:
     """The QP in a text of the format "mps" or "lp", with its names and in its order."""
-    text = "\n".join([*text.replace("−", "-").splitlines(), ""])
+    text = "\n".join([*text.replace("−", "-").replace("\xa0", " ").splitlines(), ""])
     model = _parse(text, suffix)
     lp, hessian = model.lp_, model.hessian_
     n, names = lp.num_col_, lp.col_names_
