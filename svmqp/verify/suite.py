@@ -82,8 +82,8 @@ def _qps() -> dict[str, tuple[SVM | QP, str]]:
         "QP: a polygon": (QP(P=2 * np.eye(2), c=[-2, -5], d=7.25, **polygon), "4/5"),
         # The point of the simplex that is nearest to (1, 1/2, −1): x = (3/4, 1/4, 0).
         "QP: a projection": (QP(P=np.eye(3), c=[-1, -0.5, 1], d=1.125, **simplex), "9/16"),
-        # The second equality repeats the first: x = (1/2, 3/2).
-        "QP: a redundant row": (QP(P=np.eye(2), c=[1, 0], **twice), "7/4"),
+        # P is singular, and the second equality repeats the first: x = (3/4, 5/4).
+        "QP: a redundant row": (QP(P=[[1, -1], [-1, 1]], c=[1, 0], **twice), "7/8"),
         # Three rows meet at x = (1, 1).
         "LP: a degenerate vertex": (QP(c=[-1, -1], G=[[1, 1]], h=[2], lb=0, ub=1), "-2"),
     }

@@ -14,9 +14,11 @@ CLASSES = "x,y,class\n0,0,no\n1,-1,no\n2,1,yes\n3,3,yes\n"
 NUMBERS = "a,b,t\n1,0,1\n1,1,2\n1,2,2\n"
 FILES = {"none": POINTS, "classes": CLASSES, "numbers": NUMBERS}
 ANOTHER = """
-from svmqp.problems import CATALOGUE, lasso
-from svmqp.problems.catalogue import entry
-CATALOGUE["shrunk"] = entry(lambda X, t, strength: lasso(X, t, 2 * strength))
+from svmqp.problems import lasso
+from svmqp.problems.catalogue import named
+@named
+def shrunk(X, t, strength):
+    return lasso(X, t, 2 * strength)
 """
 
 
