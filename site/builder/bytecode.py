@@ -1,0 +1,37 @@
+"""Runs inside Pyodide: compiles what the playground imports, so that no visitor has to.
+
+It unpacks /work/*.zip, and writes each imported module to /work/compiled as a .pyc (PEP 552).
+"""
+
+import importlib.util
+import marshal
+import re
+import shutil
+import site
+import sys
+from pathlib import Path
+
+WORK = Path("/work")
+# What svmqp imports only when a scene needs it.
+LATER = ("fft", "optimize", "sparse.csgraph", "sparse.linalg", "spatial")
+UNCHECKED = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
+
+
+def main() -> None:
+    for archive in WORK.glob("*.zip"):
+        shutil.unpack_archive(archive, site.getsitepackages()[0])
+    sys.path.append(str(WORK))
+    importlib.invalidate_caches()
+    importlib.import_module("host").Host().open("")
+    for name in LATER:
+        importlib.import_module(f"scipy.{name}")
+    for module in list(sys.modules.values()):
+        spec = getattr(module, "__spec__", None)
+        if spec and (place := re.search(r"(?:\.zip|site-packages)/(.+\.py)$", spec.origin or "")):
+            file = WORK / "compiled" / f"{place[1]}c"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(UNCHECKED + marshal.dumps(spec.loader.get_code(spec.name)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+"""Lessons in JupyterLite. SVMQP_LAB_LESSONS=all runs every one, and not only three."""
+
+import json
+import os
+
+import pytest
+
+from tests.notebooks.claims import CLAIMS
+from tests.notebooks.course import LESSONS, is_exercise, solutions_of
+from tests.site.visit import visitor
+
+pytestmark = pytest.mark.slow
+
+SAYS = {
+    "02_qp": "cvxpy's solvers are not present",
+    "10_digits": "Using 8x8 digits",
+    "11_proteins": "Using Made-up sequences",
+}
+FEW = ["02_qp", "11_proteins", "12_playground"]
+
+
+def shown(*cells):
+    return json.dumps([cell["outputs"] for cell in cells], ensure_ascii=False)
+
+
+@pytest.mark.parametrize("lesson", LESSONS if os.environ.get("SVMQP_LAB_LESSONS") else FEW)
+def test_a_lesson_and_its_exercises_run(lesson, browser, server):
+    solutions = list(solutions_of(lesson).values())
+    with visitor(browser, server) as student:
+        cells = student.run_lesson(lesson, [CLAIMS[lesson], *solutions])
+        outputs = [output for cell in cells for output in cell["outputs"]]
+        assert [out for out in outputs if "ename" in out or out.get("name") == "stderr"] == []
+        assert all(cell["execution_count"] for cell in cells)
+        assert "image/png" in shown(*cells) and SAYS.get(lesson, "") in shown(*cells)
+        assert all("not answered yet" in shown(cell) for cell in cells if is_exercise(cell))
+        for cell in cells[-len(solutions) :]:
+            assert "PASSED" in shown(cell) and "NOT PASSED" not in shown(cell)
+        if lesson == "12_playground":
+            student.page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(4)")
+            first = student.widget.first
+            first.get_by_role("combobox", name="Preset", exact=True).select_option("xor")
+            first.locator(".headline.failed").wait_for()
+        assert student.elsewhere == []

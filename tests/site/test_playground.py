@@ -1,0 +1,87 @@
+"""The playground's page, with its Python in the browser."""
+
+import json
+
+import pytest
+from playground.host import Host, document_of, link_of
+
+from svmqp.playground import assets, points, program
+from svmqp.playground.board import Board
+from tests.playground.hand import PHONE
+from tests.site.visit import visitor
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def phone(browser, server):
+    with visitor(browser, server, PHONE) as visit:
+        visit.go("playground/")
+        visit.at_first = visit.count(".picture .marker"), visit.text(".headline")
+        assert visit.wait_for_python() == "ready", visit.page.inner_text("#words")
+        visit.downloaded = sum(file.stat().st_size for file in server.asked if file.is_file())
+        yield visit
+
+
+def follow(visit, link, words):
+    visit.page.evaluate("(link) => (location.hash = link)", link)
+    visit.widget.get_by_text(words).first.wait_for()
+
+
+def test_a_picture_comes_first_and_then_a_verdict(phone, site):
+    assert phone.at_first == (40, "Starting Python…")
+    assert phone.text(".headline") == "Optimal: every check passes"
+    assert phone.page.evaluate("document.getElementById('progress').value") == 1
+    assert phone.downloaded < 30e6 and phone.elsewhere == []
+    assert (site / "playground/widget.js").read_text(encoding="utf-8") == assets.script()
+
+
+def test_a_tap_adds_a_point_and_the_address_follows(phone):
+    phone.page.touchscreen.tap(*phone.pixel((-3, 2)))
+    phone.page.wait_for_function("location.hash")
+    scene = json.loads(document_of(phone.page.evaluate("location.hash")))
+    assert scene["SVM"]["x"][80:] == pytest.approx([-3, 2], abs=0.05)
+    assert phone.count(".picture .marker") == 41 and phone.cut() == []
+    assert phone.page.evaluate("document.body.scrollWidth") <= PHONE["viewport"]["width"]
+
+
+def test_a_link_is_only_text(phone):
+    document = json.loads(Board().scene["document"])
+    document["SVM"]["classes"] = ["<img src=x>", "<b>b</b>"]
+    follow(phone, link := link_of(json.dumps(document)), "<img src=x>")
+    assert phone.count("img") == 0
+    follow(phone, link[:-30], "damaged or cut short")
+
+
+def test_every_choice_gives_the_verdict_that_it_gives_outside_a_browser(phone):
+    """So no part of SciPy that was left out is needed."""
+    follow(phone, link_of(Board().scene["document"].replace("x\\u2081", "anew")), "anew")
+    (outside := Host()).open("")
+    presets = [("Preset", name) for name in points.PRESETS]
+    kernels = [("Kernel", name) for name in ("polynomial", "sigmoid", "RBF", "linear")]
+    backends = [("Back-end", name) for name in ("active-set", "ipm", "smo")]
+    choices = [*kernels, *backends, *presets, ("Margin", "hard"), *presets, *kernels]
+    for label, value in [*choices, ("Scene", "QP"), *(("Preset", n) for n in program.PRESETS)]:
+        phone.choose(label, value)
+        event = {"type": "set", "name": label.lower().replace("-", ""), "value": value}
+        outside.board.handle([{"type": "preset", "name": value} if label == "Preset" else event])
+        assert phone.text(".headline") == outside.board.scene["verdict"]["headline"], value
+
+
+def test_a_shared_link_opens_its_scene(browser, server):
+    board = Board()
+    board.handle([{"type": "set", "name": "scene", "value": "QP"}])
+    with visitor(browser, server) as student:
+        student.go("playground/" + link_of(board.scene["document"]))
+        assert student.page.locator("#note").is_visible()
+        assert student.wait_for_python() == "ready"
+        assert student.text(".headline") == board.scene["verdict"]["headline"]
+        assert student.count(".picture .wall") and not student.count(".picture .ring")
+
+
+def test_a_file_that_does_not_come_is_named(browser, server, monkeypatch):
+    monkeypatch.setattr(server, "withheld", {"pyodide.asm.wasm"})
+    with visitor(browser, server) as student:
+        student.go("playground/")
+        assert student.wait_for_python() == "failed"
+        assert "pyodide.asm.wasm could not be fetched" in student.page.inner_text("#words")
