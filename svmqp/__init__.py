@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from svmqp.backends.registry import available_backends, register_backend
     from svmqp.backends.solve import Solution, solve
     from svmqp.estimator import SVC
-    from svmqp.grading.matrices.formulation import check_formulation
+    from svmqp.grading.formulation import check_formulation
     from svmqp.grading.numbers import check
     from svmqp.qp.kkt import check_kkt
     from svmqp.qp.problem import QP
@@ -78,7 +78,7 @@ _EXPORTS = {
     "qp.problem": "QP",
     "qp.report": "Check Report",
     "grading.numbers": "check",
-    "grading.matrices.formulation": "check_formulation",
+    "grading.formulation": "check_formulation",
     "svm.model": "Model",
     "svm.problem": "SVM hard_margin soft_margin",
     "train.certify": "certify",

@@ -17,6 +17,12 @@ HINTS = {
     "the margin depend on?",
     "b_left_out": "Your constraints leave no freedom for the offset b, which is an unknown just "
     "as w is.",
+    "label_off_b": "The column of b in G has the same sign in every row: in y(w·x + b), the label "
+    "multiplies b as well as w·x.",
+    "P_triangular": "Your P has only one triangle, as some solvers take it: in ½xᵀPx it is "
+    "symmetric, so mirror the entries across the diagonal.",
+    "objective_sign": "Signs in your objective are reversed: a QP minimises ½xᵀPx + cᵀx, so a "
+    "maximum changes the sign of both terms, and a minimum of neither.",
     "G_sign": "Signs in G are reversed: bring each constraint into the form Gx ≤ h before you "
     "read off its row.",
     "h_sign": "Signs in h are reversed: turning ≥ into ≤ changes both sides of a constraint.",
@@ -58,6 +64,8 @@ HINTS = {
     "with ½‖w‖², stationarity reads w = Σαyx.",
     "alpha_normalised": "Your α are in the right proportions, but sum to 1 in each class, as the "
     "weights of the nearest points of the two hulls do: their scale comes from w = Σαyx.",
+    "feature_order": "Your w has the right weights for another order of the features: "
+    "kernel.feature_names(n) lists the order that is used here.",
     "other_kernel": "This was fitted with another kernel than the problem has.",
     "other_problem": "A NuSVC solves the ν-SVM, which has no C and is another problem: fit an SVC "
     "with the problem's C, or check against svmqp.problems.nu_svm.",

@@ -1,18 +1,18 @@
 """`check`: anybody's numbers, on any problem."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from svmqp.arrays import as_positive
 from svmqp.errors import InputError
 from svmqp.grading.optima import Optima
-from svmqp.grading.qp import optimum as qp_optimum
 from svmqp.grading.qp.check import check_qp
+from svmqp.grading.qp.optimum import Reference, is_small
 from svmqp.grading.qp.unknowns import Unknowns, held_by, of_cvxpy, of_problem, of_qp
-from svmqp.grading.svm import optimum as svm_optimum
-from svmqp.grading.svm.answer import Answer, offset_sign
+from svmqp.grading.svm.answer import offset_sign
 from svmqp.grading.svm.check import check_svm
-from svmqp.grading.svm.multipliers import line_of
+from svmqp.grading.svm.optimum import reference_for
 from svmqp.problems.problem import Problem
 from svmqp.qp.from_cvxpy import Conversion, is_cvxpy_problem
 from svmqp.qp.problem import QP
@@ -55,11 +55,11 @@ def check(
         answer = {variable.name(): variable.value for variable in answer.variables()}
     elif answer is None and not parts and is_cvxpy_problem(svm):
         conversion = Conversion(svm)
-        return check_qp(of_cvxpy(conversion), held_by(conversion), require, sign, tol)
+        return check_qp(Reference(of_cvxpy(conversion)), held_by(conversion), require, sign, tol)
     answer = parts if answer is None else answer
     if isinstance(svm, SVM):
         return check_svm(svm, answer, require, sign, tol)
-    return check_qp(_unknowns(svm), answer, require, sign, tol)
+    return check_qp(_reference(svm), answer, require, sign, tol)
 
 
 def optima_of(problem: Any) -> Optima:
@@ -75,8 +75,18 @@ def optima_of(problem: Any) -> Optima:
     """
     if isinstance(problem, SVM):
         require_convex(problem)
-        return svm_optimum.Reference(line_of(problem, Answer())).optima
-    return qp_optimum.Reference(_unknowns(problem)).optima
+        return reference_for(problem).optima
+    return _reference(problem).optima
+
+
+def _reference(problem: Any) -> Reference:
+    qp = problem.primal() if isinstance(problem, Problem) else problem
+    return _kept(problem) if isinstance(qp, QP) and is_small(qp) else Reference(_unknowns(problem))
+
+
+@lru_cache(maxsize=16)  # a class hands in many answers to one problem
+def _kept(problem: QP | Problem) -> Reference:
+    return Reference(_unknowns(problem))
 
 
 def _unknowns(problem: Any) -> Unknowns:

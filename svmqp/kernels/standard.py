@@ -10,15 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import MAX_DENSE_BYTES, as_finite, as_number, as_points, as_positive
+from svmqp.arrays import MAX_DENSE_BYTES, as_finite, as_fraction, as_number, as_points, as_positive
 from svmqp.errors import InputError
 from svmqp.kernels.base import TILE, Kernel, Tiles
 from svmqp.kernels.threads import slices
 
 MAX_DEGREE = 100
+MAX_NAMED_FEATURES = 100_000
 
 # Up to this many columns, subtracting points is as quick as a matrix product.
 _FEW_COLUMNS = 8
+
+_BELOW, _ABOVE = (str.maketrans("0123456789", digits) for digits in ("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,32 @@ class Polynomial(Kernel):
                 monomial = math.prod(U[:, i] for i in factors)
                 Phi[:, j] = math.sqrt(math.factorial(self.degree) / repeats) * monomial
         return Phi
+
+    def feature_names(self, n: int) -> tuple[str, ...]:
+        """The name of each column of `features`, for points with n coordinates.
+
+        >>> Polynomial(degree=2).feature_names(2)
+        ('1', '√2·x₁', '√2·x₂', 'x₁²', '√2·x₁x₂', 'x₂²')
+        """
+        size = self.n_features(n)
+        if size is None or size > MAX_NAMED_FEATURES:
+            raise InputError(f"{self} has no features here, or too many to name. Use kernel(X).")
+        names, first = [], 0 if self.coef0 > 0 else 1  # the coordinate 0 is the constant √r
+        for factors in combinations_with_replacement(range(first, n + 1), self.degree):
+            powers = Counter(factors)
+            square = Fraction(
+                math.factorial(self.degree), math.prod(map(math.factorial, powers.values()))
+            )
+            constants = powers.pop(0, 0)
+            square *= as_fraction(self.coef0) ** constants
+            square *= as_fraction(self.gamma) ** (self.degree - constants)
+            monomial = "".join(
+                f"x{str(i).translate(_BELOW)}{str(power).translate(_ABOVE) * (power > 1)}"
+                for i, power in powers.items()
+            )
+            weight = "" if square == 1 and monomial else _root(square)
+            names.append("·".join(filter(None, (weight, monomial))))
+        return tuple(names)
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         base = X @ Z.T
@@ -208,6 +237,15 @@ def whole_power(base: np.ndarray, degree: int) -> np.ndarray:
         if bit == "1":
             power *= base
     return power
+
+
+def _root(square: Fraction) -> str:
+    """A square root in writing: 2, √2, (1/2), √(1/2), or in decimals if it is no tidier."""
+    if max(square.numerator, square.denominator) > 10**6:
+        return f"{math.exp((math.log(square.numerator) - math.log(square.denominator)) / 2):.6g}"
+    root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+    sign, value = ("", root) if root**2 == square else ("√", square)
+    return f"{sign}{value}" if value.denominator == 1 else f"{sign}({value})"
 
 
 def _centre(X: np.ndarray) -> np.ndarray:

@@ -33,8 +33,8 @@ def block_checks(comparison: Comparison) -> tuple[Check, ...]:
         *_row_checks(comparison, "Gh", comparison.G, comparison.inequalities),
         *_row_checks(comparison, "Ak", comparison.A, comparison.equalities),
     ]
-    if (factor := comparison.factor) is not None and comparison.G is not None:
-        rows = [comparison.G.names[i] for i in factor.rows]
+    if (factor := comparison.factor) is not None and comparison.stated_G is not None:
+        rows = [comparison.stated_G.names[i] for i in factor.rows]
         fault = "G does not have exactly one margin constraint for each point."
         if rows:
             fault = f"The features in {listing('row', rows)} of G do not give the kernel's value."
@@ -63,12 +63,15 @@ def _term_check(comparison: Comparison, name: str, term: Term | None) -> Check:
         shape = getattr(comparison.submission.matrices, name).shape
         need = "a row and a column" if name == "P" else "one entry"
         fault = f"{letter} has the shape {shape}, and needs {need} for each variable."
+        if comparison.submission.conversion and name == "P":
+            fault = f"Written as a QP, your problem has {shape[0]} variables, which does not fit."
         return _check(comparison, name, np.inf, fault)
     errors = term.errors(comparison.multiple)
     wrong = np.flatnonzero(~(errors <= comparison.tol))
     places = [comparison.columns[axis[wrong]] for axis in term.places]
+    names = comparison.submission.variable_names
     entries = [
-        f"{letter}[{', '.join(str(axis[i]) for axis in places)}] = {number(term.given[at], 10)}"
+        f"{letter}[{', '.join(names[axis[i]] for axis in places)}] = {number(term.given[at], 10)}"
         for i, at in enumerate(wrong[:_MOST_NAMED])
     ]
     fault = _wrong_entries(letter, entries, len(wrong) > _MOST_NAMED)

@@ -25,9 +25,8 @@ class Term:
 
     @classmethod
     def linear(cls, given: np.ndarray, expected: np.ndarray) -> "Term":
-        """An entry of c is measured against itself, and a zero against the smallest other."""
-        least = abs(expected[expected != 0]).min() if expected.any() else 1.0
-        return cls((np.arange(len(given)),), given, expected, np.maximum(abs(expected), least))
+        """An entry of c is measured against itself, and a zero against the smallest other or 1."""
+        return cls((np.arange(len(given)),), given, expected, _or_least(abs(expected)))
 
     @property
     def factor(self) -> float | None:
@@ -59,6 +58,12 @@ def common_factor(terms: list[Term], tol: float) -> float:
 
 
 def entry_units(M: np.ndarray | sp.csr_array) -> np.ndarray:
-    """The root of the largest entry of each row, or of the whole matrix for a row of zeros."""
+    """The root of the largest entry of each row. A row of zeros takes the least of the others."""
     sizes = abs(M).max(axis=1) if isinstance(M, np.ndarray) else abs(M).max(axis=1).toarray()
-    return np.sqrt(np.where(sizes > 1e-9 * sizes.max(), sizes, sizes.max() or 1.0))
+    return np.sqrt(_or_least(sizes))
+
+
+def _or_least(sizes: np.ndarray) -> np.ndarray:
+    """The sizes, with the least of them or 1 in place of 0 and of rounding noise."""
+    real = sizes > min(1e-14 * sizes.max(initial=0), 1e-9)
+    return np.where(real, sizes, sizes[real].min(initial=1.0))

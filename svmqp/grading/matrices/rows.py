@@ -35,6 +35,10 @@ class Rows:
     def __len__(self) -> int:
         return self.matrix.shape[0]
 
+    def sides(self) -> tuple[sp.csr_array, np.ndarray]:
+        """The left and the right side."""
+        return self.matrix[:, :-1], self.matrix[:, [-1]].toarray().ravel()
+
     def pick(self, rows: np.ndarray) -> "Rows":
         """Some of the rows, by number."""
         return Rows(self.matrix[rows], [self.names[i] for i in rows] if self.names else ())
@@ -43,13 +47,15 @@ class Rows:
 class RowMatch:
     """Each given row must be a multiple of an expected one, and the other way round.
 
-    The multiple is positive, unless `any_sign`. An entry is measured against its own size or the
-    usual size in its column, whichever is larger, so the units of a feature do not matter.
+    The multiple is positive, unless `any_sign`. An entry is measured against its own size. One
+    near 0 is measured against the usual size in its column or the largest in its row, whichever is
+    less, and never against more than 1. So neither small units nor a large neighbour excuse it.
     """
 
     def __init__(self, given: Rows, expected: Rows, tol: float, *, any_sign: bool = False) -> None:
         self.tol, self.any_sign = tol, any_sign
-        per_unit = sp.diags_array(1 / _column_units(expected.matrix))
+        units = _column_units(expected.matrix)
+        per_unit, self._floors = sp.diags_array(1 / units), np.minimum(1, 1 / units)
         self.given, self.expected = given.matrix @ per_unit, expected.matrix @ per_unit
         self._given_keys, self._expected_keys = map(self._keys, (self.given, self.expected))
 
@@ -117,7 +123,8 @@ class RowMatch:
         shared = np.concatenate([shared[:-9:-1], shared[:8]])
         ratios = given[shared] / expected[shared]
         factors = [1.0, *(ratios if self.any_sign else ratios[ratios > 0])]
-        allowed = self.tol * np.maximum(abs(expected), 1)
+        floors = self._floors[columns] * min(1, abs(expected).max(initial=0) or 1)
+        allowed = self.tol * np.maximum(abs(expected), floors)
         faults = [columns[abs(given / f - expected) > allowed] for f in factors]
         # A row just past the tolerance may fit under one of these multiples.
         return min((f for f in faults if len(f)), key=len, default=columns[:1])
@@ -127,10 +134,12 @@ class RowMatch:
         lengths, overlap = given.multiply(given).sum(axis=1), given.multiply(expected).sum(axis=1)
         factors = overlap / np.where(lengths > 0, lengths, 1)
         factors = factors if self.any_sign else factors.clip(min=0)
-        difference = abs(sp.diags_array(factors) @ given - expected)
-        excess = abs(expected)
-        excess.data = 1 - 1 / np.maximum(excess.data, 1)
-        return (difference - difference.multiply(excess)).max(axis=1).toarray().ravel()
+        both = sp.coo_array(sp.diags_array(factors) @ given + 1j * expected)
+        (i, j), sizes, errors = both.coords, abs(both.data.imag), np.zeros(len(factors))
+        largest = abs(expected).max(axis=1).toarray().ravel()
+        floors = self._floors[j] * np.where((largest > 0) & (largest < 1), largest, 1)[i]
+        np.maximum.at(errors, i, abs(both.data.real - both.data.imag) / np.maximum(sizes, floors))
+        return errors
 
     def _keys(self, rows: sp.csr_array) -> np.ndarray:
         """A few random projections of each row's direction: equal rows have equal keys."""

@@ -1,7 +1,7 @@
 """A student's matrices, read without judging their shapes or their convexity."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,38 +9,55 @@ import scipy.sparse as sp
 
 from svmqp.arrays import as_finite, as_floats, as_number
 from svmqp.errors import InputError
-from svmqp.qp.matrices import Matrices, as_sparse
+from svmqp.grading import typed
+from svmqp.qp.from_cvxpy import Conversion, is_cvxpy_problem
+from svmqp.qp.matrices import Matrices, as_sparse, numbered
 from svmqp.qp.problem import QP
 
 _KEYS = ("P", "c", "q", "d", "G", "h", "A", "k", "b", "lb", "ub")
+_MOST_NEW_ROWS = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Submission:
-    """`letters` has the student's name for each block. `lb` and `ub` may be empty."""
+    """`letters` has the student's name for each block. `lb` and `ub` may be empty.
+
+    Rows and columns are named by their numbers, unless they come from a cvxpy `conversion`.
+    """
 
     matrices: Matrices
     letters: dict[str, str]
     lb: np.ndarray
     ub: np.ndarray
+    variable_names: Sequence[str]
+    inequality_names: Sequence[str]
+    equality_names: Sequence[str]
+    conversion: Conversion | None = None
+
+    def with_P(self, P: sp.csr_array) -> "Submission":
+        """The same work with another P."""
+        return replace(self, matrices=self.matrices._replace(P=sp.csr_array(P)))
 
 
 def read_submission(qp: Any) -> Submission:
-    """Take a QP, or a mapping in our letters or in those of CVXOPT and qpsolvers."""
+    """Take a QP, a cvxpy Problem, or a mapping in our letters or those of CVXOPT."""
     letters = {name: name for name in "PcGhAk"}
     if isinstance(qp, QP):
-        return Submission(qp.sparse, letters, np.zeros(0), np.zeros(0))
+        return _numbered(qp.sparse, letters, np.zeros(0), np.zeros(0))
+    if is_cvxpy_problem(qp):
+        return _from_cvxpy(Conversion(qp), letters)
     if not isinstance(qp, Mapping):
         raise InputError(
             f"Expected a QP or a mapping, not {type(qp).__name__}. "
-            "Give the matrices as dict(P=P, q=q, G=G, h=h), with A and b if there are equalities."
+            "Give the matrices as dict(P=P, q=q, G=G, h=h), with A and b if there are "
+            "equalities, or give a cvxpy Problem."
         )
     if unknown := [key for key in qp if key not in _KEYS]:
         raise InputError(
             f"The matrices have the unknown key {unknown[0]!r}. Use P, c (or q) and d for the "
             "objective, G and h for Gx ≤ h, A and k (or b) for Ax = k, and lb and ub for bounds."
         )
-    given = {key: value for key, value in qp.items() if value is not None}
+    given = {key: _typed(value, key) for key, value in qp.items() if value is not None}
     for ours, theirs in (("c", "q"), ("k", "b")):
         if ours in given and theirs in given:
             raise InputError(f"{ours} and {theirs} are two names for one vector. Give only one.")
@@ -51,7 +68,45 @@ def read_submission(qp: Any) -> Submission:
     )
     d = as_number(as_finite(given.get("d", 0), "d"), "d")
     c = c if letters["c"] in given else np.zeros(P.shape[0])
-    return Submission(Matrices(P, c, d, G, h, A, k), letters, lb, ub)
+    P = P if "P" in given else sp.csr_array((c.size, c.size))
+    return _numbered(Matrices(P, c, d, G, h, A, k), letters, lb, ub)
+
+
+def _numbered(M: Matrices, letters: dict[str, str], lb: np.ndarray, ub: np.ndarray) -> Submission:
+    counts = (max(*M.P.shape, M.c.size, M.G.shape[1], M.A.shape[1]), M.G.shape[0], M.A.shape[0])
+    variables, inequalities, equalities = (numbered("{}", count) for count in counts)
+    return Submission(M, letters, lb, ub, variables, inequalities, equalities)
+
+
+def _from_cvxpy(conversion: Conversion, letters: dict[str, str]) -> Submission:
+    """The matrices without the helpers that only stand for several rows, as in max(x) ≤ 1."""
+    found = conversion.arguments
+    P, c, d, G, h, A, k = (found[name] for name in Matrices._fields)
+    rows, names = sp.hstack([G, sp.csr_array(h[:, None])], "csr"), found["inequality_names"]
+    kept = abs(P).sum(axis=0) + abs(c) + abs(A).sum(axis=0) > 0
+    kept[: conversion.stated] = True
+    for j in np.flatnonzero(~kept)[::-1]:  # Fourier–Motzkin elimination
+        column = rows[:, [j]].toarray().ravel()
+        above, below, rest = (
+            np.flatnonzero(side) for side in (column > 0, column < 0, column == 0)
+        )
+        if len(above) * len(below) > len(above) + len(below) + _MOST_NEW_ROWS:
+            kept[j] = True
+            continue
+        up, down = np.repeat(above, len(below)), np.tile(below, len(above))
+        sums = sp.diags_array(-column[down]) @ rows[up] + sp.diags_array(column[up]) @ rows[down]
+        rows, names = sp.vstack([rows[rest], sums], "csr"), [names[i] for i in (*rest, *up)]
+    at, h = np.flatnonzero(kept), rows[:, [-1]].toarray().ravel()
+    M, variables = (
+        Matrices(P[at][:, at], c[at], d, rows[:, at], h, A[:, at], k),
+        found["variable_names"],
+    )
+    none, used = np.zeros(0), [variables[j] for j in at]
+    return Submission(M, letters, none, none, used, names, found["equality_names"], conversion)
+
+
+def _typed(values: Any, name: str) -> Any:
+    return typed.floats(values, name) if isinstance(values, str | list | tuple) else values
 
 
 def _from_cvxopt(values: Any) -> Any:

@@ -25,9 +25,10 @@ _MEANINGS = {
 
 
 def check_qp(
-    unknowns: Unknowns, answer: Any, require: Iterable[str], sign: int, tol: float
+    reference: Reference, answer: Any, require: Iterable[str], sign: int, tol: float
 ) -> Report:
     """The report on a mapping of parts, on an object that has them, or on x itself."""
+    unknowns = reference.unknowns
     if sign < 0 and "b" not in unknowns.readouts:
         raise InputError(
             "offset='minus' is the sign of b, and this problem has none. Leave it out."
@@ -44,12 +45,12 @@ def check_qp(
         given["b"] = sign * given["b"]
     if not given and not missing:
         raise InputError(f"There is too little to check. Give {unknowns.names[0]}, or more.")
-    report = _judged(unknowns, given, tol) if given else Report(title=unknowns.title, checks=())
+    report = _judged(reference, given, tol) if given else Report(title=unknowns.title, checks=())
     return with_missing(report, missing)
 
 
-def _judged(unknowns: Unknowns, given: Values, tol: float) -> OptimalityReport:
-    reference, covered = Reference(unknowns), unknowns.covered(given)
+def _judged(reference: Reference, given: Values, tol: float) -> OptimalityReport:
+    unknowns, covered = reference.unknowns, reference.unknowns.covered(given)
 
     def passes_alone(name: str) -> bool:
         return judge(reference, {name: given[name]}, tol).passed
@@ -69,6 +70,8 @@ def _judged(unknowns: Unknowns, given: Values, tol: float) -> OptimalityReport:
             raise
         report = best_report(unknowns, own_completions(unknowns, given), tol)
         report = replace(report, parts=dict.fromkeys(given, True) if report else {})
+    if not covered[: len(unknowns.qp.c)].all():  # advice on an entry of x may be about one of ours
+        report = replace(report, remarks=report.remarks * ("distance" in report))
     return report.with_remarks(*_derivations(unknowns, covered))
 
 

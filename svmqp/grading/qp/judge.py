@@ -59,6 +59,7 @@ def _completions(reference: Reference, given: Values) -> Iterator[np.ndarray]:
         yield from own_completions(unknowns, given)
     if not covered.all():
         nearest = reference.optima.nearest(given)[WHOLE]
+        nearest = np.where(abs(nearest) > 1e-13 * reference.optima.parts[WHOLE].scale, nearest, 0.0)
         with np.errstate(all="ignore"):
             z = unknowns.overwritten(nearest, given)
         yield z

@@ -5,7 +5,7 @@ the same Gᵀλ + Aᵀν (Mangasarian, 1988, "A simple characterization of solut
 programs").
 """
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
@@ -33,9 +33,9 @@ class Reference:
 
     def __init__(self, unknowns: Unknowns) -> None:
         self.unknowns, self.qp = unknowns, unknowns.qp
-        self.is_small = _is_small(self.qp)
+        self.is_small = is_small(self.qp)
 
-    @property
+    @cached_property
     def exact(self) -> ExactQPSolution | None:
         """The solution in fractions, if the QP is small and its numbers are meant exactly."""
         return _exact(self.qp) if self.is_small else None
@@ -123,7 +123,6 @@ class Reference:
         return bool(np.linalg.matrix_rank(rest.toarray(), 1e-13) == columns)
 
 
-@lru_cache(maxsize=16)  # a class hands in many answers to one problem
 def _exact(qp: QP) -> ExactQPSolution | None:
     # A float with all its digits, such as 1/3, was rounded. Read exactly, it could break a tie or
     # make a row infeasible, and a right answer to the problem that was meant would be blamed.
@@ -136,7 +135,8 @@ def _exact(qp: QP) -> ExactQPSolution | None:
         return None
 
 
-def _is_small(qp: QP) -> bool:
+def is_small(qp: QP) -> bool:
+    """Whether solving the QP costs little more than checking an answer."""
     return len(qp.c) + len(qp.h) + len(qp.k) <= FEW_UNKNOWNS
 
 

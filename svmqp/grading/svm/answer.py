@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.grading import typed
 from svmqp.grading.optima import Values
+from svmqp.kernels import Polynomial
 from svmqp.svm.problem import SVM, space_of
 from svmqp.svm.spaces import FeatureSpace
 
@@ -50,10 +52,25 @@ def read_answer(svm: SVM, given: Mapping[str, Any], sign: int, tol: float) -> An
     if "w" in given:
         if not isinstance(space, FeatureSpace):
             raise InputError(f"{svm.kernel} has no explicit w here. Give alpha and b instead.")
-        values["w"] = typed.vector(given["w"], "w", space.Phi.shape[1], "one for each feature")
+        values["w"] = _weights(svm, given["w"], space.Phi.shape[1])
     for key in given.keys() & {"alpha", "xi"}:
         values[key] = typed.vector(given[key], key, m, "one for each point, with the zeros")
     if svm.is_hard and not np.all(abs(values.pop("xi", np.zeros(m))) <= tol):
         raise InputError("A hard margin has no slack. Leave xi out, or use soft_margin.")
     b = sign * typed.number(given["b"], "b") if "b" in given else None
     return Answer(w=values.get("w"), b=b, alpha=values.get("alpha"), xi=values.get("xi"))
+
+
+def feature_listing(svm: SVM) -> str:
+    """The names of a polynomial kernel's features, in a phrase. Other kernels have none."""
+    if not isinstance(svm.kernel, Polynomial):
+        return ""
+    return listing("", svm.kernel.feature_names(svm.X.shape[1]), most=20)
+
+
+def _weights(svm: SVM, w: Any, size: int) -> np.ndarray:
+    names = feature_listing(svm)
+    # The constant feature has the weight Σαy = 0, so many leave it out.
+    if names and getattr(svm.kernel, "coef0", 0) > 0 and typed.floats(w, "w").size == size - 1:
+        return np.append(0.0, typed.vector(w, "w", size - 1))
+    return typed.vector(w, "w", size, "one for each feature" + (names and f" ({names})"))

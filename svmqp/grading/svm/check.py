@@ -13,9 +13,9 @@ from svmqp.grading.parts import sort_out, with_distance, with_missing, with_part
 from svmqp.grading.rounding import passing_tolerance
 from svmqp.grading.svm.answer import KEYS, Answer, read_answer
 from svmqp.grading.svm.fitted import Fitted, read_fitted
-from svmqp.grading.svm.multipliers import assess, line_of
+from svmqp.grading.svm.multipliers import assess
 from svmqp.grading.svm.number_mistakes import misplacement, number_mistakes
-from svmqp.grading.svm.optimum import Reference
+from svmqp.grading.svm.optimum import reference_for
 from svmqp.qp.report import Report, short
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM, require_convex
@@ -54,7 +54,7 @@ def _judged(svm: SVM, answer: Answer, tol: float, *, diagnose: bool) -> SVMRepor
     def passes_alone(name: str) -> bool:
         return name in ("w", "alpha") and assess(svm, Answer.of({name: given[name]}), tol).passed
 
-    reference = Reference(report.candidate)
+    reference = reference_for(svm, report.candidate)
     try:
         if report:
             report = with_distance(report, reference.distance(answer, report.candidate), tol)
@@ -75,7 +75,7 @@ def _unfinished(svm: SVM, answer: Answer, tol: float) -> Report:
     given, parts = answer.values(), {}
     try:
         if given:
-            optima = Reference(line_of(svm, Answer())).optima
+            optima = reference_for(svm).optima
             parts = {name: optima.distance({name: v}) <= tol for name, v in given.items()}
     except NotSeparableError:
         return Report(title=str(svm), checks=(), remarks=(_NOT_SEPARABLE,))

@@ -1,19 +1,10 @@
 """A kernel primal may use any Φ with ΦΦᵀ = K. This finds the student's Φ, and tests it."""
 
-from typing import NamedTuple
-
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.grading.matrices.comparison import Factor
 from svmqp.grading.matrices.objective import entry_units
-
-
-class Factor(NamedTuple):
-    """Φ in the order of the points. `error` is how far ΦΦᵀ is from K, worst at two `rows` of G."""
-
-    Phi: np.ndarray
-    error: float
-    rows: tuple[int, ...]
 
 
 def find_factor(

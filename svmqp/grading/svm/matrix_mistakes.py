@@ -7,15 +7,18 @@ from itertools import product
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.grading.matrices.comparison import Comparison, Reading
+from svmqp.grading.matrices.mistakes import weight_mistake
 from svmqp.grading.matrices.objective import Term
 from svmqp.grading.matrices.rows import RowMatch, Rows
+from svmqp.grading.svm.comparison import Reading, SVMComparison, in_standard_order
 
 
-def matrix_mistakes(comparisons: list[Comparison]) -> list[str]:
+def matrix_mistakes(comparisons: list[SVMComparison]) -> list[str]:
     """The mistakes under the allowed readings, of which the closest comes first."""
     closest = comparisons[0]
     if closest.form == "dual":
+        # A mistake in all of P can make another order look closer, by chance.
+        closest = next((c for c in comparisons if _in_dual_objective(c)), closest)
         found = [*_in_dual_objective(closest), *(_in_inequalities(closest) or [])]
         return list(dict.fromkeys([*found, *_in_equalities(closest)]))
     explained = []
@@ -29,7 +32,7 @@ def matrix_mistakes(comparisons: list[Comparison]) -> list[str]:
     return _in_primal_objective(closest) or []
 
 
-def _explanations(comparisons: list[Comparison]) -> Iterator[tuple[Comparison, list[str]]]:
+def _explanations(comparisons: list[SVMComparison]) -> Iterator[tuple[SVMComparison, list[str]]]:
     """Each reading of a primal under which known mistakes account for its inequalities."""
     for comparison in comparisons:
         if (names := _in_inequalities(comparison)) is not None:
@@ -40,12 +43,17 @@ def _explanations(comparisons: list[Comparison]) -> Iterator[tuple[Comparison, l
             ("sign_of_b", replace(reading, sign=-reading.sign)),
             ("labels_01", replace(reading, labels_01=True)),
             ("b_left_out", replace(reading, sign=0)),
+            ("label_off_b", replace(reading, label_on_b=False)),
+            ("label_off_b", replace(reading, label_on_b=False, sign=-reading.sign)),
         ):
             misread = replace(comparison, reading=other)
             if _has_factor(misread) and misread.inequalities and misread.inequalities.agrees:
                 yield misread, [name]
     # Notes that fix b move it into h, so h says nothing here.
-    without = replace(comparisons[0], reading=Reading(b="absent"))
+    first = comparisons[0]
+    without = in_standard_order(
+        first.svm, "primal", first.submission, Reading(has_b=False), first.tol
+    )
     if without.G is not None and _has_factor(without):
         left = sp.diags_array(np.append(np.ones(len(without.columns)), 0.0))
         given, expected = (Rows(rows.matrix @ left, ()) for rows in (without.G, without.expected_G))
@@ -53,11 +61,11 @@ def _explanations(comparisons: list[Comparison]) -> Iterator[tuple[Comparison, l
             yield without, ["b_left_out"]
 
 
-def _has_factor(comparison: Comparison) -> bool:
+def _has_factor(comparison: SVMComparison) -> bool:
     return comparison.factor is None or comparison.factor.error <= comparison.tol
 
 
-def _in_inequalities(comparison: Comparison) -> list[str] | None:
+def _in_inequalities(comparison: SVMComparison) -> list[str] | None:
     """No names if they are right, and None if no known mistakes give them."""
     given, match = comparison.G, comparison.inequalities
     if given is None or match is None or not _has_factor(comparison):
@@ -70,7 +78,7 @@ def _in_inequalities(comparison: Comparison) -> list[str] | None:
     return None
 
 
-def _wrong_inequalities(comparison: Comparison, count: int) -> Iterator[tuple[list[str], Rows]]:
+def _wrong_inequalities(comparison: SVMComparison, count: int) -> Iterator[tuple[list[str], Rows]]:
     """The `count` rows that each mistake leads to. A soft margin has two groups of m rows."""
     m, primal, right = len(comparison.y), comparison.form == "primal", comparison.expected_G.matrix
     G, h = right[:, :-1], right[:, [-1]].toarray().ravel()
@@ -96,7 +104,7 @@ def _wrong_inequalities(comparison: Comparison, count: int) -> Iterator[tuple[li
         yield ["G_sign"], Rows.of(G + 2 * slack, h)
 
 
-def _in_equalities(comparison: Comparison) -> list[str]:
+def _in_equalities(comparison: SVMComparison) -> list[str]:
     if comparison.A is None or len(comparison.A) == 0:
         # One of two inequalities, or a row that went into G, is not an equality left out.
         rows = comparison.G
@@ -106,12 +114,12 @@ def _in_equalities(comparison: Comparison) -> list[str]:
     return ["labels_01"] * RowMatch(comparison.A, wrong, comparison.tol, any_sign=True).agrees
 
 
-def _in_primal_objective(comparison: Comparison) -> list[str] | None:
+def _in_primal_objective(comparison: SVMComparison) -> list[str] | None:
     P, c, tol = comparison.P, comparison.c, comparison.tol
     if P is None or c is None or not (P.factor and P.factor > 0):
         return None
     names, (i, j) = [], P.places
-    if comparison.reading.b != "absent" and not P.fits(P.factor, tol):
+    if comparison.reading.has_b and not P.fits(P.factor, tol):
         is_b = (i == j) & (i == comparison.n)
         identity = len(i) == len(comparison.columns) and np.all((i == j) & (P.given == P.factor))
         if not identity and not np.all((P.errors(P.factor) <= tol) | (is_b & (P.given > 0))):
@@ -121,15 +129,15 @@ def _in_primal_objective(comparison: Comparison) -> list[str] | None:
         return None
     if c.factor is None:  # a hard margin has no linear term, so any multiple of P will do
         return names if c.fits(P.factor, tol) else names or None
-    weight = _weight(P.factor / c.factor, tol) if c.fits(c.factor, tol) else None
+    weight = weight_mistake(P.factor / c.factor, tol) if c.fits(c.factor, tol) else None
     return names + weight if weight is not None else names or None
 
 
-def _in_dual_objective(comparison: Comparison) -> list[str]:
+def _in_dual_objective(comparison: SVMComparison) -> list[str]:
     c, tol, K = comparison.c, comparison.tol, comparison.K
-    if comparison.P is None or c is None or not c.factor or not c.fits(c.factor, tol):
+    if comparison.given_P is None or c is None or not c.factor or not c.fits(c.factor, tol):
         return []
-    given, positive = comparison.submission.matrices.P, comparison.y > 0
+    given, positive = comparison.given_P, comparison.y > 0
     for names, make in (
         ([], lambda: comparison.P),
         (["K_for_Q"], lambda: Term.quadratic(given, K)),
@@ -138,14 +146,6 @@ def _in_dual_objective(comparison: Comparison) -> list[str]:
         P = make()
         if P and P.factor and P.fits(P.factor, tol):
             signs = ["dual_not_negated"] * (P.factor < 0 or c.factor < 0)
-            weight = _weight(abs(P.factor / c.factor), tol)
+            weight = weight_mistake(abs(P.factor / c.factor), tol)
             return names if weight is None else [*names, *signs, *weight]
     return []
-
-
-def _weight(ratio: float, tol: float) -> list[str] | None:
-    """The mistake in a P that has this weight beside c, or None if it is not a known one."""
-    for known, names in ((1, []), (0.5, ["P_halved"]), (2, ["P_doubled"])):
-        if abs(ratio / known - 1) <= tol:
-            return names
-    return None

@@ -10,9 +10,10 @@ from svmqp.grading.hints import HINTS
 from svmqp.grading.optima import Values
 from svmqp.grading.parts import is_far
 from svmqp.grading.rounding import GAIN, NEARLY, is_rounded, rounded_hint
-from svmqp.grading.svm.answer import Answer
+from svmqp.grading.svm.answer import Answer, feature_listing
 from svmqp.grading.svm.multipliers import assess, implied_price, line_of
 from svmqp.grading.svm.optimum import Reference
+from svmqp.kernels import Polynomial
 from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
@@ -48,7 +49,13 @@ def number_mistakes(
         if report.undecided and report.worst < NEARLY:
             return {}
         names = Diagnosis(answer, report, reference, tol).mistakes()
-    return {name: _SOFT if svm.is_hard and name == "other_C" else HINTS[name] for name in names}
+    return {name: _hint(name, svm) for name in names}
+
+
+def _hint(name: str, svm: SVM) -> str:
+    if name == "feature_order":
+        return f"{HINTS[name].partition(':')[0]}. Here their order is {feature_listing(svm)}."
+    return _SOFT if svm.is_hard and name == "other_C" else HINTS[name]
 
 
 class Diagnosis:
@@ -69,6 +76,7 @@ class Diagnosis:
             return ["signed_alpha", *others] if others else []
         tests = {
             "sign_of_b": self._sign_of_b,
+            "feature_order": self._feature_order,
             "w_and_b_negated": self._negated,
             "w_normalised": lambda: abs(self.line.squared_norm - 1) < 2e-2 and self._wrong_scale,
             "b_averaged_over_bound": self._b_averaged_over_bound,
@@ -90,6 +98,14 @@ class Diagnosis:
             return None
         nearly = report.worst <= enough and misplacement(report.candidate) <= MISPLACED
         return report.candidate if report or nearly else None
+
+    def _feature_order(self) -> bool:
+        w = self.answer.w
+        if w is None or not isinstance(self.svm.kernel, Polynomial):
+            return False
+        return bool(
+            self._mended(replace(self.answer, w=np.sort(w)[self.optimum.w.argsort().argsort()]))
+        )
 
     def _negated(self) -> bool:
         w, b = self.answer.w, self.answer.b

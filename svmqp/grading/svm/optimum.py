@@ -1,7 +1,7 @@
 """All the optima of an SVM: w is unique, b runs over an interval, and α over a polytope."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import scipy.sparse as sp
@@ -9,10 +9,10 @@ import scipy.sparse as sp
 from svmqp.grading.optima import Optima, part
 from svmqp.grading.svm.answer import Answer
 from svmqp.grading.svm.nearby import nearby_optimum
-from svmqp.svm.candidate import Candidate
+from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import judge
 from svmqp.svm.degeneracy import MAX_EXPLAINED_POINTS, OptimalAlphas, has_boundary, on_margin
-from svmqp.svm.problem import space_of
+from svmqp.svm.problem import SVM, space_of
 from svmqp.svm.spaces import FeatureSpace
 from svmqp.train.fit import fit
 
@@ -92,3 +92,15 @@ class Reference:
     @property
     def _explicit(self) -> bool:
         return isinstance(space_of(self.svm), FeatureSpace)
+
+
+def reference_for(svm: SVM, near: Candidate | None = None) -> Reference:
+    """The reference, which on many points is sought from a candidate that is `near` it."""
+    if len(svm.y) <= _FEW_POINTS:
+        return _kept(svm)
+    return Reference(near or evaluate(svm, np.zeros(len(svm.y))))
+
+
+@lru_cache(maxsize=16)  # a class hands in many answers to one problem
+def _kept(svm: SVM) -> Reference:
+    return Reference(evaluate(svm, np.zeros(len(svm.y))))
