@@ -417,7 +417,8 @@ def require_qp(qp: Any) -> None:
     if not isinstance(qp, QP):
         raise InputError(
             f"Expected a QP, not {type(qp).__name__}. "
-            "Build one with svmqp.QP(P=..., c=...), svm.primal() or svm.dual()."
+            "Build one with svmqp.QP(P=..., c=...), svm.primal() or svm.dual(). An SVM or a "
+            "named problem goes to svmqp.fit."
         )
 
 

@@ -1,3 +1,4 @@
+from fractions import Fraction as F
 from pathlib import Path
 
 import numpy as np
@@ -6,6 +7,7 @@ import scipy.io
 
 import svmqp
 from svmqp import QP, InputError
+from svmqp.qp.problem import exact_matrices
 from tests.problems import EXACT
 
 DUAL = EXACT["at C"].svm().dual()
@@ -89,3 +91,17 @@ def test_cvxopt_takes_the_arguments_and_has_our_signs():
     solvers = pytest.importorskip("cvxopt.solvers")
     found = solvers.qp(**DUAL.to_cvxopt(), options={"show_progress": False})
     assert svmqp.check_kkt(DUAL, found["x"], found["z"], found["y"], tol=1e-4)
+
+
+def test_fractions_are_saved(tmp_path):
+    qp = QP(P=[[F(1, 3), 0], [0, 10**20 + 1]], d=F(1, 7), G=np.eye(2), h=[F(2, 3), np.inf])
+    qp.save(tmp_path / "qp")
+    for path in (tmp_path / "qp", Path(__file__).parent / "format_2.npz"):
+        P, _, d, _, h, _, _ = exact_matrices(loaded := QP.load(path))
+        assert (P.tolist(), d, h[0]) == ([[F(1, 3), 0], [0, 10**20 + 1]], F(1, 7), F(2, 3))
+        assert loaded.h[1] == np.inf
+
+
+def test_a_derived_qp_is_saved_in_fractions(tmp_path):
+    svmqp.soft_margin([F(1, 3), 1], [-1, 1]).dual().save(tmp_path / "qp")
+    assert exact_matrices(QP.load(tmp_path / "qp")).P[0, 0] == F(1, 9)
