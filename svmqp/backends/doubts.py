@@ -29,10 +29,35 @@ SMALL, MODERATE = 250, 700
 # A slack, a multiplier or a reciprocal condition number below this share may as well be 0.
 _DEGENERATE = 1e-9
 
+_DWARFED = 1e6
+
 
 def size_of(qp: QP) -> int:
     """What `SMALL` and `MODERATE` count."""
     return 2 * len(qp.c) + len(qp.h) + len(qp.k)
+
+
+def is_met_to_rounding(matrices: Matrices, z: np.ndarray) -> bool:
+    """Whether each KKT equation holds to the rounding of its terms, and they dwarf no constant.
+
+    A report can read 1e-10 on such a z: the tiny entries of a Gram matrix give it tiny units.
+    """
+    P, c, _, G, h, A, k = matrices
+    x, lam, nu = matrices.split(z)
+    if lam.min(initial=0) < 0:
+        return False
+    excess, (P_sizes, G_sizes, A_sizes) = G @ x - h, (abs(P), abs(G), abs(A))
+    errors = (P @ x + c + lam @ G + nu @ A, np.where(lam > 0, excess, excess.clip(0)), A @ x - k)
+    pulls = P_sizes @ abs(x) + lam @ G_sizes + abs(nu) @ A_sizes
+    terms = np.concatenate([pulls, G_sizes @ abs(x), A_sizes @ abs(x)])
+    constants = abs(np.concatenate([c, h, k]))
+    # Huge multipliers that cancel are the mark of an infeasible problem.
+    is_modest = abs(z) @ terms <= _DWARFED * (abs(x @ (P @ x)) + abs(z) @ constants)
+    return bool(
+        is_modest
+        and np.all(abs(np.concatenate(errors)) <= ROUNDED * (terms + constants))
+        and np.all((constants == 0) | (terms <= _DWARFED * constants))
+    )
 
 
 def is_regular(matrices: Matrices, z: np.ndarray) -> bool:

@@ -158,7 +158,7 @@ def _confirmed(solution: Solution, polish: bool, time_limit: float) -> Solution:
     """The same solution, unless a second look shows that it only solves a nearby problem."""
     qp, report, tol = solution.qp, solution.report, solution.report.checks[0].tolerance
     z = np.concatenate([solution.x, solution.lam, solution.nu])
-    is_rounded = report.worst < ROUNDED
+    is_rounded = report.worst < ROUNDED or doubts.is_met_to_rounding(float_matrices(qp), z)
     is_stuck = polish and not is_rounded
     if doubts.size_of(qp) <= (doubts.MODERATE if is_stuck else doubts.SMALL):
         if is_rounded and doubts.is_regular(float_matrices(qp), z):

@@ -20,7 +20,7 @@ def equilibrate(original: Matrices) -> Scaling:
     """Rescale by powers of two, which round nothing, until the KKT system has entries near 1."""
     P, c, d, G, h, A, k = original
     M, r = original.kkt_system()
-    entries, is_x = abs(M).tocoo(), np.arange(len(r)) < len(c)
+    entries, is_x = abs(M), np.arange(len(r)) < len(c)
     D = _ruiz(entries, _geometric(entries, is_x))
     # Trading the unit of x against that of the multipliers leaves G and A as they are.
     if r[is_x].any() and r[~is_x].any():
@@ -44,26 +44,28 @@ def equilibrate(original: Matrices) -> Scaling:
     return Scaling(scaled, D / t)
 
 
-def _geometric(entries: sp.coo_array, is_x: np.ndarray) -> np.ndarray:
+def _geometric(entries: sp.csr_array, is_x: np.ndarray) -> np.ndarray:
     """Bring the geometric mean of each row and column of the constraints to 1."""
-    coupling = is_x[entries.row] != is_x[entries.col]
-    rows, columns, logs = (
-        entries.row[coupling],
-        entries.col[coupling],
-        np.log(entries.data[coupling]),
-    )
-    counts, log_D = np.bincount(rows, minlength=len(is_x)).clip(min=1), np.zeros(len(is_x))
-    for side in [~is_x, is_x] * 10:
-        log_D[side] = -(np.bincount(rows, logs + log_D[columns], len(is_x)) / counts)[side]
-    return np.exp(log_D)
+    n = np.count_nonzero(is_x)
+    pattern = entries[n:, :n]
+    logs = sp.csr_array((np.log(pattern.data), pattern.indices, pattern.indptr), pattern.shape)
+    pattern.data = np.ones(pattern.nnz)
+    row_logs, column_logs = logs.sum(axis=1), logs.sum(axis=0)
+    in_row, in_column = pattern.sum(axis=1).clip(min=1), pattern.sum(axis=0).clip(min=1)
+    of_x = np.zeros(n)
+    for _ in range(10):
+        of_rows = -(row_logs + pattern @ of_x) / in_row
+        of_x = -(column_logs + of_rows @ pattern) / in_column
+    return np.exp(np.concatenate([of_x, of_rows]))
 
 
-def _ruiz(entries: sp.coo_array, D: np.ndarray) -> np.ndarray:
+def _ruiz(entries: sp.csr_array, D: np.ndarray) -> np.ndarray:
     """Ruiz's iteration, which brings the largest entry of each row of DMD to 1."""
+    filled, columns = np.flatnonzero(np.diff(entries.indptr)), entries.indices.astype(np.intp)
     for _ in range(8):
         largest = np.zeros(len(D))
-        np.maximum.at(largest, entries.row, entries.data * D[entries.row] * D[entries.col])
-        D = D / np.sqrt(np.where(largest > 0, largest, 1.0))
+        largest[filled] = np.maximum.reduceat(entries.data * D[columns], entries.indptr[filled])
+        D = D / np.sqrt(np.where(largest > 0, largest * D, 1.0))
     return D
 
 
