@@ -9,7 +9,7 @@ import numpy as np
 
 from svmqp.backends.attempts import OUT_OF_TIME, certified
 from svmqp.backends.claim import Settings
-from svmqp.backends.solve import Solution, solve
+from svmqp.backends.solve import solve
 from svmqp.errors import InfeasibleError, SolverError, UnboundedError
 from svmqp.problems.answer import ProblemModel, model_at
 from svmqp.problems.offsets import NOT_UNIQUE
@@ -47,18 +47,38 @@ class ProblemCertification(OptimalityReport):
 
 
 def fit_problem(problem: Problem, form: str, options: Mapping[str, Any]) -> ProblemModel:
-    """`options` are those of `solve`."""
-    started, strict = time.perf_counter(), options["strict"]
-    Settings(options["solver_tol"], options["time_limit"])  # refuses what is not a number
-    options = {**options, "strict": False}
-    if form == "primal":
-        solution = solve(problem.primal(), **options)
-        z, report = np.concatenate([solution.x, solution.lam, solution.nu]), solution.report
-    else:
-        solution, z, report = _through_the_dual(problem, options)
+    """Solve equivalent QPs of one form until an answer passes. `options` are those of `solve`."""
+    settings = Settings(options["solver_tol"], options["time_limit"])
+    primal, deadline = problem.primal(), time.perf_counter() + settings.time_limit
+    found, failure = [], SolverError(_ADVICE)
+    for qp in (primal,) if form == "primal" else _duals(problem):
+        left = max(deadline - time.perf_counter(), 1e-3)
+        try:
+            solution = solve(qp, **{**options, "strict": False, "time_limit": left})
+        except SolverError as error:
+            failure = error
+            continue
+        except (InfeasibleError, UnboundedError) as error:
+            if qp is primal:
+                raise
+            raise_if_unsolvable(primal, max(left, 1.0))  # a verdict must be about the primal
+            failure = SolverError(f"The dual was not solved. {_ADVICE}. ({error})")
+            continue
+        parts: tuple[np.ndarray, ...] = (solution.x, solution.lam, solution.nu)
+        report = solution.report
+        if isinstance(qp, ReducedDual):
+            with np.errstate(all="ignore"):
+                parts = qp.to_primal(*parts)
+            report = check_kkt(primal, *parts, tol=options["tol"])
+        found.append((np.concatenate(parts), report, solution))
+        if report.passed or time.perf_counter() > deadline:
+            break
+    if not found:
+        raise failure
+    z, report, solution = min(found, key=lambda each: each[1].worst)
     model = model_at(problem, z, report, solution, form, centre=options["polish"])
-    late = time.perf_counter() - started > options["time_limit"]
-    return certified(model, model, strict, OUT_OF_TIME if late else _ADVICE)
+    advice = OUT_OF_TIME if time.perf_counter() > deadline else _ADVICE
+    return certified(model, model, options["strict"], advice)
 
 
 def certify_problem(problem: Problem, options: Mapping[str, Any]) -> ProblemCertification:
@@ -83,30 +103,6 @@ def certify_problem(problem: Problem, options: Mapping[str, Any]) -> ProblemCert
         primal=primal,
         dual=dual,
     )
-
-
-def _through_the_dual(
-    problem: Problem, options: Mapping[str, Any]
-) -> tuple[Solution, np.ndarray, OptimalityReport]:
-    primal, deadline = problem.primal(), time.perf_counter() + options["time_limit"]
-    found, failure = [], None
-    for dual in _duals(problem):
-        left = max(deadline - time.perf_counter(), 1e-3)
-        try:
-            solution = solve(dual, **{**options, "time_limit": left})
-        except (InfeasibleError, UnboundedError, SolverError) as error:
-            raise_if_unsolvable(primal, max(left, 1.0))  # the user's problem is the primal
-            failure = SolverError(f"The dual was not solved: {error}")
-            continue
-        with np.errstate(all="ignore"):
-            parts = dual.to_primal(solution.x, solution.lam, solution.nu)
-        report = check_kkt(primal, *parts, tol=options["tol"])
-        found.append((solution, np.concatenate(parts), report))
-        if report.passed or time.perf_counter() > deadline:
-            break
-    if not found:
-        raise failure or SolverError(_ADVICE)
-    return min(found, key=lambda each: each[2].worst)
 
 
 def _duals(problem: Problem) -> Iterator[ReducedDual]:
