@@ -36,11 +36,14 @@ def board_for(
 
     preset, C, kernel = settings["preset"], settings["C"], settings["kernel"]
     if shown == "QP":
-        own_qp = None if problem is None else own_program(problem)
+        own_qp = own_program(problem) if isinstance(problem, QP) else None
         program = own_qp or preset_program(next(iter(PRESETS)) if preset is None else preset)
         program = program if backend is None else program.changed("backend", backend)
         setup = replace(Setup.first(), program=program, scene="QP")
-        return Board(setup, own=own_qp, time_limit=time_limit)
+        renumbered = isinstance(problem, QP) and len(problem.h) > len(program.h)
+        notice = "Rows with h = inf are left out, and the rest are numbered again." * renumbered
+        return Board(setup, own=own_qp, time_limit=time_limit, notice=notice)
+    own: Points | None
     if isinstance(problem, SVM):
         own, C, kernel = _points_of(problem), problem.C[0], problem.kernel
     else:

@@ -81,7 +81,9 @@ def read(text: str) -> tuple[Setup, str]:
         raise _refusal("it is not JSON, or it was cut short") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise _refusal(f'it does not say "format": "{FORMAT}"')
-    if (version := document.get("version")) != VERSION:
+    if not isinstance(version := document.get("version"), int):
+        raise _refusal("its version is not a whole number")
+    if version != VERSION:
         raise InputError(
             f"This playground has the format version {version!r:.20}, and this svmqp reads version "
             f"{VERSION}. Upgrade svmqp."

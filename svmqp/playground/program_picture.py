@@ -45,7 +45,8 @@ def draw_program(program: Program, result: ProgramResult) -> dict[str, Any]:
 
     paths = {"feasible": path([region]) + "Z"} if len(region) > 2 else {}
     paths |= {"hatch": path(hatches), **_contours(program, result.x)}
-    arrows, x = [], None if result.x is None else window.to_drawing(result.x)
+    arrows: list[dict[str, Any]] = []
+    x = None if result.x is None else window.to_drawing(result.x)
     if result.steps:
         paths["trail"] = path([window.to_drawing(np.array([step.x for step in result.steps]))])
     if x is not None:

@@ -116,6 +116,11 @@ def test_what_cannot_be_drawn_is_refused(arguments, reason):
         started(**arguments)
 
 
+def test_a_change_of_the_rows_numbers_is_named():
+    scene = started(QP(P=np.eye(2), c=[0, 0], G=np.eye(2), h=[np.inf, -1])).scene
+    assert "numbered again" in scene["refusal"] and len(scene["multipliers"]) == 1
+
+
 def test_limits_are_refused_and_change_nothing():
     board = started(scene="QP", preset="unconstrained")
     assert "positive definite" in send(board, "set", name="P12", value=9)["refusal"]

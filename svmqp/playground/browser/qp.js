@@ -33,13 +33,15 @@ function drawProgram(node, scene) {
     svg("g", { class: "point", "data-point": row, transform: shift(at) }, svg("circle", { class: "halo", r: 24 }), HANDLES[kind]());
   const obstacles = [...scene.points.map(({ at }) => [...at, 16]), ...scene.lines.flatMap(beads)];
   if (scene.x) obstacles.push([...scene.x, 26]);
+  const { trail, ...beneath } = scene.paths;
   node.style.removeProperty("--fine");
   replace(node,
     axes(node, scene.size, scene.ticks, scene.axes),
     // A nested svg clips what it holds to the frame.
     svg("svg", { width: scene.size[0], height: scene.size[1] },
-      paths(scene.paths),
+      paths(beneath),
       scene.walls.map(line),
+      trail && paths({ trail }),
       scene.arrows.map(({ kind, from, to }) => arrow(kind, from, to)),
     ),
     scene.points.map(handle),
@@ -69,6 +71,7 @@ export const QP = {
     return [
       [HANDLES.centre(), "centre"],
       scene.step && [svg("g", { transform: "scale(0.7)" }, HANDLES.start()), "start"],
+      scene.step && [stroke("trail"), "the way so far"],
       scene.paths.feasible && [svg("rect", { class: "feasible", x: -20, y: -20, width: 40, height: 40 }), "feasible"],
       walls("active") && [stroke("wall active"), scene.step ? "working set" : "active"],
       walls("conflict") && [stroke("wall conflict"), "in conflict"],
