@@ -72,7 +72,7 @@ class Program:
     def qp(self) -> QP:
         """The same problem, with c = −P·centre and d = ½ centreᵀP centre + lowest."""
         pull = self.P @ self.centre
-        rows = {"G": self.G, "h": self.h} if len(self.h) else {}
+        rows: dict[str, Any] = {"G": self.G, "h": self.h} if len(self.h) else {}
         return QP(P=self.P, c=0.0 - pull, d=pull @ self.centre / 2 + self.lowest, **rows)
 
     def added(self, key: str, x: np.ndarray) -> "Program":

@@ -90,7 +90,7 @@ def _progress(program: Program, result: ProgramResult) -> tuple[str, str, str]:
         if result.report:
             return "passed", f"{headline}: optimal", sentence
         return "failed", f"{headline}: stopped short", sentence
-    if step.lam is not None:
+    if step.lam is not None and step.dropped is not None:
         move = (
             f"x is the minimum on the working set, but λ{step.dropped} = "
             f"{figure(step.lam[step.dropped])} is negative. So row {step.dropped} leaves the set."

@@ -71,7 +71,7 @@ class ProgramStepper:
         P, centre, G, h, start = map(
             as_fractions, (program.P, program.centre, program.G, program.h, program.start)
         )
-        rows = {"G": G, "h": h} if len(h) else {}
+        rows: dict[str, Any] = {"G": G, "h": h} if len(h) else {}
         nearest = solve_qp(QP(P=np.eye(2), c=-start, **rows), time_limit=time_limit).x
         qp = QP(P=P, c=-P @ centre, d=centre @ P @ centre / 2 + Fraction(program.lowest), **rows)
         self._steps = tuple(map(_in_floats, active_set_steps(qp, start=nearest)))
