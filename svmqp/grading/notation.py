@@ -238,7 +238,7 @@ def _limited(value: Number) -> Number:
 
 def _power(base: Number, exponent: Number) -> Number:
     """Exact wherever the result is a whole power of the base, or of its rational square root."""
-    if abs(exponent) > 400:
+    if not -400 <= exponent <= 400:
         raise OverflowError
     if base < 0 and exponent != int(exponent):
         raise Unreadable("it takes the root of a negative number. Check the signs")

@@ -10,6 +10,7 @@ from sklearn.svm import SVC, LinearSVC
 import svmqp
 from svmqp import check, hard_margin, soft_margin
 from svmqp.kernels import RBF, Linear, Polynomial, Precomputed, Sigmoid
+from tests.grading.seeds import seeds
 from tests.problems import EXACT, awkward_problems, blobs
 from tests.train.test_exact_agreement import random_problem
 
@@ -35,7 +36,7 @@ def test_w_and_b_alone_pass_on_many_points(gap):
     assert_clean(check(model.svm, w=model.w, b=model.b))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60, quick=6))
 def test_no_optimum_draws_a_diagnosis(seed):
     svm, rng = random_problem(seed), np.random.default_rng(seed)
     try:

@@ -7,6 +7,7 @@ import scipy.sparse as sp
 import svmqp
 from svmqp import check_formulation, hard_margin, soft_margin
 from svmqp.kernels import RBF, Linear, Polynomial, Precomputed, Sigmoid
+from tests.grading.seeds import seeds
 from tests.problems import EXACT, XOR, awkward_problems, blobs
 from tests.train.test_exact_agreement import random_problem
 
@@ -80,7 +81,7 @@ def assert_clean(svm, qp, **options):
     return report
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", seeds(80, quick=6))
 def test_correct_matrices_in_any_disguise(seed):
     svm, rng = random_problem(seed), np.random.default_rng(seed)
     offset, b = [("plus", 1), ("minus", -1)][rng.integers(2)]
@@ -219,7 +220,7 @@ def test_mistakes_in_the_dual(name):
         assert_named(svm, without | {"P": K / 2}, "dual", "K_for_Q", "P_halved", "equality_missing")
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40, quick=6))
 def test_one_wrong_entry_is_named_with_no_guess(seed):
     rng, form = np.random.default_rng(seed), ("primal", "dual")[seed % 2]
     svm = SOFT["blobs"]

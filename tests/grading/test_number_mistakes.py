@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 import svmqp
 from svmqp import check, hard_margin, soft_margin
 from svmqp.kernels import RBF
+from tests.grading.seeds import seeds
 from tests.problems import EXACT, XOR, blobs
 
 IRIS = datasets.load_iris()
@@ -150,7 +151,7 @@ def test_rounding_of_another_optimum():
     assert_named(check(svm, w=0.285, b=0.7), "rounded")
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", seeds(20, quick=6))
 @pytest.mark.parametrize("name", ["overlap", "iris", "rbf", "setosa"])
 def test_an_unknown_mistake_draws_no_guess(name, seed):
     model, rng = solved(name), np.random.default_rng(seed)

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from svmqp import QP, check
+from tests.grading.seeds import seeds
 
-SEEDS = [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 80))]
+SEEDS = seeds(80, quick=4)
 
 
 def planted(seed):

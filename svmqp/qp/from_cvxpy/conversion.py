@@ -45,7 +45,7 @@ class Conversion:
             linear.labels[v.id]: Place(v, linear.of(v).indices - 1) for v in variables
         }
         rows: dict[bool, list[Rows]] = {False: [], True: []}  # by whether they are equalities
-        places = {}
+        places: dict[str, tuple[Any, bool, np.ndarray]] = {}
         try:
             for i, constraint in enumerate(problem.constraints):
                 name = getattr(constraint, "label", None)

@@ -6,7 +6,7 @@ that leaves the optimum as it was (Boyd and Vandenberghe, 2004, section 4.1.3).
 
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
@@ -15,7 +15,7 @@ from svmqp.qp.from_cvxpy import atoms
 from svmqp.qp.from_cvxpy.atoms import is_a, not_a_qp
 
 # The matrix M of an expression that equals M @ (1, x). Later variables have no columns yet.
-Affine = sp.csr_array
+Affine: TypeAlias = sp.csr_array
 
 _NOT_LINEAR = (
     "is neither linear, piecewise linear nor a quadratic term of the objective. A QP has linear "

@@ -18,7 +18,7 @@ def objective_of(
 ) -> tuple[sp.csr_array, np.ndarray, float]:
     """P, c and d of sign · expression."""
     products = list(_products(expression, np.full(1, float(sign)), linear))
-    H = sum(linear.widened(left).T @ linear.widened(right) for left, right in products)
+    H: Any = sum(linear.widened(left).T @ linear.widened(right) for left, right in products)
     H = sp.csr_array(H + H.T)  # the objective is ½(1, x)ᵀH(1, x)
     return H[1:, 1:], H[[0]].toarray()[0, 1:], float(H[0, 0]) / 2
 
