@@ -57,7 +57,10 @@ class FloatBasis:
         dx = dz * (self.sign > 0)
         terms = self.diagonal @ dx[: self.box.n] ** 2
         least = _FLAT * terms + _FLAT_DIRECTION * (dz @ dz)
-        return bool(terms <= least or dx @ (self.box.M @ dx) <= least)
+        return bool(terms <= least or self.curvature(dx) <= least)
+
+    def curvature(self, dx: np.ndarray) -> float:
+        return float(dx @ (self.box.M @ dx))
 
     def pivots(self, rates: np.ndarray, limited: np.ndarray) -> np.ndarray:
         sizes, largest = abs(rates[limited]), abs(rates).max()
@@ -87,7 +90,7 @@ def solve_box(box: Box, deadline: float, most_pivots: int | None = None) -> Endi
         basis = FloatBasis(box, _curved(box, z))
         status, count, dithering = "stalled", 0, 0
         for _ in range(_RESTARTS):
-            w, seen = _generic_start(basis, z, random), set()
+            w, seen = generic_start(basis, z, random), set()
             try:
                 for pivot in walk(basis, z, w):
                     count += 1
@@ -146,7 +149,7 @@ def _curved(box: Box, z: np.ndarray) -> np.ndarray:
     return basic
 
 
-def _generic_start(basis: FloatBasis, z: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def generic_start(basis: FloatBasis, z: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """A w for z, with random room at every limit, so that the walk meets no ties."""
     box = basis.box
     w = basis.sign * (box.M @ z) + box.q

@@ -78,7 +78,7 @@ def walk(basis: Basis, z: np.ndarray, w: np.ndarray) -> Iterator[Pivot]:
     while True:
         basic = basis.basic
         goal_z, goal_w = basis.solve(z, basis.box.q)
-        floor, ceiling = _limits(basis.box, basic, z)
+        floor, ceiling = limits(basis.box, basic, z)
         goal, noise = np.where(basic, goal_z, goal_w), basis.noise(goal_z)
         nearest = np.minimum(np.maximum(goal, floor), ceiling)
         wrong = np.flatnonzero(goal != nearest)
@@ -99,7 +99,7 @@ def walk(basis: Basis, z: np.ndarray, w: np.ndarray) -> Iterator[Pivot]:
         yield Pivot(share, corner, indices or (i,), abs(violation))
 
 
-def _limits(box: Box, basic: np.ndarray, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def limits(box: Box, basic: np.ndarray, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The range of what moves at each index: zᵢ in the basis, and wᵢ outside it."""
     floor, ceiling = np.where(basic, box.low, -np.inf), np.where(basic, box.high, np.inf)
     floor[~basic & (z != box.high)] = 0
@@ -124,7 +124,7 @@ def _partners(
     is_primal = moving == (np.arange(len(z)) < box.n)
     rates = np.where(is_primal == is_primal[i], np.where(moving, dz, dw), 0)
     rates[i] = sign
-    floor, ceiling = _limits(box, moving, z)
+    floor, ceiling = limits(box, moving, z)
     now, limit = np.where(moving, z, w), np.where(rates > 0, ceiling, floor)
     stops = basis.pivots(rates, np.flatnonzero((rates != 0) & (abs(limit) != np.inf)))
     if len(stops) == 0:

@@ -64,14 +64,20 @@ def optimum(
             return optimum(box, clock)  # the guess is far inside a face, and floats reach a corner
         near = np.array([*map(Fraction, near[basic])], dtype=object)
         z[basic] = np.minimum(np.maximum(near, box.low[basic]), box.high[basic])
-    basis = ExactBasis(box, basic, clock)
+    w = settle(ExactBasis(box, basic, clock), z)
+    return z + ZERO, w + ZERO
+
+
+def settle(basis: ExactBasis, z: np.ndarray) -> np.ndarray:
+    """Walk z, in place, from any point of its range to the optimum, and return the w there."""
+    box, basic = basis.box, basis.basic
     # Any w with the right signs will do. The nearer it is to Nz + q, the shorter is the walk.
     side = ~basic * ((z == box.low).astype(int) - (z == box.high))
     values, unit = basis.N.times(Scaled.of(z)).plus(Scaled.of(box.q))
     w = np.array(Scaled(side * abs(values), unit).fractions(), dtype=object)
     for _ in walk(basis, z, w):
         pass
-    return z + ZERO, w + ZERO
+    return w
 
 
 def _proposal(box: Box, clock: Clock, guess: np.ndarray | None) -> tuple[np.ndarray, ...] | None:

@@ -55,6 +55,12 @@ def solve_qp(qp: QP, *, time_limit: float = 60.0, guess: Any = None) -> ExactQPS
     if convex is not M:  # its gradient differs by a combination of the rows of A
         gradient = M.P @ x + M.c + lam @ M.G
         nu = feasible_point(M.A.T[:0], M.h[:0], M.A.T, -gradient, clock)  # type: ignore[assignment]
+    return proved(qp, (x, lam, nu), convex, clock)
+
+
+def proved(qp: QP, optimum: Any, convex: Matrices, clock: Clock) -> ExactQPSolution:
+    """The solution at (x, λ, ν), checked. `convex` is the QP's matrices, with a semidefinite P."""
+    x, lam, nu = optimum
     parts = {"x": tuple(x), "lam": tuple(lam), "nu": tuple(nu)}
     report, primal, dual = check_kkt_exactly(qp, **parts)
     if not report.passed:

@@ -15,12 +15,15 @@ from svmqp.plot.forms import circle, surface
 from svmqp.plot.geometry import directions, discriminant, distance, hulls, separators
 from svmqp.plot.labellings import shattering
 from svmqp.plot.marks import points
-from svmqp.plot.programs import quadratic_program
-from svmqp.plot.sweeps import (
+from svmqp.plot.paths import (
     alpha_against_C,
-    complexity,
     errors_against_C,
     margin_against_C,
+    validation_against_C,
+)
+from svmqp.plot.programs import quadratic_program
+from svmqp.plot.sweeps import (
+    complexity,
     validation_map,
 )
 from svmqp.plot.walks import active_set
@@ -60,5 +63,6 @@ __all__ = [
     "smo_box",
     "smo_step",
     "surface",
+    "validation_against_C",
     "validation_map",
 ]

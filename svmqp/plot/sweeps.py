@@ -1,4 +1,4 @@
-"""Choosing a model: the effect of C, cross-validation, and error against complexity."""
+"""Choosing a model: cross-validation, and error against complexity."""
 
 from typing import Any
 
@@ -12,49 +12,10 @@ from svmqp.arrays import as_finite, as_floats, as_vector
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
 from svmqp.plot.strokes import draw_optimum
-from svmqp.plot.style import BLUE, GREEN, INK, ORANGE, SIDES, VERMILION, figure_of, weight
+from svmqp.plot.style import BLUE, INK, SIDES, VERMILION, figure_of, weight
 from svmqp.svm.problem import SVM
-from svmqp.theory.paths import Sweep
 
 MOST_NUMBERED_CELLS = 150
-
-
-def alpha_against_C(sweep: Sweep, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """Each α along `theory.sweep_C`: it rides the bound α = C, then levels off or drops to 0."""
-    ax = _against_C(sweep, ax, "multiplier, α", "The multipliers")
-    bound = ax.plot(sweep.C, sweep.C, color=style.tint(GREEN, 0.35), label="α = C", gid="bound")
-    bound[0].set(linewidth=weight(5), zorder=1)
-    alpha = sweep.alpha
-    draw_multipliers(ax, sweep.models[0].svm, sweep.C, alpha)
-    lowest = alpha.max(axis=1).min() / 4
-    ax.set(yscale="log", ylim=(lowest, 2 * alpha.max()))  # α = 0 is off the bottom
-    style.add_legend(ax, show=legend)
-    return ax
-
-
-def margin_against_C(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
-    """The margin 1/‖w‖ along `theory.sweep_C`. It is left out where w = 0."""
-    ax = _against_C(sweep, ax, "margin, 1/‖w‖", "The margin")
-    margin = np.where(np.isfinite(sweep.margin), sweep.margin, np.nan)
-    ax.plot(sweep.C, margin, "o-", color=GREEN, lw=weight(1.8), ms=weight(3.5), gid="margin")
-    ax.set_ylim(bottom=0)
-    return ax
-
-
-def errors_against_C(sweep: Sweep, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """How many points are support vectors, have slack, or are wrong, along `theory.sweep_C`."""
-    ax = _against_C(sweep, ax, "training points", "The errors")
-    for counts, look, colour, name in (
-        (sweep.n_support, "o-", BLUE, "support vectors"),
-        (sweep.margin_errors, "s--", ORANGE, "with slack"),
-        (sweep.errors, "^-", VERMILION, "misclassified"),
-    ):
-        ax.plot(sweep.C, counts, look, color=colour, lw=weight(1.6), ms=weight(3.5), gid=name)
-        ax.lines[-1].set_label(name)
-    ax.set_ylim(bottom=-0.03 * sweep.n_support.max())
-    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    style.add_legend(ax, show=legend)
-    return ax
 
 
 def validation_map(C: Any, gamma: Any, errors: Any, *, ax: Axes | None = None) -> Axes:
@@ -149,15 +110,3 @@ def draw_multipliers(ax: Axes, svm: SVM, x: np.ndarray, alpha: np.ndarray) -> No
         )
     ax.update_datalim(np.column_stack([np.repeat(x, alpha.shape[1]), alpha.ravel()]))
     ax.autoscale_view()
-
-
-def _against_C(sweep: Sweep, ax: Axes | None, quantity: str, title: str) -> Axes:
-    if not isinstance(sweep, Sweep):
-        raise InputError(
-            f"Expected a sweep, not {type(sweep).__name__}. Give theory.sweep_C(svm, C)."
-        )
-    ax = style.axes(ax)
-    ax.set_xscale("log")
-    style.open_frame(ax)
-    style.name_axes(ax, "C", quantity, title)
-    return ax

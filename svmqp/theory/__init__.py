@@ -14,8 +14,10 @@ from svmqp.theory.lagrange import circle_stationary_points
 from svmqp.theory.mistake_driven import Perceptron, perceptron
 from svmqp.theory.paths import sweep_C
 from svmqp.theory.prices import sensitivity
+from svmqp.theory.problem_paths import path_frontier, path_lasso
 from svmqp.theory.shattering import shatter
 from svmqp.theory.spectrum import spectrum_kernel
+from svmqp.theory.svm_path import path_C
 
 __all__ = [
     "ActiveRun",
@@ -30,6 +32,9 @@ __all__ = [
     "gaussian_discriminant",
     "leave_one_out",
     "nearest_points",
+    "path_C",
+    "path_frontier",
+    "path_lasso",
     "perceptron",
     "project_on_plane",
     "sensitivity",

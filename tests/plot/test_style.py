@@ -22,6 +22,7 @@ def arguments():
     solution = svmqp.solve(svmqp.hard_margin([1, 3], [-1, 1]).primal())
     groups = {
         "classifier slackness directions convergence gap central_path": (model,),
+        "validation_against_C": (theory.path_C(svm), svm.X, svm.classes[(svm.y > 0) * 1]),
         "alpha_against_C margin_against_C errors_against_C": (theory.sweep_C(svm, [0.1, 1]),),
         "quadratic_program saddle dual_function": (solution,),
         "smo_step smo_box": (svm, step),

@@ -30,6 +30,12 @@ def solve_problem(problem: Problem, time_limit: float) -> ExactProblemSolution:
         if problem.has_kernel
         else solve_qp(problem.primal(), time_limit=time_limit)
     )
+    return answer_of(problem, solution)
+
+
+def answer_of(problem: Problem, solution: ExactQPSolution) -> ExactProblemSolution:
+    """The solution of the problem's primal, or with a kernel of its dual, in its own words."""
+    formulation = problem.derivation.dual if problem.has_kernel else problem.formulation
     optimum, intervals = (solution.x, solution.lam, solution.nu), {}
     notes: list[str] = []
     for block in problem.offsets:

@@ -38,12 +38,17 @@ class ExactSharedPoint:
 def solve_svm(svm: SVM, clock: Clock, guess: np.ndarray | None = None) -> ExactSolution:
     """The optimum, and its proof. `guess` is a float (α, b) in one vector."""
     problem = rational_svm(svm)
-    y, C = problem.y, problem.C or [None] * len(problem.y)
     box = dual_box(problem, clock)
     try:
         alpha = tuple(optimum(box, clock, _fitted(svm, clock) if guess is None else guess)[0][:-1])
     except NoSolution as end:
         raise _not_separable(problem, end.dz[:-1] + ZERO) from None
+    return proved(problem, alpha)
+
+
+def proved(problem: RationalSVM, alpha: tuple[Fraction, ...]) -> ExactSolution:
+    """The whole solution that follows from an optimal α, checked with a tolerance of 0."""
+    y, C = problem.y, problem.C or [None] * len(problem.y)
     # With tᵢ = yᵢ − w·φ(xᵢ), b ≥ tᵢ wherever yᵢαᵢ can rise, and b ≤ tᵢ wherever it can fall.
     beta = Scaled.of(y * alpha)
     values, unit = problem.K.times(beta)

@@ -1,0 +1,133 @@
+"""The optimum of a box for every q + t·slope, as t falls to 0. It is piecewise linear in t.
+
+The walk finds the corners. Then w is computed afresh at each of them, and its signs are checked.
+z and w are linear between two corners, so that check covers every t between them too.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from svmqp.active_set.box import Box
+from svmqp.active_set.floats import balanced, generic_start
+from svmqp.active_set.thin import ThinBasis
+from svmqp.active_set.walk import Basis, NoSolution, limits, walk
+
+# In floats, t falls by this factor at a time, so that a small t is known to as many digits.
+_STAGE = 4
+# Corners whose t agree to this share are one corner, and a tie.
+TIE = 1e-10
+# An entry of a corner may be this share of its terms away from 0, and be taken for 0.
+_ROUNDING = 2e-14
+
+Corner = tuple[Any, np.ndarray]
+Enough = Callable[[Any, np.ndarray], bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """The problems `box.q + t·slope` from t = `start` down, with a guess of z and its basis."""
+
+    box: Box
+    slope: np.ndarray
+    start: Any
+    z: np.ndarray
+    basic: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """A row of `z` for each corner `t`. Where z jumps, two corners have the same t.
+
+    The other arrays have a row for each piece between two corners. The masks say where z rests at
+    an end of its range and where w is 0, and `violation` by how much w has the wrong sign.
+    """
+
+    t: np.ndarray
+    z: np.ndarray
+    at_low: np.ndarray
+    at_high: np.ndarray
+    is_tight: np.ndarray
+    violation: np.ndarray
+    noise: np.ndarray  # how much of w may be rounding
+
+    @classmethod
+    def of(cls, box: Box, t: Any, z: Any, w: Any, z_noise: Any, w_noise: Any) -> "Trace":
+        """Judge the pieces between these corners."""
+        low, high, tight = z <= box.low + z_noise, z >= box.high - z_noise, abs(w) <= w_noise
+        low, high, tight = (mask[:-1] & mask[1:] for mask in (low, high, tight))
+        too_high, too_low = np.maximum(w[:-1], w[1:]), -np.minimum(w[:-1], w[1:])
+        violation = np.maximum(too_high * ~low, too_low * ~high)
+        return cls(t, z, low, high, tight, violation, np.maximum(w_noise[:-1], w_noise[1:]))
+
+
+def corners(basis: Basis, line: Line, z: Any, w: Any, t: Any, end: Any) -> Iterator[Corner]:
+    """Walk z and w, in place, from the optimum for t to that for `end`."""
+    basis.box = replace(line.box, q=line.box.q + end * line.slope)
+    for pivot in walk(basis, z, w):
+        t = t + pivot.share * (end - t)
+        yield t, pivot.z
+        if (z != pivot.z).any():
+            yield t, z.copy()
+    yield end, z.copy()
+
+
+def trace(line: Line, enough: Enough) -> Trace:
+    """Follow a line in floats, to t = 0, or until `enough(t, z)`, or until rounding stops it."""
+    box, unit = balanced(line.box)
+    scaled = Line(box, line.slope * unit, line.start, line.z / unit, line.basic)
+    found = []
+    with np.errstate(all="ignore"), suppress(NoSolution, np.linalg.LinAlgError):
+        for t, z in islice(_descend(scaled), _most_pivots(box)):
+            found.append((t, z))
+            if len(found) > 1 and enough(t, z * unit):
+                break
+    t = np.array([t for t, _ in found])
+    z = np.array([z for _, z in found]).reshape(-1, len(unit))
+    q = box.q + t[:, None] * scaled.slope
+    w = (z @ box.M) * np.where(np.arange(len(unit)) < box.n, 1, -1) + q
+    size = _ROUNDING * abs(z).sum(axis=1, keepdims=True)
+    noise = size * abs(box.M).max(axis=1) + _ROUNDING * abs(q)
+    return Trace.of(line.box, t, z * unit, w / unit, size * unit, noise / unit)
+
+
+def _descend(line: Line) -> Iterator[Corner]:
+    t, z = line.start, line.z.copy()
+    basis = ThinBasis(replace(line.box, q=line.box.q + t * line.slope), line.basic)
+    w = generic_start(basis, z, np.random.default_rng(0))
+    for _ in islice(walk(basis, z, w), _most_pivots(line.box)):
+        pass
+    yield t, z.copy()
+    while (last := _optimum_at_zero(basis, line.box, z)) is None:
+        basis.forget()
+        for reached, corner in corners(basis, line, z, w, t, t / _STAGE):
+            yield reached, corner
+            if t - reached <= TIE * t:
+                _sharpen(basis, z, w)
+            t = reached
+    yield 0.0, last
+
+
+def _optimum_at_zero(basis: ThinBasis, box: Box, z: np.ndarray) -> np.ndarray | None:
+    """The optimum for t = 0, if no corner is left on the way there."""
+    goal_z, goal_w = basis.solve(z, box.q)
+    goal = np.where(basis.basic, goal_z, goal_w)
+    nearest = np.clip(goal, *limits(box, basis.basic, z))
+    is_right = (abs(goal - nearest) <= basis.noise(goal_z)).all()
+    return np.where(basis.basic, nearest, z) if is_right else None
+
+
+def _sharpen(basis: ThinBasis, z: np.ndarray, w: np.ndarray) -> None:
+    """Make a tie exact, so that the walk's rule against cycling applies."""
+    noise = 16 * basis.noise(z)
+    w[abs(w) <= noise] = 0
+    for bound in (basis.box.low, basis.box.high):
+        np.copyto(z, bound, where=basis.basic & (abs(z - bound) <= noise))
+
+
+def _most_pivots(box: Box) -> int:
+    return 500 + 30 * len(box.q)
