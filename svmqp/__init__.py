@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from svmqp.train.compare import compare_backends
     from svmqp.train.exact import solve_exact
     from svmqp.train.fit import fit
+    from svmqp.worked import derive
 
 __version__ = "0.1.0"
 
@@ -57,6 +58,7 @@ __all__ = [
     "check_formulation",
     "check_kkt",
     "compare_backends",
+    "derive",
     "fit",
     "hard_margin",
     "kernels",
@@ -85,6 +87,7 @@ _EXPORTS = {
     "train.compare": "compare_backends",
     "train.exact": "solve_exact",
     "train.fit": "fit",
+    "worked": "derive",
 }
 
 

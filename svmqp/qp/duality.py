@@ -88,12 +88,12 @@ def derive_dual(primal: Formulation, exact: bool = False, substitute: bool = Tru
     kept.sort(key=lambda constraint: constraint.is_equality)
 
     recovery = {c.multiplier.block.name: c.multiplier for c in kept}
-    objective = Objective(linear=-_slope(primal.objective.linear, kept, None))
+    objective = Objective(linear=-slope(primal.objective.linear, kept, None))
     steps, remaining = [], []
     for block, rule, sign in plan:
-        v, q = unknown(block), _slope(primal.objective.linear, kept, block)
+        v, q = unknown(block), slope(primal.objective.linear, kept, block)
         W, p = _curvature(primal, block)
-        gradient = _slope(primal.objective.linear, list(primal.constraints), block)
+        gradient = slope(primal.objective.linear, list(primal.constraints), block)
         step = Step(block, rule, (v - p).after(W, v.size) + gradient if W else gradient, sign=sign)
         for centre, _ in p.terms:
             objective -= q.after(centre.T, None)
@@ -154,7 +154,7 @@ def _curvature(primal: Formulation, block: Block) -> tuple[Coefficient | None, E
     return None, Expression((), unknown(block).size)
 
 
-def _slope(linear: Expression, constraints: list[Constraint], block: Block | None) -> Expression:
+def slope(linear: Expression, constraints: list[Constraint], block: Block | None) -> Expression:
     """q, which multiplies this block in L. For None it is r, the terms that have no variable."""
     terms = [Term(M.T) for M, v in linear.terms if v == block]
     for constraint in constraints:

@@ -1,0 +1,120 @@
+"""The proof that a solution is optimal: the KKT conditions, and both objectives."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmqp.errors import SolverError
+from svmqp.qp.duality import Rule
+from svmqp.qp.expressions import Objective
+from svmqp.worked.arithmetic import Arithmetic
+from svmqp.worked.formulas import summed
+from svmqp.worked.instance import Instance, at, letters
+from svmqp.worked.notation import Math, joined, math, signed_sum, words
+from svmqp.worked.page import Display, Grid, Item, Line, say, show
+from svmqp.worked.symbolic import dual_function, partial
+
+MOST_DUAL_VARIABLES = 8  # a larger dual is not multiplied out
+
+
+def kkt_conditions(instance: Instance, write: Arithmetic, z: np.ndarray) -> Iterator[Item]:
+    """Each condition, with the numbers in it."""
+    require_optimal(instance, z)
+    yield say(
+        "Stationarity holds: with the solution put in, each derivative of $L$ is 0.",
+        title="The KKT conditions",
+    )
+    yield Display(
+        [
+            Line(_chain(write.filled_in(row, z), write.number(at(row, z))), partial(name))
+            for name, row in zip(write.names, instance.gradient, strict=False)
+        ]
+    )
+    if not instance.rows:
+        return
+    has_inequalities = any(row.sign != "=" for row in instance.rows)
+    yield say(
+        "The table shows the other three. Each constraint holds (primal feasibility), no "
+        "inequality has a negative multiplier (dual feasibility), and each slack times its "
+        "multiplier is 0 (complementary slackness)."
+        if has_inequalities
+        else "Each constraint holds too. With equalities alone, there is no other condition."
+    )
+    table = [[*map(words, ("constraint", "holds", "slack", "multiplier", "product"))]]
+    for row in instance.rows:
+        sides = joined(
+            f" {row.sign} ", (write.number(at(side, z)) for side in (row.left, row.right))
+        )
+        slack, j = at(row.slack, z), row.multiplier
+        figures = write.number(slack), write.assignments(z, [j]), write.number(slack * z[j])
+        table.append([row.name, sides, *figures])
+    yield Grid(table)
+    yield say(
+        "That confirms the guess. " * has_inequalities
+        + "The problem is convex, so a point that meets the KKT conditions is optimal."
+    )
+
+
+def objectives(instance: Instance, write: Arithmetic, z: np.ndarray) -> Iterator[Item]:
+    """The primal's value and the dual's, each from its own formula."""
+    subject, values = instance.subject, instance.values(z)
+    formula = summed(subject.writer.objective(subject.primal.objective))
+    primal = _parts(instance.objective, values)
+    lines = [Line(_evaluated(write, formula, primal), words("primal"))]
+    if not subject.has_dual:
+        yield say("The least value of the objective is", title="The objective")
+        yield show(lines[0].formula)
+        return
+    dual = subject.derivation.dual
+    parts = [-part for part in _parts(dual.objective, values | _kept(instance, values))]
+    if sum(parts) != sum(primal):
+        raise SolverError("The worked solution failed its own check of the gap. Use certify.")
+    title, names = "Both objectives", letters(dual.variables, instance.first_index)
+    if len(names) <= MOST_DUAL_VARIABLES and not instance.aliases:
+        yield say("With our numbers, the dual function is", title=title)
+        g = Arithmetic(write.exact, names).polynomial(dual.objective, dual.variables, -1)
+        yield show(math("g = {}", g))
+        title = ""
+    yield say("At the solution, the two objectives are", title=title)
+    parts.sort(key=lambda part: part < 0)
+    g = dual_function(subject, subject.writer, expand=False)
+    yield Display([*lines, Line(_evaluated(write, g, parts), words("dual"))])
+    yield say("They are equal, so the duality gap is 0: no feasible point can do better.")
+
+
+def require_optimal(instance: Instance, z: np.ndarray) -> None:
+    """Check the very rows that are printed, so that no sentence says what is not so."""
+    holds = not any(at(row, z) for row in instance.gradient)
+    for row in instance.rows:
+        slack, price = at(row.slack, z), z[row.multiplier]
+        holds &= slack == 0 if row.sign == "=" else min(slack, price) == 0
+    if not holds:
+        raise SolverError("The worked solution failed its own check of KKT. Use certify.")
+
+
+def _kept(instance: Instance, values: dict[str, Any]) -> dict[str, Any]:
+    """The value of each variable u of the dual that stands for one of the primal."""
+    derivation = instance.subject.derivation
+    kept = (step.variable for step in derivation.steps if step.rule is Rule.KEEP)
+    return {
+        u.name: values[v.name]
+        - derivation.recovery[v.name].value({v.name: 0 * values[v.name]}, True)
+        for v, u in zip(kept, derivation.dual.variables, strict=False)
+    }
+
+
+def _parts(objective: Objective, values: dict[str, Any]) -> list[Fraction]:
+    """The value of each square, and of all the rest."""
+    parts = [Objective((square,)).value(values, True) for square in objective.squares]
+    return parts + [objective.linear.value(values, True)] * bool(objective.linear.terms)
+
+
+def _evaluated(write: Arithmetic, formula: Math, parts: list[Fraction]) -> Math:
+    terms = signed_sum((part < 0, write.number(abs(part))) for part in parts)
+    return math("{} = {}", formula, _chain(terms, write.number(sum(parts))))
+
+
+def _chain(terms: Math, total: Math) -> Math:
+    return total if terms.text == total.text else math("{} = {}", terms, total)

@@ -1,0 +1,82 @@
+"""`derive`, and the worked solution that it returns."""
+
+import shutil
+from dataclasses import dataclass
+from numbers import Integral
+
+from svmqp.errors import InputError
+from svmqp.problems.problem import Problem
+from svmqp.qp.problem import QP
+from svmqp.svm.problem import SVM
+from svmqp.worked.formats import as_latex, as_markdown, as_text
+from svmqp.worked.numeric import in_numbers
+from svmqp.worked.page import Heading, Item, say
+from svmqp.worked.subject import subject_of
+from svmqp.worked.symbolic import in_symbols
+
+_WIDEST = 100  # columns; longer lines of prose are hard to read
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class WorkedSolution:
+    """A derivation in numbered steps. It shows itself in a notebook and in a terminal."""
+
+    _items: tuple[Item, ...]
+
+    def to_latex(self, standalone: bool = False) -> str:
+        r"""LaTeX to `\input` into a document that loads amsmath, or a `standalone` document.
+
+        >>> print(derive(QP(P=[[2]], c=[-2])).to_latex(standalone=True))
+        \documentclass[11pt]{article}
+        ...
+        \end{document}
+        """
+        return as_latex(self._items, standalone)
+
+    def to_markdown(self) -> str:
+        """Markdown, with its formulas between dollar signs.
+
+        >>> derive(QP(P=[[2]], c=[-2])).to_markdown().splitlines()[0]
+        '## Quadratic program'
+        """
+        return as_markdown(self._items)
+
+    def __repr__(self) -> str:
+        return as_text(self._items, min(shutil.get_terminal_size((_WIDEST, 24)).columns, _WIDEST))
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+
+def derive(problem: SVM | QP | Problem, first_index: int = 1) -> WorkedSolution:
+    """Derive the dual of an SVM, a named problem or a QP, and solve a small one step by step.
+
+    With L = objective + Σ multiplier × constraint, the dual maximises g = min L (Boyd and
+    Vandenberghe, 2004, chapter 5). The numbers are fractions, checked against the KKT conditions.
+    A problem without an optimum gets the proof of that. Points, variables and constraints are
+    numbered from `first_index`, which is 1 as in books or 0 as in Python.
+
+    >>> from svmqp import hard_margin
+    >>> derive(hard_margin([1, 3], [-1, 1]))
+    Hard-margin SVM
+    ...
+        maximise     Σᵢαᵢ − ½ΣᵢΣⱼαᵢαⱼyᵢyⱼ xᵢ·xⱼ
+    ...
+        w1 = 1
+        b = −2
+        α1 = 1/2,  α2 = 1/2
+    ...
+    """
+    if not isinstance(first_index, Integral) or first_index not in (0, 1):
+        raise InputError(f"first_index={first_index!r} is not possible. Choose 0 or 1.")
+    subject = subject_of(problem)
+    return WorkedSolution(
+        (
+            Heading(subject.problem.description, level=0),
+            *(say("{}", remark) for remark in subject.remarks),
+            Heading("In symbols"),
+            *in_symbols(subject),
+            Heading("In numbers"),
+            *in_numbers(subject, int(first_index)),
+        )
+    )
