@@ -21,7 +21,7 @@ def sort_out(
     """The parts that were given, and those that are missing: required, or left as `...`."""
 
     def known(key: Any, where: str) -> str:
-        name = key if key in names else _ALIASES.get(key)
+        name = key if key in names else _ALIASES.get(key, "")
         if name not in names:
             choices = listing("", names, most=len(names))
             raise InputError(f"{where} has the unknown key {key!r}. Use only {choices}.")
