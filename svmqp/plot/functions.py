@@ -142,7 +142,7 @@ class _Picture:
     def _draw_support(self, ax: Axes, at: np.ndarray) -> None:
         if len(rows := self._support()) and self.model.report:
             area = marks.mark_area(ax, len(at))
-            rings = ax.scatter(*at[rows].T, 3.5 * area, "none", zorder=5, gid="support")
+            rings = ax.scatter(*at[rows].T, s=3.5 * area, c="none", zorder=5, gid="support")
             rings.set(edgecolor=INK, linewidth=0.14 * area**0.5)
             ax.plot([], [], "o", color=INK, mfc="none", ms=weight(10), label="support vector")
 
@@ -153,7 +153,8 @@ class _Picture:
         return np.flatnonzero(alpha > _SLIGHT * alpha.max())
 
     def _curve(self) -> tuple[np.ndarray, np.ndarray]:
-        x = np.union1d(np.linspace(*self._window()[0], 600), self.X[:500])
+        low, high = self._window()[0]
+        x = np.union1d(np.linspace(low, high, 600), self.X[:500])
         return x, self.model.decision_function(x)
 
     def _window(self) -> np.ndarray:

@@ -98,7 +98,7 @@ def points_of(X: Any, kernel: KernelLike = LINEAR) -> Points:
     points = kernel.as_points(X)
     typed, space = as_typed(X, points), space_for(kernel, points)
     if isinstance(space, FeatureSpace):
-        require_explicit_size(*space.Phi.shape, _FEWER)
+        require_explicit_size(len(points), space.Phi.shape[1], _FEWER)
         Phi, gram = space.Phi, gram_symbol(kernel, typed)
     else:
         require_explicit_size(len(points), None, _FEWER)

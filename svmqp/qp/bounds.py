@@ -20,7 +20,7 @@ def with_bounds(
     G, h, exact_h, names = [sp.csr_array(M.G)], [M.h], [originals.get("h", M.h)], []
     for given, name, sign, relation in ((lb, "lb", -1, "≥"), (ub, "ub", 1, "≤")):
         bounds, original = _checked(given, name, sign, n)
-        finite = np.flatnonzero(np.isfinite(bounds))
+        finite = np.flatnonzero(np.isfinite(bounds)).tolist()
         values = bounds[finite] if original is None else as_fractions(original[finite])
         G.append(sign * sp.eye_array(n, format="csr")[finite])
         h.append(sign * bounds[finite] + 0.0)

@@ -89,7 +89,8 @@ def derive_dual(primal: Formulation, exact: bool = False, substitute: bool = Tru
 
     recovery = {c.multiplier.block.name: c.multiplier for c in kept}
     objective = Objective(linear=-slope(primal.objective.linear, kept, None))
-    steps, remaining = [], []
+    steps: list[Step] = []
+    remaining: list[Block] = []
     for block, rule, sign in plan:
         v, q = unknown(block), slope(primal.objective.linear, kept, block)
         W, p = _curvature(primal, block)

@@ -114,7 +114,8 @@ def _with_fractions(rounded: Any, places: np.ndarray, words: list[str]) -> np.nd
     if np.prod(rounded.shape) > MAX_UNROUNDED:
         raise ValueError("too many fractions")
     floats = rounded.toarray() if sp.issparse(rounded) else np.asarray(rounded)
-    exact = np.where(floats == 0, Fraction(0), floats.astype(object))
+    exact = floats.astype(object)
+    exact[floats == 0] = Fraction(0)
     for place, word in zip(places, words, strict=True):
         if not (parts := _FRACTION.fullmatch(word)):
             raise ValueError(f"{word:.20} is no fraction")

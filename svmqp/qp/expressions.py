@@ -56,7 +56,7 @@ class Expression:
 
     def value(self, values: Mapping[str, Any], exact: bool = False) -> Any:
         """The expression where each variable has the value under its name."""
-        zero = Fraction(0) if exact else 0.0
+        zero: Any = Fraction(0) if exact else 0.0
         result = np.full((1 if self.size is None else self.size, 1), zero)
         for coefficient, variable in self.terms:
             product = np.reshape(zero + 1 if variable is None else values[variable.name], (-1, 1))

@@ -77,6 +77,7 @@ class QP(ReadOnly):
     ) -> None:
         M, exact = checked_matrices(P, c, d, G, h, A, k)
         variables = checked_names(variable_names, "variable_names", "x{}", len(M.c))
+        bounds: tuple[str, ...]
         p, bounds = len(M.h), ()
         if lb is not None or ub is not None:
             M, exact, bounds = with_bounds(M, exact, lb, ub, variables)
@@ -398,7 +399,8 @@ def has_fractions(qp: QP) -> bool:
         return _entries(qp) <= MAX_DERIVED_FRACTIONS and qp._formulation.is_exact
     if any(values.dtype == object for values in qp._unrounded.values()):
         return True
-    entries = (part.data if sp.issparse(part) else part for part in qp._finite)
+    parts: tuple[Any, ...] = qp._finite
+    entries = (part.data if sp.issparse(part) else part for part in parts)
     return all(np.array_equal(values, np.round(values)) for values in entries)
 
 
