@@ -98,7 +98,7 @@ def _read(source: Source, name: str, options: Options) -> Dataset:
     notes: list[str] = []
     content = load(source, notes)
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        if _is_workbook(content):
+        if is_workbook(content):
             return read_workbook(content, options, notes)
         return read_arrays(name, content, options, notes)
     if re.match(rb"MATLAB \d\.\d MAT", content):
@@ -112,7 +112,7 @@ def _read(source: Source, name: str, options: Options) -> Dataset:
     return read_text(lines, encoding, options, notes)
 
 
-def _is_workbook(content: bytes) -> bool:
+def is_workbook(content: bytes) -> bool:
     """Whether a zip archive is xlsx rather than npz. Any other is refused."""
     try:
         members = zipfile.ZipFile(io.BytesIO(content)).infolist()

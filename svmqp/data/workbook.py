@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from svmqp.data.assemble import from_table
@@ -18,28 +20,30 @@ from svmqp.errors import InputError
 def read_workbook(content: bytes, options: Options, notes: list[str]) -> Dataset:
     """The data set in the one sheet that holds a table."""
     options.refuse("a workbook", "encoding separator n_features")
-    try:
-        import openpyxl
+    with opened_sheets(content) as sheets:
+        name, rows = _chosen_sheet(sheets, options)
+    notes.append(f"Read as an Excel workbook, from the sheet {quoted(name)}.")
+    columns, named = to_columns(iter(rows), options, None, notes)
+    return from_table(columns, options, notes, None, named)
 
+
+@contextmanager
+def opened_sheets(content: bytes) -> Iterator[dict[str, Any]]:
+    """The sheets by name. They are read lazily, so damage shows while they are in use."""
+    import openpyxl  # slow to import
+
+    try:
         with warnings.catch_warnings():
             # About styles and drawings. No wider, since threads can leave a filter in place.
             warnings.filterwarnings("ignore", module="openpyxl")
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            name, rows = _chosen_sheet({sheet.title: sheet for sheet in book.worksheets}, options)
-    except ImportError as error:
-        raise InputError(
-            "Reading an Excel workbook needs openpyxl. Install it with `pip install openpyxl` "
-            "(the extra svmqp[course] has it), or save the sheet as CSV."
-        ) from error
+            yield {sheet.title: sheet for sheet in book.worksheets}
     except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise
         raise InputError(
             f"The workbook is damaged: {quoted(str(error))}. Save it again, or as CSV."
         ) from error
-    notes.append(f"Read as an Excel workbook, from the sheet {quoted(name)}.")
-    columns, named = to_columns(iter(rows), options, None, notes)
-    return from_table(columns, options, notes, None, named)
 
 
 def _chosen_sheet(sheets: dict[str, Any], options: Options) -> tuple[str, list[Row]]:
@@ -50,7 +54,7 @@ def _chosen_sheet(sheets: dict[str, Any], options: Options) -> tuple[str, list[R
     tables = (
         (name, rows)
         for name in wanted
-        for rows in [_rows(sheets[name], options.decimal or ".")]
+        for rows in [rows_of(sheets[name], lambda cell: _text(cell.value, options.decimal or "."))]
         if sum(sum(map(bool, row.cells)) > (options.target != "none") for row in rows) > 1
     )
     if not (table := next(tables, None)):
@@ -66,12 +70,13 @@ def _chosen_sheet(sheets: dict[str, Any], options: Options) -> tuple[str, list[R
     return table
 
 
-def _rows(sheet: Any, mark: str) -> list[Row]:
+def rows_of(sheet: Any, text: Callable[[Any], str]) -> list[Row]:
+    """The rows that hold anything, with the `text` of each cell."""
     sheet.reset_dimensions()  # some programs record a wrong size
     rows, width = [], 0
-    for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+    for line, values in enumerate(sheet.iter_rows(), start=1):
         check_shape(line - 1, width := max(width, len(values)), "The sheet")
-        if any(cells := [_text(value, mark) for value in values]):
+        if any(cells := [*map(text, values)]):
             rows.append(Row(line, cells))
     return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
 

@@ -8,12 +8,13 @@ from svmqp.arrays import as_positive
 from svmqp.backends.registry import available_backends, default_backend, find_method
 from svmqp.display.terminal import show
 from svmqp.errors import InputError, SvmqpError
+from svmqp.process import reader_may_leave
 from svmqp.verify.advice import with_flags
 from svmqp.verify.arguments import PROBLEM_OPTIONS, READER_OPTIONS, parse, refuse_options
 from svmqp.verify.file_job import verify_file
 from svmqp.verify.outputs import check_outputs, requested, save_outputs
 from svmqp.verify.refusal import refuse
-from svmqp.verify.status import FAILED, PASSED, interrupted, print_json, reader_may_leave
+from svmqp.verify.status import FAILED, PASSED, interrupted, print_json
 from svmqp.verify.subject import Subject, read_subject
 from svmqp.verify.verification import Verification
 

@@ -3,18 +3,17 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import replace
-from html import escape
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
 import numpy as np
 
-from svmqp import __version__
 from svmqp.backends.solve import Solution
 from svmqp.data import Dataset
+from svmqp.display.page import html_page
 from svmqp.display.table import Table, as_html
-from svmqp.display.text import number, printable
+from svmqp.display.text import number
 from svmqp.errors import InputError
 from svmqp.problems import ProblemModel
 from svmqp.qp.problem import QP, augmented
@@ -28,24 +27,11 @@ MOST_POINTS = 1000
 MOST_COLUMNS = 30
 _FORMS = ("primal", "dual")
 
-_STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 68em; margin: 2em auto; padding: 0 1em }
-h2 { border-bottom: 1px solid #bbb; margin-top: 2em }
-table + table { margin-top: 1em }
-img { max-width: 100% }
-table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
-@media screen { table { display: block; overflow: auto; max-height: 32em } }
-th { position: sticky; top: 0; background: #e8eef3 }
-th, td { padding: 0.15em 0.7em; white-space: nowrap }
-tbody tr:nth-child(even) { background: #f5f5f5 }
-"""
-
 
 def render(verification: Verification, suffix: str) -> bytes:
     """The data, the matrices, both solutions and every check."""
     subject, reports = verification.subject, [run.report for run in verification.runs]
     image = base64.b64encode(picture.render(verification, ".png")).decode()
-    title = escape(printable(f"Report: {subject.name}"))
     verdict = "Every check passed." if verification.passed else "Not every check passed."
     sections: dict[str, Sequence[str | Table]] = {
         "Checks": [with_flags(block) for report in reports for block in report.blocks()],
@@ -59,14 +45,11 @@ def render(verification: Verification, suffix: str) -> bytes:
         for heading, blocks in sections.items()
         if blocks
     )
-    page = (
-        f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>{title}</title>\n'
-        f'<meta name="generator" content="svmqp {__version__}"><style>{_STYLE}</style></head>\n'
-        f"<body><h1>{title}</h1>\n<p><b>{verdict}</b></p>\n"
+    top = (
+        f"<p><b>{verdict}</b></p>\n"
         f'<img alt="The answer and its checks" src="data:image/png;base64,{image}">\n'
-        f"{body}\n</body></html>\n"
     )
-    return page.encode()
+    return html_page(f"Report: {subject.name}", top + body).encode()
 
 
 def _solutions(run: Run) -> Sequence[str | Table]:

@@ -17,10 +17,11 @@ from svmqp.errors import (
     SvmqpError,
     UnboundedError,
 )
+from svmqp.process import reader_may_leave
 from svmqp.qp.problem import QP
 from svmqp.qp.report import to_json
 from svmqp.verify.advice import reworded
-from svmqp.verify.status import BAD_INPUT, FAILED, NO_SOLUTION, print_json, reader_may_leave
+from svmqp.verify.status import BAD_INPUT, FAILED, NO_SOLUTION, print_json
 from svmqp.verify.subject import Subject
 
 

@@ -3,7 +3,7 @@
 import io
 
 import numpy as np
-import pytest
+import openpyxl
 from scipy.io import savemat
 
 from svmqp.data import read
@@ -32,7 +32,7 @@ def mat(**arrays):
 
 
 def xlsx(**sheets):
-    book = pytest.importorskip("openpyxl").Workbook()
+    book = openpyxl.Workbook()
     book.remove(book.active)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)

@@ -111,13 +111,6 @@ def test_numbers_of_a_workbook_are_not_taken_for_thousands():
     assert parsed(book).X.tolist() == [[1.234, 0.5], [2.345, 1.5]]
 
 
-def test_without_openpyxl_it_says_what_to_install(monkeypatch):
-    book = xlsx(Points=ROWS)
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(InputError, match="pip install openpyxl"):
-        parsed(book)
-
-
 def test_paths_open_files_and_standard_input(tmp_path, monkeypatch):
     path = tmp_path / "points.xlsx"  # the content decides
     path.write_text(CSV)
