@@ -22,6 +22,7 @@ class Answer:
     b: float | None = None
     estimator: Any = None
     errors: int | None = None
+    gap: float | None = None  # where it is already known
 
 
 def ours(work: Work, backend: str, **options: Any) -> Answer:
@@ -83,6 +84,8 @@ def true_gap(work: Work, answer: Answer) -> float:
 
     With many classes it is that of the worst pair. An answer without α is set against our dual.
     """
+    if answer.gap is not None:
+        return answer.gap
     if answer.estimator is not None:
         return max(true_gap(*pair) for pair in _pairs(work, answer.estimator))
     svm = _problem(work)
