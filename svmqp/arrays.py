@@ -70,6 +70,8 @@ def unrounded(values: Any, rounded: np.ndarray) -> np.ndarray | None:
     """`values` in their own types and the shape of `rounded`, if float64 may have changed them."""
     if rounded.size > MAX_UNROUNDED or values is None or sp.issparse(values):
         return None
+    if isinstance(values, float) or (isinstance(values, np.ndarray) and values.dtype == float):
+        return None
     original = np.array(values)
     if original.dtype.kind in "biu" or original.dtype == float:
         if not abs(rounded).max(initial=0, where=np.isfinite(rounded)) >= 2**53:

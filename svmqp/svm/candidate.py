@@ -8,7 +8,7 @@ import numpy as np
 from svmqp.arrays import frozen
 from svmqp.linalg import EPS
 from svmqp.svm.problem import SVM, space_of
-from svmqp.svm.spaces import FeatureSpace
+from svmqp.svm.spaces import FeatureSpace, absolute_product
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -91,7 +91,7 @@ def evaluate(
             w, alpha * y, feasible * y
         )
         if derived and isinstance(space, FeatureSpace):
-            terms = terms + abs(space.centred) @ space.combination_terms(alpha)
+            terms = terms + absolute_product(space.centred, space.combination_terms(alpha))
         offsets = best_offsets(y - values, y, svm.C)
         b = (offsets[0] + offsets[1]) / 2 if b is None else b
         yf, rounding = y * (values + b), EPS * (terms + abs(b))

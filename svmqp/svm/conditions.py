@@ -152,7 +152,7 @@ def _stationarity_scale(candidate: Candidate, ceiling: float) -> tuple[float, fl
     space = space_of(candidate.svm)
     if not isinstance(space, FeatureSpace):
         return 1.0, 0.0
-    terms = np.sqrt(np.einsum("ij,ij->i", space.centred, space.centred)) @ abs(candidate.alpha)
+    terms = space.lengths @ abs(candidate.alpha)
     # The terms may cancel to w = 0, and √(2·objective) ≥ ‖w‖ keeps large ones from hiding an error.
     objective = min(_objective_scale(candidate), ceiling)
     scale = min(np.sqrt(candidate.squared_norm) + terms, np.sqrt(2 * objective))

@@ -65,9 +65,10 @@ class ActiveSet:
         w = self.w
         if w is not None and isinstance(self.space, FeatureSpace):
             noise = abs(w) <= 4 * EPS * self.space.combination_terms(self.alpha)
-            harmless = abs(w) * abs(self.space.centred).max(axis=0) <= 16 * EPS
+            harmless = noise.copy()
+            harmless[noise] = abs(w[noise] * self.space.centred[:, noise]).max(axis=0) <= 16 * EPS
             one_margin = len(set(self.y[self.free])) < 2
-            w = np.where(noise & (harmless | (noise.all() and one_margin)), 0.0, w)
+            w = np.where(harmless | (noise.all() and one_margin), 0.0, w)
         return without_stray_slack(evaluate(self.svm, self.alpha, w))
 
     def _round(self) -> bool:

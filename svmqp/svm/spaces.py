@@ -11,6 +11,7 @@ import numpy as np
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel, Linear
 from svmqp.kernels.base import assemble, multiply
+from svmqp.kernels.threads import slices
 from svmqp.linalg import EPS
 from svmqp.svm.formulations import MAX_ENTRIES
 
@@ -36,12 +37,26 @@ class FeatureSpace:
     @cached_property
     def centre(self) -> np.ndarray:
         """The mean of the rows. The clip keeps it exact in a constant column."""
-        return self.Phi.mean(axis=0).clip(self.Phi.min(axis=0), self.Phi.max(axis=0))
+        mean = self.Phi.mean(axis=0)
+        doubtful = abs(mean - self.Phi[0]) <= len(self.Phi) * EPS * abs(mean)
+        columns = self.Phi[:, doubtful]
+        mean[doubtful] = mean[doubtful].clip(columns.min(axis=0), columns.max(axis=0))
+        return mean
 
     @cached_property
     def centred(self) -> np.ndarray:
         """Φ about its mean, where sums do not cancel however far the data lie from the origin."""
         return self.Phi - self.centre
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """‖φ(xᵢ) − mean φ‖ for each point."""
+        return np.sqrt(np.einsum("ij,ij->i", self.centred, self.centred))
+
+    @property
+    def spread(self) -> float:
+        """The mean of ‖φ(xᵢ) − mean φ‖², which is the sum of the features' variances."""
+        return float(self.lengths @ self.lengths) / len(self.Phi)
 
     def principal_axes(self) -> np.ndarray:
         """Orthonormal columns that span the centred rows. A rotation changes neither ‖w‖ nor f."""
@@ -63,7 +78,7 @@ class FeatureSpace:
 
     def values(self, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """w·φ(xᵢ) for each point, and the sum of its absolute terms."""
-        return self.centred @ w + self.centre @ w, abs(self.Phi) @ abs(w)
+        return self.centred @ w + self.centre @ w, absolute_product(self.Phi, w)
 
     def compare(self, w: np.ndarray, *betas: np.ndarray) -> Measurement:
         """Measure w, and the combinations with the coefficients `betas`."""
@@ -137,6 +152,12 @@ class KernelSpace:
 
 
 Space = FeatureSpace | KernelSpace
+
+
+def absolute_product(M: np.ndarray, v: np.ndarray) -> np.ndarray:
+    """|M|·|v|, without a copy of the whole of M."""
+    parts, sizes = slices(len(M), 2**15 // M.shape[1] + 1), abs(v)
+    return np.concatenate([abs(M[rows]) @ sizes for rows in parts])
 
 
 def has_explicit_features(kernel: Kernel, m: int, n: int) -> bool:

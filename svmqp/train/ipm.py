@@ -10,7 +10,7 @@ import numpy as np
 from svmqp.arrays import frozen
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
-from svmqp.kernels.threads import serial_blas
+from svmqp.kernels.threads import serial_blas, slices
 from svmqp.svm.candidate import evaluate, feasible_alpha, upper_bound
 from svmqp.svm.conditions import judge
 from svmqp.svm.history import PathPoint
@@ -21,10 +21,14 @@ from svmqp.svm.spaces import FeatureSpace
 from svmqp.train.finish import polished
 from svmqp.train.interior_point import central_path
 from svmqp.train.request import Request
+from svmqp.train.shrinking import shrinking_path
 
 MAX_ITERATIONS = 200
 
-# The history keeps each α only up to this many points.
+# While C·mean‖φ − mean φ‖² is below this, ½‖w‖² conditions the problem well enough as it stands.
+MILD = 1e4
+
+# The history keeps each α only up to this many points. Beyond it, far points leave the path early.
 MAX_RECORDED_POINTS = 10_000
 
 
@@ -67,9 +71,11 @@ def _path(svm: SVM, space: FeatureSpace) -> Iterator[tuple[PathPoint, np.ndarray
     """Each iterate in the user's units, with its α and the relative sum of its products."""
     y, C, m = svm.y, svm.C, len(svm.y)
     # Rotate onto the principal axes and scale each, which keeps ZᵀDZ well conditioned.
-    axes = space.principal_axes()
-    Z = np.ones((m, axes.shape[1] + 1), order="F")
-    np.matmul(space.centred, axes, out=Z[:, :-1])
+    mild = m > space.Phi.shape[1] and not svm.is_hard and C.max() * space.spread < MILD
+    axes = None if mild else space.principal_axes()
+    Z = np.ones((m, (space.Phi if axes is None else axes).shape[1] + 1), order="F")
+    for rows in slices(m, 1024):
+        Z[rows, :-1] = space.centred[rows] if axes is None else space.centred[rows] @ axes
     variances = np.einsum("ij,ij->j", Z[:, :-1], Z[:, :-1]) / m
     unit = (1 / variances.sum() if variances.any() else 1.0) if svm.is_hard else C.max()
     scale = (variances + 1 / unit) ** -0.5
@@ -77,23 +83,23 @@ def _path(svm: SVM, space: FeatureSpace) -> Iterator[tuple[PathPoint, np.ndarray
     Z *= y[:, None]
     P = np.append(scale**2 / unit, 0.0)
 
-    for state in central_path(Z, P, C / unit):
-        w = axes @ (scale * state.v[:-1])
-        alpha, yf = unit * state.multipliers[0], Z @ state.v
+    path = central_path if m <= MAX_RECORDED_POINTS or svm.is_hard else shrinking_path
+    for state in path(Z, P, C / unit):
+        w, alpha = scale * state.v[:-1], unit * state.multipliers[0]
+        w = w if axes is None else axes @ w
         if svm.is_hard and alpha.max() > 1e40 * unit:  # α grows without end if nothing separates
             return
         # The feasible α that gives the dual bound has its heavier class scaled down.
         feasible = feasible_alpha(alpha, y, C)
         combination = (feasible @ Z)[:-1] / scale
-        primal = upper_bound(w @ w, yf, C)
-        shortfall = 1 + state.slacks[0] - yf - state.slacks[1:].sum(axis=0)
+        total = alpha.sum()
         point = PathPoint(
-            primal_objective=primal,
+            primal_objective=upper_bound(w @ w, state.yf, C),
             dual_objective=float(feasible.sum() - 0.5 * combination @ combination),
-            violation=float(max(abs(shortfall).max(), abs(alpha @ y) / alpha.sum())),
+            violation=float(max(abs(state.shortfall).max(), abs(alpha @ y) / total)),
             mu=unit * state.mu,
             w=frozen(w),
             b=float(state.v[-1] - space.centre @ w),
             alpha=frozen(alpha) if m <= MAX_RECORDED_POINTS else None,
         )
-        yield point, alpha, point.mu * state.slacks.size / alpha.sum()
+        yield point, alpha, point.mu * state.slacks.size / total

@@ -8,7 +8,7 @@ import pytest
 import svmqp
 from svmqp import fit, hard_margin, soft_margin
 from svmqp.kernels import RBF, Linear, Polynomial
-from svmqp.train import coordinate_ascent, smo_steps
+from svmqp.train import coordinate_ascent, shrinking, smo_steps
 from tests.problems import BACKENDS, CASES, EXACT, assert_solves_case, awkward_problems, blobs
 
 AWKWARD = awkward_problems()
@@ -96,3 +96,19 @@ def test_a_working_set_on_awkward_problems(name):
 def test_a_working_set_passes_the_limit_of_the_explicit_qp():
     svm = soft_margin(*blobs(6000, gap=5), kernel=RBF(gamma=0.2))
     assert fit(svm, working_set=True).report.relative_gap < 1e-8
+
+
+@pytest.mark.parametrize("near", [1 / 8, 1 / 2000], ids=["enough points", "too few points"])
+def test_ipm_holds_far_points_and_still_ends_at_the_optimum(near, monkeypatch):
+    svm = soft_margin(*blobs(4000, 5, gap=1.5), np.linspace(0.5, 2, 4000))
+    whole = fit(svm, "ipm")
+    started, follow = [], shrinking.follow
+    monkeypatch.setattr("svmqp.train.ipm.MAX_RECORDED_POINTS", 0)
+    monkeypatch.setattr(shrinking, "follow", lambda *given: started.append(1) or follow(*given))
+    monkeypatch.setattr(shrinking, "NEAR", near)
+    monkeypatch.setattr(shrinking, "SAFETY", 3 if near > 0.1 else 0)
+    model = fit(svm, "ipm", polish=False)
+    assert (len(started) == 1) if near > 0.1 else (len(started) > 1)
+    assert model.w == pytest.approx(whole.w, abs=1e-6)
+    for point in model.history:
+        assert point.dual_objective - 1e-9 <= whole.objective <= point.primal_objective + 1e-9
