@@ -20,9 +20,17 @@ class Work:
     test: tuple[np.ndarray, np.ndarray] | None = None
 
 
-def linear(m: int) -> Work:
-    X, y = datasets.make_classification(m, 30, n_informative=10, flip_y=0.03, random_state=0)
-    return Work(X, y, C=1)
+def linear(m: int, n: int = 30, C: float = 1) -> Work:
+    X, y = datasets.make_classification(m, n, n_informative=n // 3, flip_y=0.03, random_state=0)
+    return Work(X, y, C=C)
+
+
+def bag_of_words(m: int, n: int, C: float) -> Work:
+    """Which of n words occur in texts of 40. Two topics bend Zipf's law, and 3% are mislabelled."""
+    random = np.random.default_rng(0)
+    y, rates = random.integers(2, size=m), random.lognormal(0, 0.5, (2, n)) / np.arange(2, n + 2)
+    X = random.poisson(40 * (rates / rates.sum(axis=1, keepdims=True))[y]) > 0
+    return Work(X.astype(float), y ^ (random.random(m) < 0.03), C=C)
 
 
 def moons(m: int, gamma: float | None) -> Work:

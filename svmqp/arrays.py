@@ -23,6 +23,12 @@ def frozen(array: _Array) -> _Array:
     return array
 
 
+def slices(length: int, most: int) -> list[slice]:
+    """range(length) in nearly equal parts, each at most `most` long."""
+    count = -(-length // most)
+    return [slice(i * length // count, (i + 1) * length // count) for i in range(count)]
+
+
 class ReadOnly:
     """A base whose arrays stay read-only in a copy or a pickle, where NumPy would unlock them."""
 

@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from svmqp.arrays import as_points
+from svmqp.arrays import as_points, slices
 from svmqp.errors import InputError
-from svmqp.kernels.threads import slices, spread
+from svmqp.kernels.threads import spread
 
 # Entries of a kernel matrix that are held at once when it is only multiplied (16 MiB).
 BLOCK_ENTRIES = 2**21

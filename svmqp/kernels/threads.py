@@ -86,12 +86,6 @@ def spread(work: Callable[[Part], None], parts: Sequence[Part], threaded: bool =
         raise errors[0]
 
 
-def slices(length: int, most: int) -> list[slice]:
-    """range(length) in nearly equal parts, each at most `most` long."""
-    count = -(-length // most)
-    return [slice(i * length // count, (i + 1) * length // count) for i in range(count)]
-
-
 def _allowed_cores() -> int:
     """The threads to use beside a BLAS that threadpoolctl cannot see, such as Apple's."""
     for name in ("VECLIB_MAXIMUM_THREADS", "OMP_NUM_THREADS"):  # joblib sets both in its workers

@@ -237,9 +237,16 @@ def measure(
 
     `names` is a noun such as "point", or a name for each row.
     """
-    violations = np.abs(np.atleast_1d(violations))
-    relative = ratio(violations, scales)
-    rows = [] if names is None else np.flatnonzero(~(relative <= tol)).tolist()
+    if isinstance(scales, float) and 0 < scales < math.inf and isinstance(violations, float):
+        residual = abs(float(violations))  # one number, for which NumPy is slow
+        relative: Any = residual / float(scales)
+        worst = relative
+    else:
+        violations = np.abs(violations)
+        relative = ratio(violations, scales)
+        residual, worst = float(violations.max(initial=0.0)), float(relative.max(initial=0.0))
+    at_fault = names is not None and not worst <= tol
+    rows = np.flatnonzero(~np.less_equal(relative, tol)).tolist() if at_fault else []
     culprits = ""
     if rows and names is not None:
         noun, items = (names, rows) if isinstance(names, str) else ("", [names[i] for i in rows])
@@ -247,8 +254,8 @@ def measure(
     return Check(
         name=name,
         formula=formula,
-        residual=float(violations.max(initial=0.0)),
-        relative=float(relative.max(initial=0.0)),
+        residual=residual,
+        relative=worst,
         tolerance=tol,
         condition=condition or name,
         rows=tuple(rows),

@@ -28,7 +28,7 @@ class Candidate:
     lower_bound: float
     best_offsets: tuple[float, float]
 
-    @property
+    @cached_property
     def primal_objective(self) -> float:
         """½‖w‖² + Σ Cᵢξᵢ."""
         return 0.5 * self.squared_norm + (0.0 if self.svm.is_hard else float(self.svm.C @ self.xi))
@@ -115,7 +115,7 @@ def evaluate(
 
 def upper_bound(squared_norm: float, yf: np.ndarray, C: np.ndarray) -> float:
     """½‖w‖² + Σ Cᵢ max(0, 1 − yᵢfᵢ), or for a hard margin ½‖w‖² once (w, b) is scaled to fit."""
-    if np.isfinite(C[0]):
+    if C[0] < np.inf:
         return float(0.5 * squared_norm + C @ np.maximum(0, 1 - yf))
     least = float(yf.min())
     return float(0.5 * squared_norm) / least / least if least > 0 else np.inf
@@ -123,7 +123,7 @@ def upper_bound(squared_norm: float, yf: np.ndarray, C: np.ndarray) -> float:
 
 def feasible_alpha(alpha: np.ndarray, y: np.ndarray, C: np.ndarray) -> np.ndarray:
     """α clipped to its box, with the heavier class scaled down until Σαy = 0."""
-    clipped = np.clip(alpha, 0, C)
+    clipped = np.minimum(np.maximum(alpha, 0.0), C)
     is_positive = y > 0
     positive, negative = (clipped * is_positive).sum(), (clipped * ~is_positive).sum()
     if positive != negative:
@@ -138,12 +138,12 @@ def best_offsets(t: np.ndarray, y: np.ndarray, C: np.ndarray) -> tuple[float, fl
     The slope of that sum starts at minus the total C of the positive class, and rises by Cᵢ as b
     passes tᵢ. So the minimum is a weighted quantile of t, and no threshold on α is needed.
     """
-    if np.isinf(C[0]):
+    if C[0] == np.inf:
         middle = float(t[y > 0].max() + t[y < 0].min()) / 2
         return middle, middle
-    order = np.argsort(t)
+    order = t.argsort()
     weights = (C / C.max()).astype(np.longdouble)
     start = weights[y > 0].sum()
-    slopes, noise = np.cumsum(weights[order]) - start, 4 * EPS * start
-    first, last = np.searchsorted(slopes, [-noise, noise]).clip(max=len(t) - 1)
+    slopes, noise = weights[order].cumsum() - start, 4 * EPS * start
+    first, last = slopes[:-1].searchsorted(-noise), slopes[:-1].searchsorted(noise)
     return float(t[order[first]]), float(t[order[last]])

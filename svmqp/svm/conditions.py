@@ -1,5 +1,6 @@
 """The KKT conditions and the duality gap, in the SVM's own words."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -28,7 +29,7 @@ class SVMReport(OptimalityReport):
         """Bounds on the true optimum, from feasible points made out of α and of (w, b)."""
         return self.candidate.lower_bound, self.candidate.upper_bound
 
-    @property
+    @cached_property
     def worst(self) -> float:
         return max(super().worst, _bracket_width(self.candidate) / _objective_scale(self.candidate))
 
@@ -94,7 +95,7 @@ def _feasibility(candidate: Candidate, ceiling: float, tol: float) -> tuple[Chec
     dual = measure(
         "dual_feasibility",
         "α ≥ 0" if svm.is_hard else "0 ≤ α ≤ C",
-        alpha - np.clip(alpha, 0, svm.C),
+        alpha - np.minimum(np.maximum(alpha, 0), svm.C),
         np.minimum(svm.C, min(abs(alpha).max(), ceiling)),
         tol,
         names="point",
@@ -124,7 +125,7 @@ def _duality_gap(candidate: Candidate, feasible: bool, tol: float) -> Check:
 def _bracket_width(candidate: Candidate) -> float:
     claimed = (candidate.primal_objective, candidate.dual_objective)
     values = (*claimed, candidate.lower_bound, candidate.upper_bound)
-    return max(values) - min(values) if np.isfinite(values).all() else np.inf
+    return max(values) - min(values) if all(map(math.isfinite, values)) else np.inf
 
 
 def _objective_scale(candidate: Candidate) -> float:
@@ -140,7 +141,8 @@ def _ceiling(candidate: Candidate) -> float:
     rest. What moves the boundary is the room that each α has, and the α that a margin this wide
     takes.
     """
-    alpha, spread = candidate.alpha, np.ptp(candidate.yf * candidate.svm.y)
+    alpha, f = candidate.alpha, candidate.yf * candidate.svm.y
+    spread = f.max() - f.min()
     room = np.minimum(alpha, candidate.svm.C - alpha).max()
     unit = np.fmax(room, candidate.squared_norm / np.minimum(1.0, spread) ** 2)
     floor = 1e-8 * _objective_scale(candidate)  # below this, rounding would decide

@@ -62,7 +62,7 @@ class SVM(ReadOnly):
     @property
     def is_hard(self) -> bool:
         """Whether no slack is allowed."""
-        return bool(np.isinf(self.C[0]))
+        return self.C.item(0) == np.inf
 
     def primal(self) -> QP:
         """minimise ½‖w‖² + Σ Cᵢξᵢ  subject to  yᵢ(w·φ(xᵢ) + b) ≥ 1 − ξᵢ, ξ ≥ 0.

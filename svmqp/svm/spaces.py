@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmqp.arrays import slices
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel, Linear
 from svmqp.kernels.base import assemble, multiply
-from svmqp.kernels.threads import slices
 from svmqp.linalg import EPS
 from svmqp.svm.formulations import MAX_ENTRIES
 

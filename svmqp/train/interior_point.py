@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.blas import dtrsv
 
-from svmqp.kernels.threads import slices
+from svmqp.arrays import slices
 from svmqp.linalg import EPS
 
 _TO_BOUNDARY = 0.995

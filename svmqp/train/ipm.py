@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import frozen, slices
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
-from svmqp.kernels.threads import serial_blas, slices
+from svmqp.kernels.threads import serial_blas
 from svmqp.svm.candidate import evaluate, feasible_alpha, upper_bound
 from svmqp.svm.conditions import judge
 from svmqp.svm.history import PathPoint

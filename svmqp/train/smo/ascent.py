@@ -28,7 +28,8 @@ MAX_RUN = 20_000
 MAX_STALLS = 5
 
 # Pair updates have found the free set once it stands still for this share of a Newton step's time.
-QUIET = 0.08
+# On the way to a rough answer they often get there first, so they have at least MIN_QUIET updates.
+QUIET, MIN_QUIET = 0.08, 20
 
 
 def ascend(gram: Gram, dual: Dual, tol: float, budget: Budget, *, newton: bool) -> None:
@@ -59,7 +60,7 @@ def solve_block(
         noise = rounding(K, dual.beta)
         run = _newton_cost(dual) if newton else MAX_RUN
         run = min(run, budget.max_steps - budget.steps)
-        patience = int(QUIET * run) + 1 if newton else run
+        patience = max(int(QUIET * run), MIN_QUIET if tol else 3) if newton else run
         steps, solved = update_pairs(K, dual, max(tol, noise), run, patience)
         budget.steps += steps
         if solved:

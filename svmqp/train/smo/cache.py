@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from svmqp.arrays import slices
 from svmqp.kernels.base import TILE
-from svmqp.kernels.threads import slices, spread
+from svmqp.kernels.threads import spread
 from svmqp.train.smo.entries import Entries
 
 

@@ -7,9 +7,9 @@ import math
 
 import numpy as np
 
+from svmqp.arrays import slices
 from svmqp.kernels import RBF, Kernel, Polynomial
 from svmqp.kernels.standard import whole_power
-from svmqp.kernels.threads import slices
 from svmqp.linalg import SINGLE_EPS
 
 # float32 keeps four digits of the RBF kernel while γ‖x − mean‖² is below this.

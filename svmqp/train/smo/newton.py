@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg.blas import dtrsv
 from scipy.linalg.lapack import dpotrf
 
-from svmqp.kernels.threads import slices
+from svmqp.arrays import slices
 from svmqp.linalg import EPS
 from svmqp.train.smo.dual import Dual
 
