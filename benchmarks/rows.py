@@ -72,7 +72,9 @@ LINES = {
         partial(CLARABEL, working_set=True),
         (Peer("cvxpy + Clarabel", run.cvxpy_dual), INTELEX),
     ),
+    "moons-100": Row("moons, 100, smo", partial(load.moons, 100, 1), SMO, (SKLEARN,)),
     "drag": Row("moons, 200, smo", partial(load.moons, 200, 1), SMO, (SKLEARN, INTELEX)),
+    "moons-500": Row("moons, 500, smo", partial(load.moons, 500, 1), SMO, (SKLEARN,)),
     "mnist-10k": Row(
         "MNIST, 10,000, odd against even", load.mnist_parity, run.our_svc, (SKLEARN, INTELEX)
     ),

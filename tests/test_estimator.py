@@ -15,7 +15,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import svmqp
 from svmqp import SVC
-from svmqp.kernels import RBF
+from svmqp.estimator.choice import fastest_method
+from svmqp.kernels import RBF, Linear
 from svmqp.train.smo.entries import SingleRBF
 from tests.problems import BACKENDS, public_data
 
@@ -159,6 +160,20 @@ def test_auto_backend():
     assert SVC(kernel="linear").fit(X, y).backend_ == "ipm"
     assert SVC(kernel="linear").fit(X[:8], y[:8]).backend_ == "smo"
     assert SVC().fit(X, y).backend_ == "smo"
+
+
+@pytest.mark.parametrize(
+    ("m", "n", "C", "quicker"),
+    [
+        (4000, 1900, 0.1, "smo"),
+        (4000, 300, 0.01, "smo"),
+        (4000, 300, 100, "ipm"),
+        (9, 9000, 1, "smo"),
+    ],
+)
+def test_auto_weighs_the_shape_and_C(m, n, C, quicker):
+    words = np.random.default_rng(0).random((min(m, 200), n)) < 30 / n
+    assert fastest_method(Linear(), words, np.full(len(words), C), m).name == quicker
 
 
 def test_precomputed_sparse_and_kernel_objects_agree():

@@ -10,9 +10,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from svmqp.arrays import as_floats, as_positive
+from svmqp.backends.registry import find_method
 from svmqp.errors import InputError
 from svmqp.estimator import parameters
-from svmqp.estimator.training import Outcome, Task, fastest_backend, solve_all
+from svmqp.estimator.choice import fastest_method
+from svmqp.estimator.training import Outcome, Task, solve_all
 from svmqp.kernels import Function, Kernel, Linear
 from svmqp.kernels.base import multiply
 from svmqp.kernels.given import as_kernel
@@ -99,18 +101,20 @@ class SVC(ClassifierMixin, BaseEstimator):
             self.kernel, self.degree, self.gamma, self.coef0, X, weights
         )
         kernel = as_kernel(kernel, given if parameters.is_precomputed(kernel) else X)
-        backend = str(self.backend).lower()
-        if backend == "auto":
+        C = parameters.prices(self.C, weights * factors[codes])
+        if str(self.backend).lower() == "auto":
             size = 2 * len(X) // len(classes) if self.multiclass == "ovo" else len(X)
-            backend = fastest_backend(kernel, size, X.shape[-1])
+            method = fastest_method(kernel, X, C, size)
+        else:
+            method = find_method(self.backend)
         limit = {} if self.max_iter == -1 else {"max_iter": self.max_iter}
         task = Task(
             X=kernel.as_points(X),
             codes=codes,
-            C=parameters.prices(self.C, weights * factors[codes]),
+            C=C,
             kernel=kernel,
             labels=classes.tolist(),
-            backend=backend,
+            method=method,
             tol=as_positive(self.tol, "tol"),
             time_limit=self.time_limit,
             allow_indefinite=self.allow_indefinite,
@@ -204,7 +208,7 @@ class SVC(ClassifierMixin, BaseEstimator):
                 row = other - (other > own)
             self.dual_coef_[row, place[outcome.support]] = outcome.beta
         precomputed = parameters.is_precomputed(task.kernel)
-        self.kernel_, self.backend_, self.shape_fit_ = task.kernel, task.backend, task.X.shape
+        self.kernel_, self.backend_, self.shape_fit_ = task.kernel, task.method.name, task.X.shape
         self.support_ = support.astype(np.int32)
         self.support_vectors_ = np.empty((0, 0)) if precomputed else task.X[support]
         self.n_support_ = np.bincount(task.codes[support], minlength=k).astype(np.int32)

@@ -8,10 +8,11 @@ import numpy as np
 from svmqp.arrays import frozen
 from svmqp.backends.attempts import certified
 from svmqp.backends.claim import Settings
+from svmqp.backends.registry import SMO, Method
 from svmqp.display.progress import progress
 from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, NotConvexError, SolverError
-from svmqp.kernels import Kernel, Linear, Precomputed
+from svmqp.kernels import Kernel, Precomputed
 from svmqp.kernels.given import Tabulated
 from svmqp.kernels.mercer import gram_matrix, precision_remarks
 from svmqp.kernels.threads import serial_blas
@@ -38,7 +39,7 @@ class Task:
     C: np.ndarray
     kernel: Kernel
     labels: list[object]
-    backend: str
+    method: Method
     tol: float
     time_limit: float | None
     allow_indefinite: bool
@@ -57,11 +58,6 @@ class Outcome:
     report: OptimalityReport
 
 
-def fastest_backend(kernel: Kernel, m: int, n: int) -> str:
-    """The choice of `backend="auto"` for m points with n columns."""
-    return "ipm" if isinstance(kernel, Linear) and n <= min(m, 2000) else "smo"
-
-
 def solve_all(task: Task, contests: list[Contest]) -> Iterator[Outcome]:
     """The outcome of each contest."""
     if len(contests) == 1:
@@ -76,7 +72,7 @@ def solve_all(task: Task, contests: list[Contest]) -> Iterator[Outcome]:
     with progress("SVC") as show, serial_blas():
         for count, contest in enumerate(contests, 1):
             show(f"problem {count} of {len(contests)}")
-            gram = shared.gram(contest) if task.backend == "smo" else None
+            gram = shared.gram(contest) if task.method is SMO else None
             yield _solve(task, contest, shared.rows(contest), gram)
 
 
@@ -123,7 +119,7 @@ def _solve(task: Task, contest: Contest, rows: np.ndarray, gram: Gram | None) ->
 
 def _not_convex(task: Task, error: NotConvexError) -> str:
     """The verdict, with the remedies that an estimator has."""
-    consent = "allow_indefinite=True" + ("" if task.backend == "smo" else " and backend='smo'")
+    consent = "allow_indefinite=True" + ("" if task.method is SMO else " and backend='smo'")
     return (
         f"The problem is not convex: the kernel {task.kernel} is not positive semidefinite on "
         f"these points. Its centred Gram matrix has the eigenvalue {number(error.eigenvalue)}. "
@@ -135,11 +131,11 @@ def _fit(task: Task, svm: SVM, gram: Gram | None) -> Model:
     if gram is None:
         return fit(
             svm,
-            task.backend,
+            task.method.name,
             tol=task.tol,
             time_limit=task.time_limit,
-            allow_indefinite=task.allow_indefinite and task.backend == "smo",
-            solver_options=task.smo_options if task.backend == "smo" else None,
+            allow_indefinite=task.allow_indefinite and task.method is SMO,
+            solver_options=task.smo_options if task.method is SMO else None,
         )
     settings = Settings(
         None, np.inf if task.time_limit is None else task.time_limit, task.smo_options
