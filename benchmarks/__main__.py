@@ -20,7 +20,7 @@ from benchmarks import table
 PACKAGES = ("numpy", "scipy", "cvxpy", "clarabel", "scikit-learn", "scikit-learn-intelex")
 
 # These take minutes each, and run only when they are asked for.
-LONG = {"mnist", "mnist-virtual", "mnist-search", "mnist-record", "auto-grid"}
+LONG = {"mnist", "mnist-virtual", "mnist-record", "auto-grid"}
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ FOUR = [(-1, 0), (1, 0), (0, -1), (0, 1)]
 EIGHT = [*FOUR, *product((-1, 1), repeat=2)]
 SHIFTS = {4: FOUR, 8: EIGHT, 12: [*EIGHT, *((2 * down, 2 * right) for down, right in FOUR)]}
 
-# The search trains on the first of these training images, and counts its errors on the second.
+# A trial trains on the first of these training images, and counts its errors on the second.
 TRAINED_ON, HELD_OUT = slice(15_000), slice(40_000, None)
 
 
@@ -61,22 +61,24 @@ def on_test_set(recipe: Recipe) -> Iterator[str]:
     yield table.measured_line(f"all of MNIST, virtual support vectors, {recipe}", "svmqp", result)
 
 
-def on_held_out(*recipes: Recipe) -> Iterator[str]:
-    """The errors by which a recipe is chosen. The test set plays no part."""
+def record() -> Iterator[str]:
+    """The recipe that errs least on held-out training images meets the test set, once."""
+    errors = {}
+    for recipe, result in _trials():
+        errors[recipe] = result.errors
+        yield table.measured_line(f"held-out training images, {recipe}", "svmqp", result)
+    yield from on_test_set(min(errors, key=errors.get))
+
+
+def _trials() -> Iterator[tuple[Recipe, Measurement]]:
     full = workloads.mnist()
     held_out = full.X[HELD_OUT], full.y[HELD_OUT]
     work = replace(full, X=full.X[TRAINED_ON], y=full.y[TRAINED_ON], test=held_out)
-    for recipe in recipes:
-        started = time.perf_counter()
+    for changes in ({}, {"blur": 0.75}, {"degree": 5}, {"shifts": 8}, {"shifts": 12}):
+        recipe, started = Recipe(**changes), time.perf_counter()
         answer = train_twice(work, recipe)
         seconds = time.perf_counter() - started
-        result = Measurement(seconds, 1, None, answer.gap, answer.errors, len(held_out[1]))
-        yield table.measured_line(f"held-out training images, {recipe}", "svmqp", result)
+        yield recipe, Measurement(seconds, 1, None, answer.gap, answer.errors, len(held_out[1]))
 
 
-TRIALS = Recipe(), Recipe(blur=0.75), Recipe(degree=5), Recipe(shifts=8), Recipe(shifts=12)
-
-LINES = {
-    "mnist-virtual": partial(on_test_set, Recipe()),
-    "mnist-search": partial(on_held_out, *TRIALS),
-}
+LINES = {"mnist-virtual": partial(on_test_set, Recipe()), "mnist-record": record}

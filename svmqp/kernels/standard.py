@@ -10,7 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import MAX_DENSE_BYTES, as_finite, as_fraction, as_number, as_points, as_positive, slices
+from svmqp.arrays import (
+    MAX_DENSE_BYTES,
+    as_finite,
+    as_fraction,
+    as_number,
+    as_points,
+    as_positive,
+    slices,
+)
 from svmqp.errors import InputError
 from svmqp.kernels.base import TILE, Kernel, Tiles
 
