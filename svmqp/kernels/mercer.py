@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.display.table import FAIL, PASS, Displayed, Table
 from svmqp.errors import InputError
 from svmqp.kernels.base import Kernel
@@ -17,7 +17,7 @@ MAX_GRAM_POINTS = 10_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class MercerTest(Displayed):
+class MercerTest(Displayed, ReadOnly):
     """The smallest eigenvalue of K, and of K centred. Values above −`noise` count as 0."""
 
     smallest_eigenvalue: float

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmqp.arrays import ReadOnly
 from svmqp.kernels.base import Kernel
 from svmqp.kernels.mercer import centred, gram_matrix, noise_of
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Projected(Kernel):
+class Projected(Kernel, ReadOnly):
     """K(x, z) + g(x)·g(z), where g cancels the negative eigenvalues of the centred Gram matrix.
 
     On the training points this is K − Σ λvvᵀ over those eigenvalues: the nearest matrix in the

@@ -22,6 +22,9 @@ TIGHT = 1e-3
 # A constant this far below 1, and below the largest of its kind, is rounding noise for 0.
 NOISE = 1e-11
 
+# Variables that P couples less than this, as a correlation, pass no unit to each other.
+WEAK = 1e-2
+
 _ROUNDS = 50
 
 
@@ -58,7 +61,10 @@ def scales(matrices: Matrices, z: np.ndarray, slack: np.ndarray) -> Scales:
     for kind in (slice(n), slice(n, N)):
         noise = NOISE * min(1.0, constant[kind].max(initial=0, where=in_play[kind]))
         given[kind][(constant[kind] < noise) | (constant[kind] == 0)] = np.inf
-    z_unit, row_unit = _spread(_among(M, in_play), np.where(in_play, given, np.inf))
+    links = in_play[row] & in_play[column] & ~_is_weak(M, matrices.P.diagonal(), N)
+    z_unit, row_unit = _spread(
+        Entries(*(part[links] for part in M)), np.where(in_play, given, np.inf)
+    )
 
     unscaled = np.isinf(z_unit) & np.isinf(row_unit)
     unscaled[:n] = np.isinf(z_unit[:n])
@@ -133,6 +139,7 @@ def _mirrored(stacked: Entries, n: int) -> Entries:
     )
 
 
-def _among(M: Entries, kept: np.ndarray) -> Entries:
-    inside = kept[M.row] & kept[M.column]
-    return Entries(M.row[inside], M.column[inside], M.size[inside])
+def _is_weak(M: Entries, diagonal: np.ndarray, N: int) -> np.ndarray:
+    root = np.zeros(N)
+    root[: len(diagonal)] = np.sqrt(abs(diagonal))
+    return M.size < WEAK * root[M.row] * root[M.column]

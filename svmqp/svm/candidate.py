@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.linalg import EPS
 from svmqp.svm.problem import SVM, space_of
 from svmqp.svm.spaces import FeatureSpace, absolute_product
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Candidate:
+class Candidate(ReadOnly):
     """Made by `evaluate`. `w` is in the coordinates of the problem's space."""
 
     svm: SVM

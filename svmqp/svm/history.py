@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmqp.arrays import ReadOnly
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Iterate:
+class Iterate(ReadOnly):
     """Both objectives and the largest KKT violation after one iteration.
 
     The two objectives bound the optimum: the primal is inf until a hard margin's (w, b) separates

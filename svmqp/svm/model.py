@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from svmqp.arrays import as_positive, frozen
+from svmqp.arrays import ReadOnly, as_positive, frozen
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import listing, number, vector
 from svmqp.errors import SolverError
@@ -26,7 +26,7 @@ Form = Literal["primal", "dual"]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Model(Displayed, Effort):
+class Model(Displayed, Effort, ReadOnly):
     """The classifier f(x) = w·φ(x) + b, with its multipliers and the report on them.
 
     `form` is the QP that was solved. If the answer was polished, `raw` is the model as the

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmqp.arrays import as_fraction, as_fractions
+from svmqp.arrays import ReadOnly, as_fraction, as_fractions
 from svmqp.errors import InputError
 from svmqp.exact.scaled import Scaled, require_at_most, require_digits
 from svmqp.kernels import Linear, Polynomial, Precomputed
@@ -17,7 +17,7 @@ MAX_PRODUCTS = 2 * 10**7  # m²n, to form K
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class RationalSVM:
+class RationalSVM(ReadOnly):
     """`X` is None unless the kernel is linear, and `C` is None for a hard margin."""
 
     svm: SVM

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.display.text import listing, vector
 from svmqp.errors import NotSeparableError
 from svmqp.kernels import RBF, Linear, Polynomial
@@ -15,7 +15,7 @@ from svmqp.svm.spaces import FeatureSpace, space_for
 
 
 @dataclass(frozen=True, eq=False)
-class SharedPoint:
+class SharedPoint(ReadOnly):
     """`weights` λ ≥ 0 sum to 1 in each class, and Σλᵢyᵢφ(xᵢ) = 0 to within rounding.
 
     So each class mixes to the same `point`, which is None without explicit features. λ is also a

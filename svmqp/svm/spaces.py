@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmqp.arrays import slices
+from svmqp.arrays import ReadOnly, slices
 from svmqp.errors import InputError
 from svmqp.kernels import Kernel, Linear
 from svmqp.kernels.base import assemble, multiply
@@ -29,7 +29,7 @@ class Measurement(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class FeatureSpace:
+class FeatureSpace(ReadOnly):
     """w is a vector, with one entry for each column of Φ."""
 
     Phi: np.ndarray
@@ -88,7 +88,7 @@ class FeatureSpace:
 
 
 @dataclass(frozen=True, eq=False)
-class KernelSpace:
+class KernelSpace(ReadOnly):
     """w is held as its coefficients. K is multiplied in blocks, unless `gram` holds all of it."""
 
     kernel: Kernel

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
@@ -16,7 +16,7 @@ from svmqp.train.fit import fit
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class ActiveRun:
+class ActiveRun(ReadOnly):
     """`asked` lists the points in the order of asking. `models[j]` knows the first j + 2."""
 
     asked: np.ndarray

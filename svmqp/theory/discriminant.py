@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.linalg import EPS
@@ -13,7 +13,7 @@ from svmqp.svm.problem import hard_margin
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Discriminant:
+class Discriminant(ReadOnly):
     """Two Gaussians with one `covariance`, for which the log odds of y = +1 are w·x + b.
 
     `means` and `classes` have the negative class first, and `prior` is P(y = +1).

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import listing
@@ -22,7 +22,7 @@ Sampler = Callable[[int, np.random.Generator], tuple[ArrayLike, ArrayLike]]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class LeaveOneOut(Displayed):
+class LeaveOneOut(Displayed, ReadOnly):
     """`errors` are the points that the others misclassify. Only those in `refitted` can be."""
 
     errors: np.ndarray

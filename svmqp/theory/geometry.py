@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_finite, as_number, frozen
+from svmqp.arrays import ReadOnly, as_finite, as_number, frozen
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.svm.model import Model
@@ -14,7 +14,7 @@ from svmqp.svm.spaces import FeatureSpace
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class DirectionalMargin:
+class DirectionalMargin(ReadOnly):
     """The best plane φ·x + b = 0 with the unit normal `phi`, and its margin `rho`.
 
     ρ is negative where the classes overlap along φ.
@@ -26,7 +26,7 @@ class DirectionalMargin:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class NearestPoints:
+class NearestPoints(ReadOnly):
     """The point of each convex hull that is nearest to the other, and the `distance` between them.
 
     `weights` sum to 1 in each class and mix it into its point. The points are in the feature

@@ -5,14 +5,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from svmqp.arrays import as_finite, frozen
+from svmqp.arrays import ReadOnly, as_finite, frozen
 from svmqp.errors import InputError
 from svmqp.linalg import EPS
 from svmqp.qp.problem import QP
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class StationaryPoint:
+class StationaryPoint(ReadOnly):
     """A point `x` of the unit circle where 2Mx + ν·2x = 0, and `value` = xᵀMx there."""
 
     x: np.ndarray

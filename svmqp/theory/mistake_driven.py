@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.kernels import Linear
 from svmqp.svm.problem import SVM, hard_margin
 from svmqp.theory.counts import as_count
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Perceptron:
+class Perceptron(ReadOnly):
     """f(x) = w·x + b after `updates` corrections. If it `converged`, every point has yf > 0."""
 
     w: np.ndarray

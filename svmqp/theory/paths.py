@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_finite, frozen
+from svmqp.arrays import ReadOnly, as_finite, frozen
 from svmqp.errors import InputError
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm, with_C
@@ -13,7 +13,7 @@ from svmqp.train.fit import fit
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Sweep:
+class Sweep(ReadOnly):
     """One certified model for each value of `C`, in rising order."""
 
     C: np.ndarray

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ReadOnly, frozen
 from svmqp.display.table import Displayed, Table
 from svmqp.errors import InputError, NotSeparableError
 from svmqp.kernels import Kernel, Linear
@@ -22,7 +22,7 @@ _LINEAR = Linear()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Labelling:
+class Labelling(ReadOnly):
     """Labels `y` = ±1, with the `proof` of their verdict: a certified model, or the error.
 
     Labels of one class have None, because the constant f = y needs no solver.
@@ -38,7 +38,7 @@ class Labelling:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Shattering(Displayed):
+class Shattering(Displayed, ReadOnly):
     """All 2ᵐ `labellings` of the points `X`, under one `kernel`."""
 
     X: np.ndarray
