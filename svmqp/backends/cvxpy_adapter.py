@@ -20,7 +20,7 @@ MAX_DENSE_ENTRIES = 2_500
 
 
 def to_cvxpy(qp: QP) -> "cvxpy.Problem":
-    """The QP as a cvxpy Problem in one variable x, with Gx ≤ h first and then Ax = k.
+    """`qp` as a cvxpy Problem in one variable x, with Gx ≤ h first and then Ax = k.
 
     >>> round(float(to_cvxpy(QP(P=[[2]], G=[[-1]], h=[-1])).solve()), 4)
     1.0

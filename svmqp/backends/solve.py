@@ -32,9 +32,14 @@ _IN_FRACTIONS = "The problem is so flat near its optimum that polishing was fini
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Solution(Displayed, Effort, ReadOnly):
-    """x with its multipliers λ (`lam`) and ν (`nu`), and the report on them.
+    """The optimum x of `qp`, with its multipliers λ (`lam`) and ν (`nu`), and the report on them.
 
-    If the answer was polished, `raw` is the solution as the back-end gave it.
+    If the answer was polished, `raw` is the solution as the back-end gave it. `status` is the claim
+    of the `backend`, which took `iterations` and `seconds`, without polish or check.
+
+    >>> solution = solve(QP(P=[[2]], G=[[-1]], h=[-1]), "active-set")  # x², with x ≥ 1
+    >>> print(solution.summary())
+    Solution from active-set: x = (1), λ = (2)
     """
 
     qp: QP
@@ -72,11 +77,12 @@ def solve(
 ) -> Solution:
     """Solve  minimise ½xᵀPx + cᵀx + d  subject to  Gx ≤ h, Ax = k,  and check the answer at `tol`.
 
-    `backend` is one of `available_backends()`: by default "clarabel", or "active-set" where cvxpy
-    is missing. `polish` solves the KKT equations of the active set that the back-end found. An
-    answer that fails its check raises SolverError, or is returned if `strict` is False. A QP
-    without a solution raises InfeasibleError or UnboundedError with a checked certificate.
-    `solver_tol`, `time_limit` (in seconds) and `solver_options` go to the back-end.
+    `qp` holds the matrices. `backend` is one of `available_backends()`: by default "clarabel", or
+    "active-set" where cvxpy is missing. `polish` solves the KKT equations of the active set that
+    the back-end found. An answer that fails its check raises SolverError, or is returned if
+    `strict` is False. A QP without a solution raises InfeasibleError or UnboundedError with a
+    checked certificate. `solver_tol`, `time_limit` (in seconds) and `solver_options` go to the
+    back-end.
 
     >>> solve(QP(P=[[2]], c=[0], G=[[-1]], h=[-1])).lam  # minimise x² subject to x ≥ 1
     array([2.])

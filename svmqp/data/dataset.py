@@ -23,6 +23,15 @@ class Dataset(ReadOnly):
         notes: Sentences that state how the file was read.
         name: The name of the file or of the data set.
         credit: Whom to credit for a public data set. Empty for your own files.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from svmqp.data import read
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "pets.csv").write_text("weight,class\\n4,cat\\n30,dog")
+    ...     pets = read(f"{folder}/pets.csv")
+    >>> pets.feature_names, pets.positive, pets.lines.tolist()
+    (('weight',), 'dog', [2, 3])
     """
 
     X: np.ndarray

@@ -54,6 +54,9 @@ class Proteins(ReadOnly):
         y: +1 for an extracellular protein, and −1 for a mitochondrial one.
         name: The name of the data set.
         credit: Whom to credit for it.
+
+    >>> len(load_proteins().sequences)  # doctest: +SKIP
+    632
     """
 
     sequences: tuple[str, ...]

@@ -32,7 +32,13 @@ ABRIDGED = "≈ marks a fraction too long to show; to_dict() has every digit."
 class ExactQPSolution(Displayed):
     """One optimum of `qp` in Fractions, and the `report` that proves it with a tolerance of 0.
 
-    `gap` is the primal objective minus the dual one. Uniqueness is decided on first use.
+    x has the multipliers `lam` (λ) and `nu` (ν), and the value `objective`. `gap` is the primal
+    objective minus the dual one. Uniqueness is decided on first use.
+
+    >>> from svmqp import QP, solve_exact
+    >>> exact = solve_exact(QP(P=[[2]], G=[[-3]], h=[-1]))  # minimise x² subject to 3x ≥ 1
+    >>> exact.x, exact.to_dict()["lam"]
+    ((Fraction(1, 3),), ['2/9'])
     """
 
     qp: QP
@@ -76,7 +82,8 @@ class ExactQPSolution(Displayed):
     ) -> tuple[Fractions, Fractions, Fractions] | None:
         """An optimal (x, λ, ν) with the given entries, or None if no optimum has them.
 
-        Each argument maps an index to a number, or to a tuple (low, high) of the ends of a range.
+        Each of `x`, `lam` and `nu` maps an index to a number, or to a tuple (low, high) of the ends
+        of a range.
 
         >>> from svmqp import QP, solve_exact
         >>> edge = solve_exact(QP(c=[1, 1], G=[[-1, -1]], h=[-1], lb=0))
@@ -97,9 +104,9 @@ class ExactQPSolution(Displayed):
         return tuple(found), tuple(priced[:p]), tuple(priced[p:])
 
     def range_of(self, part: str, index: int) -> tuple[Any, Any]:
-        """The least and the greatest value of one entry of "x", "lam" or "nu" over all optima.
+        """The least and the greatest value of the entry `index` of `part` over all optima.
 
-        An end is a Fraction, or else −inf or inf.
+        `part` is "x", "lam" or "nu". An end is a Fraction, or else −inf or inf.
 
         >>> from svmqp import QP, solve_exact
         >>> print(*solve_exact(QP(c=[1, 2], G=[[-1, -2]], h=[-1], lb=0)).range_of("x", 1))

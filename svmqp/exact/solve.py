@@ -26,10 +26,11 @@ _FAILED = "The exact solve failed its own check. Use certify."
 
 
 def solve_qp(qp: QP, *, time_limit: float = 60.0, guess: Any = None) -> ExactQPSolution:
-    """The optimum in Fractions, or InfeasibleError, UnboundedError or NotConvexError.
+    """The optimum of `qp` in Fractions, or InfeasibleError, UnboundedError or NotConvexError.
 
     Their certificates hold Fractions. `guess` is a float (x, λ, ν) in one vector, which changes
-    nothing but the time taken and, where there are several, which optimum is found.
+    nothing but the time taken and, where there are several, which optimum is found. After
+    `time_limit` seconds it raises SolverError.
 
     >>> exact = solve_qp(QP(P=[[3]], c=[0], G=[[-2]], h=[-1]))  # minimise 3x²/2 for 2x ≥ 1
     >>> print(*exact.x, *exact.lam, exact.objective, exact.x_is_unique)

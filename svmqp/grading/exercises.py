@@ -82,7 +82,15 @@ class Grader:
 
 
 def expect(condition: object, hint: str) -> None:
-    """In a checker: fail the exercise with `hint` unless `condition` holds."""
+    """In a checker: fail the exercise with `hint` unless `condition` holds.
+
+    >>> grade = Grader()
+    >>> @grade.exercise("C")
+    ... def price(C):
+    ...     expect(C > 0, "A price is positive.")
+    >>> grade("C", C=-1).hints
+    ('A price is positive.',)
+    """
     if not condition:
         raise CheckFailed(hint)
 
@@ -99,6 +107,13 @@ def expect_close(
 
     The answer may be a list, a row, a column, or text such as "(1, sqrt(2)/2)".
     `mistakes` maps a hint to the wrong value that earns it. Any other wrong value gets `hint`.
+
+    >>> grade = Grader()
+    >>> @grade.exercise("w")
+    ... def weights(w):
+    ...     expect_close(w, [1, 0.5], "Use w = Σαyx.", mistakes={"Mind the labels.": [-1, -0.5]})
+    >>> grade("w", w="(1, 1/2)").passed, grade("w", w=[-1, -0.5]).hints
+    (True, ('Mind the labels.',))
     """
     given, right = typed.floats(answer).squeeze(), typed.floats(expected).squeeze()
 

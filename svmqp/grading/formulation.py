@@ -37,11 +37,12 @@ def check_formulation(
 ) -> FormulationReport:
     """Judge whether the work `qp` states the primal of the problem `svm`, or its dual.
 
-    The problem is an SVM, one of `svmqp.problems`, a QP or a cvxpy Problem. The work is a QP, a
-    cvxpy Problem, or a mapping with P, c (or q), G, h, A, k (or b), and perhaps lb and ub.
-    Variables and rows may come in any order, rows at any scale that keeps their meaning, and the
-    whole objective times any positive number. A kernel primal may use any factor of K.
-    With offset="minus", f(x) = w·x − b. `tol` is the relative difference allowed in an entry.
+    `form` is "primal" or "dual". The problem is an SVM, one of `svmqp.problems`, a QP or a cvxpy
+    Problem. The work is a QP, a cvxpy Problem, or a mapping with P, c (or q), G, h, A, k (or b),
+    and perhaps lb and ub. Variables and rows may come in any order, rows at any scale that keeps
+    their meaning, and the whole objective times any positive number. A kernel primal may use any
+    factor of K. With offset="minus", f(x) = w·x − b. `tol` is the relative difference allowed in an
+    entry.
 
     >>> from svmqp import hard_margin
     >>> mine = dict(P=[[1, 0], [0, 1]], q=[0, 0], G=[[1, 1], [-3, -1]], h=[-1, -1])

@@ -38,7 +38,8 @@ def check(
     offset="minus", a b that is given as a number is that of f(x) = w·x − b.
 
     `report.parts` says of each part whether some optimum has it. If the answer fails by a known
-    mistake, the report has its name in `.mistakes` and a sentence in `.hints`.
+    mistake, the report has its name in `.mistakes` and a sentence in `.hints`. `tol` bounds each
+    relative residual.
 
     >>> from svmqp import hard_margin
     >>> report = check(hard_margin([1, 3], [-1, 1]), w=1, b=2)

@@ -37,6 +37,11 @@ class Playground(anywidget.AnyWidget):
     >>> playground = Playground([[0, 0], [2, 0], [0, 2]], [-1, 1, 1], C=float("inf"))
     >>> playground.model.alpha.round(9)
     array([1. , 0.5, 0.5])
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     playground.save(f"{folder}/scene.json")
+    ...     len(Playground.load(f"{folder}/scene.json").X)
+    3
     """
 
     # As text, because anywidget would start a thread to watch a path.
@@ -63,13 +68,16 @@ class Playground(anywidget.AnyWidget):
 
     @classmethod
     def load(cls, path: PathLike, *, time_limit: float = 5.0) -> "Playground":
-        """The playground in a file from `save` or the Save button, solved and checked again."""
+        """The playground that `save` or the Save button wrote to `path`, solved and checked again.
+
+        `time_limit` bounds each solve, in seconds.
+        """
         playground = cls.__new__(cls)
         playground._show(Board.from_document(document.load(path), time_limit=time_limit))
         return playground
 
     def save(self, path: PathLike) -> None:
-        """Write the points, the QP and every control to a JSON file."""
+        """Write the points, the QP and every control to the JSON file `path`."""
         document.save(self._board.setup, path)
 
     @property

@@ -27,7 +27,14 @@ def convergence(
 ) -> Axes:
     """The primal and the dual objective closing on the optimum, which lies between them.
 
-    `history` is a model from `fit(svm, "ipm")`, or iterates such as those of `train.smo_steps`.
+    `history` is a model from `fit(svm, "ipm")`, or iterates such as those of `train.smo_steps`. It
+    draws on `ax`, or on a new figure. `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import fit, hard_margin
+    >>> model = fit(hard_margin([1, 3, 5], [-1, 1, 1]), "ipm")
+    >>> convergence(model, ax=Figure().add_subplot()).get_title()
+    'Bounds on the optimum'
     """
     steps, primal, dual = _objectives(history)
     ax, dots = style.axes(ax), weight(4.5) * (len(steps) <= 40)
@@ -49,7 +56,17 @@ def convergence(
 
 
 def gap(history: Model | Iterable[Iterate], *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """The duality gap and the largest KKT violation of each iterate, on a logarithmic scale."""
+    """The duality gap and the largest KKT violation of each iterate, on a logarithmic scale.
+
+    `history` is as in `convergence`. It draws on `ax`, or on a new figure. `legend=False` hides the
+    legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import fit, hard_margin
+    >>> model = fit(hard_margin([1, 3, 5], [-1, 1, 1]), "ipm")
+    >>> gap(model, ax=Figure().add_subplot()).get_title()
+    'The gap and the violation'
+    """
     iterates = _iterates(history)
     steps, primal, dual = _objectives(iterates)
     ax, dots = style.axes(ax), weight(4.5) * (len(steps) <= 40)
@@ -67,7 +84,18 @@ def gap(history: Model | Iterable[Iterate], *, ax: Axes | None = None, legend: b
 
 
 def smo_step(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """The classifier after one of `train.smo_steps`, with the pair that moved."""
+    """The classifier after one of `train.smo_steps`, with the pair that moved.
+
+    `step` is an update that `smo_steps(svm)` yielded. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import hard_margin, train
+    >>> svm = hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1])
+    >>> step = next(train.smo_steps(svm))
+    >>> smo_step(svm, step, ax=Figure().add_subplot()).get_title()
+    'Points 1 and 0 moved: W = 0.5'
+    """
     state = judge(evaluate(svm, _alpha_after(svm, step), b=step.b), DEFAULT_TOL)
     ax = classifier(state, ax=ax, legend=False)
     if (n := marks.dimension(svm)) in (1, 2):
@@ -80,7 +108,18 @@ def smo_step(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool
 
 
 def smo_box(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """One SMO step in the plane of its two multipliers: along Σαy = 0, and clipped to the box."""
+    """One SMO step in the plane of its two multipliers: along Σαy = 0, and clipped to the box.
+
+    `step` is an update that `smo_steps(svm)` yielded. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import hard_margin, train
+    >>> svm = hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1])
+    >>> step = next(train.smo_steps(svm))
+    >>> smo_box(svm, step, ax=Figure().add_subplot()).get_title()
+    'η = 0.5'
+    """
     pair = list(step.pair) if isinstance(step, PairUpdate) else []
     after, C = _alpha_after(svm, step)[pair], svm.C[pair]
     along = svm.y[pair] * [1, -1]
@@ -106,7 +145,17 @@ def smo_box(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool 
 
 
 def central_path(model: Model, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """Each α as `fit(svm, "ipm")` drives μ to 0. Only those of the support vectors stay up."""
+    """Each α as `fit(svm, "ipm")` drives μ to 0. Only those of the support vectors stay up.
+
+    `model` is the result of that fit. It draws on `ax`, or on a new figure. `legend=False` hides
+    the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import fit, hard_margin
+    >>> model = fit(hard_margin([1, 3, 5], [-1, 1, 1]), "ipm")
+    >>> central_path(model, ax=Figure().add_subplot()).get_title()
+    'The central path'
+    """
     path = [each for each in getattr(model, "history", ()) if isinstance(each, PathPoint)]
     if not path or path[0].alpha is None:
         raise InputError(

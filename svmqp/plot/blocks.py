@@ -17,7 +17,13 @@ _GAP = 0.6
 def matrices(qp: QP, *, ax: Axes | None = None) -> Axes:
     """[P | c] over [G | h] over [A | k], with the names of the variables and the constraints.
 
-    Positive entries are blue and negative ones vermilion. A long block loses its middle.
+    Positive entries are blue and negative ones vermilion. A long block loses its middle. `qp` is
+    any QP. It draws on `ax`, or on a new figure.
+
+    >>> from matplotlib.figure import Figure
+    >>> ax = matrices(QP(P=[[2]], G=[[-1]], h=[-7]), ax=Figure().add_subplot())
+    >>> [text.get_text() for text in ax.texts]
+    ['2', '0', 'P', 'c', '−1', '−7', 'G', 'h']
     """
     require_qp(qp)
     parts = [(matrix, shown_indices(matrix.row_blocks, MOST_SHOWN)) for matrix in augmented(qp)]

@@ -29,6 +29,14 @@ def slackness(
         α = 0 ⇒ yf ≥ 1,   0 < α < C ⇒ yf = 1,   α = C ⇒ yf ≤ 1.
 
     Points that the report blames are marked. With a C for each point, the height is α/C.
+    `model_or_report` is a model, or a report from `check` or `certify`. It draws on `ax`, or on a
+    new figure. `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import fit, hard_margin
+    >>> model = fit(hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1]), "smo")
+    >>> slackness(model, ax=Figure().add_subplot()).get_title()
+    'Slackness: no point at fault'
     """
     model = marks.as_model(model_or_report)
     svm, ax = model.svm, style.axes(ax)
@@ -67,7 +75,16 @@ def slackness(
 
 
 def residuals(report: Report, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """Each relative residual of a report against its tolerance, with the verdicts."""
+    """Each relative residual of a report against its tolerance, with the verdicts.
+
+    It draws on `ax`, or on a new figure. `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import check, hard_margin
+    >>> report = check(hard_margin([1, 3], [-1, 1]), w=1, b=2)
+    >>> residuals(report, ax=Figure().add_subplot()).get_title()
+    '2 of 6 checks fail'
+    """
     if not isinstance(report, Report):
         raise InputError(f"Expected a report, not {type(report).__name__}. Give model.report.")
     series: dict[str, list[Check]] = {}
@@ -83,7 +100,17 @@ def residuals(report: Report, *, ax: Axes | None = None, legend: bool = True) ->
 
 
 def backends(comparison: Comparison, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """The residuals of the back-ends side by side, from `compare_backends`."""
+    """The residuals of the back-ends side by side, from `compare_backends`.
+
+    `comparison` is that function's result. It draws on `ax`, or on a new figure. `legend=False`
+    hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import compare_backends, hard_margin
+    >>> both = compare_backends(hard_margin([1, 3], [-1, 1]), ["active-set", "smo"])
+    >>> backends(both, ax=Figure().add_subplot()).get_title()
+    'One problem on each back-end'
+    """
     if not isinstance(comparison, Comparison):
         raise InputError("Expected a comparison. Give the result of svmqp.compare_backends.")
     series: dict[str, Sequence[Check]] = {}
@@ -103,6 +130,12 @@ def overview(result: Model | SVMReport, *, feature_names: Sequence[str] | None =
     """The classifier, the staircase and the checks on one figure, for `figure.savefig`.
 
     `result` is a model, a certificate, or a report from `check`. pyplot is not used.
+    `feature_names` label the axes.
+
+    >>> from svmqp import fit, hard_margin
+    >>> model = fit(hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1]), "smo")
+    >>> len(overview(model).axes)
+    3
     """
     model = marks.as_model(result)
     scale = style.font_size() / 10

@@ -34,6 +34,15 @@ def classifier(
     Rings grow with α, and squares mark α = C. With one feature the height is f(x). With more than
     two, or where f has no value between the points, it draws the distribution of yf. A report from
     `check` or `certify` is drawn as the numbers that it judged. A named problem goes to `problem`.
+
+    `model` is what `fit` gave. `feature_names` label the axes. It draws on `ax`, or on a new
+    figure. `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import fit, hard_margin
+    >>> model = fit(hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1]), "smo")
+    >>> classifier(model, ax=Figure().add_subplot()).get_title()
+    'Margin 0.707; 3 support vectors'
     """
     if isinstance(model, ProblemModel | ProblemCertification):
         return problem(model, ax=ax, feature_names=feature_names, legend=legend)

@@ -43,6 +43,14 @@ def saddle(solution: Solution, *, ax: Axes | None = None, legend: bool = True) -
     """The surface L(x, λ) in 3D. At the optimum no x is lower, and no λ ≥ 0 is higher.
 
     Several variables, or several multipliers, are drawn along a line through the optimum.
+    `solution` is what `solve` gave. `ax` needs projection="3d", and is a new figure's by default.
+    `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import QP, solve
+    >>> solution = solve(QP(P=[[2]], G=[[-1]], h=[-1]), "active-set")  # x², with x ≥ 1
+    >>> saddle(solution, ax=Figure().add_subplot(projection="3d")).get_title()
+    'The saddle of the Lagrangian'
     """
     primal, dual = _lines(solution)
 
@@ -74,7 +82,14 @@ def saddle(solution: Solution, *, ax: Axes | None = None, legend: bool = True) -
 def dual_function(solution: Solution, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """g(λ) below the objective f(x) of the feasible points. They touch at the optimum.
 
-    λ runs along the bottom and x along the top, on the same lines as in `saddle`.
+    λ runs along the bottom and x along the top, on the same lines as in `saddle`. `solution` is
+    what `solve` gave. It draws on `ax`, or on a new figure. `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import QP, solve
+    >>> solution = solve(QP(P=[[2]], G=[[-1]], h=[-1]), "active-set")  # x², with x ≥ 1
+    >>> dual_function(solution, ax=Figure().add_subplot()).get_xlabel()
+    'λ'
     """
     primal, dual = _lines(solution)
     qp, best, ax = solution.qp, solution.objective, style.axes(ax)

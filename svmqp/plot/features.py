@@ -28,7 +28,12 @@ _ELEVATION = 16
 def gram(K: Any, *, y: Any = None, ax: Axes | None = None) -> Axes:
     """A Gram matrix, and beside it the eigenvalues, of which a Mercer kernel has none below 0.
 
-    Labels `y` sort the points by class. The two panels are `ax.child_axes`.
+    Labels `y` sort the points by class. The two panels are `ax.child_axes`. K is square and
+    symmetric. It draws on `ax`, or on a new figure.
+
+    >>> from matplotlib.figure import Figure
+    >>> gram([[2, 1], [1, 2]], ax=Figure().add_subplot()).child_axes[1].get_title()
+    'None is below 0'
     """
     rows = max(K.shape, default=0) if hasattr(K, "shape") else length_hint(K)
     if rows > MAX_GRAM_POINTS:
@@ -79,6 +84,15 @@ def lift(model: Model, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The points in a feature space of three dimensions, with the plane that separates them.
 
     `Polynomial(degree=2, coef0=0)` lifts two features to three; three of your own serve too.
+    `model` is the fitted SVM. `ax` needs projection="3d", and is a new figure's by default.
+    `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import fit, hard_margin, kernels
+    >>> X, square = [[1, 0], [0, 1], [2, 0], [0, 2]], kernels.Polynomial(degree=2, coef0=0)
+    >>> model = fit(hard_margin(X, [-1, -1, 1, 1], kernel=square), "smo")
+    >>> lift(model, ax=Figure().add_subplot(projection="3d")).get_title()
+    'In the feature space the boundary is a plane'
     """
     model = marks.as_model(model)
     svm, w = model.svm, model.w
@@ -113,6 +127,13 @@ def digits(
     """A grid of square images, one from each row of X, with larger values darker.
 
     `y` labels them. Where `predicted` differs, the image is framed and reads "label → prediction".
+    The grid has `columns` images in a row. It draws on `ax`, or on a new figure.
+
+    >>> from matplotlib.figure import Figure
+    >>> images = [[0, 1, 0, 1], [1, 1, 0, 0]]
+    >>> ax = digits(images, [1, 7], predicted=[1, 1], ax=Figure().add_subplot())
+    >>> [text.get_text() for text in ax.texts]
+    ['1', '7 → 1']
     """
     images = np.atleast_2d(as_finite(X, "X"))
     m, side = len(images), math.isqrt(math.prod(images.shape[1:]))

@@ -16,7 +16,15 @@ _KINDS = {"minimum": (BLUE, "o", "minima"), "maximum": (VERMILION, "^", "maxima"
 
 
 def surface(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """The graph of xᵀMx in 3D, and on it the curve above the unit circle."""
+    """The graph of xᵀMx in 3D, and on it the curve above the unit circle.
+
+    M is 2 × 2. `ax` needs projection="3d", and is a new figure's by default. `legend=False` hides
+    the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> surface([[1, 0], [0, 2]], ax=Figure().add_subplot(projection="3d")).get_title()
+    'f = x² + 2y²'
+    """
     M, stationary = as_quadratic_form(M), circle_stationary_points(M)
     space = style.axes_3d(ax)
     disc = np.linspace(0, 1.15, 11)[:, None, None] * _CIRCLE[::5]
@@ -43,7 +51,14 @@ def surface(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
 
 
 def circle(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """The contours of xᵀMx that touch the unit circle, where ∇f is normal to the circle."""
+    """The contours of xᵀMx that touch the unit circle, where ∇f is normal to the circle.
+
+    M is 2 × 2. It draws on `ax`, or on a new figure. `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> circle([[1, 0], [0, 2]], ax=Figure().add_subplot()).get_title()
+    'Contours of f = x² + 2y²'
+    """
     M, stationary = as_quadratic_form(M), circle_stationary_points(M)
     ax, limits = style.axes(ax), np.array([[-2.1, 2.1], [-1.85, 1.85]])
     grid = marks.mesh(limits, 241)

@@ -35,6 +35,14 @@ def hulls(
     """The two convex hulls: with their nearest points, or with a point that lies in both.
 
     `result` is the hard-margin model of `svm`, or the NotSeparableError that `fit` raised.
+    `feature_names` label the axes. It draws on `ax`, or on a new figure. `legend=False` hides the
+    legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import fit, hard_margin
+    >>> svm = hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1])
+    >>> hulls(svm, fit(svm, "smo"), ax=Figure().add_subplot()).get_title()
+    'The hulls are 1.41 apart'
     """
     X, names = _linear_points(svm), marks.axis_names(svm, feature_names)
     shared = isinstance(result, NotSeparableError)
@@ -68,7 +76,17 @@ def hulls(
 def separators(
     model: Model, directions: Any, *, ax: Axes | None = None, legend: bool = True
 ) -> Axes:
-    """The best line for each of some normal `directions`, against the widest margin of all."""
+    """The best line for each of some normal `directions`, against the widest margin of all.
+
+    `model` is a linear hard margin in two features. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import fit, hard_margin
+    >>> model = fit(hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1]), "smo")
+    >>> separators(model, [[1, 2], [2, 1]], ax=Figure().add_subplot()).get_title()
+    'Other lines against the widest'
+    """
     svm = _hard_margin_in_the_plane(model)
     rivals = [
         directional_margin(svm, phi) for phi in np.atleast_2d(as_finite(directions, "directions"))
@@ -92,7 +110,17 @@ def separators(
 
 
 def directions(model: Model, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """ρ(φ) = ½(min₊ φ·x − max₋ φ·x) against the angle of φ. Its peak is the hard margin."""
+    """ρ(φ) = ½(min₊ φ·x − max₋ φ·x) against the angle of φ. Its peak is the hard margin.
+
+    `model` is a linear hard margin in two features. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import fit, hard_margin
+    >>> model = fit(hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1]), "smo")
+    >>> directions(model, ax=Figure().add_subplot()).get_title()
+    'The best margin in each direction'
+    """
     svm, ax = _hard_margin_in_the_plane(model), style.axes(ax)
     best = directional_margin(svm, model.w)
     peak = np.degrees(np.arctan2(best.phi[1], best.phi[0]))
@@ -113,7 +141,14 @@ def directions(model: Model, *, ax: Axes | None = None, legend: bool = True) -> 
 
 
 def distance(x: Any, w: Any, b: float, *, ax: Axes | None = None) -> Axes:
-    """A point x in two dimensions, its projection on w·x + b = 0, and the distance between."""
+    """A point x in two dimensions, its projection on w·x + b = 0, and the distance between.
+
+    It draws on `ax`, or on a new figure.
+
+    >>> from matplotlib.figure import Figure
+    >>> distance([3, 4], w=[3, 4], b=-5, ax=Figure().add_subplot()).get_title()
+    'The distance of a point from the plane'
+    """
     x, w = as_finite(x, "x"), as_finite(w, "w")
     if not x.shape == w.shape == (2,):
         raise InputError("This picture is in the plane. Give x and w with two entries each.")
@@ -147,7 +182,18 @@ def distance(x: Any, w: Any, b: float, *, ax: Axes | None = None) -> Axes:
 def discriminant(
     svm: SVM, fitted: Discriminant, *, ax: Axes | None = None, legend: bool = True
 ) -> Axes:
-    """The points of `svm`, the Gaussians of `theory.gaussian_discriminant`, and their boundary."""
+    """The points of `svm`, the Gaussians of `theory.gaussian_discriminant`, and their boundary.
+
+    `fitted` is that function's result. It draws on `ax`, or on a new figure. `legend=False` hides
+    the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import data, soft_margin, theory
+    >>> X, y = data.overlapping()
+    >>> svm, fitted = soft_margin(X, y), theory.gaussian_discriminant(X, y)
+    >>> discriminant(svm, fitted, ax=Figure().add_subplot()).get_title()
+    'Two Gaussians and their discriminant'
+    """
     X = marks.plane_points(svm)
     if not isinstance(fitted, Discriminant) or not len(fitted.w) == svm.X.shape[1] == 2:
         raise InputError("Give theory.gaussian_discriminant(X, y) of points with two features.")

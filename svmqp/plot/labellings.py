@@ -18,7 +18,14 @@ MOST_POINTS = 5
 def shattering(result: Shattering, *, ax: Axes | None = None) -> Axes:
     """A panel for each labelling from `theory.shatter`: its classifier, or the hulls that meet.
 
-    The panels are `ax.child_axes`.
+    The panels are `ax.child_axes`. `result` is what it returned. It draws on `ax`, or on a new
+    figure.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import theory
+    >>> result = theory.shatter([[0, 0], [1, 0]])
+    >>> shattering(result, ax=Figure().add_subplot()).get_title()
+    '4 of 4 labellings are separable: shattered'
     """
     if not isinstance(result, Shattering):
         raise InputError(f"Expected the result of theory.shatter, not {type(result).__name__}.")

@@ -31,7 +31,17 @@ def points(
     feature_names: Sequence[str] | None = None,
     legend: bool = True,
 ) -> Axes:
-    """The training points of a problem with one or two features, before any classifier."""
+    """The training points of a problem with one or two features, before any classifier.
+
+    `svm` is the problem, and `feature_names` label the axes. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import hard_margin
+    >>> svm = hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1])
+    >>> points(svm, feature_names=["length", "width"], ax=Figure().add_subplot()).get_xlabel()
+    'length'
+    """
     X = plane_points(svm)
     names = axis_names(svm, feature_names)
     ax = style.axes(ax)

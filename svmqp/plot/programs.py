@@ -25,7 +25,15 @@ def quadratic_program(
 ) -> Axes:
     """Contours, the feasible region, the optimum, and the terms of ∇f + Gᵀλ + Aᵀν = 0 as arrows.
 
-    `path` adds an algorithm's iterates, and `limits` is ((left, right), (bottom, top)).
+    `path` adds an algorithm's iterates, and `limits` is ((left, right), (bottom, top)). `solution`
+    is what `solve` gave for a QP in two variables. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import QP, solve
+    >>> qp = QP(P=[[2, 0], [0, 2]], c=[-2, -4], G=[[1, 1]], h=[1])
+    >>> quadratic_program(solve(qp, "active-set"), ax=Figure().add_subplot()).get_title()
+    'Objective −3 at (0, 1)'
     """
     require_solution(solution)
     qp, x = solution.qp, solution.x

@@ -22,7 +22,13 @@ def validation_map(C: Any, gamma: Any, errors: Any, *, ax: Axes | None = None) -
     """The cross-validation error over a grid, with the first lowest cell framed.
 
     `errors[i, j]`, a fraction, belongs to `C[i]` and `gamma[j]`. For scikit-learn's GridSearchCV
-    that is 1 − `cv_results_["mean_test_score"]`, which may stay flat. NaN leaves a cell empty.
+    that is 1 − `cv_results_["mean_test_score"]`, which may stay flat. NaN leaves a cell empty. It
+    draws on `ax`, or on a new figure.
+
+    >>> from matplotlib.figure import Figure
+    >>> errors = [[0.3, 0.2], [0.1, 0.4]]
+    >>> validation_map([1, 10], [0.1, 1], errors, ax=Figure().add_subplot()).get_title()
+    'Lowest error: 10.0% at C = 10, γ = 0.1'
     """
     C, gamma = as_finite(C, "C").ravel(), as_finite(gamma, "gamma").ravel()
     errors, shape = as_floats(errors, "errors"), (len(C), len(gamma))
@@ -67,7 +73,15 @@ def complexity(
 ) -> Axes:
     """Training and validation error against a parameter called `name`, such as a degree or γ.
 
-    An axis whose values are positive and span more than a factor of 100 is logarithmic.
+    An axis whose values are positive and span more than a factor of 100 is logarithmic. `training`
+    and `validation` have an error for each of its `values`. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> training, validation = [0.3, 0.1, 0], [0.3, 0.2, 0.4]
+    >>> ax = Figure().add_subplot()
+    >>> complexity([1, 2, 3], training, validation, name="degree", ax=ax).get_xlabel()
+    'degree'
     """
     values = as_finite(values, "values").ravel()
     if len(values) == 0:

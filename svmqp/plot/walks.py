@@ -33,6 +33,14 @@ def active_set(
     """`quadratic_program` with an arrow for each move, and the working sets at each point.
 
     Give the steps of `active_set_steps`, or the first few of them, or a QP and its `start`.
+    `limits` is ((left, right), (bottom, top)). It draws on `ax`, or on a new figure. `legend=False`
+    hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import QP
+    >>> qp = QP(P=[[2, 0], [0, 2]], c=[-2, -4], G=[[1, 1]], h=[1])
+    >>> active_set(qp, start=[0, 0], ax=Figure().add_subplot()).get_title()
+    'Objective −3 at (0, 1)'
     """
     if start is not None and not isinstance(steps, QP):
         raise InputError("These steps have their start already. Give start only with a QP.")

@@ -57,11 +57,24 @@ class Answer(Displayed, ReadOnly):
         return self.report.notes
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """f(x) for each row of X."""
+        """f(x) for each row of X.
+
+        >>> from svmqp import fit, problems
+        >>> model = fit(problems.lasso([1, 2], [2, 4], penalty=5), "active-set")
+        >>> model.decision_function([3]).round(9)  # w = 1
+        array([3.])
+        """
         return self._decide(X)[0]
 
     def predict(self, X: Any) -> np.ndarray:
-        """A label by the sign of f(x), or for a regression f(x). A region includes its edge."""
+        """For each row of X, a label by the sign of f(x), or for a regression f(x).
+
+        A region includes its edge.
+
+        >>> from svmqp import fit, problems
+        >>> fit(problems.enclosing_ball([0, 4]), "active-set").predict([3, 5]).tolist()
+        [1, -1]
+        """
         (f, terms), problem = self._decide(X), self.problem
         if problem.classes is None:
             return f
@@ -69,7 +82,13 @@ class Answer(Displayed, ReadOnly):
         return problem.classes[(f > 0 if problem.target else f >= -edge).astype(int)]
 
     def summary(self) -> str:
-        """The variables and results that do not have an entry for each point, in a line."""
+        """The variables and results that do not have an entry for each point, in a line.
+
+        >>> from svmqp import fit, problems
+        >>> model = fit(problems.lasso([1, 2], [2, 4], penalty=5), "active-set")
+        >>> model.summary()
+        'w = (1)'
+        """
         blocks = {block.name: block for block in self.problem.formulation.variables}
         parts = []
         for name in (*blocks, *self.problem.results):
@@ -113,7 +132,14 @@ class Answer(Displayed, ReadOnly):
 class ProblemModel(Answer, Effort):
     """What `fit` gives for a named problem. `z` is (x, λ, ν) of `problem.primal()`.
 
-    `form` is the QP that was solved. Whichever it was, `report` checks z against the primal.
+    `form` is the QP that was solved. Whichever it was, `report` checks z against the primal. Each
+    block is an attribute, and is in `values`. `status` is the claim of the `backend`, which took
+    `iterations` and `seconds`, without polish or check.
+
+    >>> from svmqp import fit, problems
+    >>> model = fit(problems.lasso([1, 2], [2, 4], penalty=5), "active-set")
+    >>> model.w.round(9), round(model.to_dict()["objective"], 9)
+    (array([1.]), 7.5)
     """
 
     is_exact = False
@@ -137,7 +163,7 @@ class ProblemModel(Answer, Effort):
         return self.primal_objective if self.form == "primal" else self.dual_objective
 
     def save(self, path: PathLike) -> None:
-        """Write the problem and the answer to an npz file."""
+        """Write the problem and the answer to the npz file `path`, for `load`."""
         contents = contents_of(self.problem, self.z) | effort_of(self) | {"form": self.form}
         write_archive(path, self.problem.name, contents)
 
@@ -150,7 +176,9 @@ class ProblemModel(Answer, Effort):
         tol: float = DEFAULT_TOL,
         strict: bool = True,
     ) -> "ProblemModel":
-        """The model that `save` wrote, checked again. The options are those of `Model.load`.
+        """The model that `save` wrote to `path`, checked again.
+
+        `kernel`, `tol` and `strict` are as in `Model.load`.
 
         >>> from tempfile import TemporaryDirectory
         >>> from svmqp import fit, problems
@@ -199,7 +227,13 @@ class ProblemModel(Answer, Effort):
 class ExactProblemSolution(Answer):
     """What `solve_exact` gives for a named problem: Fractions, and tuples of them.
 
-    `solution` is that of the primal, or of the dual if there is a kernel.
+    Each block is an attribute, and is in `values`. The `report` proves the `objective` optimal,
+    with a `gap` of 0. `solution` is that of the primal, or of the dual if there is a kernel.
+
+    >>> from svmqp import problems, solve_exact
+    >>> exact = solve_exact(problems.lasso([1, 2], [2, 4], penalty=5))
+    >>> exact.w, exact.to_dict()["objective"]
+    ((Fraction(1, 1),), '15/2')
     """
 
     is_exact = True

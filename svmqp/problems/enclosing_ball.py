@@ -32,6 +32,8 @@ def enclosing_ball(X: Any, C: Any = np.inf, *, kernel: KernelLike = LINEAR) -> P
     the `radius` and `radius_squared`. f(x) = R² − ‖φ(x) − a‖², and `predict` gives 1 inside and −1
     outside. At most 1/C points lie outside; for C = inf none does, and there is no ξ.
 
+    The points xᵢ are the rows of X, and `kernel` gives φ.
+
     >>> from svmqp import solve_exact
     >>> exact = solve_exact(enclosing_ball([[0, 0], [4, 0], [1, 3], [2, 1]]))
     >>> print(*exact.centre, exact.radius_squared)

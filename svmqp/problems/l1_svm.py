@@ -21,6 +21,8 @@ def l1_svm(X: Any, y: Any, C: Any = 1, *, positive: Any = None) -> Problem:
     out as 0. C is a number, or one for each point. y holds any two labels, of which `positive` is
     +1.
 
+    The points xᵢ are the rows of X.
+
     >>> from svmqp import solve_exact
     >>> exact = solve_exact(l1_svm([[0, 0], [2, 1], [3, 3]], [-1, 1, 1], 2))
     >>> print(*exact.w, exact.b)

@@ -25,6 +25,8 @@ def nu_svm(
     small for the overlap of the classes, w = 0 and ρ = 0. y holds any two labels, of which
     `positive` is +1. scikit-learn's `NuSVC` gives f/ρ.
 
+    The points xᵢ are the rows of X, `nu` is ν, and `kernel` gives φ.
+
     >>> from svmqp import solve_exact
     >>> exact = solve_exact(nu_svm([[0, 0], [2, 0], [0, 2], [3, 3]], [-1, 1, 1, 1], 0.25))
     >>> print(*exact.w, exact.b, exact.rho)

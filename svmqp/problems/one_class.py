@@ -20,7 +20,8 @@ def one_class(X: Any, nu: Any = 0.5, *, kernel: KernelLike = LINEAR) -> Problem:
     """minimise ½‖w‖² − ρ + Σξᵢ/(νm)  subject to  w·φ(xᵢ) ≥ ρ − ξᵢ, ξ ≥ 0.
 
     The region f(x) = w·φ(x) − ρ ≥ 0 leaves out at most νm of the points. `predict` gives 1 inside
-    it and −1 outside. scikit-learn's `OneClassSVM` gives νm·f.
+    it and −1 outside. scikit-learn's `OneClassSVM` gives νm·f. The points xᵢ are the rows of X,
+    `nu` is ν, and `kernel` gives φ.
 
     >>> from svmqp import solve_exact
     >>> exact = solve_exact(one_class([[1, 2], [2, 1], [3, 3], [4, 2]], 0.25))

@@ -29,10 +29,15 @@ Result = Expression | Objective | Callable[[Mapping[str, Any]], Any]
 class Problem(ReadOnly):
     """A problem of `svmqp.problems`. Its dual, checks and fractions follow from `formulation`.
 
-    `results` are further attributes of its answers. A problem that learns from `points` has the
-    `decision` function f, and its labels ±1 or its numbers as the `target`. It predicts one of two
-    `classes` by the sign of f, or else f itself. A picture draws the lines at ± `band` beside f.
-    `function(**arguments)` builds the problem again.
+    `description` is its name in words, and `results` are further attributes of its answers. A
+    problem that learns from `points` has the `decision` function f, and its labels ±1 or its
+    numbers as the `target`. It predicts one of two `classes` by the sign of f, or else f itself. A
+    picture draws the lines at ± `band` beside f. `function(**arguments)` builds the problem again.
+
+    >>> from svmqp.problems import lasso
+    >>> problem = lasso([1, 2], [2, 4], penalty=5)
+    >>> problem.primal().variable_names, problem.dual().variable_names
+    (('w⁺1', 'w⁻1', 'r0', 'r1'), ('ν0', 'ν1'))
     """
 
     description: str
@@ -52,7 +57,13 @@ class Problem(ReadOnly):
         return self.function.__name__ if self.function else self.description
 
     def with_arguments(self, **changes: Any) -> "Problem":
-        """The same problem with other values, as in `problem.with_arguments(C=10)`."""
+        """The same problem with the `changes` made to its arguments.
+
+        >>> from svmqp.problems import lasso
+        >>> problem = lasso([1, 2], [2, 4], penalty=5)
+        >>> problem.with_arguments(penalty=1).arguments["penalty"]
+        1
+        """
         assert self.function is not None
         if unknown := [name for name in changes if name not in self.arguments]:
             raise InputError(
@@ -102,7 +113,7 @@ class Problem(ReadOnly):
         return readouts
 
     def data(self, letter: str) -> Any:
-        """The floats of one symbol of the primal, such as "C"."""
+        """The floats of the primal's symbol `letter`, such as "C"."""
         return {symbol.text: symbol for symbol in self.formulation.symbols()}[letter].floats
 
     @cached_property

@@ -31,8 +31,9 @@ def projection(
 ) -> Problem:
     """minimise ½‖x − p‖²  subject to  Gx ≤ h, Ax = k, for the `point` p.
 
-    The constraints are given as to `QP`. The answer has the nearest point `x`, its `distance`, and
-    the `normal` p − x = Gᵀλ + Aᵀν of the plane through x that separates p from the polyhedron.
+    G, h, A, k and the bounds lb and ub are given as to `QP`. The answer has the nearest point `x`,
+    its `distance`, and the `normal` p − x = Gᵀλ + Aᵀν of the plane through x that separates p from
+    the polyhedron.
 
     >>> from svmqp import solve_exact
     >>> print(*solve_exact(projection([1, 0.5, -1], A=[1, 1, 1], k=1, lb=0)).x)

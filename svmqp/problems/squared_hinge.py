@@ -21,7 +21,8 @@ def squared_hinge(
     """minimise ½‖w‖² + CΣξᵢ²  subject to  yᵢ(w·φ(xᵢ) + b) ≥ 1 − ξᵢ.
 
     A negative ξ would only cost more, so ξ ≥ 0 needs no row, and α has no upper bound. C is a
-    number, or one for each point. y holds any two labels, of which `positive` is +1.
+    number, or one for each point. y holds any two labels, of which `positive` is +1. The points xᵢ
+    are the rows of X, and `kernel` gives φ.
 
     >>> from svmqp import solve_exact
     >>> exact = solve_exact(squared_hinge([[0, 0], [2, 0], [0, 2], [3, 3]], [-1, 1, 1, 1]))

@@ -20,7 +20,8 @@ def svr(X: Any, t: Any, C: Any = 1, epsilon: Any = 0.1, *, kernel: KernelLike = 
     """minimise ½‖w‖² + CΣ(ξᵢ + ξ*ᵢ)  subject to  tᵢ − f(xᵢ) ≤ ε + ξᵢ, f(xᵢ) − tᵢ ≤ ε + ξ*ᵢ,
 
     and ξ, ξ* ≥ 0, where f(x) = w·φ(x) + b. A target inside the tube f ± ε costs nothing. C is a
-    number, or one for each point.
+    number, or one for each point. The points xᵢ are the rows of X, and t holds their targets.
+    `epsilon` is ε, and `kernel` gives φ.
 
     >>> from svmqp import solve_exact
     >>> exact = solve_exact(svr([0, 1, 2, 3], [0, 1, 1, 4], C=1, epsilon=0.5))

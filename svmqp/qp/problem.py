@@ -34,10 +34,12 @@ Kind = TypeVar("Kind", bound="QP")
 class QP(ReadOnly):
     """minimise ½xᵀPx + cᵀx + d  subject to  Gx ≤ h, Ax = k.
 
-    P must be symmetric, and positive semidefinite on the null space of A. A pair that is left out
-    has zero rows. The bounds lb ≤ x ≤ ub, each a number or a vector, become rows after those of G:
-    lb first, then ub. An infinite bound gives no row. A row with inf in h keeps its place and its
-    multiplier, which is 0. Integers, Fractions and Decimals are kept for exact work.
+    P must be symmetric, and positive semidefinite on the null space of A. P, c and d are 0 if they
+    are left out, and a pair that is left out has no rows. The bounds lb ≤ x ≤ ub, each a number or
+    a vector, become rows after those of G: lb first, then ub. An infinite bound gives no row. A row
+    with inf in h keeps its place and its multiplier, which is 0. Integers, Fractions and Decimals
+    are kept for exact work. `variable_names`, `inequality_names` and `equality_names` label the
+    columns and the rows.
 
     `qp.P`, `qp.G` and `qp.A` are NumPy arrays. `qp.sparse.P` and so on are sparse and finite: a row
     with inf in h reads 0 ≤ 1 there.
@@ -152,12 +154,23 @@ class QP(ReadOnly):
         return self._stated.k
 
     def objective(self, x: Any) -> float:
-        """½xᵀPx + cᵀx + d."""
+        """½xᵀPx + cᵀx + d, at the point x.
+
+        >>> QP(P=[[2]], c=[1], d=5).objective([3])
+        17.0
+        """
         x = self._finite.as_point(x)
         return float(0.5 * x @ (self._finite.P @ x) + self.c @ x + self.d)
 
     def lagrangian(self, x: Any, lam: Any = None, nu: Any = None) -> float:
-        """L(x, λ, ν) = ½xᵀPx + cᵀx + d + λᵀ(Gx − h) + νᵀ(Ax − k)."""
+        """L(x, λ, ν) = ½xᵀPx + cᵀx + d + λᵀ(Gx − h) + νᵀ(Ax − k).
+
+        `lam` is λ and `nu` is ν.
+
+        >>> qp = QP(P=[[2]], G=[[-1]], h=[-1])  # minimise x² subject to x ≥ 1
+        >>> qp.lagrangian([3], lam=[2])  # 9 + 2(1 − 3)
+        5.0
+        """
         _, _, _, G, h, A, k = M = self._finite
         x, (lam, nu) = M.as_point(x), M.as_multipliers(lam, nu)
         return float(self.objective(x) + lam @ (G @ x - h) + nu @ (A @ x - k))
@@ -165,7 +178,12 @@ class QP(ReadOnly):
     def dual_function(self, lam: Any = None, nu: Any = None) -> float:
         """g(λ, ν) = inf L(x, λ, ν) over all x. For λ ≥ 0 it is a lower bound on the optimum.
 
-        It is −inf unless q = c + Gᵀλ + Aᵀν lies in the range of P, to 1e-9 of the terms of q.
+        It is −inf unless q = c + Gᵀλ + Aᵀν lies in the range of P, to 1e-9 of the terms of q. `lam`
+        is λ and `nu` is ν.
+
+        >>> qp = QP(P=[[2]], G=[[-1]], h=[-1])  # minimise x² subject to x ≥ 1
+        >>> qp.dual_function(lam=[1])  # λ − λ²/4
+        0.75
         """
         P, c, d, G, h, A, k = self.sparse
         lam, nu = self.sparse.as_multipliers(lam, nu)
@@ -232,15 +250,29 @@ class QP(ReadOnly):
         )
 
     def save(self, path: PathLike) -> None:
-        """Write the QP with its names and fractions to an npz file, which has a format version."""
+        """Write the QP with its names and fractions to the npz file `path`, for `load`.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     QP(P=[[2]], variable_names=["speed"]).save(f"{folder}/qp.npz")
+        ...     QP.load(f"{folder}/qp.npz").variable_names
+        ('speed',)
+        """
         exchange.save(self._stated, self._originals, names_of(self), path)
 
     @classmethod
     def load(cls, path: PathLike) -> "QP":
-        """Read what `save` wrote, or another tool's npz, JSON, MAT, MPS, QPS or LP file.
+        """Read at `path` what `save` wrote, or another tool's npz, JSON, MAT, MPS, QPS or LP file.
 
         The arrays may have our letters, or those of CVXOPT, quadprog or OSQP. Fractions that are
         written as text stay exact. A file that maximises f gives the QP that minimises −f.
+
+        >>> from pathlib import Path
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     _ = Path(folder, "qp.json").write_text('{"P": [[2]], "q": ["1/4"]}')
+        ...     QP.load(f"{folder}/qp.json").c
+        array([0.25])
         """
         from svmqp.qp.formats import naming, read_file
 
@@ -250,7 +282,7 @@ class QP(ReadOnly):
 
     @classmethod
     def from_cvxpy(cls, problem: Any) -> "QP":
-        """The QP of a cvxpy Problem. To maximise f is to minimise −f.
+        """The QP of a cvxpy `problem`. To maximise f is to minimise −f.
 
         The user's variables come first, under their names and in the order in which they were
         made, a matrix row by row. Atoms such as `pos` and `norm1` add variables after them. A
@@ -266,17 +298,36 @@ class QP(ReadOnly):
         return QP(**Conversion(problem).arguments)
 
     def save_mat(self, path: PathLike) -> None:
-        """Write a MATLAB file, to be solved with `quadprog(P, c, G, h, A, k)`."""
+        """Write the MATLAB file `path`, to be solved with `quadprog(P, c, G, h, A, k)`.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> from scipy.io import loadmat
+        >>> with TemporaryDirectory() as folder:
+        ...     QP(P=[[2]], c=[3]).save_mat(f"{folder}/qp.mat")
+        ...     loadmat(f"{folder}/qp.mat")["c"]
+        array([[3.]])
+        """
         exchange.save_mat(self._finite, path)
 
     def to_qpsolvers(self, *, sparse: bool = False) -> dict[str, Any]:
-        """The arguments P, q, G, h, A, b of `qpsolvers.solve_qp`, which has no constant d."""
+        """The arguments P, q, G, h, A, b of `qpsolvers.solve_qp`, which has no constant d.
+
+        With `sparse`, the matrices are SciPy's sparse ones.
+
+        >>> QP(P=[[2]], c=[3]).to_qpsolvers()["q"]
+        array([3.])
+        """
         M = self.sparse
         dense = {} if sparse else {name: _dense(getattr(M, name), name) for name in "PGA"}
         return exchange.common_letters(M._replace(**dense))
 
     def to_cvxopt(self) -> dict[str, Any]:
-        """The arguments P, q, G, h, A, b of `cvxopt.solvers.qp`, which has no constant d."""
+        """The arguments P, q, G, h, A, b of `cvxopt.solvers.qp`, which has no constant d.
+
+        >>> import cvxopt  # doctest: +SKIP
+        >>> cvxopt.solvers.qp(**QP(P=[[2]], c=[-6]).to_cvxopt())["x"][0]  # doctest: +SKIP
+        2.999...
+        """
         return exchange.cvxopt_arguments(self.to_qpsolvers())
 
     def to_latex(self, *, first_index: int | None = None, elide: bool = True) -> str:

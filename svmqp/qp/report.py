@@ -23,8 +23,16 @@ _LETTERS = {"alpha": "α", "xi": "ξ", "lam": "λ", "mu": "μ", "nu": "ν", "rho
 class Check:
     """One line of a report. It passes when `relative` ≤ `tolerance`, so NaN fails.
 
-    `rows` are the rows or points at fault, and `culprits` names them. Several lines may test one
-    `condition`. `raw_relative` is what the line read before polishing.
+    The line `name` tests `formula`, under the heading `section` if the report has several.
+    `residual` is the error, and `relative` is that over its scale. `rows` are the rows or points at
+    fault, and `culprits` names them. Several lines may test one `condition`. `raw_relative` is what
+    the line read before polishing.
+
+    >>> from svmqp import QP, check_kkt
+    >>> qp = QP(P=[[2]], G=[[-1]], h=[-1])  # minimise x² subject to x ≥ 1
+    >>> line = check_kkt(qp, x=[1], lam=[3])["stationarity"]  # 2x − λ = −1
+    >>> line.residual, line.passed, line.to_dict()["name"]
+    (1.0, False, 'stationarity')
     """
 
     name: str
@@ -58,7 +66,19 @@ class Check:
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Report(Displayed):
-    """Checks with a verdict. `report["stationarity"]` is the worst line of that condition."""
+    """Checks with a verdict. `report["stationarity"]` is the worst line of that condition.
+
+    It has a `title`, its `checks`, and `remarks` on how the answer was reached. A grader adds the
+    names of known `mistakes` with their `hints`, the verdict on each of the answer's `parts`, and
+    the names of those that are `missing`.
+
+    >>> from svmqp import QP, check_kkt
+    >>> qp = QP(P=[[2]], G=[[-1]], h=[-1])  # minimise x² subject to x ≥ 1
+    >>> check_kkt(qp, x=[1], lam=[2]).assert_passed()
+    >>> report = check_kkt(qp, x=[2], lam=[4])
+    >>> report["complementary_slackness"].passed, report.to_dict()["passed"]
+    (False, False)
+    """
 
     title: str
     checks: tuple[Check, ...]

@@ -17,7 +17,13 @@ from svmqp.train.fit import fit
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class ActiveRun(ReadOnly):
-    """`asked` lists the points in the order of asking. `models[j]` knows the first j + 2."""
+    """`asked` lists the points in the order of asking. `models[j]` knows the first j + 2.
+
+    >>> from svmqp import hard_margin
+    >>> run = active_learning(hard_margin(range(8), [-1] * 3 + [1] * 5), 4, backend="smo")
+    >>> len(run.asked), len(run.models)
+    (4, 3)
+    """
 
     asked: np.ndarray
     models: tuple[Model, ...]
@@ -36,9 +42,11 @@ def active_learning(
 ) -> ActiveRun:
     """Learn from `labels` points of `pool`, whose labels stay hidden until they are asked for.
 
-    It starts from one random point of each class, the same for both strategies. Then "margin"
+    It starts from one random point of each class, chosen by `seed`. Then the `strategy` "margin"
     asks for the point with the least |f(x)|, and "random" for any. Each answer is followed by a
-    refit, with the C and the kernel of the pool.
+    refit on `backend`, with the C and the kernel of the pool.
+
+    The rule of the margin is that of Schohn and Cohn (2000).
 
     >>> from svmqp import hard_margin
     >>> x = np.arange(100)

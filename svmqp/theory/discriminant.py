@@ -44,6 +44,8 @@ def gaussian_discriminant(X: Any, y: Any, *, positive: Any = None) -> Discrimina
 
         w = Σ⁻¹(μ₊ − μ₋),  b = −½ w·(μ₊ + μ₋) + log p/(1 − p)
 
+    The points are the rows of X. y holds any two labels, of which `positive` is +1.
+
     >>> fitted = gaussian_discriminant([0, 2, 4, 6], [-1, -1, 1, 1])
     >>> fitted.w, fitted.b
     (array([4.]), -12.0)

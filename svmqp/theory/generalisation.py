@@ -23,7 +23,14 @@ Sampler = Callable[[int, np.random.Generator], tuple[ArrayLike, ArrayLike]]
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class LeaveOneOut(Displayed, ReadOnly):
-    """`errors` are the points that the others misclassify. Only those in `refitted` can be."""
+    """`errors` are the points that the others misclassify. Only those in `refitted` can be.
+
+    `rate` is their share of all `n_points`.
+
+    >>> from svmqp import fit, hard_margin
+    >>> leave_one_out(fit(hard_margin([-4, -3, 1, 6], [-1, -1, 1, 1]), "smo")).rate
+    0.25
+    """
 
     errors: np.ndarray
     refitted: np.ndarray
@@ -45,9 +52,10 @@ class LeaveOneOut(Displayed, ReadOnly):
 def leave_one_out(model: Model) -> LeaveOneOut:
     """Classify each point by the SVM of all the others, refitting only where that SVM can differ.
 
-    Under a hard margin these are the essential support vectors. Under a soft margin they are the
-    support vectors, and if none of those is free, the next point of each class, which may bound
-    the interval of b. A sample of one class predicts that class.
+    `model` is the SVM of all the points. Under a hard margin these are the essential support
+    vectors. Under a soft margin they are the support vectors, and if none of those is free, the
+    next point of each class, which may bound the interval of b. A sample of one class predicts that
+    class.
 
     >>> from svmqp import fit, hard_margin
     >>> leave_one_out(fit(hard_margin([-4, -3, 1, 6], [-1, -1, 1, 1])))
@@ -93,11 +101,20 @@ def simulate_risk(
 
     `draw(m, rng)` returns m independent points and their labels, from a distribution that a plane
     separates. K counts the essential support vectors of the hard margin. A sample of one class
-    predicts that class and has K = 0. The perceptron learns from the same ℓ points.
+    predicts that class and has K = 0. The perceptron learns from the same ℓ points. Each of the
+    `trials` fits on `backend`, and measures the risk on `test_points` new ones. `seed` makes the
+    run repeat. The bound is in Vapnik, Statistical Learning Theory (1998).
 
     The table has a row for each ℓ in `sizes`. "bound", "SVM" and "perceptron" are means over the
     trials, each followed by its standard error, as "bound ±". "unconverged" counts the trials in
     which the perceptron reached its limit of updates, and was tested as it then stood.
+
+    >>> def draw(m, rng):
+    ...     x = rng.uniform(-1, 1, (m, 1))
+    ...     return x, x[:, 0] > 0
+    >>> table = simulate_risk(draw, [19], trials=2, backend="smo")
+    >>> table["bound"]  # on a line, K = 2
+    [0.1]
     """
     sizes = [as_count(size, "A size", 1, 100_000) for size in np.ravel(sizes).tolist()]
     trials = as_count(trials, "trials", 2, 10**6)

@@ -62,7 +62,8 @@ def project_on_plane(X: Any, w: Any, b: float) -> np.ndarray:
 def directional_margin(svm: SVM, phi: Any) -> DirectionalMargin:
     """ρ(φ) = ½(min₊ φ·x − max₋ φ·x), and the b that puts the plane midway between the classes.
 
-    `phi` is scaled to unit length. For separable classes ρ is greatest at w/‖w‖, where it is 1/‖w‖.
+    The points x are those of `svm`, and `phi` is scaled to unit length. For separable classes ρ is
+    greatest at w/‖w‖, where it is 1/‖w‖.
 
     >>> from svmqp import hard_margin
     >>> directional_margin(hard_margin([1, 3], [-1, 1]), [5])
@@ -79,9 +80,10 @@ def directional_margin(svm: SVM, phi: Any) -> DirectionalMargin:
 
 
 def nearest_points(model: Model) -> NearestPoints:
-    """The nearest points of the two hulls, from a hard margin's α: the weights are 2α/Σα.
+    """The nearest points of the two hulls, from a hard-margin `model`: the weights are 2α/Σα.
 
-    The boundary bisects the segment between them, whose length is 2/‖w‖.
+    The boundary bisects the segment between them, whose length is 2/‖w‖. See Bennett and
+    Bredensteiner (2000), "Duality and geometry in SVM classifiers".
 
     >>> from svmqp import fit, hard_margin
     >>> nearest = nearest_points(fit(hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1])))

@@ -13,7 +13,12 @@ from svmqp.theory.counts import as_count
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Perceptron(ReadOnly):
-    """f(x) = w·x + b after `updates` corrections. If it `converged`, every point has yf > 0."""
+    """f(x) = w·x + b after `updates` corrections. If it `converged`, every point has yf > 0.
+
+    >>> result = perceptron([1, 3], ["no", "yes"])
+    >>> result.decision_function([0, 5]), result.predict([0, 5]).tolist()
+    (array([-4.,  6.]), ['no', 'yes'])
+    """
 
     w: np.ndarray
     b: float
@@ -26,7 +31,7 @@ class Perceptron(ReadOnly):
         return Linear().as_queries(X, self._problem.X) @ self.w + self.b
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The positive label where f(x) > 0, and the other one elsewhere."""
+        """For each row of X, the positive label where f(x) > 0, and the other one elsewhere."""
         return self._problem.classes[(self.decision_function(X) > 0).astype(int)]
 
     def __repr__(self) -> str:
@@ -37,8 +42,9 @@ class Perceptron(ReadOnly):
 def perceptron(X: ArrayLike, y: ArrayLike, *, max_updates: int = 10_000) -> Perceptron:
     """Cycle through the points from w = 0, b = 0. Where yf ≤ 0, set w += yx and b += y.
 
-    On separable data it stops within (R/γ)² updates, where R bounds ‖(x, 1)‖ and γ is the margin
-    of a plane through the origin among the points (x, 1). Otherwise it stops at `max_updates`.
+    The points are the rows of X, with the labels y. On separable data the method (Rosenblatt, 1958)
+    stops within (R/γ)² updates, where R bounds ‖(x, 1)‖ and γ is the margin of a plane through the
+    origin among the points (x, 1) (Novikoff, 1962). Otherwise it stops at `max_updates`.
 
     >>> result = perceptron([1, 3], [-1, 1])
     >>> result.w, result.b, result.updates

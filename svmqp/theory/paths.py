@@ -54,7 +54,7 @@ def sweep_C(svm: SVM, C: Any, *, backend: str | None = None) -> Sweep:
     """Fit the points and the kernel of `svm` at each value in `C`, which replaces its own.
 
     Fractions are kept. So are class weights: each value is the least price, and the other points'
-    prices keep their ratios to it.
+    prices keep their ratios to it. Each fit runs on `backend`.
 
     >>> from svmqp import soft_margin
     >>> sweep_C(soft_margin([-1, 1], [-1, 1]), [0.125, 0.25, 8]).margin.round(9)  # w = min(2C, 1)

@@ -25,9 +25,10 @@ def sensitivity(
 ) -> Table:
     """Add `step` to the right side of each constraint in turn, and solve again.
 
-    To first order the optimum changes by −λᵢ·step for a row of Gx ≤ h, and by −νᵢ·step for a row
-    of Ax = k. Where the multiplier is not unique, the price is its least optimal value for a
-    positive step, and its greatest for a negative one. An infeasible QP has the optimum inf.
+    `solution` is what `solve` gave. To first order the optimum changes by −λᵢ·step for a row of Gx
+    ≤ h, and by −νᵢ·step for a row of Ax = k. Where the multiplier is not unique, the price is its
+    least optimal value for a positive step, and its greatest for a negative one. An infeasible QP
+    has the optimum inf.
 
     `constraints` picks some of them: the rows of G are numbered from 0, and those of A follow.
 

@@ -69,7 +69,7 @@ class Shattering(Displayed, ReadOnly):
 
 
 def shatter(X: Any, *, kernel: KernelLike = _LINEAR) -> Shattering:
-    """Try a hard margin on every labelling of up to 10 points.
+    """Try a hard margin on every labelling of up to 10 points, the rows of X, under `kernel`.
 
     >>> shatter([[0, 0], [1, 0], [0, 1]]).shattered
     True

@@ -25,6 +25,8 @@ def spectrum_kernel(
     default. With `normalise`, K(s, t) is divided by √(K(s, s)K(t, t)), so that length does not
     count. A sequence shorter than k has no words, and K = 0 with everything.
 
+    The kernel is that of Leslie, Eskin and Noble (2002).
+
     >>> spectrum_kernel(["ABAB", "BABB"], k=2, normalise=False)
     array([[5., 3.],
            [3., 3.]])
