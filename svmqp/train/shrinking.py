@@ -39,7 +39,8 @@ def _near_path(
     """The iterates on the near points, with α and yf for all, while the others keep their side."""
     near, side = np.flatnonzero(is_near), np.sign(state.yf - 1) * ~is_near
     alpha = C * (side < 0)
-    start = State(state.v, *(part.take(near, axis=-1) for part in state[1:-1]), state.mu)
+    slacks, multipliers, yf, shortfall = (part.take(near, axis=-1) for part in state[1:-1])
+    start = State(state.v, slacks, multipliers, yf, shortfall, state.mu)
     for point in islice(follow(np.asfortranarray(Z[near]), P, start, alpha @ Z), 1, 50):
         yf = Z @ point.v
         if (side * (yf - 1)).min() < 0:
