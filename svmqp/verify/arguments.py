@@ -125,6 +125,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add("--json", action="store_true", help="print one JSON document and nothing else")
     add("--plot", metavar="FILE", help="save the answer and its checks as png, pdf or svg")
     add("--report", metavar="FILE", help="save one self-contained HTML page")
+    add("--worked", metavar="FILE", help="save the derivation and a worked solution as tex or md")
     # argparse would take a value such as -1/2 or -1e-3 for an option.
     words = iter(argv)
     signed = {flag(name) for name in ("coef0", *PARAMETERS)}

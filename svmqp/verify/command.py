@@ -7,12 +7,19 @@ from contextlib import redirect_stdout
 from svmqp.arrays import as_positive
 from svmqp.backends.registry import available_backends, default_backend, find_method
 from svmqp.display.terminal import show
-from svmqp.errors import InputError, SvmqpError
+from svmqp.errors import (
+    InfeasibleError,
+    InputError,
+    NotConvexError,
+    SolverError,
+    SvmqpError,
+    UnboundedError,
+)
 from svmqp.process import reader_may_leave
 from svmqp.verify.advice import with_flags
 from svmqp.verify.arguments import PROBLEM_OPTIONS, READER_OPTIONS, parse, refuse_options
 from svmqp.verify.file_job import verify_file
-from svmqp.verify.outputs import check_outputs, requested, save_outputs
+from svmqp.verify.outputs import check_outputs, requested, save_outputs, save_without_optimum
 from svmqp.verify.refusal import refuse
 from svmqp.verify.status import FAILED, PASSED, interrupted, print_json
 from svmqp.verify.subject import Subject, read_subject
@@ -28,7 +35,7 @@ def main(argv: list[str]) -> int:
             verification = _verify(args, subject)
             saved = save_outputs(verification, args)
     except SvmqpError as error:
-        if not isinstance(error, InputError) and requested(args):
+        if isinstance(error, NotConvexError | SolverError) and requested(args):
             subject.notes.append("No file was written, because there is no solution to show.")
         return refuse(error, subject, as_json)
     except MemoryError:
@@ -52,7 +59,12 @@ def _verify(args: Namespace, subject: Subject) -> Verification:
 
         return verify_suite(args, backends or list(available_backends()))
     read_subject(args, subject)
-    return verify_file(subject, args, backends or ([] if args.solution else [default_backend()]))
+    backends = backends or ([] if args.solution else [default_backend()])
+    try:
+        return verify_file(subject, args, backends)
+    except (InfeasibleError, UnboundedError):
+        subject.notes += save_without_optimum(subject, args)
+        raise
 
 
 def _check_arguments(args: Namespace) -> None:

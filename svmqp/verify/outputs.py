@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from svmqp.errors import InputError
 from svmqp.files import atomic_path
+from svmqp.verify.subject import Subject
 from svmqp.verify.verification import Verification
 
 
@@ -21,6 +22,7 @@ class Output(NamedTuple):
 OUTPUTS = {
     "plot": Output("svmqp.verify.picture", (".png", ".pdf", ".svg")),
     "report": Output("svmqp.verify.page", (".html", ".htm", "")),
+    "worked": Output("svmqp.verify.worked", (".tex", ".md"), needs_an_answer=False),
 }
 
 
@@ -44,6 +46,21 @@ def check_outputs(args: Namespace) -> None:
                 f"End it in {' or '.join(filter(None, suffixes))}."
             )
         taken.append(path)
+
+
+def save_without_optimum(subject: Subject, args: Namespace) -> list[str]:
+    """Write the worked solution, which shows why there is no optimum. No other file can."""
+    if args.worked is None:
+        return ["No file was written, because there is no solution to show."] * bool(
+            requested(args)
+        )
+    alone = Namespace(**dict.fromkeys(OUTPUTS) | {"worked": args.worked})
+    nothing = Verification(passed=False, blocks=[], document={}, subject=subject, runs=[])
+    others = (name for option, name in requested(args).items() if option != "worked")
+    unwritten = (
+        f"{name} was not written, because there is no solution to show." for name in others
+    )
+    return [*save_outputs(nothing, alone), *unwritten]
 
 
 def save_outputs(verification: Verification, args: Namespace) -> list[str]:

@@ -12,7 +12,7 @@ from svmqp.worked.arithmetic import Arithmetic
 from svmqp.worked.instance import Instance, Row, at
 from svmqp.worked.notation import joined, math
 from svmqp.worked.optima import TIME_LIMIT
-from svmqp.worked.page import Display, Item, Line, say, say_all, show
+from svmqp.worked.page import Display, Item, named, say, say_all, show
 from svmqp.worked.symbolic import partial
 
 
@@ -31,7 +31,7 @@ def solving(instance: Instance, write: Arithmetic, z: np.ndarray) -> Iterator[It
         + (", and each active constraint gives one more." if active else "."),
         title="The linear system",
     )
-    yield Display([Line(write.equation(row), label) for label, row in labelled])
+    yield Display([named(label, write.equation(row)) for label, row in labelled])
 
     general, free = _general_solution(np.array([row for _, row in labelled]), kept)
     if free:
@@ -67,9 +67,8 @@ def _guess(
     else:
         yield say(text + "We take none to be active.", title="The active set")
     if idle:
-        yield say(
-            f"By complementary slackness, {'the others' if tight else 'all'} have the multiplier 0:"
-        )
+        other = "other " * bool(tight)
+        yield say(f"By complementary slackness, every {other}inequality has the multiplier 0:")
         yield show(joined(" = ", [*(write.names[row.multiplier] for row in idle), math("0")]))
 
 
@@ -101,7 +100,7 @@ def _choice(
     signed = (row.multiplier for row in active if row.sign != "=")
     conditions += [(math("{} ≥ 0", names[j]), general[j]) for j in signed]
     lines = [
-        Line(write.equation(row / abs(next(filter(None, row))), "≥"), label)
+        named(label, write.equation(row / abs(next(filter(None, row))), "≥"))
         for label, row in conditions
         if row[:-1].any()
     ]

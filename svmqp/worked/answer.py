@@ -52,12 +52,14 @@ def meaning(instance: Instance, write: Arithmetic, z: np.ndarray) -> Iterator[It
     problem = instance.subject.problem
     values = values_of(problem, instance.values(z), exact=True)
     lines = [_result(write, name, values[name]) for name in problem.results]
-    lines += filter(None, [_function(instance, write, values)])
-    text = "From the solution we read off" if lines else ""
+    if function := _function(instance, write, values):
+        lines.append(function)
+    text = "With $z$ for a new point, the solution gives" if function else "The solution gives"
+    text *= bool(lines)
     if len(support := values.get("support", ())):
         points = listing("point", [i + instance.first_index for i in support], len(support))
         assert problem.weights is not None
-        start = f"The support vectors are the points with a share in {{}}: here, {points}. "
+        start = f"The support vectors are the points with a share in {{}}: {points}. "
         yield say((start + text).strip(), letter(problem.weights.symbol), title="The answer")
     elif lines:
         yield say(text, title="The answer")

@@ -14,12 +14,11 @@ from svmqp.worked.instance import Row
 from svmqp.worked.notation import Math, atom, joined, math, numeral, signed_sum
 from svmqp.worked.page import NOTHING
 
-LONGEST = 10**10  # a numerator or denominator from here up makes a page unreadable
+LONGEST = 10**12  # a numerator or denominator from here up makes a page unreadable
 
 
-def is_short(values: Iterable[Any]) -> bool:
-    """Whether all of these fractions can be read."""
-    return all(max(abs(value.numerator), value.denominator) < LONGEST for value in values)
+class TooLong(Exception):
+    """A fraction has too many digits for a page."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,12 @@ class Arithmetic:
 
     def number(self, value: Any) -> Math:
         """One number."""
+        if (
+            self.exact
+            and abs(value) != np.inf
+            and max(map(abs, Fraction(value).as_integer_ratio())) >= LONGEST
+        ):
+            raise TooLong
         return numeral(value, self.exact)
 
     def vector(self, values: Iterable[Any]) -> Math:
@@ -65,7 +70,9 @@ class Arithmetic:
             if c and value is None:
                 terms.append((c < 0, self.number(abs(c))))
             elif c and value:
-                factor = math("({})" if value < 0 else "{}", self.number(value))
+                factor = math(
+                    "({})" if value < 0 and (terms or c != 1) else "{}", self.number(value)
+                )
                 terms.append((c < 0, factor if abs(c) == 1 else self._by(abs(c), factor)))
         return signed_sum(terms)
 

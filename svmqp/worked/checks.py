@@ -13,7 +13,7 @@ from svmqp.worked.arithmetic import Arithmetic
 from svmqp.worked.formulas import summed
 from svmqp.worked.instance import Instance, at, letters
 from svmqp.worked.notation import Math, joined, math, signed_sum, words
-from svmqp.worked.page import Display, Grid, Item, Line, say, show
+from svmqp.worked.page import Display, Grid, Item, named, say, show
 from svmqp.worked.symbolic import dual_function, partial
 
 MOST_DUAL_VARIABLES = 8  # a larger dual is not multiplied out
@@ -28,7 +28,7 @@ def kkt_conditions(instance: Instance, write: Arithmetic, z: np.ndarray) -> Iter
     )
     yield Display(
         [
-            Line(_chain(write.filled_in(row, z), write.number(at(row, z))), partial(name))
+            named(partial(name), math("{} = 0", write.filled_in(row, z)))
             for name, row in zip(write.names, instance.gradient, strict=False)
         ]
     )
@@ -62,13 +62,13 @@ def objectives(instance: Instance, write: Arithmetic, z: np.ndarray) -> Iterator
     subject, values = instance.subject, instance.values(z)
     formula = summed(subject.writer.objective(subject.primal.objective))
     primal = _parts(instance.objective, values)
-    lines = [Line(_evaluated(write, formula, primal), words("primal"))]
+    lines = [named(words("primal"), _evaluated(write, formula, primal))]
     if not subject.has_dual:
         yield say("The least value of the objective is", title="The objective")
         yield show(lines[0].formula)
         return
-    dual = subject.derivation.dual
-    parts = [-part for part in _parts(dual.objective, values | _kept(instance, values))]
+    dual, kept = subject.derivation.dual, _kept(instance, values)
+    parts = [-part for part in _parts(dual.objective, values | kept)]
     if sum(parts) != sum(primal):
         raise SolverError("The worked solution failed its own check of the gap. Use certify.")
     title, names = "Both objectives", letters(dual.variables, instance.first_index)
@@ -77,10 +77,11 @@ def objectives(instance: Instance, write: Arithmetic, z: np.ndarray) -> Iterator
         g = Arithmetic(write.exact, names).polynomial(dual.objective, dual.variables, -1)
         yield show(math("g = {}", g))
         title = ""
-    yield say("At the solution, the two objectives are", title=title)
+    where = ", where the dual's new letter is the primal's unknown again" * bool(kept)
+    yield say(f"At the solution{where}, the two objectives are", title=title)
     parts.sort(key=lambda part: part < 0)
     g = dual_function(subject, subject.writer, expand=False)
-    yield Display([*lines, Line(_evaluated(write, g, parts), words("dual"))])
+    yield Display([*lines, named(words("dual"), _evaluated(write, g, parts))])
     yield say("They are equal, so the duality gap is 0: no feasible point can do better.")
 
 

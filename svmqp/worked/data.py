@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from svmqp.arrays import as_fractions
 from svmqp.kernels import Precomputed
 from svmqp.qp.symbols import Symbol
 from svmqp.worked.arithmetic import Arithmetic
-from svmqp.worked.instance import Instance
-from svmqp.worked.notation import Math, atom, joined, letter, math, words
-from svmqp.worked.page import Display, Grid, Item, Line, say, show
-from svmqp.worked.symbolic import program
+from svmqp.worked.formulas import WHOLE
+from svmqp.worked.instance import Instance, letters
+from svmqp.worked.notation import Math, joined, letter, math, words
+from svmqp.worked.page import Display, Grid, Item, named, say, show
 
 MOST_COORDINATES = 30
 
@@ -41,27 +43,35 @@ def the_data(instance: Instance, write: Arithmetic) -> Iterator[Item]:
 def written_out(instance: Instance, write: Arithmetic) -> Iterator[Item]:
     """The objective, and each constraint beside its multiplier."""
     subject, title = instance.subject, "The problem written out"
-    text = "With these numbers the problem reads as follows."
-    if subject.qp is not None:
-        text = "Multiplied out, the problem reads as follows."
-    text += " Each constraint has its multiplier beside it." * bool(instance.rows)
-    if w := subject.eliminated:
-        solution = subject.writer.expression(subject.derivation.recovery[w.name], "")
-        start = "We have no coordinates for {}, so we put {} in its place. "
-        yield say(start + text, letter(w.symbol), solution, title=title)
-    else:
-        yield say(text, title=title)
-    lines = [
-        Line(write.constraint(r), note=_beside(write.names[r.multiplier])) for r in instance.rows
-    ]
-    yield program("minimise", write.polynomial(instance.objective, instance.blocks), lines)
+    variables = instance.names[: len(instance.gradient)]
     if instance.aliases:
-        yield say("The letters stand for these variables:")
-        yield Display([Line(name, label=alias) for alias, name in instance.aliases])
-
-
-def _beside(multiplier: Math) -> Math:
-    return atom(f"[{multiplier.text}]", f"[{multiplier.latex}]", multiplier.width + 0.6)
+        yield say("We write a letter for each variable.", title=title)
+        yield Display([named(short, name) for short, name in instance.aliases])
+        yield say("Multiplied out, we minimise")
+    elif subject.qp is not None and variables != letters(instance.blocks[:1], instance.first_index):
+        yield say("With the entries of $x$ called", title=title)
+        yield show(joined(", ", variables))
+        yield say("we minimise")
+    elif w := subject.eliminated:
+        yield say(
+            "We have no coordinates for {}, so we put {} in its place. We then minimise",
+            letter(w.symbol),
+            subject.writer.expression(subject.derivation.recovery[w.name], WHOLE),
+            title=title,
+        )
+    else:
+        yield say("With these data, we minimise", title=title)
+    yield show(write.polynomial(instance.objective, instance.blocks))
+    if instance.rows:
+        yield say("subject to these constraints, each with its multiplier in brackets:")
+        yield Display(
+            [
+                named(row.name, write.constraint(row), math("[{}]", write.names[row.multiplier]))
+                for row in instance.rows
+            ]
+        )
+    if subject.qp is not None and np.isinf(subject.qp.h).any():
+        yield say("A row with an infinite bound always holds, so it is written as $0 ≤ 1$.")
 
 
 def _value(write: Arithmetic, symbol: Symbol) -> Math:
@@ -74,7 +84,7 @@ def _table(instance: Instance, write: Arithmetic, columns: Sequence[Symbol]) -> 
     assert points is not None
     table = [[letter("i"), *_numbers(instance, len(points))]]
     if not isinstance(points.kernel, Precomputed) and points.X.shape[1] <= MOST_COORDINATES:
-        X = points.gram.inputs[0].fractions if points.gram.inputs else as_fractions(points.X)
+        X = as_fractions(points.gram.inputs[0].given if instance.subject.is_rational else points.X)
         for k, column in enumerate(X.T, instance.first_index):
             name = letter("x", "i" if X.shape[1] == 1 else f"i{k}")
             table.append([name, *map(write.number, column)])

@@ -14,6 +14,8 @@ from svmqp.worked.page import Display, Grid, Heading, Item, Paragraph
 PAGE_WIDTH = 32.0
 MOST_ROWS = 20  # of one table, which cannot break across pages
 
+_KEPT_TOGETHER = 5  # lines of a display that no page break parts
+
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}
@@ -54,7 +56,7 @@ def as_text(items: Sequence[Item], columns: int) -> str:
             text = for_console(_step(item, steps, "{} ") + "".join(parts))
             found.append(textwrap.fill(text, columns, break_on_hyphens=False).replace("\0", " "))
         elif isinstance(item, Display):
-            rows = item.rows(columns - 10, measure)
+            rows = item.rows(columns - 4, measure, 3)
             found.append(aligned([(r.label, r.formula, r.note) for r in rows], str.ljust))
         else:
             found += [
@@ -77,7 +79,7 @@ def as_markdown(items: Sequence[Item]) -> str:
         elif isinstance(item, Paragraph):
             found.append(_step(item, steps, "**{}** ") + _sentences(item, escaped))
         elif isinstance(item, Display):
-            found.append(f"$$\n{_aligned(item, 'alignedat')}\n$$")
+            found.append("$$\n" + _aligned(item, "alignedat", r"\\") + "\n$$")
         else:
             found += [f"$$\n{array}\n$$" for array in _arrays(item)]
     return "\n\n".join(found) + "\n"
@@ -87,7 +89,9 @@ def as_latex(items: Sequence[Item], standalone: bool) -> str:
     """A part of a document that loads amsmath, or a whole document."""
 
     def escaped(text: str) -> str:
-        return re.sub(r"[#$%&_{}\\^~<>|α-ω]", lambda m: f"${latex_text(m[0])}$", printable(text))
+        return re.sub(
+            r"[#$%&_{}\\^~<>|−≤≥αβδελμνξρ]", lambda m: f"${latex_text(m[0])}$", printable(text)
+        )
 
     body, steps = "", count(1)
     for item in items:
@@ -97,9 +101,12 @@ def as_latex(items: Sequence[Item], standalone: bool) -> str:
             step = _step(item, steps, "\n\\medskip\\noindent\\textbf{{{}}}\n")
             body += f"{step}{_sentences(item, escaped)}\n"
         elif isinstance(item, Display):
-            body += _aligned(item, "alignat*") + "\n"
+            row_end = r"\\*" if len(item.lines) <= _KEPT_TOGETHER else r"\\"
+            body += _aligned(item, "alignat*", row_end) + "\n"
         else:
-            body += "".join(f"\\[\n{array}\n\\]\n" for array in _arrays(item))
+            body += "".join(
+                f"\\begin{{center}}\n${array}$\n\\end{{center}}\n" for array in _arrays(item)
+            )
     body = (
         f"\\begingroup\\allowdisplaybreaks\\sloppy\n{_UNSET.sub(_settable, body)}\\par\\endgroup\n"
     )
@@ -111,23 +118,26 @@ def _step(paragraph: Paragraph, steps: Iterator[int], style: str) -> str:
 
 
 def _sentences(paragraph: Paragraph, escaped: Callable[[str], str]) -> str:
-    return "".join(escaped(p) if isinstance(p, str) else f"${p.latex}$" for p in paragraph.parts)
+    return "".join(
+        escaped(p) if isinstance(p, str) else f"${p.latex.strip()}$" for p in paragraph.parts
+    )
 
 
-def _aligned(display: Display, environment: str) -> str:
+def _aligned(display: Display, environment: str, row_end: str) -> str:
     rows = [
         "&" + (label.latex and label.latex + r"\quad") + f" &&{formula.latex}"
-        + (note.latex and rf" &&\quad {note.latex}")
-        for formula, label, note in display.rows(PAGE_WIDTH - 2, _width)
+        + (note.latex and rf" &&\qquad {note.latex}")
+        for formula, label, note in display.rows(PAGE_WIDTH, _width, 1.5)
     ]  # fmt: skip
-    return f"\\begin{{{environment}}}{{3}}\n" + " \\\\\n".join(rows) + f"\n\\end{{{environment}}}"
+    body = f" {row_end}\n".join(rows)
+    return f"\\begin{{{environment}}}{{3}}\n{body}\n\\end{{{environment}}}"
 
 
 def _arrays(grid: Grid) -> Iterator[str]:
     for part in grid.parts(PAGE_WIDTH, _width, 1.0):
         head, *rows = (" & ".join(cell.latex for cell in row) for row in part.cells)
         for start in range(0, len(rows), MOST_ROWS):
-            body = " \\\\[2pt]\n".join(rows[start : start + MOST_ROWS])
+            body = " \\\\[4pt]\n".join(rows[start : start + MOST_ROWS])
             yield (
                 f"\\begin{{array}}{{l|{'r' * (len(part.cells[0]) - 1)}}}\n"
                 f"{head} \\\\[2pt] \\hline\n\\vphantom{{\\Big|}}{body}\n\\end{{array}}"
@@ -139,8 +149,13 @@ def _width(formula: Math) -> float:
 
 
 def _settable(match: re.Match[str]) -> str:
-    """A letter of a user's label, or its code if pdfLaTeX would stop at it."""
+    """A letter of a user's label, or where pdfLaTeX has none, its code in two rows."""
     character = match[0]
     if _LATIN.fullmatch(unicodedata.normalize("NFD", character)):
         return character
-    return f"[U+{ord(character):04X}]"
+    if character in "γζηθικπστυχψωΓΔΘΞΠΨΩ":
+        name = unicodedata.name(character).split()[-1]
+        return rf"\ensuremath{{\{name.title() if character.isupper() else name.lower()}}}"
+    code = f"{ord(character):04X}"
+    top, bottom = (rf"\scriptscriptstyle\mathrm{{{half}}}" for half in (code[:-2], code[-2:]))
+    return rf"\ensuremath{{\substack{{{top}\\{bottom}}}}}"

@@ -13,7 +13,7 @@ from svmqp.problems.points import Points
 from svmqp.qp.blocks import Block
 from svmqp.qp.expressions import Expression, Objective, Relation, Square, Term
 from svmqp.qp.symbols import Coefficient, Factor, ones
-from svmqp.worked.notation import Math, atom, fraction, joined, letter, math, signed_sum
+from svmqp.worked.notation import Math, atom, fenced, fraction, joined, letter, math, signed_sum
 
 WHOLE = ""  # the index of a scalar, and of a vector that is written as one letter
 FLIPPED = {"≤": "≥", "≥": "≤", "=": "="}
@@ -67,16 +67,18 @@ def summed(products: Sequence[Product]) -> Math:
 
 
 def bracketed(products: Sequence[Product]) -> Product:
-    """The sum as one factor. A number that all of its terms share goes in front."""
+    """The sum as one factor. Its first sign goes in front, with a number that all terms share."""
     if len(products) == 1:
         return products[0]
     numbers = [product.number for product in products] or [Fraction(1)]
-    shared = abs(numbers[0]) if len({*map(abs, numbers)}) == 1 else Fraction(1)
-    shared *= -1 if max(numbers) < 0 else 1
+    shared = numbers[0] if len({*map(abs, numbers)}) == 1 else numbers[0] / abs(numbers[0])
     inside = [product._replace(number=product.number / shared) for product in products]
-    if len(inside) > 1 and inside[0].number < 0:
-        inside.insert(0, inside.pop(next(n for n, p in enumerate(inside) if p.number > 0)))
-    return Product(shared, body=(math("({})", summed(inside)),))
+    return Product(shared, body=(fenced("(", summed(inside), ")"),))
+
+
+def plus_first(products: Sequence[Product]) -> list[Product]:
+    """The terms that are added, and then those that are subtracted."""
+    return sorted(products, key=lambda product: product.number < 0)
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,9 @@ class Writer:
         left, right, sign = relation.left, relation.right, sign or relation.sign
         if not any(term.variable for term in left.terms):
             left, right, sign = right, left, {**FLIPPED, "<": ">", ">": "<"}[sign]
+        if relation.sign != "=" and not right.terms:  # Σν ≥ −1, and not 1 + Σν ≥ 0
+            right = -replace(left, terms=tuple(term for term in left.terms if not term.variable))
+            left = replace(left, terms=tuple(term for term in left.terms if term.variable))
         return joined(f" {sign} ", (self.expression(side, index) for side in (left, right)))
 
     def objective(self, objective: Objective, expand: bool = False) -> list[Product]:
@@ -121,13 +126,13 @@ class Writer:
     def inner(self, block: Block, expression: Expression) -> Product:
         """The inner product of a block with an expression of the same size."""
         index, name = self.index(block), self.unknown(block)
-        other = bracketed(self.products(expression.terms, index))
+        terms = self.products(expression.terms, index)
+        other = bracketed(plus_first(terms) if terms and terms[0].number < 0 else terms)
+        if other.sums:  # the block stays in front of that sum
+            inside = Product(sums=other.sums, body=other.body).size()
+            other = other._replace(sums="", body=(inside,))
         if index or block.items is None:
             return Product(sums=index, body=(name,)).times(other)
-        if other.sums:
-            other = other._replace(
-                sums="", body=(Product(sums=other.sums, body=other.body).size(),)
-            )
         return of(name + math("·" if self.points else "ᵀ")).times(other)
 
     def products(self, terms: Sequence[Term], index: str, used: str = "") -> list[Product]:
@@ -222,9 +227,13 @@ class Writer:
                 squared = (Product(below=weight) if factor.inverted else of(*weight)).times(squared)
             return half.times(_sum_over(index, squared))
         products = self.products(terms, WHOLE)
+        if len(products) == 1:  # a number in front leaves the square
+            half = half.times(Product(products[0].number ** 2))
+            products = [products[0]._replace(number=Fraction(1))]
         if not W.factors:
-            return half.times(of(math("‖{}‖²" if inside.size else "({})²", summed(products))))
-        is_alone = len(terms) == 1 and terms[0].coefficient == Coefficient()
+            opening, closing = "‖‖" if inside.size else "()"
+            return half.times(of(fenced(opening, summed(products), closing) + math("²")))
+        is_alone = len(terms) == 1 and not any(terms[0].coefficient.symbols())
         e = summed(products) if is_alone else math("({})", summed(products))
         return half.times(of(e + math("ᵀ"), *map(_matrix, W.factors), e))
 

@@ -11,7 +11,7 @@ from svmqp.qp.formulation import Formulation
 from svmqp.worked.arithmetic import Arithmetic
 from svmqp.worked.instance import Instance, at
 from svmqp.worked.notation import Math, joined, letter, math, words
-from svmqp.worked.page import NOTHING, Display, Item, Line, say, show
+from svmqp.worked.page import NOTHING, Display, Item, named, say, show
 
 
 def infeasible(instance: Instance, write: Arithmetic, weights: np.ndarray) -> Iterator[Item]:
@@ -23,16 +23,16 @@ def infeasible(instance: Instance, write: Arithmetic, weights: np.ndarray) -> It
     if total[:-1].any() or total[-1] >= 0 or any(w < 0 and r.sign != "=" for w, r in used):
         raise SolverError("The worked solution failed its own check of infeasibility.")
     yield say(
-        "No point meets all of the constraints. To see why, write these ones with the unknowns on "
-        "the left, and multiply each by the weight beside it. No inequality has a negative weight, "
-        "so none turns round.",
+        "No point meets all of the constraints. To see why, write the following with the unknowns "
+        "on the left, and multiply each by the weight beside it. No inequality has a negative "
+        "weight, so none turns round.",
         title="There is no solution",
     )
     lines = []
     for weight, row in used:
         left, right = write.side(np.append(-row.slack[:-1], 0)), write.number(row.slack[-1])
         formula = joined(" = " if row.sign == "=" else " ≤ ", [left, right])
-        lines.append(Line(formula, row.name, words("times ") + write.number(weight)))
+        lines.append(named(row.name, formula, words("times ") + write.number(weight)))
     yield Display(lines)
     yield say("Add them up. Every unknown cancels, and what remains is false:")
     yield show(math("0 ≤ {}", write.number(total[-1])))
@@ -64,7 +64,7 @@ def unbounded(instance: Instance, write: Arithmetic, ray: Ray) -> Iterator[Item]
         yield say("Each constraint holds all along it:")
         yield Display(
             [
-                Line(joined(f" {row.sign} ", map(on_ray, (row.left, row.right))), row.name)
+                named(row.name, joined(f" {row.sign} ", map(on_ray, (row.left, row.right))))
                 for row in instance.rows
             ]
         )
@@ -72,9 +72,7 @@ def unbounded(instance: Instance, write: Arithmetic, ray: Ray) -> Iterator[Item]
     slope = (arrays["P"] @ start + arrays["c"]) @ direction
     height = instance.objective.value(instance.values(start), True)
     yield say("The objective has no curvature in this direction, and falls for ever:")
-    yield Display(
-        [Line(along.combination([(height, NOTHING), (slope, letter(t))]), words("objective"))]
-    )
+    yield show(along.combination([(height, NOTHING), (slope, letter(t))]))
     yield say("So the problem is unbounded.")
 
 

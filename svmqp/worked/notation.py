@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from svmqp.display.text import latex_text, printable
 
 DIGITS = 6
-WIDEST_LABEL = 12.0  # in em, as every width is
+WIDEST_LABEL = 15.0  # in em, as every width is
 
 _OPERATORS = {
     **{" + ": " + ", " − ": " - ", " = ": " = ", " < ": " < ", " > ": " > "},
@@ -18,12 +18,13 @@ _OPERATORS = {
     **{", ": r",\ ", ",  ": r",\quad "},
 }
 _SIGNS = {
-    **{"−": "-", "·": r" \cdot ", "‖": r"\Vert ", "²": "^2", "ᵀ": r"^\top ", "⁻¹": "^{-1}"},
+    **{"−": "{-}", "·": r" \cdot ", "‖": r"\Vert ", "²": "^2", "ᵀ": r"^\top ", "⁻¹": "^{-1}"},
     **{"∂": r"\partial ", "∇": r"\nabla ", "∞": r"\infty ", " ": r"\,", "ᵢ": "_i", "ⱼ": "_j"},
 }
 _TOKEN = re.compile("|".join(map(re.escape, ["{}", *sorted(_OPERATORS)[::-1], "⁻¹"])) + "|.")
 _LETTER = r"([A-Za-zαβδελμνξρ])([*⁺⁻]?)"
 _MARKS = {"": "", "*": "^*", "⁺": "^+", "⁻": "^-"}
+_OURS = "αβδελμνξρφ−≤≥‖⁺⁻ᵀᵢⱼ∂"
 _SUBSCRIPTS = str.maketrans("ijkl", "ᵢⱼₖₗ")
 
 
@@ -41,7 +42,7 @@ class Math:
 
     >>> half = math("{} ≤ {}", letter("α", "i"), fraction(math("1"), math("2")))
     >>> half.text, half.latex
-    ('αᵢ ≤ 1/2', '\\\\alpha_{i} \\\\le \\\\tfrac{1}{2}')
+    ('αᵢ ≤ 1/2', '\\\\alpha _{i} \\\\le \\\\tfrac{1}{2}')
     """
 
     atoms: tuple[Atom, ...] = ()
@@ -60,7 +61,7 @@ class Math:
     @property
     def latex(self) -> str:
         """For LaTeX with amsmath, and for MathJax."""
-        return "".join(atom.latex for atom in self.atoms).strip()
+        return "".join(atom.latex for atom in self.atoms)
 
     @property
     def width(self) -> float:
@@ -118,7 +119,7 @@ def as_letter(name: str) -> Math | None:
 
 def words(text: str) -> Math:
     """Text that stays text, such as a user's label. A very long one loses its middle."""
-    shown, keep = printable(text), 16
+    shown, keep = printable(text), 20
     while _width(shown) > WIDEST_LABEL:
         shown, keep = f"{printable(text[:keep])}...{printable(text[-keep:])}", keep - 1
     # The braces keep a last \$ apart from the $ that ends a formula in Markdown.
@@ -137,6 +138,17 @@ def fraction(top: Math, bottom: Math) -> Math:
     small = (top.text + bottom.text).isdigit()
     latex = rf"\{'t' * small}frac{{{top.latex}}}{{{bottom.latex}}}"
     return atom(text, latex, 0.3 + max(top.width, bottom.width) * (0.8 if small else 1))
+
+
+def fenced(opening: str, inside: Math, closing: str) -> Math:
+    """The formula in brackets or norm bars, which are tall if it has a Σ."""
+    left, right = math(opening), math(closing)
+    if r"\sum" in inside.latex:
+        left, right = (
+            atom(fence.text, size + fence.latex, fence.width + 0.25)
+            for fence, size in ((left, r"\Bigl"), (right, r"\Bigr"))
+        )
+    return left + inside + right
 
 
 def numeral(value: Any, exact: bool = True) -> Math:
@@ -174,9 +186,7 @@ def signed_sum(terms: Iterable[tuple[bool, Math]]) -> Math:
 
 def _width(text: str) -> float:
     def one(character: str) -> float:
-        if ord(character) > 0x3FF and character.isalpha() and character not in "ᵀᵢⱼ":
-            return 3.6  # pdfLaTeX gets its code in the place of such a letter
-        if character in "MWmw%@&#":
+        if character in "MWmw%@&#" or (character > "ſ" and character not in _OURS):
             return 1.0
         if character in " (),.:;iljtfrᵢⱼ":
             return 0.38

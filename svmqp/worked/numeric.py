@@ -1,23 +1,23 @@
 """A small problem solved in numbers, or the reason why that cannot be shown."""
 
-from collections.abc import Generator, Iterator
-from typing import Any
+from collections.abc import Iterator
+from contextlib import suppress
 
-import numpy as np
-
-from svmqp.errors import InputError, NotConvexError, UnboundedError
-from svmqp.svm.points import is_rational
+from svmqp.errors import InputError, NotConvexError
+from svmqp.qp.certificates import Ray
 from svmqp.worked.active import solving
 from svmqp.worked.answer import meaning, uniqueness
-from svmqp.worked.arithmetic import Arithmetic, is_short
+from svmqp.worked.arithmetic import Arithmetic, TooLong
 from svmqp.worked.checks import kkt_conditions, objectives
 from svmqp.worked.data import the_data, written_out
 from svmqp.worked.instance import Instance, instance_of
 from svmqp.worked.no_optimum import infeasible, unbounded
-from svmqp.worked.notation import DIGITS
-from svmqp.worked.optima import Contradiction, optima_of
+from svmqp.worked.notation import DIGITS, numeral
+from svmqp.worked.optima import Contradiction, Optima, Outcome, outcome_of
 from svmqp.worked.page import Item, say
-from svmqp.worked.subject import Subject
+from svmqp.worked.subject import NUDGE, Subject, nudged
+
+_LARGEST_WITH_ROUNDED_K = 10**5
 
 
 def in_numbers(subject: Subject, first_index: int) -> Iterator[Item]:
@@ -29,42 +29,57 @@ def in_numbers(subject: Subject, first_index: int) -> Iterator[Item]:
             excess,
         )
         return
-    instance = instance_of(subject, first_index)
     try:
-        optima = optima_of(instance)
-    except Contradiction as contradiction:
-        write = yield from _opening(instance, contradiction.weights)
-        yield from infeasible(instance, write, contradiction.weights)
-    except UnboundedError as error:
-        ray = error.certificate
-        write = yield from _opening(instance, [*ray.point, *ray.direction])
-        yield from unbounded(instance, write, ray)
+        instance, outcome = _solved(subject, first_index)
     except (InputError, NotConvexError) as error:
         yield say("This problem cannot be worked in numbers. {}", str(error))
-    else:
-        z = optima.chosen
-        write = yield from _opening(instance, [*z, optima.solution.objective])
-        yield from solving(instance, write, z)
-        yield from kkt_conditions(instance, write, z)
-        yield from objectives(instance, write, z)
-        yield from uniqueness(optima, write)
-        yield from meaning(instance, write, z)
-
-
-def _opening(instance: Instance, results: Any) -> Generator[Item, None, Arithmetic]:
-    """The data and the problem. It returns the way of writing numbers that suits the results."""
-    points, reason = instance.subject.problem.points, ""
-    sides = [*instance.gradient, *(side for row in instance.rows for side in (row.left, row.right))]
-    if points is not None and not is_rational(points.kernel):
-        reason = "The values of this kernel are not fractions"
-    elif not (is_short(results) and is_short(np.ravel(sides))):
+        return
+    reason = "The values of this kernel are not fractions"
+    if subject.is_rational:
+        with suppress(TooLong):
+            yield from [*_steps(instance, outcome, Arithmetic(True, instance.names))]
+            return
         reason = "The fractions of this problem are too long to read"
-    if reason:
+    yield say(
+        f"{reason}, so the numbers below are decimals, rounded to {DIGITS} significant digits. "
+        "The equations hold up to that rounding."
+    )
+    if instance.subject is not subject:
         yield say(
-            f"{reason}, so the numbers below are decimals, rounded to {DIGITS} significant digits. "
-            "The equations hold up to that rounding."
+            "Rounding has left $K$ with a negative eigenvalue, so its diagonal was raised by {}. "
+            "That is below the digits shown.",
+            numeral(NUDGE, exact=False),
         )
-    write = Arithmetic(not reason, instance.names)
+    yield from _steps(instance, outcome, Arithmetic(False, instance.names))
+
+
+def _solved(subject: Subject, first_index: int) -> tuple[Instance, Outcome]:
+    instance = instance_of(subject, first_index)
+    if subject.is_rational:
+        return instance, outcome_of(instance)
+    try:
+        outcome = outcome_of(instance)
+    except NotConvexError:
+        instance = instance_of(nudged(subject), first_index)
+        outcome = outcome_of(instance)
+    if isinstance(outcome, Optima) and abs(outcome.chosen).max() > _LARGEST_WITH_ROUNDED_K:
+        raise InputError(
+            "Its multipliers are so large that the answer rests on digits of K that are not "
+            "shown. Choose a smaller C or a narrower kernel, or use svmqp.certify."
+        )
+    return instance, outcome
+
+
+def _steps(instance: Instance, outcome: Outcome, write: Arithmetic) -> Iterator[Item]:
     yield from the_data(instance, write)
     yield from written_out(instance, write)
-    return write
+    if isinstance(outcome, Contradiction):
+        yield from infeasible(instance, write, outcome.weights)
+    elif isinstance(outcome, Ray):
+        yield from unbounded(instance, write, outcome)
+    else:
+        yield from solving(instance, write, outcome.chosen)
+        yield from kkt_conditions(instance, write, outcome.chosen)
+        yield from objectives(instance, write, outcome.chosen)
+        yield from uniqueness(outcome, write)
+        yield from meaning(instance, write, outcome.chosen)

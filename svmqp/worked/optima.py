@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.exact import ExactQPSolution, solve_qp
 from svmqp.qp.blocks import spans
+from svmqp.qp.certificates import Ray
 from svmqp.qp.problem import qp_of
 from svmqp.worked.instance import Instance
 
@@ -16,11 +17,10 @@ _PARTS = ("x", "lam", "nu")
 TIME_LIMIT = 20.0  # seconds
 
 
-class Contradiction(Exception):
-    """The constraints have these `weights`, one each, under which they contradict each other."""
+class Contradiction(NamedTuple):
+    """A weight for each constraint, under which they add up to something false."""
 
-    def __init__(self, weights: np.ndarray) -> None:
-        self.weights = weights
+    weights: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,15 +85,20 @@ class Optima:
         return self.instance.vector(subject.derivation.recover(z, subject.eliminated))
 
 
-def optima_of(instance: Instance) -> Optima:
-    """Solve it. The primal's UnboundedError passes, and an infeasible one raises Contradiction."""
+Outcome = Optima | Contradiction | Ray
+
+
+def outcome_of(instance: Instance) -> Outcome:
+    """The optima, or else the proof that it is infeasible or unbounded."""
     subject = instance.subject
     if not subject.eliminated:
         try:
             qp = subject.qp or subject.problem.primal()
             return Optima(instance, solve_qp(qp, time_limit=TIME_LIMIT))
         except InfeasibleError as error:
-            raise Contradiction(np.append(error.certificate.lam, error.certificate.nu)) from None
+            return Contradiction(np.array([*error.certificate.lam, *error.certificate.nu]))
+        except UnboundedError as error:
+            return error.certificate
     dual = subject.derivation.dual
     try:
         return Optima(instance, solve_qp(qp_of(dual), time_limit=TIME_LIMIT))
@@ -109,4 +114,4 @@ def optima_of(instance: Instance) -> Optima:
             instance.vector(subject.derivation.recover(z, subject.eliminated))
             for z in (ray, 0 * ray)
         )
-        raise Contradiction((far - near)[len(instance.gradient) :]) from None
+        return Contradiction((far - near)[len(instance.gradient) :])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from svmqp.worked.notation import Math, atom, math
 
 NOTHING = Math()
+COLON = atom(":", r"\text{:}", 0.3)
 INDENT = atom("   ", r"\quad {}", 1.0)
 
 
@@ -37,10 +38,10 @@ class Display(NamedTuple):
 
     lines: Sequence[Line]
 
-    def rows(self, room: float, measure: Callable[[Math], float]) -> Iterator[Line]:
+    def rows(self, room: float, measure: Callable[[Math], float], gap: float) -> Iterator[Line]:
         """The lines, with each formula broken to fit beside the labels and the notes."""
-        room -= max(measure(line.label) for line in self.lines)
-        room -= max(measure(line.note) for line in self.lines)
+        _, labels, notes = zip(*self.lines, strict=True)
+        room -= sum(gap + max(map(measure, side)) for side in (labels, notes) if any(side))
         for formula, label, note in self.lines:
             first, *rest = broken(formula, room, measure)
             yield Line(first, label, note)
@@ -77,6 +78,11 @@ def say_all(template: str, names: Sequence[Math], title: str = "") -> Paragraph:
     """A paragraph with "a, b and c" in the place of its one {}."""
     places = ", ".join(["{}"] * (len(names) - 1)) + " and " * (len(names) > 1) + "{}"
     return say(template.replace("{}", places), *names, title=title)
+
+
+def named(name: Math, formula: Math, note: Math = NOTHING) -> Line:
+    """A formula after its name, unless the name is that very formula."""
+    return Line(formula, NOTHING if name.text == formula.text else name + COLON, note)
 
 
 def show(*formulas: Math) -> Display:

@@ -8,7 +8,7 @@ from svmqp.qp.blocks import Block
 from svmqp.qp.duality import Rule, Step
 from svmqp.qp.expressions import ONE, Expression, Relation
 from svmqp.qp.formulation import Constraint
-from svmqp.worked.formulas import FLIPPED, Writer, bracketed, of, summed
+from svmqp.worked.formulas import FLIPPED, WHOLE, Writer, bracketed, of, summed
 from svmqp.worked.notation import Math, letter, math
 from svmqp.worked.page import Display, Item, Line, say, show
 from svmqp.worked.subject import Subject
@@ -98,10 +98,12 @@ def _two_cases(writer: Writer, block: Block, relation: Relation) -> Display:
 
 
 def _product(writer: Writer, constraint: Constraint) -> Math:
-    block, slack = constraint.multiplier.block, -constraint.relation.excess
-    entry = bracketed(writer.products(slack.terms, _index(writer, block)))
+    block, (left, sign, right) = constraint.multiplier.block, constraint.relation
+    slack = left - right if sign == "≥" else right - left
     if _needs_brackets(writer, block, slack):
-        entry = of(_picked(writer.expression(slack, "")))
+        entry = of(_picked(writer.expression(slack, WHOLE)))
+    else:
+        entry = bracketed(writer.products(slack.terms, _index(writer, block)))
     return math("{} = 0", summed([of(_entry(writer, block)).times(entry)]))
 
 
@@ -110,7 +112,7 @@ def _row(writer: Writer, block: Block, relation: Relation, sign: str) -> Math:
     if writer.points is not None or block.items is None:
         return writer.relation(relation, writer.index(block), sign)
     left, right = (
-        _picked(writer.expression(side, ""))
+        _picked(writer.expression(side, WHOLE))
         if _needs_brackets(writer, block, side)
         else writer.expression(side, "i")
         for side in (relation.left, relation.right)
@@ -129,7 +131,7 @@ def _picked(vector: Math) -> Math:
 
 
 def _index(writer: Writer, block: Block) -> str:
-    return "" if block.items is None else writer.index(block) or "i"
+    return WHOLE if block.items is None else writer.index(block) or "i"
 
 
 def _entry(writer: Writer, block: Block) -> Math:

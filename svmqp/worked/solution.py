@@ -73,7 +73,7 @@ def derive(problem: SVM | QP | Problem, first_index: int = 1) -> WorkedSolution:
     return WorkedSolution(
         (
             Heading(subject.problem.description, level=0),
-            *(say("{}", remark) for remark in subject.remarks),
+            *(say("{}", remark) for remark in (subject.svm.remarks if subject.svm else ())),
             Heading("In symbols"),
             *in_symbols(subject),
             Heading("In numbers"),

@@ -1,13 +1,13 @@
 """An SVM, a QP and a named problem in one form, so that one text serves them all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from svmqp.errors import InputError
-from svmqp.kernels import Linear
+from svmqp.kernels import Linear, Precomputed
 from svmqp.problems.points import Points
 from svmqp.problems.problem import Problem
 from svmqp.qp.blocks import Block, Names
@@ -26,7 +26,7 @@ from svmqp.qp.formulation import Constraint, Formulation, minimise, rows
 from svmqp.qp.problem import QP, exact_matrices, has_semidefinite_P, names_of
 from svmqp.qp.symbols import Symbol
 from svmqp.svm.formulations import primal_formulation
-from svmqp.svm.points import feature_matrix, gram_symbol
+from svmqp.svm.points import feature_matrix, gram_symbol, is_rational
 from svmqp.svm.problem import SVM, as_given, require_convex
 from svmqp.worked.formulas import Writer
 
@@ -35,17 +35,19 @@ MAX_VARIABLES = 30
 MAX_CONSTRAINTS = 48
 MAX_KERNEL_POINTS = 12
 
+NUDGE = 1e-13
+
 _MAX_INVERTED = 500  # a larger P is not tested for an inverse
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """A `problem` and the `derivation` of its dual. `qp` is the QP, if one was given."""
+    """A `problem` and the `derivation` of its dual. `qp` or `svm` is what was given, if one was."""
 
     problem: Problem
     derivation: Derivation
     qp: QP | None = None
-    remarks: tuple[str, ...] = ()
+    svm: SVM | None = None
 
     @property
     def primal(self) -> Formulation:
@@ -66,6 +68,11 @@ class Subject:
     def has_dual(self) -> bool:
         """Whether L is convex in the variables, which the rules for the dual rely on."""
         return bool(self.constraints) and (self.qp is None or has_semidefinite_P(self.qp))
+
+    @property
+    def is_rational(self) -> bool:
+        """Whether its kernel, if it has one, keeps fractions."""
+        return self.problem.points is None or is_rational(self.problem.points.kernel)
 
     @cached_property
     def writer(self) -> Writer:
@@ -101,9 +108,25 @@ def subject_of(problem: Any) -> Subject:
             f"Expected an SVM, a QP or a named problem, not {type(problem).__name__}. "
             "Build one with svmqp.soft_margin(X, y), svmqp.QP(P=..., c=...) or svmqp.problems."
         )
-    if is_separable(problem.formulation):
-        return Subject(problem, problem.derivation)
-    return _of_qp(problem.primal(), problem.description)
+    if not is_separable(problem.formulation):
+        return _of_qp(problem.primal(), problem.description)
+    is_small = sum(block.size for block in problem.formulation.variables) <= MAX_VARIABLES
+    # Testing a large matrix for an inverse in fractions would take minutes.
+    return Subject(problem, problem.derivation if is_small else derive_dual(problem.formulation))
+
+
+def nudged(subject: Subject) -> Subject:
+    """The subject with NUDGE added to K(x, x), for a K that only rounding has made indefinite."""
+    points = subject.problem.points
+    assert points is not None
+    K = points.gram.floats + NUDGE * (points.X[:, None] == points.X).all(axis=2)
+    if svm := subject.svm:
+        given = _of_svm(replace(svm, X=K, kernel=Precomputed(), _given={}))
+    else:
+        given = subject_of(subject.problem.with_arguments(X=K, kernel=Precomputed()))
+    assert given.problem.points is not None
+    as_stated = replace(given.problem.points, X=points.X, kernel=points.kernel)
+    return replace(given, problem=replace(given.problem, points=as_stated))
 
 
 def _of_svm(svm: SVM) -> Subject:
@@ -125,7 +148,7 @@ def _of_svm(svm: SVM) -> Subject:
         target=constant("y", svm.y),
         classes=svm.classes,
     )
-    return Subject(problem, problem.derivation, remarks=svm.remarks)
+    return Subject(problem, problem.derivation, svm=svm)
 
 
 def _of_qp(qp: QP, title: str) -> Subject:
@@ -138,10 +161,15 @@ def _of_qp(qp: QP, title: str) -> Subject:
         objective += total(constant("c", c) * x)
     if d:
         objective += constant("d", d)
+    # A dual has variables called λ, and its own multipliers need other letters.
+    taken = {name[:1] for name in qp.variable_names}
+    lam, nu = (next((s for s in spare if s not in taken), spare[0]) for spare in ("λμβ", "νρδ"))
     if len(h):
-        constraints.append(rows("inequality {}", matrix("G", G) @ x <= constant("h", h), "lam"))
+        relation = matrix("G", G) @ x <= constant("h", h)
+        constraints.append(rows("inequality {}", relation, "lam", symbol=lam))
     if len(k):
-        constraints.append(rows("equality {}", (matrix("A", A) @ x).equals(constant("k", k)), "nu"))
+        relation = (matrix("A", A) @ x).equals(constant("k", k))
+        constraints.append(rows("equality {}", relation, "nu", symbol=nu))
     primal = minimise(objective, [x], constraints)
     return Subject(Problem(title, primal), derive_dual(primal, is_small, n <= _MAX_INVERTED), qp)
 

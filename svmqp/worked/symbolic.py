@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from svmqp.qp.duality import Rule, Step, slope
 from svmqp.qp.expressions import Objective
-from svmqp.worked.formulas import WHOLE, Product, Writer, summed
+from svmqp.worked.formulas import WHOLE, Product, Writer, plus_first, summed
 from svmqp.worked.notation import Math, atom, joined, letter, math, words
-from svmqp.worked.page import NOTHING, Display, Item, Line, say, say_all, show
+from svmqp.worked.page import Display, Item, Line, say, say_all, show
 from svmqp.worked.slackness import cases, price_limit
 from svmqp.worked.subject import Subject
 
@@ -27,17 +28,17 @@ def in_symbols(subject: Subject) -> Iterator[Item]:
     yield from cases(subject)
 
 
-def program(verb: str, objective: Math, constraints: list[Line]) -> Display:
+def _program(verb: str, objective: Math, constraints: list[Math]) -> Display:
     """An objective above its constraints."""
-    first = [line._replace(label=words("subject to")) for line in constraints[:1]]
-    return Display([Line(objective, words(verb)), *first, *constraints[1:]])
+    first = [Line(formula, words("subject to")) for formula in constraints[:1]]
+    return Display([Line(objective, words(verb)), *first, *map(Line, constraints[1:])])
 
 
 def dual_function(subject: Subject, writer: Writer, expand: bool = True) -> Math:
     """g, which is minus the objective of the dual as a QP."""
     objective = subject.derivation.dual.objective
     terms = [-product for product in writer.objective(objective, expand)]
-    return summed(sorted(terms, key=lambda product: product.number < 0))
+    return summed(plus_first(terms))
 
 
 def partial(name: Math, is_vector: bool = False) -> Math:
@@ -47,26 +48,28 @@ def partial(name: Math, is_vector: bool = False) -> Math:
     return math("∂L/∂{}", name)
 
 
-def _for_all(index: str) -> Math:
-    return words("for all ") + letter(index) if index else NOTHING
+def _for_all(formula: Math, index: str) -> Math:
+    return math("{},  {}{}", formula, words("for all "), letter(index)) if index else formula
 
 
 def _primal(subject: Subject) -> Iterator[Item]:
     writer, primal = subject.writer, subject.primal
     text = "The unknown is {}." if len(primal.variables) == 1 else "The unknowns are {}."
     if subject.problem.points is not None:
-        text += " The indices $i$ and $j$ run over the points"
+        text += " The indices $i$ and $j$ run over the $m$ points"
         indices = {writer.index(block) for block in primal.variables}
         text += ", and $k$ over their coordinates." if "k" in indices else "."
-        text += " The kernel's feature map is $φ$." * subject.problem.has_kernel
+        text += (
+            " The kernel maps each point $xᵢ$ to its features $φ(xᵢ)$." * subject.problem.has_kernel
+        )
     elif any(not c.is_equality and c.rows.items for c in primal.constraints):
         text += " An inequality between vectors holds entry by entry."
     yield say_all(text, [letter(block.symbol) for block in primal.variables], "The primal")
     lines = []
     for constraint in primal.constraints:
         index = writer.index(constraint.multiplier.block)
-        lines.append(Line(writer.relation(constraint.relation, index), note=_for_all(index)))
-    yield program("minimise", summed(writer.objective(primal.objective)), lines)
+        lines.append(_for_all(writer.relation(constraint.relation, index), index))
+    yield _program("minimise", summed(writer.objective(primal.objective)), lines)
 
 
 def _unconstrained(subject: Subject) -> Iterator[Item]:
@@ -84,9 +87,11 @@ def _lagrangian(subject: Subject) -> Iterator[Item]:
         block, excess = constraint.multiplier.block, constraint.relation.excess
         side, price = writer.expression(excess, writer.index(block)), writer.unknown(block)
         if constraint.is_equality:
-            lines.append(Line(math("{} = 0", side), note=price + words(" of either sign")))
+            lines.append(
+                Line(math("{} = 0", side), note=words("with ") + price + words(" of either sign"))
+            )
         else:
-            lines.append(Line(math("{} ≤ 0", side), note=math("{} ≥ 0", price)))
+            lines.append(Line(math("{} ≤ 0", side), note=words("with ") + math("{} ≥ 0", price)))
         terms.append(writer.inner(block, excess))
     yield say(
         "Move each constraint to one side, and give it a multiplier: the price of breaking it.",
@@ -137,7 +142,7 @@ def _stationarity(subject: Subject) -> Iterator[Item]:
         elif step.rule is Rule.KEEP:
             yield say(
                 "To solve for {} we would need an inverse. Instead we keep this equation as a "
-                "constraint of the dual, where the unknown gets a new name:",
+                "constraint of the dual, with a new letter for the unknown:",
                 name,
             )
         elif step.rule is Rule.EQUALITY:
@@ -164,23 +169,30 @@ def _stationarity(subject: Subject) -> Iterator[Item]:
 def _substitution(subject: Subject) -> Iterator[Item]:
     writer, primal, steps = subject.writer, subject.primal, subject.derivation.steps
     constraints = list(primal.constraints)
-    terms: list[Product] = writer.objective(Objective(primal.objective.squares))
-    for block in primal.variables:
-        if (q := slope(primal.objective.linear, constraints, block)).terms:
-            terms.append(writer.inner(block, q))
-    terms += writer.products(slope(primal.objective.linear, constraints, None).terms, WHOLE)
+    slopes = {
+        block: slope(primal.objective.linear, constraints, block) for block in primal.variables
+    }
+    linear = {block: writer.inner(block, q) for block, q in slopes.items() if q.terms}
+    rest = writer.products(slope(primal.objective.linear, constraints, None).terms, WHOLE)
+    squares = writer.objective(Objective(primal.objective.squares))
     yield say("Collect the terms of $L$ by unknown.", title="Substitution")
-    yield _equation("L", summed(terms))
+    yield _equation("L", summed([*squares, *linear.values(), *rest]))
     flat, curved = (
         [letter(step.variable.symbol) for step in steps if step.rule in rules]
         for rules in ((Rule.EQUALITY, Rule.INEQUALITY), (Rule.SUBSTITUTE, Rule.KEEP))
     )
     if flat:
-        yield say_all("The terms in {} vanish, because their slopes are 0.", flat)
-    if curved:
-        yield say_all("Putting in what stationarity says of {} leaves", curved)
-    else:
-        yield say("That leaves")
+        yield say_all("The slope is 0 for {}, so that part of $L$ vanishes.", flat)
+    # Where Wv + q = 0, the linear term qᵀv is −vᵀWv.
+    folded = [
+        math("{} = {}", summed([linear[v]]), summed([Product(Fraction(-2)).times(square)]))
+        for square, (inside, _) in zip(squares, primal.objective.squares, strict=True)
+        if len(inside.terms) == 1 and (v := inside.terms[0].variable) in linear
+    ]
+    if folded:
+        yield say("By stationarity,")
+        yield show(*folded)
+    yield say_all("Substituting for {} then leaves", curved) if curved else say("That leaves")
     yield _equation("g", dual_function(subject, writer, expand=False))
 
 
@@ -198,14 +210,14 @@ def _dual(subject: Subject) -> Iterator[Item]:
             )
         elif block in limits and right is limits[block]:
             continue
-        lines.append(Line(formula, note=_for_all(index)))
+        lines.append(_for_all(formula, index))
     yield say_all(
         "Each value of $g$ is a lower bound on the primal's minimum. The dual looks for the best "
         "bound, over {}, under the conditions that we met on the way.",
         [letter(block.symbol) for block in derivation.dual.variables],
         "The dual",
     )
-    yield program("maximise", dual_function(subject, writer), lines)
+    yield _program("maximise", dual_function(subject, writer), lines)
 
 
 def _kernel(subject: Subject) -> Iterator[Item]:
