@@ -34,11 +34,12 @@ def contents(work: Path) -> str:
 
     readme = (work / "README.md").read_text(encoding="utf-8")
     listed = re.findall(r"^\| \[.*?\]\((docs/.*?\.md)\)", readme, re.MULTILINE)
-    manual = found("docs/**/*.md")
+    manual = [page for page in found("docs/**/*.md") if page != "docs/start.md"]
     manual.sort(key=lambda page: listed.index(page) if page in listed else len(listed))
     parts = {
-        "Manual": ["Overview <README.md>", *manual],
+        "Start": ["Overview <README.md>", *found("docs/start.md")],
         "Lessons": ["notebooks/README.md", *found("notebooks/*.ipynb")],
+        "Reference": manual,
         "Worked answers": found("notebooks/solutions/*.md"),
     }
     return "".join(

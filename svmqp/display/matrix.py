@@ -136,8 +136,8 @@ def _latex_number(cell: str) -> str:
 def _latex_name(name: str) -> str:
     if name == "⋯":
         return r"\cdots"
-    # A symbol such as w1, or a bound such as α3 ≤ C, is mathematics. Anything else is text.
-    if symbol := re.fullmatch(r"([A-Za-zαβδλμνξρ])([*⁺⁻]?)(\d*)(?: ([≤≥]) ([0C]))?", name):
+    # A symbol such as w1, alone or compared with one character, is mathematics. The rest is text.
+    if symbol := re.fullmatch(r"([A-Za-zαβδλμνξρ])([*⁺⁻]?)(\d*)(?: ([≤≥]) ([A-Z0-9]))?", name):
         letter, mark, index, relation, bound = symbol.groups(default="")
         base = letter if letter.isascii() else latex_text(letter)
         mark = {"*": "^*", "⁺": "^+", "⁻": "^-", "": ""}[mark]
