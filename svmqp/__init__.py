@@ -14,6 +14,7 @@ from svmqp.errors import (
     SvmqpError,
     UnboundedError,
 )
+from svmqp.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from svmqp import kernels
@@ -33,8 +34,6 @@ if TYPE_CHECKING:
     from svmqp.train.exact import solve_exact
     from svmqp.train.fit import fit
     from svmqp.worked import derive
-
-__version__ = "0.1.0"
 
 __all__ = [
     "QP",

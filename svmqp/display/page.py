@@ -2,8 +2,8 @@
 
 from html import escape
 
-from svmqp import __version__
 from svmqp.display.text import printable
+from svmqp.version import __version__
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 68em; margin: 2em auto; padding: 0 1em }

@@ -38,7 +38,14 @@ class Displayed:
 
 @dataclass(frozen=True, repr=False)
 class Table(Displayed):
-    """Rows of values under named columns. `table["name"]` is a column; long tables are elided."""
+    """Rows of values under named columns. `table["name"]` is a column; long tables are elided.
+
+    `rows` are tuples, with a value for each of `columns`, and the `title` stands above them.
+
+    >>> table = Table(("point", "α"), ((0, 0.5), (1, 0.0)))
+    >>> table["α"], table.to_records()[0]
+    ([0.5, 0.0], {'point': 0, 'α': 0.5})
+    """
 
     columns: tuple[str, ...]
     rows: tuple[tuple[Any, ...], ...]

@@ -14,19 +14,21 @@ from svmqp.backends.registry import find_method
 from svmqp.errors import InputError
 from svmqp.estimator import parameters
 from svmqp.estimator.choice import fastest_method
-from svmqp.estimator.training import Outcome, Task, solve_all
+from svmqp.estimator.training import MulticlassProblem, TwoClassModel, solve_all
 from svmqp.kernels import Function, Kernel, Linear
 from svmqp.kernels.base import multiply
 from svmqp.kernels.given import as_kernel
 from svmqp.qp.report import DEFAULT_TOL
-from svmqp.train.multiclass import Contest, Strategy, contests, votes
+from svmqp.train.multiclass import Strategy, TwoClassProblem, two_class_problems, votes
 from svmqp.train.smo.budget import DEFAULT_CACHE_SIZE
 
 
 class SVC(ClassifierMixin, BaseEstimator):
     """A support vector classifier whose every two-class problem is checked to be optimal.
 
-    Parameters and attributes are those of `sklearn.svm.SVC`, with these differences:
+    `degree`, `gamma`, `coef0`, `class_weight`, `cache_size`, `max_iter`, `verbose`,
+    `decision_function_shape`, `break_ties` and the attributes are those of `sklearn.svm.SVC`. These
+    differ:
 
     - `C=inf` is a true hard margin, and `kernel` may also be one from `svmqp.kernels`.
     - `tol` is the checker's tolerance. An answer that fails it raises SolverError.
@@ -39,6 +41,8 @@ class SVC(ClassifierMixin, BaseEstimator):
     >>> classifier = SVC(kernel="linear", C=np.inf).fit([[1], [3]], ["no", "yes"])
     >>> classifier.coef_.round(9), classifier.intercept_.round(9), classifier.reports_[0].passed
     (array([[1.]]), array([-2.]), True)
+    >>> classifier.decision_function([[0], [5]]).round(9), classifier.predict([[0], [5]]).tolist()
+    (array([-2.,  3.]), ['no', 'yes'])
     """
 
     def __init__(
@@ -85,7 +89,10 @@ class SVC(ClassifierMixin, BaseEstimator):
         self.allow_indefinite = allow_indefinite
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Solve and check each problem. A point's C is multiplied by its weight and its class's."""
+        """Solve and check each two-class problem on the rows of X, with the labels y.
+
+        A point's C is multiplied by its `sample_weight`, and by its class's weight.
+        """
         self._check_options()
         given, (X, y) = X, self._training_data(X, y)
         weights = parameters.sample_weights(sample_weight, len(y))
@@ -108,7 +115,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         else:
             method = find_method(self.backend)
         limit = {} if self.max_iter == -1 else {"max_iter": self.max_iter}
-        task = Task(
+        whole = MulticlassProblem(
             X=kernel.as_points(X),
             codes=codes,
             C=C,
@@ -120,17 +127,20 @@ class SVC(ClassifierMixin, BaseEstimator):
             allow_indefinite=self.allow_indefinite,
             smo_options={"cache_size": self.cache_size, **limit},
         )
-        problems, outcomes = list(contests(len(classes), self.multiclass)), []
-        for outcome in solve_all(task, problems):
-            outcomes.append(outcome)
+        problems, models = list(two_class_problems(len(classes), self.multiclass)), []
+        for model in solve_all(whole, problems):
+            models.append(model)
             if self.verbose:
-                print(f"{outcome.report.title}: relative gap {outcome.report.relative_gap:.1e}")
+                print(f"{model.report.title}: relative gap {model.report.relative_gap:.1e}")
         self.classes_, self.class_weight_ = classes, factors
-        self._keep(task, problems, outcomes)
+        self._keep(whole, problems, models)
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """f(x), positive for `classes_[1]`. With more classes, a column for each class or pair."""
+        """f(x) for each row of X, positive for `classes_[1]`.
+
+        With more classes, there is a column for each class or pair.
+        """
         f = self._values(X)
         if len(self.classes_) == 2:
             return f[:, 0]
@@ -138,7 +148,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         return self._scores(f) if by_class else f
 
     def predict(self, X: Any) -> np.ndarray:
-        """The class with most votes, or with the largest f for one against the rest."""
+        """For each row of X, the class with most votes, or for "ovr" with the largest f."""
         f = self._values(X)
         if len(self.classes_) == 2:
             return self.classes_[(f[:, 0] > 0).astype(int)]
@@ -191,34 +201,40 @@ class SVC(ClassifierMixin, BaseEstimator):
         check_classification_targets(y)
         return as_floats(X, "X") if sp.issparse(X) else X, y
 
-    def _keep(self, task: Task, problems: list[Contest], outcomes: list[Outcome]) -> None:
+    def _keep(
+        self, whole: MulticlassProblem, problems: list[TwoClassProblem], models: list[TwoClassModel]
+    ) -> None:
         """Set the fitted attributes, in LIBSVM's layout."""
         k = len(self.classes_)
-        support = np.unique(np.concatenate([outcome.support for outcome in outcomes]))
-        support = support[np.argsort(task.codes[support], kind="stable")]
-        place = np.zeros(len(task.codes), dtype=int)
+        support = np.unique(np.concatenate([model.support for model in models]))
+        support = support[np.argsort(whole.codes[support], kind="stable")]
+        place = np.zeros(len(whole.codes), dtype=int)
         place[support] = np.arange(len(support))
         self._by_pairs = self.multiclass == "ovo" or k == 2
         self.dual_coef_ = np.zeros((k - 1 if self._by_pairs else k, len(support)))
-        for contest, outcome in zip(problems, outcomes, strict=True):
-            row: Any = contest.positive
+        for problem, model in zip(problems, models, strict=True):
+            row: Any = problem.positive
             if self._by_pairs:  # a support vector has a row for each class but its own
-                own = task.codes[outcome.support]
-                other = sum(contest.classes) - own
+                own = whole.codes[model.support]
+                other = sum(problem.classes) - own
                 row = other - (other > own)
-            self.dual_coef_[row, place[outcome.support]] = outcome.beta
-        precomputed = parameters.is_precomputed(task.kernel)
-        self.kernel_, self.backend_, self.shape_fit_ = task.kernel, task.method.name, task.X.shape
+            self.dual_coef_[row, place[model.support]] = model.beta
+        precomputed = parameters.is_precomputed(whole.kernel)
+        self.kernel_, self.backend_, self.shape_fit_ = (
+            whole.kernel,
+            whole.method.name,
+            whole.X.shape,
+        )
         self.support_ = support.astype(np.int32)
-        self.support_vectors_ = np.empty((0, 0)) if precomputed else task.X[support]
-        self.n_support_ = np.bincount(task.codes[support], minlength=k).astype(np.int32)
-        self.intercept_ = np.array([outcome.b for outcome in outcomes])
-        self.n_iter_ = np.array([outcome.iterations for outcome in outcomes])
+        self.support_vectors_ = np.empty((0, 0)) if precomputed else whole.X[support]
+        self.n_support_ = np.bincount(whole.codes[support], minlength=k).astype(np.int32)
+        self.intercept_ = np.array([model.b for model in models])
+        self.n_iter_ = np.array([model.iterations for model in models])
         self.fit_status_ = 0
         # Explicit features keep digits that Σ βK(x, z) loses, so w is used wherever all have one.
-        explicit = [outcome.w for outcome in outcomes if outcome.w is not None]
-        self._weights: Any = np.column_stack(explicit) if len(explicit) == len(outcomes) else None
-        self.reports_ = tuple(outcome.report for outcome in outcomes)
+        explicit = [model.w for model in models if model.w is not None]
+        self._weights: Any = np.column_stack(explicit) if len(explicit) == len(models) else None
+        self.reports_ = tuple(model.report for model in models)
 
     def _values(self, X: Any) -> np.ndarray:
         """f(x) of every two-class problem. Each kernel value is computed once, for all of them."""

@@ -20,7 +20,7 @@ from svmqp.qp.report import OptimalityReport
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM
 from svmqp.train.fit import fit
-from svmqp.train.multiclass import Contest, SharedKernel
+from svmqp.train.multiclass import SharedKernel, TwoClassProblem
 from svmqp.train.request import Request
 from svmqp.train.smo import fit_smo
 from svmqp.train.smo.budget import cache_bytes
@@ -31,7 +31,7 @@ MAX_WHOLE_POINTS = 5000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Task:
+class MulticlassProblem:
     """The points, the class number and the C of each, and how to solve. C = 0 leaves one out."""
 
     X: np.ndarray
@@ -47,7 +47,7 @@ class Task:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Outcome:
+class TwoClassModel:
     """One solved problem, without its copy of the data. `beta` is αy on the rows `support`."""
 
     support: np.ndarray
@@ -58,50 +58,52 @@ class Outcome:
     report: OptimalityReport
 
 
-def solve_all(task: Task, contests: list[Contest]) -> Iterator[Outcome]:
-    """The outcome of each contest."""
-    if len(contests) == 1:
-        yield _solve(task, contests[0], np.flatnonzero(task.C), None)
+def solve_all(whole: MulticlassProblem, problems: list[TwoClassProblem]) -> Iterator[TwoClassModel]:
+    """The model of each two-class problem."""
+    if len(problems) == 1:
+        yield _solve(whole, problems[0], np.flatnonzero(whole.C), None)
         return
-    kernel, whole = task.kernel, len(task.X) <= MAX_WHOLE_POINTS
-    if whole and not kernel.is_mercer and not isinstance(kernel, Precomputed):
+    kernel, is_small = whole.kernel, len(whole.X) <= MAX_WHOLE_POINTS
+    if is_small and not kernel.is_mercer and not isinstance(kernel, Precomputed):
         tabulated = Tabulated(kernel, _is_float32=kernel._is_float32)
-        task = replace(task, X=gram_matrix(kernel, task.X), kernel=tabulated)
-    size = cache_bytes(task.smo_options["cache_size"])
-    shared = SharedKernel(task.kernel, task.X, task.codes, task.C, size)
+        whole = replace(whole, X=gram_matrix(kernel, whole.X), kernel=tabulated)
+    size = cache_bytes(whole.smo_options["cache_size"])
+    shared = SharedKernel(whole.kernel, whole.X, whole.codes, whole.C, size)
     with progress("SVC") as show, serial_blas():
-        for count, contest in enumerate(contests, 1):
-            show(f"problem {count} of {len(contests)}")
-            gram = shared.gram(contest) if task.method is SMO else None
-            yield _solve(task, contest, shared.rows(contest), gram)
+        for count, problem in enumerate(problems, 1):
+            show(f"problem {count} of {len(problems)}")
+            gram = shared.gram(problem) if whole.method is SMO else None
+            yield _solve(whole, problem, shared.rows(problem), gram)
 
 
-def _solve(task: Task, contest: Contest, rows: np.ndarray, gram: Gram | None) -> Outcome:
-    X, renumbered = task.X, not np.array_equal(rows, np.arange(len(task.X)))
+def _solve(
+    whole: MulticlassProblem, problem: TwoClassProblem, rows: np.ndarray, gram: Gram | None
+) -> TwoClassModel:
+    X, renumbered = whole.X, not np.array_equal(rows, np.arange(len(whole.X)))
     if renumbered:
-        X = X[np.ix_(rows, rows) if isinstance(task.kernel, Precomputed) else rows]
-    ours = task.labels[contest.positive]
-    theirs = task.labels[contest.negative[0]] if contest.is_pair else "the rest"
-    name = f"{ours!r} against {repr(theirs) if contest.is_pair else theirs}"
+        X = X[np.ix_(rows, rows) if isinstance(whole.kernel, Precomputed) else rows]
+    ours = whole.labels[problem.positive]
+    theirs = whole.labels[problem.negative[0]] if problem.is_pair else "the rest"
+    name = f"{ours!r} against {repr(theirs) if problem.is_pair else theirs}"
     svm = SVM(  # the points are already checked
         X=frozen(X),
-        y=frozen(np.where(task.codes[rows] == contest.positive, 1.0, -1.0)),
-        C=frozen(task.C[rows]),
-        kernel=task.kernel,
+        y=frozen(np.where(whole.codes[rows] == problem.positive, 1.0, -1.0)),
+        C=frozen(whole.C[rows]),
+        kernel=whole.kernel,
         classes=np.array([theirs, ours], dtype=object),
-        remarks=precision_remarks(task.kernel),
+        remarks=precision_remarks(whole.kernel),
     )
     try:
-        model = _fit(task, svm, gram)
+        model = _fit(whole, svm, gram)
     except (InfeasibleError, NotConvexError, SolverError) as error:
         if isinstance(error, NotConvexError):
-            error.args = (_not_convex(task, error),)
+            error.args = (_not_convex(whole, error),)
         if renumbered:
             error.args = (f"{name}: {error} Here point i is the row error.rows[i] of X.",)
         error.__dict__["rows"] = rows
         raise
     report = model.report
-    return Outcome(
+    return TwoClassModel(
         support=rows[model.support],
         beta=(model.alpha * svm.y)[model.support],
         w=model.w,
@@ -117,29 +119,29 @@ def _solve(task: Task, contest: Contest, rows: np.ndarray, gram: Gram | None) ->
     )
 
 
-def _not_convex(task: Task, error: NotConvexError) -> str:
+def _not_convex(whole: MulticlassProblem, error: NotConvexError) -> str:
     """The verdict, with the remedies that an estimator has."""
-    consent = "allow_indefinite=True" + ("" if task.method is SMO else " and backend='smo'")
+    consent = "allow_indefinite=True" + ("" if whole.method is SMO else " and backend='smo'")
     return (
-        f"The problem is not convex: the kernel {task.kernel} is not positive semidefinite on "
+        f"The problem is not convex: the kernel {whole.kernel} is not positive semidefinite on "
         f"these points. Its centred Gram matrix has the eigenvalue {number(error.eigenvalue)}. "
         f"Choose another kernel, or accept a stationary point, not proven optimal, with {consent}."
     )
 
 
-def _fit(task: Task, svm: SVM, gram: Gram | None) -> Model:
+def _fit(whole: MulticlassProblem, svm: SVM, gram: Gram | None) -> Model:
     if gram is None:
         return fit(
             svm,
-            task.method.name,
-            tol=task.tol,
-            time_limit=task.time_limit,
-            allow_indefinite=task.allow_indefinite and task.method is SMO,
-            solver_options=task.smo_options if task.method is SMO else None,
+            whole.method.name,
+            tol=whole.tol,
+            time_limit=whole.time_limit,
+            allow_indefinite=whole.allow_indefinite and whole.method is SMO,
+            solver_options=whole.smo_options if whole.method is SMO else None,
         )
     settings = Settings(
-        None, np.inf if task.time_limit is None else task.time_limit, task.smo_options
+        None, np.inf if whole.time_limit is None else whole.time_limit, whole.smo_options
     )
-    request = Request(form="dual", tol=task.tol, polish=True, settings=settings)
+    request = Request(form="dual", tol=whole.tol, polish=True, settings=settings)
     model = fit_smo(svm, request, shared=gram)
     return certified(model, model, True, "Try scaling the features, or a smaller C")

@@ -20,7 +20,12 @@ Tiles = Callable[[np.ndarray], Iterator[tuple[slice, np.ndarray]]]
 
 
 class Kernel:
-    """The base class. `kernel(X, Z)` is the matrix of K(xᵢ, zⱼ); `kernel(X)` is the Gram matrix."""
+    """The base class. `kernel(X, Z)` is the matrix of K(xᵢ, zⱼ); `kernel(X)` is the Gram matrix.
+
+    >>> from svmqp.kernels import Polynomial
+    >>> Polynomial(degree=2)([[1, 2]], [[3, 4], [0, 0]])  # (x·z + 1)²
+    array([[144.,   1.]])
+    """
 
     # Whether several threads may evaluate the kernel at once.
     _threaded: ClassVar[bool] = False
@@ -41,11 +46,21 @@ class Kernel:
         return self.block(X, X if Z is None else self.as_queries(Z, X), slice(None))
 
     def n_features(self, n: int) -> int | None:
-        """The length of φ(x) for points in Rⁿ, or None where no finite map is known."""
+        """The length of φ(x) for points with n coordinates, or None where no finite map is known.
+
+        >>> from svmqp.kernels import Polynomial
+        >>> Polynomial(degree=2).n_features(2)
+        6
+        """
         return None
 
     def features(self, X: Any) -> np.ndarray:
-        """Φ, whose rows are φ(xᵢ), so that ΦΦᵀ = K."""
+        """Φ, whose rows are φ(xᵢ) for the rows xᵢ of X, so that ΦΦᵀ = K.
+
+        >>> from svmqp.kernels import Polynomial
+        >>> Polynomial(degree=2, coef0=0).features([[3]])
+        array([[9.]])
+        """
         raise InputError(f"{self} has no finite feature map. Use its Gram matrix, kernel(X).")
 
     def as_points(self, X: Any) -> np.ndarray:

@@ -18,7 +18,15 @@ MAX_GRAM_POINTS = 10_000
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MercerTest(Displayed, ReadOnly):
-    """The smallest eigenvalue of K, and of K centred. Values above −`noise` count as 0."""
+    """The `smallest_eigenvalue` of K, and the `smallest_centred_eigenvalue`.
+
+    Values above −`noise` count as 0. `direction` is the eigenvector of the first.
+
+    >>> from svmqp.kernels import RBF
+    >>> test = mercer_test(RBF(), [1, 2, 3])
+    >>> test.passed, test.convex
+    (True, True)
+    """
 
     smallest_eigenvalue: float
     smallest_centred_eigenvalue: float
@@ -48,7 +56,7 @@ class MercerTest(Displayed, ReadOnly):
 
 
 def mercer_test(kernel: KernelLike, X: Any) -> MercerTest:
-    """Test vᵀKv ≥ 0 for every v, and for every v that sums to 0, on the points X.
+    """Test vᵀKv ≥ 0 for every v, and for every v that sums to 0, where K = `kernel`(X).
 
     >>> from svmqp.kernels import Sigmoid
     >>> round(mercer_test(Sigmoid(), [1, 2]).smallest_eigenvalue, 4)

@@ -56,7 +56,7 @@ class Linear(Kernel):
 
 @dataclass(frozen=True, kw_only=True)
 class Polynomial(Kernel):
-    """K(x, z) = (γ x·z + r)ᵈ, with r = `coef0` and d = `degree`.
+    """K(x, z) = (γ x·z + r)ᵈ, with γ = `gamma`, r = `coef0` and d = `degree`.
 
     For r ≥ 0, φ(x) holds the monomials up to degree d, weighted by the multinomial theorem.
 
@@ -223,7 +223,13 @@ class RBF(Kernel):
 
 @dataclass(frozen=True, kw_only=True)
 class Sigmoid(Kernel):
-    """K(x, z) = tanh(γ x·z + r), with r = `coef0`. On most data it is not a Mercer kernel."""
+    """K(x, z) = tanh(γ x·z + r), with γ = `gamma` and r = `coef0`.
+
+    On most data it is not a Mercer kernel.
+
+    >>> Sigmoid()([1]).round(4)
+    array([[0.7616]])
+    """
 
     gamma: float = 1
     coef0: float = 0

@@ -46,7 +46,7 @@ class Result:
     def roles(self) -> tuple[np.ndarray, np.ndarray]:
         """Masks of the model's support vectors, and of those at C."""
         assert self.model is not None
-        candidate = self.model.report.candidate
+        candidate = self.model.candidate
         if self.step:  # SMO's zeros and bounds are exact, however far it is from the optimum
             return candidate.alpha > 0, candidate.alpha == candidate.svm.C
         return candidate.support, candidate.at_bound

@@ -66,7 +66,7 @@ def classifier(
 
 def is_drawable(model: Model) -> bool:
     """Whether the numbers are small enough to be placed on an axis."""
-    numbers = (model.yf, model.alpha, model.report.candidate.w)
+    numbers = (model.yf, model.alpha, model.candidate.w)
     return model.margin > 0 and all(np.all(abs(values) < 1e250) for values in numbers)
 
 

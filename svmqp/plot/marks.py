@@ -134,7 +134,7 @@ def draw_side(ax: Axes, side: Side, at: np.ndarray, m: int, label: str = "") -> 
 
 def draw_support(ax: Axes, model: Model, at: np.ndarray) -> None:
     """A ring round each free support vector and a square round each at C, growing with α."""
-    optimum, alpha = model.report.candidate, model.alpha
+    optimum, alpha = model.candidate, model.alpha
     support, at_bound, noun = optimum.support, optimum.at_bound, "support vector, "
     if not model.report.passed:  # only an optimum has support vectors, so show α as it is
         support, at_bound, noun = alpha > 0, alpha >= model.svm.C, ""

@@ -1,7 +1,7 @@
 """A solved SVM."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -15,6 +15,7 @@ from svmqp.files import PathLike
 from svmqp.kernels.given import KernelLike
 from svmqp.qp.effort import Effort, effort_of
 from svmqp.qp.report import DEFAULT_TOL
+from svmqp.svm.candidate import Candidate
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.degeneracy import OptimalAlphas, has_boundary, on_margin
 from svmqp.svm.history import Iterate
@@ -31,52 +32,65 @@ class Model(Displayed, Effort, ReadOnly):
 
     `form` is the QP that was solved. If the answer was polished, `raw` is the model as the
     back-end gave it. `history` holds the iterates of an algorithm that records them.
+
+    `status` is the claim of the `backend`, which took `iterations` and `seconds`, without polish or
+    check.
+
+    >>> from svmqp import fit, hard_margin
+    >>> model = fit(hard_margin([1, 3], ["no", "yes"]), "smo")
+    >>> model.summary()
+    'w = (1), b = -2, margin 1, 2 support vectors'
     """
 
+    candidate: Candidate = field(init=False)  # the problem, with (w, b, ξ, α)
     report: SVMReport
     form: Form
     raw: "Model | None" = None
     history: tuple[Iterate, ...] = ()
 
+    def __post_init__(self) -> None:
+        # Not an argument, so that no model can pair its numbers with the verdict on others.
+        object.__setattr__(self, "candidate", self.report.candidate)
+
     @property
     def svm(self) -> SVM:
         """The problem that was solved."""
-        return self.report.candidate.svm
+        return self.candidate.svm
 
     @property
     def w(self) -> np.ndarray | None:
         """w = Σαᵢyᵢφ(xᵢ), or None where the kernel has no explicit features."""
-        return self.report.candidate.w if isinstance(space_of(self.svm), FeatureSpace) else None
+        return self.candidate.w if isinstance(space_of(self.svm), FeatureSpace) else None
 
     @property
     def b(self) -> float:
         """The offset. After polishing it is the midpoint of `b_interval`."""
-        return self.report.candidate.b
+        return self.candidate.b
 
     @property
     def b_interval(self) -> tuple[float, float]:
         """The least and the greatest optimal b. They are equal where b is unique."""
-        return self.report.candidate.b_interval
+        return self.candidate.b_interval
 
     @property
     def alpha(self) -> np.ndarray:
         """The multipliers α of the margin constraints."""
-        return self.report.candidate.alpha
+        return self.candidate.alpha
 
     @property
     def xi(self) -> np.ndarray:
         """The slacks, ξᵢ = max(0, 1 − yᵢf(xᵢ))."""
-        return self.report.candidate.xi
+        return self.candidate.xi
 
     @property
     def yf(self) -> np.ndarray:
         """The functional margins yᵢf(xᵢ) of the training points."""
-        return self.report.candidate.yf
+        return self.candidate.yf
 
     @property
     def margin(self) -> float:
         """1/‖w‖, the distance from the boundary to either margin. It is inf where w = 0."""
-        optimum = self.report.candidate
+        optimum = self.candidate
         return optimum.squared_norm**-0.5 if has_boundary(optimum) else np.inf
 
     @property
@@ -97,17 +111,17 @@ class Model(Displayed, Effort, ReadOnly):
     @property
     def support(self) -> np.ndarray:
         """The numbers of the support vectors: the points with α > 0 after polishing."""
-        return frozen(np.flatnonzero(self.report.candidate.support))
+        return frozen(np.flatnonzero(self.candidate.support))
 
     @property
     def at_bound(self) -> np.ndarray:
         """The numbers of the support vectors with α = C."""
-        return frozen(np.flatnonzero(self.report.candidate.at_bound))
+        return frozen(np.flatnonzero(self.candidate.at_bound))
 
     @property
     def on_margin(self) -> np.ndarray:
         """The numbers of the points with yf = 1, whatever their α."""
-        return frozen(np.flatnonzero(on_margin(self.report.candidate)))
+        return frozen(np.flatnonzero(on_margin(self.candidate)))
 
     @cached_property
     def alpha_is_unique(self) -> bool:
@@ -130,8 +144,14 @@ class Model(Displayed, Effort, ReadOnly):
         return self.report.notes
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """f(x) for each row of X."""
-        svm, w = self.svm, self.report.candidate.w
+        """f(x) = Σαᵢyᵢ K(xᵢ, x) + b for each row of X.
+
+        >>> from svmqp import fit, hard_margin
+        >>> model = fit(hard_margin([1, 3], ["no", "yes"]), "smo")
+        >>> model.decision_function([0, 5]).round(9)
+        array([-2.,  3.])
+        """
+        svm, w = self.svm, self.candidate.w
         Z = as_queries(svm, X)
         if self.w is not None:
             parts = np.array_split(Z, 1 + len(Z) * len(w) // 2**24)
@@ -140,12 +160,23 @@ class Model(Displayed, Effort, ReadOnly):
         return np.concatenate([K @ w[used] for _, K in svm.kernel.blocks(Z, svm.X, used)]) + self.b
 
     def predict(self, X: Any) -> np.ndarray:
-        """The positive label where f(x) > 0, and the other one elsewhere."""
+        """For each row of X, the positive label where f(x) > 0, and the other one elsewhere.
+
+        >>> from svmqp import fit, hard_margin
+        >>> model = fit(hard_margin([1, 3], ["no", "yes"]), "smo")
+        >>> model.predict([0, 5]).tolist()
+        ['no', 'yes']
+        """
         return self.svm.classes[(self.decision_function(X) > 0).astype(int)]
 
     def points(self) -> Table:
-        """A table of the training points: label, yf, α, ξ and role."""
-        optimum, y = self.report.candidate, self.svm.y
+        """A table of the training points: label, yf, α, ξ and role.
+
+        >>> from svmqp import fit, hard_margin
+        >>> fit(hard_margin([1, 3, 5], [-1, 1, 1]), "smo").points()["role"]
+        ['free support vector', 'free support vector', 'outside the margin']
+        """
+        optimum, y = self.candidate, self.svm.y
         cases = {
             "misclassified": (self.yf * y > 0) != (y > 0),
             "at C": optimum.at_bound,
@@ -160,7 +191,7 @@ class Model(Displayed, Effort, ReadOnly):
         return Table(("point", "label", "yf", "α", "ξ", "role"), tuple(rows))
 
     def save(self, path: PathLike) -> None:
-        """Write the problem and the answer to an npz file, without `raw` and `history`."""
+        """Write the problem and the answer to the npz file `path`, without `raw` and `history`."""
         save_model(path, self.report, effort_of(self) | {"form": self.form})
 
     @classmethod
@@ -172,7 +203,7 @@ class Model(Displayed, Effort, ReadOnly):
         tol: float = DEFAULT_TOL,
         strict: bool = True,
     ) -> "Model":
-        """The model that `save` wrote, checked again at `tol` against the data in the file.
+        """The model that `save` wrote to `path`, checked again at `tol` against its own data.
 
         One that fails its check raises SolverError, or is returned if `strict` is False. A file
         holds no code, so a kernel of your own must be given again as `kernel`.
@@ -219,4 +250,4 @@ class Model(Displayed, Effort, ReadOnly):
                 "This model failed its checks, so it says nothing about the other optima. "
                 "Fit again with polish=True, or with another back-end."
             )
-        return OptimalAlphas(self.report.candidate)
+        return OptimalAlphas(self.candidate)

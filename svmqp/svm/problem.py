@@ -45,8 +45,13 @@ _LINEAR = Linear()
 class SVM(ReadOnly):
     """The classifier f(x) = w·φ(x) + b to be found. `hard_margin` and `soft_margin` build one.
 
-    `y` is ±1, and `classes` holds the labels of −1 and +1. `C` has an entry for each point, which
-    is inf for a hard margin.
+    The points are the rows of X, and `kernel` gives φ. `y` is ±1, and `classes` holds the labels of
+    −1 and +1. `C` has an entry for each point, which is inf for a hard margin. Every report on the
+    problem repeats its `remarks`.
+
+    >>> svm = hard_margin([1, 3], ["no", "yes"])
+    >>> svm.y, svm.classes.tolist(), svm.C
+    (array([-1.,  1.]), ['no', 'yes'], array([inf, inf]))
     """
 
     X: np.ndarray
@@ -69,17 +74,30 @@ class SVM(ReadOnly):
 
         x = (w, b, ξ), and a hard margin has no ξ. For a kernel without explicit features, the
         rows φ(xᵢ) are those of a factor of K, or of the centred K if only that has one.
+
+        >>> soft_margin([1, 3], [-1, 1], C=5).primal().c  # the prices of (w, b, ξ₀, ξ₁)
+        array([0., 0., 5., 5.])
         """
         return qp_of(svm_formulation(self))
 
     def dual(self) -> QP:
-        """minimise −W(α) = ½ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) − Σαᵢ  subject to  0 ≤ α ≤ C, Σαᵢyᵢ = 0."""
+        """minimise −W(α) = ½ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) − Σαᵢ  subject to  0 ≤ α ≤ C, Σαᵢyᵢ = 0.
+
+        >>> hard_margin([1, 3], [-1, 1]).dual().P
+        array([[ 1., -3.],
+               [-3.,  9.]])
+        """
         K, semidefinite = self._convex_gram()
         X, C = as_given(self)
         return dual_qp(gram_symbol(self.kernel, X, K), self.y, C, ConvexQP if semidefinite else QP)
 
     def from_primal(self, x: Any, lam: Any) -> Variables:
-        """(w, b, ξ, α) from a solution of `primal()`: x = (w, b, ξ) and λ = (α, C − α)."""
+        """(w, b, ξ, α) from a solution of `primal()`: x = (w, b, ξ) and `lam` = (α, C − α).
+
+        >>> svm = hard_margin([1, 3], [-1, 1])
+        >>> svm.from_primal(x=[1, -2], lam=[0.5, 0.5]).b
+        -2.0
+        """
         matrices = self.primal().sparse
         x, (lam, _) = matrices.as_point(x), matrices.as_multipliers(lam, None)
         variables = primal_variables(x, lam, len(self.y))
@@ -90,7 +108,12 @@ class SVM(ReadOnly):
         return variables._replace(w=None, b=variables.b - shift)
 
     def from_dual(self, x: Any, lam: Any, nu: Any) -> Variables:
-        """(w, b, ξ, α) from a solution of `dual()`: α = x, w = Σαyφ(x), b = ν, and ξ from λ."""
+        """(w, b, ξ, α) from a solution of `dual()`: α = x, w = Σαyφ(x), b = `nu`, ξ from `lam`.
+
+        >>> svm = hard_margin([1, 3], [-1, 1])
+        >>> svm.from_dual(x=[0.5, 0.5], lam=[0, 0], nu=[-2]).w
+        array([1.])
+        """
         m, space = len(self.y), space_of(self)
         variables = dual_variables(
             as_vector(x, "x", m, "one for each point"),
@@ -103,7 +126,11 @@ class SVM(ReadOnly):
         return variables
 
     def subset(self, rows: Any) -> "SVM":
-        """The same problem on some of the points, given as indices or as a mask."""
+        """The same problem on the points `rows`, given as indices or as a mask.
+
+        >>> hard_margin([1, 3, 5], [-1, 1, 1]).subset([0, 2]).X.tolist()
+        [[1.0], [5.0]]
+        """
         rows = np.arange(len(self.y))[rows]
         if len(set(self.y[rows])) < 2:
             raise InputError("These rows hold one class or none. Keep points of both classes.")
@@ -123,6 +150,11 @@ class SVM(ReadOnly):
         """A different, convex problem: the centred K loses its negative eigenvalues.
 
         That is the nearest such matrix in the Frobenius norm. Every report on it says so.
+
+        >>> from svmqp import fit, kernels
+        >>> svm = soft_margin([1, 2, 4], [-1, 1, 1], kernel=kernels.Sigmoid())
+        >>> fit(svm.projected(), "smo").report.passed
+        True
         """
         kernel = project(self.kernel, self.X)
         if len(kernel.eigenvalues) == 0:
@@ -170,7 +202,9 @@ class SVM(ReadOnly):
 def hard_margin(X: Any, y: Any, *, kernel: KernelLike = _LINEAR, positive: Any = None) -> SVM:
     """The widest margin with no point inside it: minimise ½‖w‖² subject to yᵢf(xᵢ) ≥ 1.
 
-    y holds any two labels. `positive` names the +1 class; by default it is the one that sorts last.
+    The points xᵢ are the rows of X, and f(x) = w·φ(x) + b, where `kernel` gives φ (Boser, Guyon and
+    Vapnik, 1992). y holds any two labels. `positive` names the +1 class; by default it is the one
+    that sorts last.
 
     >>> hard_margin([1, 3], [-1, 1]).primal().G
     array([[ 1.,  1.],
@@ -184,8 +218,12 @@ def soft_margin(
 ) -> SVM:
     """minimise ½‖w‖² + Σ Cᵢξᵢ subject to yᵢf(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0.
 
-    C is a number, or one for each point; inf gives the hard margin. The rest is as in
-    `hard_margin`.
+    C is a number, or one for each point; inf gives the hard margin. X, y, `kernel` and `positive`
+    are as in `hard_margin`. The problem is that of Cortes and Vapnik (1995).
+
+    >>> from svmqp import solve_exact
+    >>> print(*solve_exact(soft_margin([-1, 1], [-1, 1], C=0.25)).w)  # w = min(2C, 1)
+    1/2
     """
     kernel = as_kernel(kernel)
     points = kernel.as_points(X)

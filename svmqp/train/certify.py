@@ -53,10 +53,10 @@ def certify(
 ) -> Certification | QPCertification | ProblemCertification:
     """Solve the primal and the dual separately, and show that no gap is left between them.
 
-    The first argument is an SVM, a QP or a problem of `svmqp.problems`. A failing report is
-    returned, not raised; a problem without a solution raises the error of `solve`, with its
-    certificate. The options are those of `fit`, for each solve. With "smo" or "ipm", one solve
-    gives both sides.
+    `svm` is an SVM, a QP or a problem of `svmqp.problems`. A failing report is returned, not
+    raised; a problem without a solution raises the error of `solve`, with its certificate.
+    `backend`, `polish`, `tol`, `solver_tol`, `time_limit` and `solver_options` are those of `fit`,
+    for each solve. With "smo" or "ipm", one solve gives both sides.
 
     >>> from svmqp import hard_margin
     >>> report = certify(hard_margin([1, 3], [-1, 1]))
@@ -117,5 +117,5 @@ def _certification(
 
 
 def _across(primal: Model, dual: Model, tol: float) -> SVMReport:
-    solved = primal.report.candidate
+    solved = primal.candidate
     return judge(evaluate(primal.svm, dual.alpha, solved.w, solved.b, solved.xi), tol)

@@ -50,7 +50,12 @@ def compare_backends(
 ) -> Comparison:
     """Solve any problem on each back-end: time, iterations, relative residuals and verdict.
 
-    By default every QP solver that can take it runs. `polish=False` shows how much they differ.
+    `backends` are by default all QP solvers that can take the `problem`. `polish=False` shows how
+    much they differ. `form`, `tol`, `solver_tol` and `time_limit` are as in `fit`.
+
+    >>> from svmqp import hard_margin
+    >>> compare_backends(hard_margin([1, 3], [-1, 1]), ["active-set", "smo"])["verdict"]
+    ['pass', 'pass']
     """
     if isinstance(problem, QP) and form is not None:
         raise InputError("form chooses between the two QPs of an SVM. Leave it out for a QP.")

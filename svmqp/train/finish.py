@@ -16,7 +16,7 @@ def polished(raw: Model, space: Space, tol: float, deadline: float = np.inf) -> 
     # The active-set method can need many rounds, which an answer that passes does not deserve.
     patience = (5 if raw.report.passed else 30) + 10 * raw.seconds
     deadline = min(deadline, time.perf_counter() + patience)
-    report = judge(polish(raw.report.candidate, space, tol, deadline), tol)
+    report = judge(polish(raw.candidate, space, tol, deadline), tol)
     # Between two answers that are exact to rounding, the one with exact zeros is the better.
     rounding = min(16 * report.candidate.rounding.max(), tol)
     if (

@@ -44,9 +44,10 @@ def fit(  # type: ignore[misc]
 ) -> Model | ProblemModel:
     """Solve an SVM or a problem of `svmqp.problems`, and check the answer at `tol` on its data.
 
-    `backend` is a QP solver, "smo" (any kernel) or "ipm" (the linear kernel). The default is
-    "clarabel", or "active-set" where cvxpy is missing. `form` is "primal" for the linear kernel and
-    "dual" otherwise, unless it is given. An answer that fails its check raises SolverError, or is
+    `svm` is the problem. `backend` is a QP solver, "smo" (any kernel) or "ipm" (the linear kernel).
+    The default is "clarabel", or "active-set" where cvxpy is missing. `form` is "primal" for the
+    linear kernel and "dual" otherwise, unless it is given. `polish` solves the KKT equations of the
+    active set that the back-end found. An answer that fails its check raises SolverError, or is
     returned if `strict` is False.
 
     With `working_set`, a QP solver sees only the points near the margin. SMO alone takes a

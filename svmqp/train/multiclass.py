@@ -19,7 +19,7 @@ Strategy = Literal["ovo", "ovr"]
 
 
 @dataclass(frozen=True)
-class Contest:
+class TwoClassProblem:
     """One two-class problem: the class number `positive` against the classes `negative`."""
 
     positive: int
@@ -49,16 +49,16 @@ class SharedKernel:
         self.kernel, self.X, self.size, self.largest_C = kernel, X, size, float(C.max())
         self.members = [np.flatnonzero((codes == c) & (C > 0)) for c in range(codes.max() + 1)]
 
-    def rows(self, contest: Contest) -> np.ndarray:
+    def rows(self, problem: TwoClassProblem) -> np.ndarray:
         """The rows of X that take part, class by class."""
-        return np.concatenate([self.members[c] for c in contest.classes])
+        return np.concatenate([self.members[c] for c in problem.classes])
 
-    def gram(self, contest: Contest) -> CachedGram | None:
+    def gram(self, problem: TwoClassProblem) -> CachedGram | None:
         """K on those rows, or None where SMO would use no cache."""
-        m, n = len(self.rows(contest)), self.X.shape[-1]
+        m, n = len(self.rows(problem)), self.X.shape[-1]
         if m <= SMALL or not self.kernel.is_mercer or has_explicit_features(self.kernel, m, n):
             return None
-        return CachedGram([self._caches[c] for c in contest.classes])
+        return CachedGram([self._caches[c] for c in problem.classes])
 
     @cached_property
     def _caches(self) -> list[RowCache]:
@@ -67,15 +67,15 @@ class SharedKernel:
         return row_caches(entries_for(self.kernel, X, self.largest_C), edges, self.size)
 
 
-def contests(n_classes: int, strategy: Strategy) -> Iterator[Contest]:
+def two_class_problems(n_classes: int, strategy: Strategy) -> Iterator[TwoClassProblem]:
     """The problems in scikit-learn's order, and with its signs."""
     classes = range(n_classes)
     if n_classes == 2:
-        yield Contest(1, (0,))
+        yield TwoClassProblem(1, (0,))
     elif strategy == "ovo":
-        yield from (Contest(i, (j,)) for i, j in combinations(classes, 2))
+        yield from (TwoClassProblem(i, (j,)) for i, j in combinations(classes, 2))
     else:
-        yield from (Contest(i, tuple(j for j in classes if j != i)) for i in classes)
+        yield from (TwoClassProblem(i, tuple(j for j in classes if j != i)) for i in classes)
 
 
 def votes(f: np.ndarray, n_classes: int) -> tuple[np.ndarray, np.ndarray]:

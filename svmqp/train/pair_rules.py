@@ -22,6 +22,13 @@ class SMOState:
         t: tᵢ = yᵢ − w·φ(xᵢ), the b that would put point i on its margin. It is the slope of W in
             αᵢyᵢ, and Platt's error is Eᵢ = b − tᵢ.
         updates: How many updates came before.
+
+    >>> from svmqp import hard_margin
+    >>> from svmqp.train import smo_steps
+    >>> def rule(state):
+    ...     return (state.t.argmax(), state.t.argmin()) if state.updates == 0 else None
+    >>> [step.pair for step in smo_steps(hard_margin([1, 3], [-1, 1]), rule)]
+    [(1, 0)]
     """
 
     alpha: np.ndarray

@@ -22,8 +22,9 @@ def coordinate_ascent(
 ) -> Iterator[np.ndarray]:
     """Maximise cᵀx − ½xᵀPx, one coordinate at a time. Yields x₀, and x after each update.
 
-    It stops when the gradient has shrunk by the factor `tol`. The SVM's dual cannot be solved this
-    way, because Σαy = 0 fixes each α once the others are held.
+    P is semidefinite, with no 0 on its diagonal, and `x0` is the start. It stops when the gradient
+    has shrunk by the factor `tol`, or after `max_steps`. The SVM's dual cannot be solved this way,
+    because Σαy = 0 fixes each α once the others are held.
 
     >>> *_, x = coordinate_ascent([[2, 1], [1, 2]], [3, 3], [0, 0])
     >>> x.round(6)

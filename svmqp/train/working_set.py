@@ -126,7 +126,7 @@ def _reduced(svm: SVM, shares: sp.csr_array, C: np.ndarray) -> SVM:
 
 def _extended(part: Model, svm: SVM, shares: sp.csr_array) -> Candidate:
     """The small SVM's answer as a candidate for the whole problem."""
-    space, solved = space_of(svm), part.report.candidate
+    space, solved = space_of(svm), part.candidate
     at_C = (part.alpha == part.svm.C) @ shares > 0
     alpha = np.where(at_C, svm.C, part.alpha @ shares)
     if isinstance(space, FeatureSpace):

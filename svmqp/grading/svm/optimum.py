@@ -35,9 +35,7 @@ class Reference:
         candidate = nearby_optimum(start)
         if judge(candidate, 1e-9):
             return candidate
-        return fit(
-            self.svm, "ipm" if self._explicit and len(start.yf) > 2000 else "smo"
-        ).report.candidate
+        return fit(self.svm, "ipm" if self._explicit and len(start.yf) > 2000 else "smo").candidate
 
     def distance(self, answer: Answer, candidate: Candidate) -> float:
         """How far an answer on few points is from every optimum, in f and in the parts given.

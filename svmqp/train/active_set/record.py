@@ -27,9 +27,14 @@ _REMEDY = "Give the QP in Fractions, or use solve(qp, 'active-set')."
 class ActiveSetStep(Displayed, ReadOnly):
     """The step from `x`, with the rows of G in `working_set` held as equalities.
 
-    Either x moves by `length` × `direction`, and the row `blocking` joins the working set if one
-    cut the move short. Or the direction is 0, `lam` and `nu` are the multipliers, and the row
-    `dropped` leaves. `lam` has an entry for every row of G. What does not apply is None.
+    The `objective` of `qp` is that at x. Either x moves by `length` × `direction`, and the row
+    `blocking` joins the working set if one cut the move short. Or the direction is 0, `lam` and
+    `nu` are the multipliers, and the row `dropped` leaves. `lam` has an entry for every row of G.
+    What does not apply is None.
+
+    >>> from svmqp.train import active_set_steps
+    >>> next(active_set_steps(QP(P=[[2]], c=[-6], G=[[1]], h=[1])))  # (x − 3)², with x ≤ 1
+    x = (0), objective 0, W = {}: p = (3). At length 1/3, row 0 joins.
     """
 
     qp: QP

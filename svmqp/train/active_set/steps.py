@@ -14,7 +14,7 @@ from svmqp.train.active_set.start import prepare
 def active_set_steps(
     qp: QP, start: Any = None, working_set: Sequence[int] | None = None
 ) -> Iterator[ActiveSetStep]:
-    """Walk from a feasible point to the optimum. Yields each step, and the last holds the optimum.
+    """Walk from a feasible point to the optimum of `qp`. Yields each step; the last holds it.
 
     The working set W holds the rows of Gx ≤ h that are treated as equalities. With g = Px + c,
     each step finds the direction p that minimises ½pᵀPp + gᵀp subject to G_W p = 0 and Ap = 0.

@@ -19,9 +19,10 @@ __all__ = ["ExactSolution", "solve_exact"]
 def solve_exact(svm: SVM | QP | Problem, *, time_limit: float = 60.0) -> Any:
     """Solve an SVM, a QP or a named problem in fractions, and verify KKT and a gap of exactly 0.
 
-    Integers, Fractions and Decimals are kept, and a float is read as the decimal that it prints as.
-    A problem without an optimum raises its usual error, with a certificate in fractions. An SVM's
-    kernel is linear, polynomial or precomputed. After `time_limit` seconds it raises SolverError.
+    `svm` is the problem. Integers, Fractions and Decimals are kept, and a float is read as the
+    decimal that it prints as. A problem without an optimum raises its usual error, with a
+    certificate in fractions. An SVM's kernel is linear, polynomial or precomputed. After
+    `time_limit` seconds it raises SolverError.
 
     >>> from svmqp import soft_margin
     >>> exact = solve_exact(soft_margin([[1, 1], [1, -1], [-1, 0]], [1, 1, -1], C=0.3))
