@@ -26,10 +26,10 @@ def solving(instance: Instance, write: Arithmetic, z: np.ndarray) -> Iterator[It
     kept[[row.multiplier for row in idle]] = 0
     labelled = [(partial(write.names[j]), row * kept) for j, row in enumerate(instance.gradient)]
     labelled += [(row.name, row.slack * kept) for row in active]
+    sources = ["each variable, from stationarity"] * bool(instance.gradient)
+    sources += ["each active constraint"] * bool(active)
     yield say(
-        "Stationarity gives an equation for each variable"
-        + (", and each active constraint gives one more." if active else "."),
-        title="The linear system",
+        f"There is an equation for {', and one for '.join(sources)}.", title="The linear system"
     )
     yield Display([named(label, write.equation(row)) for label, row in labelled])
 

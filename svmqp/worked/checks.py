@@ -12,7 +12,7 @@ from svmqp.qp.expressions import Objective
 from svmqp.worked.arithmetic import Arithmetic
 from svmqp.worked.formulas import summed
 from svmqp.worked.instance import Instance, at, letters
-from svmqp.worked.notation import Math, joined, math, signed_sum, words
+from svmqp.worked.notation import Math, joined, letter, math, signed_sum, words
 from svmqp.worked.page import Display, Grid, Item, named, say, show
 from svmqp.worked.symbolic import dual_function, partial
 
@@ -22,16 +22,18 @@ MOST_DUAL_VARIABLES = 8  # a larger dual is not multiplied out
 def kkt_conditions(instance: Instance, write: Arithmetic, z: np.ndarray) -> Iterator[Item]:
     """Each condition, with the numbers in it."""
     require_optimal(instance, z)
-    yield say(
-        "Stationarity holds: with the solution put in, each derivative of $L$ is 0.",
-        title="The KKT conditions",
-    )
-    yield Display(
-        [
-            named(partial(name), math("{} = 0", write.filled_in(row, z)))
-            for name, row in zip(write.names, instance.gradient, strict=False)
-        ]
-    )
+    title, pairs = "The KKT conditions", [*zip(write.names, instance.gradient, strict=False)]
+    if w := instance.subject.eliminated:
+        text = "Stationarity in {} holds, because we built it into the equations."
+        text += " With the solution put in, each other derivative of $L$ is 0 too." * bool(pairs)
+        yield say(text, letter(w.symbol), title=title)
+    else:
+        text = "Stationarity holds: with the solution put in, each derivative of $L$ is 0."
+        yield say(text, title=title)
+    if pairs:
+        yield Display(
+            [named(partial(v), math("{} = 0", write.filled_in(row, z))) for v, row in pairs]
+        )
     if not instance.rows:
         return
     has_inequalities = any(row.sign != "=" for row in instance.rows)

@@ -14,7 +14,7 @@ from svmqp.worked.page import Display, Grid, Heading, Item, Paragraph
 PAGE_WIDTH = 32.0
 MOST_ROWS = 20  # of one table, which cannot break across pages
 
-_KEPT_TOGETHER = 5  # lines of a display that no page break parts
+_KEPT_TOGETHER = 5  # a display of up to so many rows stays on one page
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
@@ -79,7 +79,7 @@ def as_markdown(items: Sequence[Item]) -> str:
         elif isinstance(item, Paragraph):
             found.append(_step(item, steps, "**{}** ") + _sentences(item, escaped))
         elif isinstance(item, Display):
-            found.append("$$\n" + _aligned(item, "alignedat", r"\\") + "\n$$")
+            found.append(f"$$\n{_aligned(item, 'alignedat', 0)}\n$$")
         else:
             found += [f"$$\n{array}\n$$" for array in _arrays(item)]
     return "\n\n".join(found) + "\n"
@@ -101,8 +101,7 @@ def as_latex(items: Sequence[Item], standalone: bool) -> str:
             step = _step(item, steps, "\n\\medskip\\noindent\\textbf{{{}}}\n")
             body += f"{step}{_sentences(item, escaped)}\n"
         elif isinstance(item, Display):
-            row_end = r"\\*" if len(item.lines) <= _KEPT_TOGETHER else r"\\"
-            body += _aligned(item, "alignat*", row_end) + "\n"
+            body += _aligned(item, "alignat*", _KEPT_TOGETHER) + "\n"
         else:
             body += "".join(
                 f"\\begin{{center}}\n${array}$\n\\end{{center}}\n" for array in _arrays(item)
@@ -123,12 +122,13 @@ def _sentences(paragraph: Paragraph, escaped: Callable[[str], str]) -> str:
     )
 
 
-def _aligned(display: Display, environment: str, row_end: str) -> str:
+def _aligned(display: Display, environment: str, kept_together: int) -> str:
     rows = [
         "&" + (label.latex and label.latex + r"\quad") + f" &&{formula.latex}"
         + (note.latex and rf" &&\qquad {note.latex}")
         for formula, label, note in display.rows(PAGE_WIDTH, _width, 1.5)
     ]  # fmt: skip
+    row_end = r"\\*" if len(rows) <= kept_together else r"\\"
     body = f" {row_end}\n".join(rows)
     return f"\\begin{{{environment}}}{{3}}\n{body}\n\\end{{{environment}}}"
 

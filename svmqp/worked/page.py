@@ -91,7 +91,7 @@ def show(*formulas: Math) -> Display:
 
 
 def broken(formula: Math, room: float, measure: Callable[[Math], float]) -> list[Math]:
-    """Lines that fit the room, broken outside brackets where that leaves one a third full."""
+    """Lines that fit the room, broken outside brackets where that leaves one a fifth full."""
     lines: list[Math] = []
     rest = list(formula.pieces())
     while rest:
@@ -101,7 +101,7 @@ def broken(formula: Math, room: float, measure: Callable[[Math], float]) -> list
             if used > room and ends:
                 break
             depth = rest[end][0] if end < len(rest) else -1
-            ends.append((used > room / 3 or depth < 0, -depth, end))
+            ends.append((used > room / 5 or depth < 0, -depth, end))
         end = max(ends)[-1]
         line = sum((piece for _, piece in rest[:end]), NOTHING)
         lines.append(INDENT + line if lines else line)

@@ -23,6 +23,7 @@ SOLVABLE = {
     "squared_hinge": lambda: problems.squared_hinge(X, Y),
     "squared_hinge weights": lambda: problems.squared_hinge(X, Y, [1, 2, 3, 4], kernel=SQUARE),
     "origin_svm": lambda: problems.origin_svm([[1, 0], [0, 2], [3, 3]], [-1, 1, 1]),
+    "origin_svm, only w": lambda: problems.origin_svm(XOR, XOR_Y, np.inf, kernel=SQUARE),
     "nu_svm": lambda: problems.nu_svm(X, Y, 0.25),
     "l1_svm": lambda: problems.l1_svm([[0, 0], [2, 1], [3, 3]], [-1, 1, 1], 2),
     "svr": lambda: problems.svr(LINE, T, C=1, epsilon=0.5),
