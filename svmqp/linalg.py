@@ -30,7 +30,11 @@ def lowest_eigenpair(M: np.ndarray) -> tuple[float, np.ndarray]:
 
 
 def pivoted_cholesky(M: np.ndarray, noise: float) -> tuple[np.ndarray, np.ndarray]:
-    """F with FFᵀ = M and as few columns as `noise` allows, and rows where F is triangular."""
+    """F with FFᵀ = M and as few columns as `noise` allows, and rows where F is triangular.
+
+    For its use on a kernel's matrix, see Fine and Scheinberg (2001), "Efficient SVM training using
+    low-rank kernel representations".
+    """
     if M.diagonal().max(initial=0.0) <= noise:
         return np.zeros((len(M), 0)), np.zeros(0, dtype=int)
     packed, order, rank, _ = dpstrf(M.T, tol=noise, lower=True)

@@ -1,4 +1,8 @@
-"""Proofs that a QP has no solution. A linear program proposes them, and arithmetic decides."""
+"""Proofs that a QP has no solution. A linear program proposes them, and arithmetic decides.
+
+That of infeasibility is Farkas's lemma: Boyd and Vandenberghe (2004), Convex Optimization, chapter
+5.
+"""
 
 from dataclasses import dataclass
 

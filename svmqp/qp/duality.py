@@ -2,6 +2,8 @@
 
 Write L = Σᵥ (½(v − p)ᵀW(v − p) + qᵥᵀv) + r, where v runs over the blocks of variables, and the
 slope qᵥ and the rest r are affine in the multipliers. One of four rules then takes each block.
+
+For the Lagrangian dual, see Boyd and Vandenberghe (2004), Convex Optimization, chapter 5.
 """
 
 from collections.abc import Mapping

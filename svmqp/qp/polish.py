@@ -1,4 +1,8 @@
-"""Polishing: guess the active set from a solver's answer, and solve its KKT equations."""
+"""Polishing: guess the active set from a solver's answer, and solve its KKT equations.
+
+The idea is that of Stellato, Banjac, Goulart, Bemporad and Boyd (2020), "OSQP: an operator
+splitting solver for quadratic programs".
+"""
 
 from collections.abc import Iterator
 from itertools import islice

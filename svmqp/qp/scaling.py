@@ -1,4 +1,7 @@
-"""The change of units that makes a QP easy for a solver."""
+"""The change of units that makes a QP easy for a solver.
+
+Ruiz (2001), "A scaling algorithm to equilibrate both rows and columns norms in matrices".
+"""
 
 from dataclasses import dataclass
 

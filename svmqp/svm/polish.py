@@ -2,6 +2,9 @@
 
 Given which α are 0, free and at C, the KKT conditions are linear equations. Solve them, move the
 points whose case turns out wrong, and solve again.
+
+For active-set methods on the SVM, see Scheinberg (2006), "An efficient implementation of an active
+set method for SVMs".
 """
 
 import time

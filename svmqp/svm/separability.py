@@ -1,4 +1,7 @@
-"""The proof that no hard margin exists: a point that lies in the convex hulls of both classes."""
+"""The proof that no hard margin exists: a point that lies in the convex hulls of both classes.
+
+See Bennett and Bredensteiner (2000), "Duality and geometry in SVM classifiers".
+"""
 
 from dataclasses import dataclass
 

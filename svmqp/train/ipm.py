@@ -1,4 +1,7 @@
-"""`backend="ipm"`: follow the central path, record it, and polish its end."""
+"""`backend="ipm"`: follow the central path, record it, and polish its end.
+
+`interior_point.py` has the method and its sources.
+"""
 
 import time
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Many classes as several two-class problems."""
+"""Many classes as several two-class problems.
+
+See Hsu and Lin (2002), "A comparison of methods for multiclass support vector machines".
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

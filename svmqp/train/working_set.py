@@ -3,6 +3,9 @@
 A point far outside the margin has α = 0, and is left out. The points far inside all have α = C, so
 those of one class act as a single point: their mean, with the sum of their C. Solve that small
 SVM, bring in the points that its answer shows to be misplaced, and repeat.
+
+For such decomposition, see Osuna, Freund and Girosi (1997), "An improved training algorithm for
+support vector machines".
 """
 
 from collections.abc import Callable

@@ -28,6 +28,11 @@ def test_a_stored_file_of_format_1_opens():
     assert_same(QP.load(Path(__file__).parent / "format_1.npz"), DUAL)
 
 
+def test_a_stored_matlab_file_of_format_1_opens():
+    saved = QP(P=[[2, 0], [0, 4]], c=[1, -1], d=3, G=[[-1, 0]], h=[-1], A=[[1, 1]], k=[2])
+    assert_same(QP.load(Path(__file__).parent / "format_1.mat"), saved)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
