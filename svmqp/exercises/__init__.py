@@ -3,7 +3,7 @@
 These files hold the answers, so reading on spoils the exercises.
 """
 
-from svmqp.exercises import applications, machines, optimization
+from svmqp.exercises import applications, general, machines, optimization
 from svmqp.exercises.grader import grade
 
-__all__ = ["applications", "grade", "machines", "optimization"]
+__all__ = ["applications", "general", "grade", "machines", "optimization"]

@@ -10,6 +10,7 @@ import numpy as np
 import svmqp
 from svmqp.arrays import as_points
 from svmqp.grading import typed
+from svmqp.problems import Problem
 from svmqp.qp.report import Report
 from svmqp.theory import Grader, expect
 
@@ -62,8 +63,8 @@ def hinted(report: Report, hint: str) -> Report:
     return replace(report, hints=tuple(_HINTS.get(name, own) for name, own in known) or (hint,))
 
 
-def formulation(svm: svmqp.SVM, form: str, answer: Any, hint: str) -> Report:
-    """The report on the matrices of `svm`. One number for c, h or k stands for all its entries."""
+def formulation(problem: svmqp.SVM | Problem, form: str, answer: Any, hint: str) -> Report:
+    """The report on the matrices of `problem`. One number for c, h or k stands for all entries."""
     names = "PcGh" if form == "primal" else "PcGhAk"
     if isinstance(answer, svmqp.QP):
         answer = [getattr(answer, name) for name in names]
@@ -71,10 +72,10 @@ def formulation(svm: svmqp.SVM, form: str, answer: Any, hint: str) -> Report:
     for vector, matrix in zip(names[1::2], names[::2], strict=True):
         if given[vector].size == 1:
             given[vector] = np.full(len(np.atleast_2d(given[matrix])), given[vector].item())
-    report = svmqp.check_formulation(svm, given, form=form)
+    report = svmqp.check_formulation(problem, given, form=form)
     if report:
         # check_formulation allows any multiple of the objective. Lesson 2 does not.
-        factor = given["P"].trace() / getattr(svm, form)().P.trace()
+        factor = given["P"].trace() / getattr(problem, form)().P.trace()
         expect(
             abs(factor - 1) < BY_HAND,
             f"Your objective is {factor:.3g} times the lesson's, and so are its optimum and its "

@@ -23,8 +23,11 @@ assert 2 in idle.on_margin and 2 not in idle.support
 """,
     "05_soft_margin": """
 assert np.isclose(model.alpha.sum(), model.w @ model.w + model.xi.sum())
-assert list(three.errors) == [1, 0] and np.ptp(sweep.errors) <= 3
-assert np.all(np.diff(sweep.margin) < 1e-9) and not verdict
+assert list(three.errors) == [1, 0] and not verdict
+sweep = theory.sweep_C(svm, np.logspace(-2, 2, 9))
+assert np.allclose(sweep.margin, [path.at(C).margin for C in sweep.C])
+assert np.all(np.diff(sweep.margin) < 1e-9) and np.ptp(sweep.errors) <= 3
+assert np.ptp(path.validation_errors(*fresh)["errors"]) < 0.03 * len(fresh[1])
 """,
     "06_kernels": """
 assert abs(difference).max() < 1e-6 and np.allclose(Phi @ Phi.T, K) and kept.sum() == 3
@@ -54,6 +57,9 @@ assert abs(margin - random) < np.hypot(margin_bar, random_bar)
 """,
     "09_practice": """
 assert np.mean(claimed) < 0.45 < np.mean(real)
+held_out = path.validation_errors(scaler.transform(X_held), y_held)["errors"]
+assert min(held_out) < held_out[-1] < held_out[0]
+assert np.all(path.at(100).predict(scaler.transform(X_fit)) == y_fit)
 """,
     "10_digits": """
 assert all(len(each.reports_) == 45 and all(each.reports_) for each in machines.values())
@@ -81,5 +87,42 @@ assert len(np.setdiff1d(whole.on_margin, whole.possible_support)) == 2
 assert len(whole.essential_support) == 1
 assert np.allclose(halved.alpha[:2], 0.25, atol=1e-4)  # the split is free, so nothing polishes it
 assert np.allclose(sorted(whole.alpha[:2]), [0, 0.5])
+pentagon = Playground(scene="QP").qp
+assert any(step.dropped is not None for step in svmqp.train.active_set_steps(pentagon, [2, 0]))
+""",
+    "13_active_set": """
+assert held.objective > best.objective and min(held.nu) < 0 and best.lam[1] == 0
+blocked = walk[3]
+assert tuple(blocked.x) == (1, 0) and 5 * blocked.length == 3 and blocked.blocking == 0
+assert len(steps) < len(list(active_set_steps(nearby, start=walk[0].x)))
+assert all(len(step.working_set) == 2 for step in edges if step.lam is not None)
+assert offer.x == plan.lam[:3] == (1, 2, 0) and offer.lam[-2:] == plan.x == (3, 4)
+assert svmqp.solve_exact(variants["a table earns 3"]).range_of("x", 0) == (1, 3)
+assert labour == (0, 2) and np.allclose(np.diff(earned)[7:9] / 0.5, [2, 0])
+assert len({(outcome(lp), outcome(lp.dual(reduced=True))) for lp in cases.values()}) == 4
+""",
+    "14_losses": """
+assert exact.alpha == tuple(2 * xi for xi in exact.xi)
+assert np.isclose(hinge.alpha[-1], 1) and square.alpha[-1] > 4
+assert len(square.support) > 0.8 * len(square.alpha) > 2 * len(hinge.support)
+assert svmqp.fit(problems.nu_svm(*clouds, nu=0.05)).rho < 1e-9
+assert np.mean(by_nu.xi > 1e-9) <= 0.5 <= np.mean(by_nu.alpha > 0)
+assert np.allclose(by_nu.w / by_nu.rho, by_C.w)
+assert np.all(np.diff([len(each.support) for each in tubes]) < 0)
+assert np.ptp(tubes[-1].predict(curve[0])) < 0.8 * np.ptp(tube.predict(curve[0]))
+assert np.all(abs(miss[tube.support]) > epsilon - 1e-6)
+assert region.predict(remote) == -1 and plane.predict(remote) == 1
+round_ball = svmqp.fit(problems.enclosing_ball(unlabelled, 1 / 12, kernel=RBF(gamma=0.7)))
+assert np.allclose(round_ball.alpha, region.alpha) and not np.allclose(ball.alpha, plane.alpha)
+""",
+    "15_beyond_svms": """
+assert np.allclose(simplex.x, [0.7, 0.3, 0, 0]) and np.allclose(guesses["max(0, p − ν)"], simplex.x)
+assert exact.r == projected.x and features.shape == (442, 10)
+assert np.all(np.greater(gaps, np.subtract(errors, floor))) and gaps[-1] < 1e-3 * gaps[0]
+s3 = np.sign(path.w[:, 6])
+assert diabetes.feature_names[6] == "s3" and s3[s3 != 0][0] == -1 and s3[-1] == 1
+assert np.all(np.diff(abs(path.w).sum(axis=1)) > 0)
+assert mix.x[3] > 0.01 and abs(mix.x[4]) < 1e-12
+assert np.isclose((mix.objective - lower.objective) / step, mix.price, rtol=1e-3)
 """,
 }

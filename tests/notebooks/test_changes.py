@@ -25,6 +25,7 @@ CHANGES = [
         {"data.overlapping()": "data.separable()", "y, C=1)": "y, C=np.inf)"},
         "W stops at",
     ),
+    ("05_soft_margin", {"source = data.overlapping": "source = data.separable"}, "Fewest errors"),
     ("05_soft_margin", {"[0.02, 0.3, 100]": "[0.02, 0.3, 100, np.inf]"}, "no hard margin exists"),
     ("05_soft_margin", {"[1, 1, -1], C=0.3": "[1, 1, 0], C=0.3"}, "b = 0.4, optimal: True"),
     (
@@ -62,6 +63,29 @@ CHANGES = [
     ),
     ("11_proteins", {"made_up()": "made_up(m=60)", "C=1, kernel": "C=np.inf, kernel"}, "mean AUC"),
     ("12_playground", {'preset="separable"': 'preset="xor"'}, "separa"),
+    ("13_active_set", {"start=[2, 0]": "start=[4, 1]", "[10, 7, 6]": "[12, 9, 6]"}, "can be kept"),
+    ("13_active_set", {"[4, 3]": "[4.5, 0.1]", "[-2, -5]": "[-2, -0.7]"}, "profit 45/2"),
+    ("14_losses", {"data.overlapping()": "data.xor()"}, "assumes ρ > 0"),
+    (
+        "14_losses",
+        {
+            "data.overlapping()": "data.outlier()[0], np.where(data.outlier()[1] > 0, 'a', 'b')",
+            "data.separable()": "data.separable()[0], data.separable()[1] > 0",
+            "0.5, 0.8)": "0.5, 1)",
+            "[0.1, 0.5, 1.2]": "[9]",
+        },
+        "ε = 9: 0 support vectors",
+    ),
+    (
+        "15_beyond_svms",
+        {"penalty = 100": "penalty = 2000", "target=5": "target=1", "[4, 4]": "[1, 1]"},
+        "λ = 0.00",
+    ),
+    (
+        "15_beyond_svms",
+        {"[1, 0.6, 0.2, -0.4]": "[-1, -2]", "2]), 4": "2]), 0.5", "target=5": "target=11"},
+        "distance 2.8284",
+    ),
 ]
 
 
