@@ -21,7 +21,7 @@ from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM
 from svmqp.train.fit import fit
 from svmqp.train.multiclass import SharedKernel, TwoClassProblem
-from svmqp.train.request import Request
+from svmqp.train.options import FitOptions
 from svmqp.train.smo import fit_smo
 from svmqp.train.smo.budget import cache_bytes
 from svmqp.train.smo.gram import Gram
@@ -142,6 +142,6 @@ def _fit(whole: MulticlassProblem, svm: SVM, gram: Gram | None) -> Model:
     settings = Settings(
         None, np.inf if whole.time_limit is None else whole.time_limit, whole.smo_options
     )
-    request = Request(form="dual", tol=whole.tol, polish=True, settings=settings)
-    model = fit_smo(svm, request, shared=gram)
+    options = FitOptions(form="dual", tol=whole.tol, polish=True, settings=settings)
+    model = fit_smo(svm, options, shared=gram)
     return certified(model, model, True, "Try scaling the features, or a smaller C")

@@ -171,9 +171,10 @@ class SVM(ReadOnly):
         return problem
 
     def __repr__(self) -> str:
-        low, high = number(self.C.min()), number(self.C.max())
-        price = f"C = {low}" if low == high else f"C from {low} to {high}"
-        margin = "Hard margin" if self.is_hard else f"Soft margin, {price}"
+        margin = "Hard margin"
+        if not self.is_hard:
+            low, high = number(self.C.min()), number(self.C.max())
+            margin = "Soft margin, " + (f"C = {low}" if low == high else f"C from {low} to {high}")
         return f"{margin}, {len(self.y):,} points, kernel {self.kernel}"
 
     def _convex_gram(self) -> tuple[np.ndarray, bool]:

@@ -12,18 +12,18 @@ from svmqp.svm.problem import SVM
 from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace
 from svmqp.train.finish import polished
-from svmqp.train.request import Request
+from svmqp.train.options import FitOptions
 
 MAX_ATTEMPTS = 6
 
 
-def fit_explicit(svm: SVM, request: Request, attempts: Attempts[Model]) -> None:
+def fit_explicit(svm: SVM, options: FitOptions, attempts: Attempts[Model]) -> None:
     """Offer models to `attempts` until one passes.
 
     A solver does best when α is near 1, and the size of α is known only afterwards. So a failed
     attempt is followed by an equivalent QP in other units, on the same back-end.
     """
-    form, tol = request.form, request.tol
+    form, tol = options.form, options.tol
     conditioner = Conditioner(svm, form, attempts.backend.needs_even_columns)
     unit, factored = conditioner.first_unit, isinstance(conditioner.space, FeatureSpace)
     tried: set[tuple[float, bool]] = set()
@@ -43,7 +43,7 @@ def fit_explicit(svm: SVM, request: Request, attempts: Attempts[Model]) -> None:
             if is_near_solution(posed.qp.sparse, claim.z):
                 largest = model.alpha.max()
                 held_back = np.any((posed.C < svm.C / 2) & (model.alpha > posed.C / 2))
-                if request.polish and not held_back:
+                if options.polish and not held_back:
                     model = polished(model, conditioner.space, tol, attempts.deadline)
             attempts.offer(model)
         if svm.is_hard and len(tried) == 1 and not attempts.succeeded:

@@ -18,7 +18,7 @@ from svmqp.svm.problem import SVM, require_svm
 from svmqp.train.explicit import fit_explicit
 from svmqp.train.ipm import fit_ipm
 from svmqp.train.named import fit_problem
-from svmqp.train.request import Request
+from svmqp.train.options import FitOptions
 from svmqp.train.smo import fit_smo
 from svmqp.train.working_set import fit_working_set
 
@@ -78,30 +78,30 @@ def fit(  # type: ignore[misc]
     if isinstance(svm, Problem):
         if working_set:
             raise InputError(f"working_set is for an SVM, and not for {svm.name}. Leave it out.")
-        options: dict[str, Any] = {
+        keywords: dict[str, Any] = {
             "polish": polish,
             "tol": tol,
             "strict": strict,
             "time_limit": time_limit,
         }
-        options |= {"solver_tol": solver_tol, "solver_options": solver_options}
-        return fit_problem(svm, form, {"backend": method.name, **options})
+        keywords |= {"solver_tol": solver_tol, "solver_options": solver_options}
+        return fit_problem(svm, form, {"backend": method.name, **keywords})
     settings = Settings(solver_tol, time_limit, solver_options or {})
-    request = Request(form=form, tol=as_positive(tol, "tol"), polish=polish, settings=settings)
+    options = FitOptions(form=form, tol=as_positive(tol, "tol"), polish=polish, settings=settings)
     advice = _advice(svm, polish)
 
     if method.is_general:
         attempts: Attempts[Model] = Attempts(method, settings)
         with progress(f"Solving the {form} on {method.name}") as update:
             if working_set:
-                fit_working_set(svm, request, attempts, update)
+                fit_working_set(svm, options, attempts, update)
             else:
-                fit_explicit(svm, request, attempts)
+                fit_explicit(svm, options, attempts)
         return attempts.result(strict, advice)
     if method is IPM:
-        model = fit_ipm(svm, request)
+        model = fit_ipm(svm, options)
     else:
-        model = fit_smo(svm, request, warm_start=warm_start, allow_indefinite=allow_indefinite)
+        model = fit_smo(svm, options, warm_start=warm_start, allow_indefinite=allow_indefinite)
     if [check.name for check in model.report.failures] == ["convexity"]:
         return model  # the stationary point that allow_indefinite asks for
     return certified(model, model, strict, OUT_OF_TIME if model.status == "out of time" else advice)

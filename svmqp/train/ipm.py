@@ -23,7 +23,7 @@ from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace
 from svmqp.train.finish import polished
 from svmqp.train.interior_point import central_path
-from svmqp.train.request import Request
+from svmqp.train.options import FitOptions
 from svmqp.train.shrinking import shrinking_path
 
 MAX_ITERATIONS = 200
@@ -35,9 +35,9 @@ MILD = 1e4
 MAX_RECORDED_POINTS = 10_000
 
 
-def fit_ipm(svm: SVM, request: Request) -> Model:
+def fit_ipm(svm: SVM, options: FitOptions) -> Model:
     """The model at the end of the path, whether or not it passes."""
-    space, settings = space_of(svm), request.settings
+    space, settings = space_of(svm), options.settings
     assert isinstance(space, FeatureSpace)  # the registry has seen to that
     if settings.solver_options:
         raise InputError("ipm has no solver_options. Use solver_tol and time_limit.")
@@ -59,15 +59,15 @@ def fit_ipm(svm: SVM, request: Request) -> Model:
         if svm.is_hard and history[-1].primal_objective == np.inf:
             require_separable(svm)
         model = Model(
-            report=judge(evaluate(svm, last_alpha, history[-1].w, history[-1].b), request.tol),
-            form=request.form,
+            report=judge(evaluate(svm, last_alpha, history[-1].w, history[-1].b), options.tol),
+            form=options.form,
             history=tuple(history),
             backend="ipm",
             status=status,
             iterations=len(history) - 1,
             seconds=time.perf_counter() - started,
         )
-        return polished(model, space, request.tol, deadline) if request.polish else model
+        return polished(model, space, options.tol, deadline) if options.polish else model
 
 
 def _path(svm: SVM, space: FeatureSpace) -> Iterator[tuple[PathPoint, np.ndarray, float]]:

@@ -25,7 +25,7 @@ from svmqp.svm.problem import SVM, require_convex, soft_margin, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace
 from svmqp.train.explicit import fit_explicit
-from svmqp.train.request import Request
+from svmqp.train.options import FitOptions
 
 MAX_ROUNDS = 200
 
@@ -34,11 +34,11 @@ FAR = 0.35
 
 
 def fit_working_set(
-    svm: SVM, request: Request, attempts: Attempts[Model], update: Callable[[str], None]
+    svm: SVM, options: FitOptions, attempts: Attempts[Model], update: Callable[[str], None]
 ) -> None:
     """Offer `attempts` a model of the whole problem."""
     require_convex(svm)
-    working, merged = _first_guess(svm, request, attempts)
+    working, merged = _first_guess(svm, options, attempts)
     departures, last = np.zeros(len(svm.y), dtype=int), None
     sizes: list[int] = []
     while len(sizes) < MAX_ROUNDS:
@@ -46,7 +46,7 @@ def fit_working_set(
         sizes.append(shares.shape[0])
         update(f"round {len(sizes)}, {sizes[-1]:,} points")
         try:
-            fit_explicit(_reduced(svm, shares, svm.C), request, attempts)
+            fit_explicit(_reduced(svm, shares, svm.C), options, attempts)
         except NotSeparableError:
             require_separable(svm)  # the verdict counts only on the whole problem
         if attempts.best is None:
@@ -54,7 +54,7 @@ def fit_working_set(
         whole = _extended(attempts.best, svm, shares)
         last = attempts.best, shares, whole
         slack = whole.yf - 1
-        held = whole.alpha >= svm.C * (1 - request.tol)
+        held = whole.alpha >= svm.C * (1 - options.tol)
         error = np.maximum(slack * merged, -slack * ~held)
         misplaced = np.flatnonzero(~working & (error > 8 * whole.rounding))
         if len(misplaced) == 0 or not attempts.succeeded or attempts.out_of_time:
@@ -71,11 +71,11 @@ def fit_working_set(
     attempts.best = None
     if last is not None:
         remark = f"Working set: {len(sizes)} rounds, with at most {max(sizes):,} points in a QP."
-        attempts.offer(_whole_model(*last, request.tol, remark))
+        attempts.offer(_whole_model(*last, options.tol, remark))
 
 
 def _first_guess(
-    svm: SVM, request: Request, attempts: Attempts[Model]
+    svm: SVM, options: FitOptions, attempts: Attempts[Model]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Masks of the working and the merged points, from a sample that stands for all the points."""
     m = len(svm.y)
@@ -89,7 +89,7 @@ def _first_guess(
     if svm.is_hard or sample.all():
         return sample, merged
     shares = _shares(svm, sample, merged)
-    fit_explicit(_reduced(svm, shares, C), replace(request, polish=False), attempts)
+    fit_explicit(_reduced(svm, shares, C), replace(options, polish=False), attempts)
     if attempts.best is None:
         return sample, merged
     slack = _extended(attempts.best, svm, shares).yf - 1

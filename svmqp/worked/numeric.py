@@ -13,7 +13,7 @@ from svmqp.worked.data import the_data, written_out
 from svmqp.worked.instance import Instance, instance_of
 from svmqp.worked.no_optimum import infeasible, unbounded
 from svmqp.worked.notation import DIGITS, numeral
-from svmqp.worked.optima import Contradiction, Optima, Outcome, outcome_of
+from svmqp.worked.optima import Contradiction, Optima, Verdict, verdict_on
 from svmqp.worked.page import Item, say
 from svmqp.worked.subject import NUDGE, Subject, nudged
 
@@ -30,14 +30,14 @@ def in_numbers(subject: Subject, first_index: int) -> Iterator[Item]:
         )
         return
     try:
-        instance, outcome = _solved(subject, first_index)
+        instance, verdict = _solved(subject, first_index)
     except (InputError, NotConvexError) as error:
         yield say("This problem cannot be worked in numbers. {}", str(error))
         return
     reason = "The values of this kernel are not fractions"
     if subject.is_rational:
         with suppress(TooLong):
-            yield from [*_steps(instance, outcome, Arithmetic(True, instance.names))]
+            yield from [*_steps(instance, verdict, Arithmetic(True, instance.names))]
             return
         reason = "The fractions of this problem are too long to read"
     yield say(
@@ -50,36 +50,36 @@ def in_numbers(subject: Subject, first_index: int) -> Iterator[Item]:
             "That is below the digits shown.",
             numeral(NUDGE, exact=False),
         )
-    yield from _steps(instance, outcome, Arithmetic(False, instance.names))
+    yield from _steps(instance, verdict, Arithmetic(False, instance.names))
 
 
-def _solved(subject: Subject, first_index: int) -> tuple[Instance, Outcome]:
+def _solved(subject: Subject, first_index: int) -> tuple[Instance, Verdict]:
     instance = instance_of(subject, first_index)
     if subject.is_rational:
-        return instance, outcome_of(instance)
+        return instance, verdict_on(instance)
     try:
-        outcome = outcome_of(instance)
+        verdict = verdict_on(instance)
     except NotConvexError:
         instance = instance_of(nudged(subject), first_index)
-        outcome = outcome_of(instance)
-    if isinstance(outcome, Optima) and abs(outcome.chosen).max() > _LARGEST_WITH_ROUNDED_K:
+        verdict = verdict_on(instance)
+    if isinstance(verdict, Optima) and abs(verdict.chosen).max() > _LARGEST_WITH_ROUNDED_K:
         raise InputError(
             "Its multipliers are so large that the answer rests on digits of K that are not "
             "shown. Choose a smaller C or a narrower kernel, or use svmqp.certify."
         )
-    return instance, outcome
+    return instance, verdict
 
 
-def _steps(instance: Instance, outcome: Outcome, write: Arithmetic) -> Iterator[Item]:
+def _steps(instance: Instance, verdict: Verdict, write: Arithmetic) -> Iterator[Item]:
     yield from the_data(instance, write)
     yield from written_out(instance, write)
-    if isinstance(outcome, Contradiction):
-        yield from infeasible(instance, write, outcome.weights)
-    elif isinstance(outcome, Ray):
-        yield from unbounded(instance, write, outcome)
+    if isinstance(verdict, Contradiction):
+        yield from infeasible(instance, write, verdict.weights)
+    elif isinstance(verdict, Ray):
+        yield from unbounded(instance, write, verdict)
     else:
-        yield from solving(instance, write, outcome.chosen)
-        yield from kkt_conditions(instance, write, outcome.chosen)
-        yield from objectives(instance, write, outcome.chosen)
-        yield from uniqueness(outcome, write)
-        yield from meaning(instance, write, outcome.chosen)
+        yield from solving(instance, write, verdict.chosen)
+        yield from kkt_conditions(instance, write, verdict.chosen)
+        yield from objectives(instance, write, verdict.chosen)
+        yield from uniqueness(verdict, write)
+        yield from meaning(instance, write, verdict.chosen)

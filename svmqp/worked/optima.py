@@ -85,10 +85,10 @@ class Optima:
         return self.instance.vector(subject.derivation.recover(z, subject.eliminated))
 
 
-Outcome = Optima | Contradiction | Ray
+Verdict = Optima | Contradiction | Ray
 
 
-def outcome_of(instance: Instance) -> Outcome:
+def verdict_on(instance: Instance) -> Verdict:
     """The optima, or else the proof that it is infeasible or unbounded."""
     subject = instance.subject
     if not subject.eliminated:

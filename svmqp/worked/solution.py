@@ -19,7 +19,11 @@ _WIDEST = 100  # columns; longer lines of prose are hard to read
 
 @dataclass(frozen=True, repr=False, eq=False)
 class WorkedSolution:
-    """A derivation in numbered steps. It shows itself in a notebook and in a terminal."""
+    """A derivation in numbered steps. It shows itself in a notebook and in a terminal.
+
+    >>> "Stationarity" in str(derive(QP(P=[[2]], G=[[-1]], h=[-1])))
+    True
+    """
 
     _items: tuple[Item, ...]
 

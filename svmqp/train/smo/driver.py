@@ -21,7 +21,7 @@ from svmqp.svm.problem import SVM, negative_curvature, require_convex, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace, KernelSpace
 from svmqp.train.finish import polished
-from svmqp.train.request import Request
+from svmqp.train.options import FitOptions
 from svmqp.train.smo.ascent import SMALL, ascend
 from svmqp.train.smo.budget import Budget, budget_for
 from svmqp.train.smo.dual import Dual
@@ -50,7 +50,7 @@ NOT_PROVEN = (
 
 def fit_smo(
     svm: SVM,
-    request: Request,
+    options: FitOptions,
     *,
     warm_start: Any = None,
     allow_indefinite: bool = False,
@@ -61,7 +61,7 @@ def fit_smo(
     `shared` is the K of this problem, in caches that other problems use too.
     """
     with progress("SMO") as show:
-        budget = budget_for(request.settings, len(svm.y), show)
+        budget = budget_for(options.settings, len(svm.y), show)
         start = _starting_alpha(svm, warm_start)
         if not allow_indefinite:
             require_convex(svm)
@@ -72,12 +72,12 @@ def fit_smo(
         if svm.is_hard and quick:
             require_separable(svm)
         with serial_blas():
-            model = _solve(svm, request, start, shared, budget)
+            model = _solve(svm, options, start, shared, budget)
             unproven = not model.report.passed and model.report.bracket[1] == np.inf
             if unproven and not quick and model.status != "out of time":
                 require_separable(svm)
-            if request.polish and convex:
-                model = _made_sure(model, request.tol, budget)
+            if options.polish and convex:
+                model = _made_sure(model, options.tol, budget)
     if not convex and len(model.report.failures) == 1:
         return replace(model, report=model.report.with_remarks(NOT_PROVEN))
     return model
@@ -108,21 +108,21 @@ def resume_smo(svm: SVM, alpha: np.ndarray, time_limit: float) -> Model | None:
 
 
 def _solve(
-    svm: SVM, request: Request, start: np.ndarray, shared: Gram | None, budget: Budget
+    svm: SVM, options: FitOptions, start: np.ndarray, shared: Gram | None, budget: Budget
 ) -> Model:
     started, space = time.perf_counter(), space_of(svm)
     gram = shared or _gram(svm, budget, float(svm.C.max()))
     dual = _dual(svm, gram, start)
-    tol = request.settings.solver_tol or (ROUGH_TOL if request.polish else FINE_TOL)
+    tol = options.settings.solver_tol or (ROUGH_TOL if options.polish else FINE_TOL)
     if gram.eps > EPS and tol < ROUGH_TOL:  # float32 goes no further
-        ascend(gram, dual, ROUGH_TOL, budget, newton=request.polish)
+        ascend(gram, dual, ROUGH_TOL, budget, newton=options.polish)
         gram = _gram(svm, budget, np.inf)
         dual = _dual(svm, gram, abs(dual.beta))
-    ascend(gram, dual, tol, budget, newton=request.polish)
+    ascend(gram, dual, tol, budget, newton=options.polish)
     alphas, seconds = [abs(dual.beta)], time.perf_counter() - started
     status = "optimal" if dual.violation() <= tol else budget.exhausted or "limit of float64"
 
-    if request.polish and not budget.exhausted:
+    if options.polish and not budget.exhausted:
         if not refine(space, svm.y, gram, dual, budget):
             gram = _gram(svm, budget, np.inf) if gram.eps > EPS else gram
             dual = _dual(svm, gram, abs(dual.beta))
@@ -131,10 +131,10 @@ def _solve(
         status = budget.exhausted or status
     del gram  # the check has no use for the cache
     budget.show("checking the answer")
-    first, *refined = _reports(svm, alphas, request.tol)
+    first, *refined = _reports(svm, alphas, options.tol)
     raw = Model(
         report=first,
-        form=request.form,
+        form=options.form,
         backend="smo",
         status=status,
         iterations=budget.steps,

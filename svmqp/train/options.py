@@ -7,7 +7,7 @@ from svmqp.svm.model import Form
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class FitOptions:
     """`tol` is the checker's tolerance, and `settings` belong to the solver."""
 
     form: Form
