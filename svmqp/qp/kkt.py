@@ -54,8 +54,9 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
     gap = x @ gradient + lam @ slack - nu @ mismatch  # primal − dual, with less rounding
 
     scale = scales(matrices, z, slack)
-    gradient_scale, slack_scale, _ = matrices.split(scale.row)
+    whole_rows = scale.terms + scale.row_unit
     lam_scale = matrices.split(multiplier_scale(scale.entries, scale.row))[1]
+    whole_lam = matrices.split(multiplier_scale(scale.entries, whole_rows))[1]
     size = abs(z) @ scale.terms
     objective_scale = _objective_scale(value, d, scale, size)
     rounding = EPS * max(ratio(size, objective_scale), ratio(scale.terms, scale.row).max())
@@ -65,7 +66,7 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
         "stationarity",
         "Px + c + Gᵀλ + Aᵀν = 0",
         gradient,
-        gradient_scale,
+        scale.row[: len(x)],
         tol,
         names=qp.variable_names,
     )
@@ -90,7 +91,7 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
         "complementary_slackness",
         "λᵢ(Gx − h)ᵢ = 0",
         np.where(np.isinf(qp.h) & (lam != 0), np.inf, lam * slack),
-        np.fmin(np.maximum(lam_scale, lam) * slack_scale, objective_scale),
+        np.fmin(whole_lam * matrices.split(whole_rows)[1], objective_scale),
         tol,
         names=rows,
     )

@@ -62,9 +62,8 @@ def scales(matrices: Matrices, z: np.ndarray, slack: np.ndarray) -> Scales:
         noise = NOISE * min(1.0, constant[kind].max(initial=0, where=in_play[kind]))
         given[kind][(constant[kind] < noise) | (constant[kind] == 0)] = np.inf
     links = in_play[row] & in_play[column] & ~_is_weak(M, matrices.P.diagonal(), N)
-    z_unit, row_unit = _spread(
-        Entries(*(part[links] for part in M)), np.where(in_play, given, np.inf)
-    )
+    linked = Entries(row[links], column[links], size[links])
+    z_unit, row_unit = _spread(linked, np.where(in_play, given, np.inf), np.minimum(terms, 1))
 
     unscaled = np.isinf(z_unit) & np.isinf(row_unit)
     unscaled[:n] = np.isinf(z_unit[:n])
@@ -90,8 +89,11 @@ def multiplier_scale(entries: Entries, row_scale: np.ndarray) -> np.ndarray:
     )
 
 
-def _spread(M: Entries, row_unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Pass units from rows to their unknowns and on to further rows. inf is no unit yet."""
+def _spread(M: Entries, row_unit: np.ndarray, floor: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pass units from rows to their unknowns and on to further rows. inf is no unit yet.
+
+    The `floor` keeps one tiny entry from setting the unit of a row of ordinary terms.
+    """
     row, column, size = M
     z_unit = np.full(len(row_unit), np.inf)
     for _ in range(_ROUNDS):
@@ -102,7 +104,7 @@ def _spread(M: Entries, row_unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         new = np.isinf(row_unit) & (reached < np.inf)
         if not new.any():
             break
-        row_unit = np.where(new, reached, row_unit)
+        row_unit = np.where(new, np.maximum(reached, floor), row_unit)
     return z_unit, row_unit
 
 

@@ -208,3 +208,9 @@ def test_certify_solves_the_dual_apart(seed):
     assert report.passed and len(report.dual.x) == len(qp.c) + len(qp.h) + len(qp.k)
     assert report.dual_objective == pytest.approx(float(exact.objective), abs=1e-9)
     assert -report.dual.objective == pytest.approx(float(exact.objective), abs=1e-9)
+
+
+def test_the_tiny_entries_of_a_kernel_refuse_no_raw_answer():
+    X, _ = svmqp.data.overlapping(m=60)
+    problem = svmqp.problems.one_class(X, 0.2, kernel=svmqp.kernels.RBF(gamma=2))
+    assert svmqp.fit(problem, polish=False).report.passed
