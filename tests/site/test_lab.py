@@ -23,6 +23,13 @@ def shown(*cells):
     return json.dumps([cell["outputs"] for cell in cells], ensure_ascii=False)
 
 
+def test_the_lab_opens_the_welcome_page_rendered(browser, server):
+    with visitor(browser, server) as student:
+        student.go("lab/?path=README.md")
+        student.page.get_by_role("heading", name="The course").wait_for()
+        assert student.elsewhere == []
+
+
 @pytest.mark.parametrize("lesson", LESSONS if os.environ.get("SVMQP_LAB_LESSONS") else FEW)
 def test_a_lesson_and_its_exercises_run(lesson, browser, server):
     solutions = list(solutions_of(lesson).values())

@@ -1,14 +1,16 @@
 """The playground's page, with its Python in the browser."""
 
 import json
+import shutil
 
 import pytest
+from builder import playground, runtime
 from playground.host import Host, document_of, link_of
 
 from svmqp.playground import assets, points, program
 from svmqp.playground.board import Board
 from tests.playground.hand import PHONE
-from tests.site.visit import visitor
+from tests.site.visit import serve, visitor
 
 pytestmark = pytest.mark.slow
 
@@ -77,6 +79,22 @@ def test_a_shared_link_opens_its_scene(browser, server):
         assert student.wait_for_python() == "ready"
         assert student.text(".headline") == board.scene["verdict"]["headline"]
         assert student.count(".picture .wall") and not student.count(".picture .ring")
+
+
+def test_the_page_for_the_official_distribution_runs_on_a_stand_in(
+    browser, site, tmp_path, monkeypatch
+):
+    (wheel,) = site.glob("*.whl")
+    if not all((site / "pyodide" / name).exists() for name in runtime.OFFICIAL_WHEELS.values()):
+        pytest.skip("The site has another version of Pyodide than the pinned one.")
+    (tmp_path / "official").symlink_to((site / "pyodide").resolve())
+    shutil.copy(wheel, tmp_path)
+    with serve(tmp_path) as stand_in, visitor(browser, stand_in) as student:
+        monkeypatch.setattr(runtime, "OFFICIAL", stand_in.address + "official/")
+        playground.write(tmp_path / "playground", wheel, None)
+        student.go("playground/")
+        assert student.wait_for_python() == "ready"
+        assert student.text(".headline") == "Optimal: every check passes"
 
 
 def test_a_file_that_does_not_come_is_named(browser, server, monkeypatch):

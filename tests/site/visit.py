@@ -62,17 +62,19 @@ class Visitor(Hand):
         self.page.wait_for_function(
             "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
         )
-        return self.page.evaluate(
+        self.page.evaluate(
             """async (more) => {
                 const panel = jupyterapp.shell.currentWidget;
                 await Promise.all([jupyterapp.restored, panel.context.ready]);
                 const cells = panel.content.model.sharedModel;
                 for (const source of more) cells.addCell({ cell_type: "code", source });
-                await jupyterapp.commands.execute("notebook:run-all-cells");
-                return panel.content.model.toJSON().cells.filter((c) => c.cell_type === "code");
+                const finish = () => (window.ran = panel.content.model.toJSON().cells);
+                jupyterapp.commands.execute("notebook:run-all-cells").finally(finish);
             }""",
             list(more),
         )
+        ran = self.page.wait_for_function("window.ran", polling=500, timeout=5000 * PATIENCE)
+        return [cell for cell in ran.json_value() if cell["cell_type"] == "code"]
 
 
 @contextmanager
