@@ -59,9 +59,10 @@ class Visitor(Hand):
     def run_lesson(self, name, more=()):
         """Open a lesson in the lab, add code cells, and Run All. Gives the code cells."""
         self.go(f"lab/lab/index.html?path={name}.ipynb")
-        self.page.wait_for_function(
-            "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-        )
+        # Without a GPU, the kernel's spinner takes more of the processor than the kernel does.
+        self.page.add_style_tag(content="* { animation: none !important }")
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(f"Boolean({kernel})", polling=500)
         self.page.evaluate(
             """async (more) => {
                 const panel = jupyterapp.shell.currentWidget;
