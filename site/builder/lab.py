@@ -35,6 +35,8 @@ def write(out: Path, wheel: Path, work: Path, *, own_pyodide: bool, solutions: b
     kernel = {
         "pyodideUrl": ("./../pyodide/" if own_pyodide else runtime.OFFICIAL) + "pyodide.mjs",
         "disablePyPIFallback": own_pyodide,
+        # Pyodide's threadpoolctl makes a deprecated call, about which a student can do nothing.
+        "loadPyodideOptions": {"env": {"PYTHONWARNINGS": "ignore:JsProxy.as_object_map"}},
     }
     page = {
         "appName": "svmqp",

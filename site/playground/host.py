@@ -11,6 +11,8 @@ from svmqp.playground.document import MAX_CHARACTERS
 
 PREFIX = "#scene="
 DAMAGED = "The scene in this address is damaged or cut short. Ask for the whole link."
+# A phone is slow, and a solve may first have to import a part of SciPy.
+SOLVE_SECONDS = 15.0
 
 
 def link_of(document: str) -> str:
@@ -44,10 +46,13 @@ class Host:
     def open(self, link: str) -> str:
         """Start again from the end of an address. If that is refused, the scene says why."""
         try:
-            shared = link.startswith(PREFIX)
-            self.board = Board.from_document(document_of(link)) if shared else Board()
+            if link.startswith(PREFIX):
+                self.board = Board.from_document(document_of(link), time_limit=SOLVE_SECONDS)
+            else:
+                self.board = Board(time_limit=SOLVE_SECONDS)
         except InputError as error:
-            self.board = Board(notice=f"{error} This is the usual first scene instead.")
+            notice = f"{error} This is the usual first scene instead."
+            self.board = Board(time_limit=SOLVE_SECONDS, notice=notice)
         return _reply(self.board.scene)
 
     def answer(self, message: str) -> str:

@@ -16,7 +16,7 @@ SAYS = {
     "10_digits": "Using 8x8 digits",
     "11_proteins": "Using Made-up sequences",
 }
-FEW = ["02_qp", "11_proteins", "12_playground"]
+FEW = ["02_qp", "09_practice", "12_playground"]
 
 
 def shown(*cells):

@@ -62,7 +62,7 @@ def test_every_choice_gives_the_verdict_that_it_gives_outside_a_browser(phone):
     presets = [("Preset", name) for name in points.PRESETS]
     kernels = [("Kernel", name) for name in ("polynomial", "sigmoid", "RBF", "linear")]
     backends = [("Back-end", name) for name in ("active-set", "ipm", "smo")]
-    choices = [*kernels, *backends, *presets, ("Margin", "hard"), *presets, *kernels]
+    choices = [*kernels, *backends, *presets, ("Margin", "hard"), *presets[::-1], *kernels]
     for label, value in [*choices, ("Scene", "QP"), *(("Preset", n) for n in program.PRESETS)]:
         phone.choose(label, value)
         event = {"type": "set", "name": label.lower().replace("-", ""), "value": value}
