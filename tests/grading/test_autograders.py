@@ -45,8 +45,8 @@ def test_otter(tmp_path):
         run(course, "otter", "run", "-o", student, f"{student}/margin.ipynb")
         results[student] = json.loads((course / student / "results.json").read_text())["tests"]
     assert {who: sum(t.get("score", 0) for t in tests) for who, tests in results.items()} == SCORES
-    assert "b has the other sign convention" in str(results["wrong"])
-    assert "w and b are missing" in str(results["blank"])
+    assert "b has the wrong sign" in str(results["wrong"])
+    assert "w: blank." in str(results["blank"])
 
 
 def test_nbgrader(tmp_path):
@@ -60,6 +60,7 @@ def test_nbgrader(tmp_path):
     run(course, "nbgrader", "autograde", "week1")
     run(course, "nbgrader", "export")
     with (course / "grades.csv").open() as file:
-        assert {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)} == SCORES
+        scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+    assert scores == SCORES | {"wrong": 2}  # nbgrader gives w its point, though b is wrong
     marked = (course / "autograded/wrong/week1/margin.ipynb").read_text(encoding="utf-8")
-    assert "b has the other sign convention" in marked
+    assert "b has the wrong sign" in marked

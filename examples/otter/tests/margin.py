@@ -3,6 +3,7 @@
 from otter.test_files import test_case
 
 import svmqp
+from svmqp import homework
 
 OK_FORMAT = False
 name = "margin"
@@ -13,9 +14,9 @@ SVM = svmqp.hard_margin([[0, 0], [3, 0], [0, 3]], [-1, 1, 1])
 # A bare @test_case would take the function for the name of the case, and pass everybody.
 @test_case(points=2)
 def test_w_and_b(w, b):
-    svmqp.check(SVM, w=w, b=b, require=("w", "b"), tol=2e-3).assert_passed()
+    homework.mark(SVM, {"w": w, "b": b}, {"w": 1, "b": 1}).assert_right()
 
 
 @test_case(points=1)
 def test_alpha(alpha):
-    svmqp.check(SVM, alpha=alpha, require=("alpha",), tol=2e-3).assert_passed()
+    homework.mark(SVM, {"alpha": alpha}, {"alpha": 1}).assert_right()

@@ -93,7 +93,9 @@ def of_problem(problem: Problem) -> Unknowns:
     def result(name: str, z: np.ndarray) -> float:
         return float(values_of(problem, problem.unknowns(z), exact=False)[name])
 
-    others = [name for name in problem.results if name not in readouts]
+    # A figure is one number. A vector such as a projection's normal is settled by x.
+    numbers = [name for name, r in problem.results.items() if getattr(r, "size", None) is None]
+    others = [name for name in numbers if name not in readouts]
     figures = {name: partial(result, name) for name in others} | dict(of_qp(qp).figures)
     if problem.weights and problem.points and not problem.points.explicit:
         del readouts[problem.weights.name]  # its coordinates are those of our own factor of K

@@ -1,0 +1,1 @@
+"""Rosters and answers in, marks out."""

@@ -1,0 +1,138 @@
+"""The table of marks, each student's feedback, and the lecturer's page."""
+
+from collections import Counter
+from collections.abc import Iterator
+from html import escape
+from statistics import mean, median
+from typing import Any
+
+from svmqp.data.wording import counted
+from svmqp.display.page import html_page
+from svmqp.display.table import Table, as_html
+from svmqp.display.text import number, printable
+from svmqp.homework.batch.results import MARKED, Batch, Flag, Result
+from svmqp.homework.batch.tables import as_csv, as_xlsx
+from svmqp.homework.folder import file_stem
+from svmqp.homework.marking.marks import BLANK, FOLLOWS, RIGHT, UNREADABLE, WRONG
+from svmqp.homework.marking.mistakes import SENTENCES
+
+_VERDICTS = (RIGHT, FOLLOWS, WRONG, BLANK, UNREADABLE)
+_BANDS = 10
+_STYLE = "td { white-space: normal; vertical-align: top } table { max-height: none }"
+
+
+def outputs(batch: Batch) -> dict[str, bytes]:
+    """Each file's name and content."""
+    rows = [*_rows(batch)]
+    return {
+        "marks/marks.csv": as_csv(rows),
+        "marks/marks.xlsx": as_xlsx({"marks": rows, "to look at": [Flag._fields, *batch.flags]}),
+        "marks/class.html": _page(batch).encode(),
+        **{
+            f"marks/feedback/{file_stem(result.student.id)}.txt": _feedback(batch, result).encode()
+            for result in batch.results
+            if result.status == MARKED
+        },
+    }
+
+
+def summary(batch: Batch) -> str:
+    """How many were marked, and how they did."""
+    totals = _totals(batch)
+    text = f"Marked {len(totals)} of {counted(len(batch.results), 'student')}."
+    if not totals:
+        return text
+    return (
+        f"{text} Out of {number(_out_of(batch))}, the mean is {mean(totals):.1f} and the median "
+        f"{number(median(totals))}; the marks run from {number(min(totals))} to "
+        f"{number(max(totals))}."
+    )
+
+
+def _totals(batch: Batch) -> list[float]:
+    return [result.total for result in batch.results if result.total is not None]
+
+
+def _out_of(batch: Batch) -> float:
+    return sum(sum(question.marks.values()) for question in batch.assignment.questions)
+
+
+def _parts(batch: Batch) -> list[tuple[str, str]]:
+    return [(q.name, part) for q in batch.assignment.questions for part in q.marks]
+
+
+def _rows(batch: Batch) -> Iterator[list[Any]]:
+    parts, notes = _parts(batch), dict[str, list[str]]()
+    for flag in batch.flags:
+        notes.setdefault(flag.student, []).append(flag.reason)
+    yield ["id", "name", "status", "total", "out of", *map(".".join, parts), "notes"]
+    for result in batch.results:
+        earned = [
+            result.marks[name].parts[part]
+            if name in result.marks and f"{name}.{part}" not in result.held
+            else None
+            for name, part in parts
+        ]
+        own = " ".join(notes.get(result.student.id, []))
+        yield [*result.student, result.status, result.total, _out_of(batch), *earned, own]
+
+
+def _feedback(batch: Batch, result: Result) -> str:
+    lines = [printable(batch.assignment.title), printable(" ".join(result.student).strip())]
+    lines.append(f"Total: {number(result.total or 0)} of {number(_out_of(batch))}")
+    for name, marks in result.marks.items():
+        lines += ["", f"{name}: {number(marks.total)} of {number(marks.out_of)}"]
+        worth = [f" ({number(marks.parts[p])} of {number(marks.points[p])})" for p in marks.parts]
+        said = marks.feedback.splitlines()
+        lines += [
+            f"  {line}{points}"
+            for line, points in zip(said, worth + [""] * len(said), strict=False)
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _page(batch: Batch) -> str:
+    marked = [result for result in batch.results if result.status == MARKED]
+    mistakes = Counter(
+        (name, mistake)
+        for result in marked
+        for name, marks in result.marks.items()
+        for mistake in marks.mistakes
+    )
+    common = tuple((n, name, m, SENTENCES[m]) for (name, m), n in mistakes.most_common())
+    counts = {
+        f"{name}.{part}": Counter(result.marks[name].verdicts[part] for result in marked)
+        for name, part in _parts(batch)
+    }
+    by_part = tuple((part, *(count[v] for v in _VERDICTS)) for part, count in counts.items())
+    tables = {
+        "The most common mistakes": Table(
+            ("students", "question", "mistake", "their hint"), common
+        ),
+        "Part by part": Table(("part", *_VERDICTS), by_part),
+        "To look at": Table(Flag._fields, tuple(batch.flags)),
+    }
+    body = [f"<p>{escape(summary(batch))}</p>", "<h2>The spread of marks</h2>", _histogram(batch)]
+    for title, table in tables.items():
+        body += [f"<h2>{title}</h2>", as_html([table if len(table) else "None."], len(table))]
+    return html_page(f"Marks: {batch.assignment.title}", "\n".join(body), _STYLE)
+
+
+def _histogram(batch: Batch) -> str:
+    out_of = _out_of(batch) or 1
+    bands = Counter(min(int(_BANDS * t / out_of + 1e-9), _BANDS - 1) for t in _totals(batch))
+    tallest, shapes = max(bands.values(), default=1), []
+    for band in range(_BANDS + 1):
+        x, height = 20 + 60 * band, 160 * bands[band] / tallest
+        shapes.append(f'<text x="{x}" y="205">{number(out_of * band / _BANDS, 3)}</text>')
+        if height:
+            shapes.append(
+                f'<rect x="{x + 1}" y="{185 - height:.1f}" width="58" height="{height:.1f}" '
+                f'fill="#0072b2"/><text x="{x + 30}" y="{179 - height:.1f}">{bands[band]}</text>'
+            )
+    return (
+        '<svg viewBox="0 0 640 230" style="max-width:640px" text-anchor="middle" font-size="14" '
+        'role="img" aria-label="The number of students in each tenth of the marks">'
+        f'{"".join(shapes)}<path d="M20 185H620" stroke="#555"/>'
+        '<text x="320" y="225">total mark</text></svg>'
+    )

@@ -1,0 +1,1 @@
+"""Marks for an answer, part by part."""

@@ -1,0 +1,146 @@
+"""The formulas by which a student gets one part from others."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmqp.grading.optima import Values
+from svmqp.grading.qp.optimum import FEW_UNKNOWNS
+from svmqp.grading.qp.unknowns import of_problem, of_qp
+from svmqp.qp.problem import QP
+from svmqp.svm.problem import SVM, space_of
+from svmqp.svm.spaces import FeatureSpace
+
+# A row counts as tight at a student's rounded point if its slack is below this.
+_TIGHT = 5e-3
+
+
+class Rule(NamedTuple):
+    """`results`, called with the `sources`, gives every value of `part` that follows from them."""
+
+    part: str
+    sources: tuple[str, ...]
+    results: Callable[..., Any]
+
+
+def svm_rules(svm: SVM, given: Values) -> Iterator[Rule]:
+    """α gives w, either gives b, and those give the rest."""
+    y, space = svm.y, space_of(svm)
+    C = np.zeros(len(y)) if svm.is_hard else svm.C
+
+    def offsets(line: Callable[..., Any], v: np.ndarray) -> list[float]:
+        g = line(v)[0]
+        t = y - g
+        # A support vector is one by the student's own account, or else the nearest of its class.
+        own = [given[name] > 0 for name in ("support", "alpha") if name in given]
+        if "alpha" in given:
+            own.append((given["alpha"] > 0) & (given["alpha"] < svm.C - _TIGHT))
+        nearest = [t[y > 0][g[y > 0].argmin()], t[y < 0][g[y < 0].argmax()]]
+        chosen = [t[mask] for mask in own if 0 < mask.sum() < max(len(y), 5)]
+        return [b for ts in chosen or [nearest] for b in (*ts, np.mean(ts))] + [np.mean(nearest)]
+
+    def from_line(name: str, line: Callable[..., Any]) -> Iterator[Rule]:
+        def shortfall(v: np.ndarray, b: np.ndarray) -> np.ndarray:
+            return 1 - y * (line(v)[0] + b)
+
+        def objective(v: np.ndarray, xi: np.ndarray) -> float:
+            return line(v)[1] / 2 + C @ xi.clip(min=0)
+
+        yield Rule("b", (name,), partial(offsets, line))
+        yield Rule("margin", (name,), lambda v: line(v)[1] ** -0.5)
+        yield Rule("xi", (name, "b"), lambda v, b: shortfall(v, b).clip(min=0))
+        yield Rule("support", (name, "b"), lambda v, b: shortfall(v, b) > -_TIGHT)
+        if svm.is_hard:
+            yield Rule("objective", (name,), lambda v: line(v)[1] / 2)
+        else:
+            yield Rule("objective", (name, "xi"), objective)
+            yield Rule("objective", (name, "b"), lambda v, b: objective(v, shortfall(v, b)))
+
+    if isinstance(space, FeatureSpace):
+        yield Rule("w", ("alpha",), lambda alpha: (alpha * y) @ space.Phi)
+        yield from from_line("w", lambda w: (space.Phi @ w, w @ w))
+
+    def dual_line(alpha: np.ndarray) -> tuple[np.ndarray, float]:
+        used = np.flatnonzero(alpha)
+        g = svm.kernel.block(svm.X, svm.X, used) @ (alpha * y)[used]
+        return g, (alpha * y) @ g
+
+    yield from from_line("alpha", dual_line)
+    yield Rule("objective", ("alpha",), lambda alpha: alpha.sum() - dual_line(alpha)[1] / 2)
+    yield Rule("support", ("alpha",), lambda alpha: alpha > 0)
+
+
+def qp_rules(problem: Any, given: Values) -> Iterator[Rule]:
+    """The same for any QP, read off its matrices. z is (x, λ, ν)."""
+    unknowns = of_qp(problem) if isinstance(problem, QP) else of_problem(problem)
+    qp, readouts = unknowns.qp, unknowns.readouts
+    n, p, size = len(qp.c), len(qp.h), len(qp.c) + len(qp.h) + len(qp.k)
+    if size > 10 * FEW_UNKNOWNS:  # nobody works through such a problem by hand
+        return
+    P, G, rows = qp.P, qp.G, np.vstack([qp.G, qp.A])
+    blocks = [name for name in readouts if name in given]
+    variables = tuple(name for name in blocks if unknowns.role(name) == "x")
+    prices = tuple(name for name in blocks if name not in variables)
+    # A slack such as ξ costs something, and only relaxes rows that have no other slack.
+    slack = ~P.any(axis=0) & ~qp.A.any(axis=0) & (qp.c > 0) & (G <= 0).all(axis=0) & G.any(axis=0)
+    slack &= (G[(G[:, slack] != 0).sum(axis=1) > 1] == 0).all(axis=0)
+
+    def covered(sources: tuple[str, ...]) -> np.ndarray:
+        return unknowns.covered({name: given[name] for name in sources})
+
+    def rule(part: str, sources: tuple[str, ...], results: Callable[[np.ndarray], Any]) -> Rule:
+        def from_sources(*values: np.ndarray) -> Any:
+            z = unknowns.overwritten(np.zeros(size), dict(zip(sources, values, strict=True)))
+            excess = G @ z[:n] - qp.h
+            for j in np.flatnonzero(slack & ~covered(sources)[:n]):
+                z[j] = (excess[G[:, j] < 0] / -G[G[:, j] < 0, j]).max()
+            return results(z)
+
+        return Rule(part, sources, from_sources)
+
+    def tight(z: np.ndarray) -> np.ndarray:
+        return abs(G @ z[:n] - qp.h) <= _TIGHT
+
+    def multipliers(name: str, z: np.ndarray) -> Any:
+        held = np.flatnonzero(np.append(tight(z), np.ones(len(qp.k))))
+        gradient = P @ z[:n] + qp.c
+        z[n + held] = np.linalg.lstsq(rows[held].T, -gradient)[0]
+        return readouts[name] @ z if abs(gradient + z[n:] @ rows).max() <= 2 * _TIGHT else []
+
+    def stationary(at: np.ndarray, z: np.ndarray) -> np.ndarray:
+        return np.linalg.solve(P[np.ix_(at, at)], -(qp.c + z[n:] @ rows)[at])
+
+    def offsets(j: int, z: np.ndarray) -> np.ndarray:
+        z[:n][slack] = 0
+        own = (
+            np.zeros(size) if not prices else unknowns.overwritten(z, {k: given[k] for k in prices})
+        )
+        edges = (G[:, j] != 0) & (own[n : n + p] > 0)
+        return (qp.h - G @ z[:n])[edges] / G[edges, j]
+
+    def gives_x(sources: tuple[str, ...], but: Any = ()) -> bool:
+        return bool(np.delete(covered(sources)[:n] | slack, list(but)).all())
+
+    if gives_x(variables):
+        yield from (rule(name, variables, partial(multipliers, name)) for name in prices)
+        yield from (rule(name, variables, figure) for name, figure in unknowns.figures.items())
+        yield rule("active", variables, tight)
+    firm = tuple(name for name in variables if not slack[readouts[name].indices].all())
+    for name in variables:
+        at, others = readouts[name].indices, tuple(v for v in firm if v != name)
+        if name not in firm and gives_x(others):
+            yield rule(name, others, readouts[name].dot)
+        elif name == "b" and gives_x(others, but=at):
+            yield rule(name, others, partial(offsets, at[0]))
+        elif (
+            len(at) == len(given[name])
+            and np.linalg.matrix_rank(P[np.ix_(at, at)]) == len(at)
+            and covered(prices)[n:][rows[:, at].any(axis=1)].all()
+        ):
+            yield rule(name, prices, partial(stationary, at))
+    if prices and covered(prices)[n : n + p].all():
+        yield rule("active", prices, lambda z: z[n : n + p] != 0)
+    alphas = tuple(name for name in ("alpha", "alpha_star") if name in readouts)
+    yield Rule("support", alphas, lambda *values: sum(values) > 0)

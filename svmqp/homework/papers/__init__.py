@@ -1,0 +1,1 @@
+"""Sheets, the key and the Moodle bank."""
