@@ -1,4 +1,4 @@
-"""A class of 200 with the three questions that `init` writes, from the command's start to its exit."""
+"""A class of 200 with the three questions that `init` writes, from start to exit."""
 
 import csv
 import subprocess

@@ -3,12 +3,12 @@
 import doctest
 import re
 import shlex
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from svmqp.problems import CATALOGUE
-from svmqp.verify.command import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -41,7 +41,8 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
             exec(compile(source, str(page), "exec"), namespace)
     # A shell example may use the files that the page's Python wrote.
     for source in blocks(page, "sh"):
-        for line in re.findall(r"^python -m svmqp\.verify (.+)", source, re.M):
+        for name, line in re.findall(r"^python -m (svmqp\.(?:verify|homework)) (.+)", source, re.M):
+            main = import_module(f"{name}.command").main
             assert main(shlex.split(line, comments=True)) == 0, line
 
 
