@@ -14,7 +14,7 @@ from scipy.linalg.lapack import dgetrf, dgetrs
 
 _WIDEST_BORDER = 40
 # Up to this size, factoring again is quicker than an update.
-_SMALL = 64
+SMALL = 64
 
 
 class Factors:
@@ -28,7 +28,7 @@ class Factors:
             self._solve_base = dense_solver(M.take(self.base, 0).take(self.base, 1))
         else:
             self._solve_base = _sparse_solver(M[self.base][:, self.base])
-        self.width = _WIDEST_BORDER if size > _SMALL or not isinstance(M, np.ndarray) else 0
+        self.width = _WIDEST_BORDER if size > SMALL or not isinstance(M, np.ndarray) else 0
         self.in_base = basic.copy()
         self.columns, self.solved = np.empty((2, self.width, size))
         self.schur = np.empty((self.width, self.width))
@@ -96,7 +96,7 @@ def dense_solver(matrix: np.ndarray) -> Any:
 
 
 def _sparse_solver(matrix: sp.csr_array) -> Any:
-    if matrix.shape[0] <= _SMALL or matrix.nnz > matrix.shape[0] ** 2 / 5:
+    if matrix.shape[0] <= SMALL or matrix.nnz > matrix.shape[0] ** 2 / 5:
         return dense_solver(matrix.toarray())
     from scipy.sparse.linalg import splu  # slow to import
 

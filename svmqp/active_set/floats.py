@@ -9,7 +9,7 @@ from scipy.linalg.lapack import dpstrf
 
 from svmqp.active_set.box import Box
 from svmqp.active_set.factors import Factors
-from svmqp.active_set.walk import NoSolution, walk
+from svmqp.active_set.walk import Basis, NoSolution, walk
 
 # A wrong sign is taken for rounding below this share of its terms. The share starts at the first
 # figure, and grows towards the second while the walk dithers.
@@ -21,7 +21,7 @@ _PIVOTS = (1e-7, 1e-11)
 _RESTARTS = 8
 
 
-class FloatBasis:
+class FloatBasis(Basis):
     """The arithmetic that `walk` asks for, on a box whose entries are near 1."""
 
     def __init__(self, box: Box, basic: np.ndarray) -> None:

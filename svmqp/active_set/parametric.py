@@ -60,8 +60,9 @@ class Trace:
         """Judge the pieces between these corners."""
         low, high, tight = z <= box.low + z_noise, z >= box.high - z_noise, abs(w) <= w_noise
         low, high, tight = (mask[:-1] & mask[1:] for mask in (low, high, tight))
-        too_high, too_low = np.maximum(w[:-1], w[1:]), -np.minimum(w[:-1], w[1:])
-        violation = np.maximum(too_high * ~low, too_low * ~high)
+        too_high, too_low = np.maximum(w[:-1], w[1:]), np.minimum(w[:-1], w[1:])
+        too_high[low], too_low[high] = 0, 0
+        violation = np.maximum(too_high, -too_low)
         return cls(t, z, low, high, tight, violation, np.maximum(w_noise[:-1], w_noise[1:]))
 
 

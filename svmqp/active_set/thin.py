@@ -1,17 +1,25 @@
 """Floating-point arithmetic for a long walk on a dense M, of which few rows are in the basis."""
 
 import numpy as np
+from scipy.linalg.lapack import dgetrf, dgetrs
 
 from svmqp.active_set.box import Box
-from svmqp.active_set.factors import Factors
+from svmqp.active_set.factors import SMALL, Factors
 from svmqp.active_set.floats import FloatBasis
+
+# In a balanced box, a basis whose LU has no smaller pivot is far from singular.
+_CLEAR_PIVOT = 1e-7
 
 
 class ThinBasis(FloatBasis):
-    """A pivot reads only the basic rows of M, and those whose zᵢ has just come to rest."""
+    """A pivot reads only the basic rows of M, and those whose zᵢ has just come to rest.
+
+    A small basis is factored anew, into `lu`. While that is None, `factors` does the solving.
+    """
 
     def __init__(self, box: Box, basic: np.ndarray) -> None:
         super().__init__(box, basic)
+        self.lu: tuple[np.ndarray, np.ndarray] | None = None
         self._gather()
         self.forget()
 
@@ -20,20 +28,38 @@ class ThinBasis(FloatBasis):
         self.held, self.product = np.zeros((2, len(self.basic)))
 
     def switch(self, *indices: int) -> None:
+        if self.lu is not None:
+            self.lu, self.factors = None, Factors(self.box.M, self.basic)
         super().switch(*indices)
         self._gather()
 
+    def switch_if_regular(self, i: int) -> bool:
+        basic = self.basic.copy()
+        basic[i] = not basic[i]
+        inside = basic.nonzero()[0]
+        if not 0 < len(inside) <= SMALL:
+            return False
+        rows = self.box.M.take(inside, 0)
+        lu, order, _ = dgetrf(rows.take(inside, 1))
+        if not abs(lu.diagonal()).min() > _CLEAR_PIVOT:
+            return False
+        self.basic, self.inside, self.rows, self.lu = basic, inside, rows, (lu, order)
+        return True
+
     def solve(self, z: np.ndarray, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        held, inside = np.where(self.basic, 0.0, z), self.inside
-        w = self._times(held) + self.sign * q
-        step = self.factors.solve(w)
-        goal, w = held - step, w - step[inside] @ self.rows
-        if self.factors.border:
-            step = self.factors.solve(w)
-            if not abs(step).max() <= 1e-8 * abs(goal).max():
+        held, inside = z.copy(), self.inside
+        held[inside] = 0
+        goal, w = held.copy(), self._times(held) + self.sign * q
+        step = dgetrs(*self.lu, w[inside])[0] if self.lu else self.factors.solve(w)[inside]
+        goal[inside] = -step
+        w -= step @ self.rows
+        if not self.lu and self.factors.border:
+            step = self.factors.solve(w)[inside]
+            if not abs(step).max(initial=0) <= 1e-8 * abs(goal).max():
                 self.factors = Factors(self.box.M, self.basic)  # the updates lost too many digits
                 return self.solve(z, q)
-            goal, w = goal - step, w - step[inside] @ self.rows
+            goal[inside] -= step
+            w -= step @ self.rows
         w[inside] = 0
         return goal, self.sign * w
 
@@ -49,13 +75,14 @@ class ThinBasis(FloatBasis):
 
     def _gather(self) -> None:
         self.inside = self.basic.nonzero()[0]
-        self.rows = self.box.M[self.inside]
+        self.rows = self.box.M.take(self.inside, 0)
 
     def _times(self, held: np.ndarray) -> np.ndarray:
-        """M·held, afresh or from the last product, whichever reads fewer rows."""
-        used, changed = (held != 0).nonzero()[0], (held != self.held).nonzero()[0]
-        if len(used) < len(changed):
-            return held[used] @ self.box.M[used]
-        self.product += (held[changed] - self.held[changed]) @ self.box.M[changed]
-        self.held = held
+        """M·held, from the last product, or afresh if that reads fewer rows."""
+        changed = (held != self.held).nonzero()[0]
+        if len(changed) > 2 and len(used := held.nonzero()[0]) < len(changed):
+            return held[used] @ self.box.M.take(used, 0)
+        if len(changed):
+            self.product += (held - self.held)[changed] @ self.box.M.take(changed, 0)
+            self.held = held
         return self.product

@@ -34,6 +34,10 @@ class Basis(Protocol):
     def switch(self, *indices: int) -> None:
         """Take each index into the basis, or out of it."""
 
+    def switch_if_regular(self, i: int) -> bool:
+        """Switch i, if it is quick to see that N stays nonsingular. False is always safe."""
+        return False
+
     def solve(self, z: np.ndarray, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """z with its basic entries changed so that w = Nz + q is 0 there, and that w."""
 
@@ -75,27 +79,35 @@ def walk(basis: Basis, z: np.ndarray, w: np.ndarray) -> Iterator[Pivot]:
     z starts within its range. w starts with the signs of an optimum, and is 0 on the basis. If
     w = Nz + q₀, the walk traces the optimum of every q between q₀ and its own.
     """
+    box = basis.box
+    floor, ceiling = limits(box, basis.basic, z)
     while True:
         basic = basis.basic
-        goal_z, goal_w = basis.solve(z, basis.box.q)
-        floor, ceiling = limits(basis.box, basic, z)
-        goal, noise = np.where(basic, goal_z, goal_w), basis.noise(goal_z)
+        goal_z, goal_w = basis.solve(z, box.q)
+        goal = np.where(basic, goal_z, goal_w)
         nearest = np.minimum(np.maximum(goal, floor), ceiling)
-        wrong = np.flatnonzero(goal != nearest)
-        wrong = wrong[abs(goal[wrong] - nearest[wrong]) > noise[wrong]]
+        wrong = (goal != nearest).nonzero()[0]
+        wrong = wrong[abs(goal[wrong] - nearest[wrong]) > basis.noise(goal_z)[wrong]]
         if len(wrong) == 0:
             z[:], w[:] = np.where(basic, nearest, z), np.where(basic, goal_w, nearest)
             return
         now = np.where(basic, z, w)
-        shares = (nearest[wrong] - now[wrong]) / (goal[wrong] - now[wrong])
-        i, share = int(wrong[shares.argmin()]), shares.min()
+        way = goal - now
+        shares = (nearest[wrong] - now[wrong]) / way[wrong]
+        i, share = int(wrong[first := shares.argmin()]), shares[first]
         if share:
-            now = np.minimum(np.maximum(now + share * (goal - now), floor), ceiling)
+            now = np.minimum(np.maximum(now + share * way, floor), ceiling)
         now[i] = nearest[i]
-        z[:], w[:] = np.where(basic, now, z), np.where(basic, w, now)
+        np.copyto(z, now, where=basic)
+        np.copyto(w, now, where=~basic)
         corner, violation = z.copy(), nearest[i] - goal[i]
-        indices = _partners(basis, z, w, i, violation)
-        basis.switch(*indices)
+        if basis.switch_if_regular(i):
+            indices: tuple[int, ...] = (i,)
+        else:
+            basis.switch(*(indices := _partners(basis, z, w, i, violation)))
+        for j in indices or (i,):
+            held = (-np.inf if z[j] == box.high[j] else 0, np.inf if z[j] == box.low[j] else 0)
+            floor[j], ceiling[j] = (box.low[j], box.high[j]) if basis.basic[j] else held
         yield Pivot(share, corner, indices or (i,), abs(violation))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmqp.active_set.box import Box
 from svmqp.active_set.floats import solve_box
-from svmqp.active_set.walk import walk
+from svmqp.active_set.walk import Basis, walk
 from svmqp.exact.clock import Clock
 from svmqp.exact.lifting import independent_columns, solve_nonsingular
 from svmqp.exact.scaled import ZERO, Scaled
@@ -17,7 +17,7 @@ from svmqp.exact.scaled import ZERO, Scaled
 _TINY = 6
 
 
-class ExactBasis:
+class ExactBasis(Basis):
     """The arithmetic that `walk` asks for, on a box whose M is `Scaled`. Nothing is rounded."""
 
     def __init__(self, box: Box, basic: np.ndarray, clock: Clock) -> None:

@@ -192,20 +192,20 @@ def _in_floats(svm: SVM, end: float) -> tuple[Trace, int]:
     require_size(m, MAX_UNKNOWNS, "points", "Use sweep_C with backend='smo', or fewer points")
     require_convex(svm)
     if isinstance(space, FeatureSpace):
-        K = space.centred @ space.centred.T
+        K = gram = space.centred @ space.centred.T
     else:
-        K = centred(gram_matrix(svm.kernel, svm.X))
-    size = K.diagonal().max() if K.diagonal().max() > 0 else 1.0
+        K = centred(gram := gram_matrix(svm.kernel, svm.X))
+    size = K.trace() / m if K.trace() > 0 else 1.0
     M = np.zeros((m + 1, m + 1))
     M[:m, :m], M[m, :m], M[:m, m] = K * np.outer(y, y / size), y, y
     low, high = np.append(np.zeros(m), -np.inf), np.append(svm.C, np.inf)
     slope = np.append(np.full(m, -1 / size), 0)
     line = _line(Box(M, np.zeros(m + 1), low, high, m), slope, y, np.ptp(K, axis=1))
-    # In these units a margin of 1 is t/size, and Σa·EPS is the rounding of a yf.
-    least = 16 * EPS * size / DEFAULT_TOL
+    # A yf is a sum of terms αK, so its rounding reaches the tolerance at about t = least·Σa.
+    least = 4 * EPS * abs(gram.diagonal()).mean() / DEFAULT_TOL
     found = trace(line, lambda t, z: t * end < 1 - 4 * TIE or t < least * z[:m].sum())
     t = np.where(found.t[1:] > 0, found.t[1:], found.t[:-1])
-    is_right = found.violation[:, :m].max(axis=1) <= DEFAULT_TOL * t / size
+    is_right = found.violation[:, :m].max(axis=1) <= DEFAULT_TOL * t / size  # a margin of 1
     is_right &= found.violation[:, m] <= 1e3 * found.noise[:, m]
     return found, int(np.append(is_right, False).argmin())
 
@@ -230,6 +230,7 @@ def _places(found: Trace, y: np.ndarray) -> np.ndarray:
     at_zero, at_C = found.at_low[:, :-1], found.at_high[:, :-1]
     on = found.is_tight[:, :-1] | ~(at_zero | at_C)
     # If every point on the margin lets b rise, or every one lets it fall, the margin is empty.
-    may_rise, may_fall = np.where(y > 0, at_zero, at_C), np.where(y > 0, at_C, at_zero)
+    may_rise = (at_zero & (y > 0)) | (at_C & (y < 0))
+    may_fall = (at_zero & (y < 0)) | (at_C & (y > 0))
     on &= ((on & ~may_rise).any(axis=1) & (on & ~may_fall).any(axis=1))[:, None]
     return (at_zero.astype(np.int8) - at_C) * ~on
