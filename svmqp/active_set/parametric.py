@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,10 @@ _STAGE = 4
 TIE = 1e-10
 # An entry of a corner may be this share of its terms away from 0, and be taken for 0.
 _ROUNDING = 2e-14
+# A wrong sign this many times as large fails the check.
+_LEEWAY = 10**5
+# This many corners are checked at a time, which keeps the work in the cache.
+_BLOCK = 48
 
 Corner = tuple[Any, np.ndarray]
 Enough = Callable[[Any, np.ndarray], bool]
@@ -39,12 +43,12 @@ class Line:
     basic: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
-class Trace:
+class Trace(NamedTuple):
     """A row of `z` for each corner `t`. Where z jumps, two corners have the same t.
 
-    The other arrays have a row for each piece between two corners. The masks say where z rests at
-    an end of its range and where w is 0, and `violation` by how much w has the wrong sign.
+    The rest has a row for each piece between two corners. Three masks say where z rests at an end
+    of its range, and where w is 0. `violation` is the largest wrong sign in the w of a variable,
+    and `is_right` says that none in all of w is far beyond rounding.
     """
 
     t: np.ndarray
@@ -53,17 +57,18 @@ class Trace:
     at_high: np.ndarray
     is_tight: np.ndarray
     violation: np.ndarray
-    noise: np.ndarray  # how much of w may be rounding
+    is_right: np.ndarray
 
-    @classmethod
-    def of(cls, box: Box, t: Any, z: Any, w: Any, z_noise: Any, w_noise: Any) -> "Trace":
-        """Judge the pieces between these corners."""
-        low, high, tight = z <= box.low + z_noise, z >= box.high - z_noise, abs(w) <= w_noise
-        low, high, tight = (mask[:-1] & mask[1:] for mask in (low, high, tight))
-        too_high, too_low = np.maximum(w[:-1], w[1:]), np.minimum(w[:-1], w[1:])
-        too_high[low], too_low[high] = 0, 0
-        violation = np.maximum(too_high, -too_low)
-        return cls(t, z, low, high, tight, violation, np.maximum(w_noise[:-1], w_noise[1:]))
+
+def judged(box: Box, z: Any, w: Any, z_noise: Any, w_noise: np.ndarray) -> tuple[np.ndarray, ...]:
+    """What a `Trace` says of the pieces between these corners."""
+    low, high, tight = z <= box.low + z_noise, z >= box.high - z_noise, abs(w) <= w_noise
+    low, high, tight = (mask[:-1] & mask[1:] for mask in (low, high, tight))
+    too_high, too_low = np.maximum(w[:-1], w[1:]), np.minimum(w[:-1], w[1:])
+    too_high[low], too_low[high] = 0, 0
+    violation = np.maximum(too_high, -too_low)
+    is_right = (violation <= _LEEWAY * np.maximum(w_noise[:-1], w_noise[1:])).all(axis=1)
+    return low, high, tight, violation[:, : box.n].max(axis=1), is_right
 
 
 def corners(basis: Basis, line: Line, z: Any, w: Any, t: Any, end: Any) -> Iterator[Corner]:
@@ -89,11 +94,18 @@ def trace(line: Line, enough: Enough) -> Trace:
                 break
     t = np.array([t for t, _ in found])
     z = np.array([z for _, z in found]).reshape(-1, len(unit))
-    q = box.q + t[:, None] * scaled.slope
-    w = (z @ box.M) * np.where(np.arange(len(unit)) < box.n, 1, -1) + q
-    size = _ROUNDING * abs(z).sum(axis=1, keepdims=True)
-    noise = size * abs(box.M).max(axis=1) + _ROUNDING * abs(q)
-    return Trace.of(line.box, t, z * unit, w / unit, size * unit, noise / unit)
+    sign, row_sizes = np.where(np.arange(len(unit)) < box.n, 1, -1), abs(box.M).max(axis=1)
+    sizes, pieces = abs(z).sum(axis=1), []
+    sizes[1:] = np.maximum(sizes[1:], sizes[:-1])  # a corner inherits the rounding of the last
+    for first in range(0, max(len(t) - 1, 1), _BLOCK):
+        rows = slice(first, first + _BLOCK + 1)
+        q, used = box.q + t[rows, None] * scaled.slope, z[rows].any(axis=0)
+        w = (z[rows, used] @ box.M[used]) * sign + q
+        size = _ROUNDING * sizes[rows, None]
+        noise = size * row_sizes + _ROUNDING * abs(q)
+        pieces.append(judged(line.box, z[rows] * unit, w / unit, size * unit, noise / unit))
+    z *= unit
+    return Trace(t, z, *map(np.concatenate, zip(*pieces, strict=True)))
 
 
 def _descend(line: Line) -> Iterator[Corner]:

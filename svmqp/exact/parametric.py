@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmqp.active_set.parametric import Enough, Line, Trace, corners
+from svmqp.active_set.parametric import Enough, Line, Trace, corners, judged
 from svmqp.exact.basis import ExactBasis, settle
 from svmqp.exact.clock import Clock
 from svmqp.exact.scaled import ZERO, Scaled
@@ -23,4 +23,4 @@ def trace_exactly(line: Line, enough: Enough, clock: Clock) -> Trace:
     ws = [basis.N.times(Scaled.of(z)).plus(Scaled.of(box.q + t * line.slope)) for t, z in found]
     ts, zs = (np.array(part, dtype=object) for part in zip(*found, strict=True))
     none = np.zeros((len(found), 1), dtype=object)
-    return Trace.of(box, ts, zs, np.array([w.fractions() for w in ws]), 0, none)
+    return Trace(ts, zs, *judged(box, zs, np.array([w.fractions() for w in ws]), 0, none))

@@ -9,11 +9,13 @@ from matplotlib.axes import Axes
 from svmqp.backends.solve import Solution
 from svmqp.errors import InputError
 from svmqp.plot import functions, marks, style
+from svmqp.plot.paths import draw_lasso_path
 from svmqp.plot.programs import quadratic_program
 from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREY, INK, VERMILION, figure_of, weight
 from svmqp.problems import ExactProblemSolution, Problem, ProblemModel, portfolio
 from svmqp.qp.effort import effort_of
+from svmqp.theory.problem_paths import Frontier, LassoPath, path_frontier
 from svmqp.train.fit import fit
 from svmqp.train.named import ProblemCertification
 
@@ -65,12 +67,16 @@ def coefficients(
 ) -> Axes:
     """A bar for each entry of w, or of x, and a ring on each that is 0.
 
+    For a `theory.path_lasso` it draws each entry of w against the penalty.
+
     >>> from matplotlib.figure import Figure
     >>> from svmqp.problems import lasso
     >>> sparse = lasso([[1, 0], [1, 1], [1, 2]], [1, 2, 2], 4)
     >>> coefficients(sparse, ax=Figure().add_subplot()).get_title()
     'Lasso: 1 of 2 entries not 0'
     """
+    if isinstance(model, LassoPath):
+        return draw_lasso_path(model, ax, feature_names, legend)
     model = as_problem_model(model)
     stated, first = model.problem, model.problem.formulation.variables[0]
     name, symbol = ("w", "w") if "w" in model.values else (first.name, first.symbol)
@@ -108,24 +114,34 @@ def coefficients(
 def frontier(model: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The least ½xᵀVx for each target return, and the tangent whose slope is the price λ.
 
+    Give a portfolio, its answer, or its `theory.path_frontier`.
+
     >>> from matplotlib.figure import Figure
     >>> mix = portfolio([[1, 0, 0], [0, 2, 0], [0, 0, 4]], [1, 2, 3], 2.8)
     >>> frontier(mix, ax=Figure().add_subplot()).get_title()
     'Portfolio of 3 assets: return has the price λ = 2.8'
     """
-    model = as_problem_model(model)
+    path = model if isinstance(model, Frontier) else None
+    model = as_problem_model(path.at(path.problem.arguments["target"]) if path else model)
     stated = model.problem
     if stated.function is not portfolio:
         raise InputError(f"Only a portfolio has a frontier. Use plot.problem for {stated.name}.")
     returns, target = stated.data("μ"), float(stated.data("target"))
-    safest = fit(stated.with_arguments(target=returns.min())).expected_return
-    targets = np.unique(np.linspace(min(safest, returns.max()), returns.max(), 25))
-    risks = [fit(stated.with_arguments(target=each)).objective for each in targets]
+    path = path or path_frontier(stated)
+    corners, shares = np.array(path.breakpoints, dtype=float), np.array(path.x, dtype=float)
+    # The shares are linear between two corners, and so the risk is a parabola there.
+    safest, targets = corners[0], np.union1d(corners, np.linspace(corners[0], corners[-1], 200))
+    x = np.column_stack([np.interp(targets, corners, column) for column in shares.T])
+    risks = np.einsum("ij,ij->i", x @ stated.primal().sparse.P, x) / 2
     ax, left = style.axes(ax), min(returns.min(), target)
     ax.plot(
         [left, safest], [risks[0]] * 2, ":", color=BLUE, lw=weight(2), label="target slack, λ = 0"
     )
     ax.plot(targets, risks, color=BLUE, lw=weight(2.4), label="efficient frontier", gid="frontier")
+    marked = ax.plot(corners, risks[np.isin(targets, corners)], "D", color=BLUE, gid="corners")[0]
+    marked.set(
+        label="corner portfolio", markersize=weight(4.5 if len(corners) <= MOST_NAMED else 2)
+    )
     alone = stated.primal().sparse.P.diagonal() / 2
     ax.plot(returns, alone, "o", color=GREY, ms=weight(5), label="one asset alone", gid="assets")
     reach = np.array([-0.2, 0.2]) * (returns.max() - left or 1.0)

@@ -1,5 +1,6 @@
-"""The solution as C changes: at the values of a sweep, or all along the exact path."""
+"""The solution as C or the lasso's penalty changes: along the exact path, or along a sweep."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,15 +8,17 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from svmqp.errors import InputError
-from svmqp.plot import style
+from svmqp.plot import marks, style
 from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREEN, GREY, ORANGE, VERMILION, figure_of, weight
 from svmqp.plot.sweeps import draw_multipliers
 from svmqp.theory.paths import Sweep
+from svmqp.theory.problem_paths import LassoPath
 from svmqp.theory.svm_path import SVMPath, curves_of
 
 # Up to this many, the breakpoints are marked on a curve.
 MOST_MARKED = 60
+_COLOURS = (BLUE, VERMILION, GREEN, ORANGE)
 
 
 def alpha_against_C(sweep: Sweep | SVMPath, *, ax: Axes | None = None, legend: bool = True) -> Axes:
@@ -116,6 +119,34 @@ def validation_against_C(
     top = max(1.05 * ax.dataLim.ymax, 0.05)
     ax.set_ylim(-0.03 * top, top)
     ax.yaxis.set_major_formatter(FuncFormatter(lambda error, _: f"{100 * error:.3g}%"))
+    style.add_legend(ax, show=legend)
+    return ax
+
+
+def draw_lasso_path(
+    path: LassoPath, ax: Axes | None, feature_names: Sequence[str] | None, legend: bool
+) -> Axes:
+    """A line for each entry of w. The legend names those that leave 0 first."""
+    penalties, w = np.array(path.breakpoints, dtype=float), np.array(path.w, dtype=float)
+    if feature_names is None and path.problem.points:
+        feature_names = path.problem.points.columns
+    names = marks.checked_names(feature_names, w.shape[1])
+    first = path.problem.formulation.variables[0].first
+    ax, order = style.axes(ax), dict.fromkeys(j for event in path.events for j in event.entered)
+    penalties, w = np.append(1.1 * penalties[0] or 1.0, penalties), np.vstack([0 * w[0], w])
+    looks = [(colour, dashes) for dashes in ("-", "--", "-.") for colour in _COLOURS]
+    for rank, j in enumerate(order):
+        (line,) = ax.plot(penalties, w[:, j], color=GREY, lw=weight(0.7), zorder=1, gid=f"w{j}")
+        if rank < len(looks):
+            line.set(color=looks[rank][0], linestyle=looks[rank][1], lw=weight(1.8), zorder=2)
+            line.set_label(style.words(names[j]) if names else f"w{j + first}")
+    ax.axhline(0, color=GREY, linewidth=weight(0.7), zorder=0)
+    if len(path.events) <= MOST_MARKED:
+        for penalty in penalties[1:]:
+            ax.axvline(penalty, color=GREY, ls=":", lw=weight(0.7), zorder=0, gid="breakpoint")
+    ax.grid(False)
+    style.open_frame(ax)
+    style.name_axes(ax, "penalty", "w", f"The lasso's path: w = 0 from {figure_of(penalties[1])}")
     style.add_legend(ax, show=legend)
     return ax
 

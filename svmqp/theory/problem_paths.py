@@ -184,7 +184,7 @@ def _whole(line: Line, exact: bool, time_limit: float) -> Trace:
         found = trace_exactly(scaled, lambda *_: False, Clock(time_limit))
     else:
         found = trace(line, lambda *_: False)
-    if len(found.t) < 2 or found.t[-1] != 0 or (found.violation > 1e5 * found.noise).any():
+    if len(found.t) < 2 or found.t[-1] != 0 or not found.is_right.all():
         raise SolverError(
             "This path failed its check, as it can where columns are nearly dependent. Scale the "
             "data, use exact=True, or fit the problem at each value."

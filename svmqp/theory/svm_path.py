@@ -181,7 +181,7 @@ def _in_fractions(svm: SVM, end: Any, clock: Clock) -> tuple[Trace, int]:
     spreads = (K.max(axis=1) - K.min(axis=1)) * Fraction(1, box.M.denominator)
     line = _line(replace(box, q=box.q * ZERO), box.q, svm.y, spreads)
     found = trace_exactly(line, lambda t, _: 0 < t < 1 / end, clock)
-    if found.violation.any():
+    if not found.is_right.all():
         raise SolverError("The exact path failed its own check. Use sweep_C.")
     return found, len(found.violation)
 
@@ -205,8 +205,7 @@ def _in_floats(svm: SVM, end: float) -> tuple[Trace, int]:
     least = 4 * EPS * abs(gram.diagonal()).mean() / DEFAULT_TOL
     found = trace(line, lambda t, z: t * end < 1 - 4 * TIE or t < least * z[:m].sum())
     t = np.where(found.t[1:] > 0, found.t[1:], found.t[:-1])
-    is_right = found.violation[:, :m].max(axis=1) <= DEFAULT_TOL * t / size  # a margin of 1
-    is_right &= found.violation[:, m] <= 1e3 * found.noise[:, m]
+    is_right = found.is_right & (found.violation <= DEFAULT_TOL * t / size)  # w is (yf − 1)·t/size
     return found, int(np.append(is_right, False).argmin())
 
 
