@@ -62,7 +62,11 @@ class Table(Displayed):
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """The whole table as a DataFrame."""
+        """The whole table as a DataFrame.
+
+        >>> Table(("point", "α"), ((0, 0.5), (1, 0.0))).to_pandas().shape
+        (2, 2)
+        """
         import pandas  # slow to import
 
         return pandas.DataFrame(list(self.rows), columns=list(self.columns))

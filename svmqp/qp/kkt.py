@@ -24,8 +24,9 @@ def check_kkt(
         feasibility         Gx ≤ h,  Ax = k,  λ ≥ 0
         slackness           λᵢ(Gx − h)ᵢ = 0 in every row
 
-    Each row passes if its error is at most `tol` of its own terms. These conditions prove a convex
-    problem solved: Boyd and Vandenberghe, Convex Optimization (2004), section 5.5.3.
+    `lam` is λ and `nu` is ν. Each row passes if its error is at most `tol` of its own terms. These
+    conditions prove a convex problem solved: Boyd and Vandenberghe, Convex Optimization (2004),
+    section 5.5.3.
 
     >>> qp = QP(P=[[2]], c=[0], G=[[-1]], h=[-1])  # minimise x² subject to x ≥ 1
     >>> check_kkt(qp, x=[1], lam=[2]).passed, check_kkt(qp, x=[2], lam=[4]).passed

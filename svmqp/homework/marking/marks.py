@@ -32,6 +32,12 @@ class Marks(Displayed):
     `parts` has the points that each part earned, and `points` those that it could. Each of the
     `verdicts` is "right", "follows", "wrong", "blank" or "unreadable". `mistakes` are names, and
     `feedback` says all this in words.
+
+    >>> from svmqp import hard_margin
+    >>> marks = mark(hard_margin([1, 3], [-1, 1]), {"w": 1, "b": -2}, points={"w": 2, "b": 1})
+    >>> marks.assert_right()
+    >>> marks.total
+    3.0
     """
 
     parts: dict[str, float]
