@@ -35,8 +35,13 @@ class Product(NamedTuple):
 
     def times(self, other: "Product") -> "Product":
         """This, and then the other."""
-        parts = (mine + theirs for mine, theirs in zip(self[1:], other[1:], strict=True))  # type: ignore[operator]
-        return Product(self.number * other.number, *parts)  # type: ignore[arg-type]
+        return Product(
+            self.number * other.number,
+            self.above + other.above,
+            self.below + other.below,
+            self.sums + other.sums,
+            self.body + other.body,
+        )
 
     def size(self) -> Math:
         """The product without its sign."""

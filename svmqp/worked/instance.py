@@ -64,7 +64,8 @@ def instance_of(subject: Subject, first_index: int) -> Instance:
     def without_w(formula: Any) -> Any:
         return formula.substitute(w, derivation.recovery[w.name]) if w else formula
 
-    given, rows = subject.names(first_index), []
+    given = subject.names(first_index)
+    rows: list[Row] = []
     labels, n = iter(given.inequality_names + given.equality_names), sum(b.size for b in variables)
     for constraint in subject.constraints:
         left, sign, right = constraint.relation

@@ -19,7 +19,7 @@ def infeasible(instance: Instance, write: Arithmetic, weights: np.ndarray) -> It
     y = _classes_to_mix(instance, weights)
     weights = weights / (abs(weights).max() if y is None else weights[y > 0].sum())
     used = [(weight, row) for weight, row in zip(weights, instance.rows, strict=True) if weight]
-    total = sum(weight * row.slack for weight, row in used)
+    total = weights @ np.array([row.slack for row in instance.rows])
     if total[:-1].any() or total[-1] >= 0 or any(w < 0 and r.sign != "=" for w, r in used):
         raise SolverError("The worked solution failed its own check of infeasibility.")
     yield say(

@@ -95,7 +95,8 @@ def broken(formula: Math, room: float, measure: Callable[[Math], float]) -> list
     lines: list[Math] = []
     rest = list(formula.pieces())
     while rest:
-        used, ends = measure(INDENT) * bool(lines), []  # all but the first are indented
+        used = measure(INDENT) * bool(lines)  # all but the first are indented
+        ends: list[tuple[bool, int, int]] = []
         for end, (_, piece) in enumerate(rest, 1):
             used += measure(piece)
             if used > room and ends:

@@ -28,7 +28,7 @@ def cases(subject: Subject) -> Iterator[Item]:
         title="Complementary slackness",
     )
     yield show(*(_product(writer, constraint) for constraint in inequalities))
-    limited = {found[0]: step for step in steps if (found := price_limit(step))}
+    limited = capped_prices(subject)
     signs = {step.solved: step for step in steps if step.rule is Rule.INEQUALITY}
     for constraint in inequalities:
         price = constraint.multiplier.block
@@ -42,17 +42,22 @@ def cases(subject: Subject) -> Iterator[Item]:
             yield _two_cases(writer, price, constraint.relation)
 
 
-def price_limit(step: Step) -> tuple[Block, Expression] | None:
-    """(α, C), if the step leaves α ≤ C for a constant C > 0. Its variable is then a slack."""
-    if step.rule is not Rule.INEQUALITY or step.constraint is None:
-        return None
-    left, _, right = step.constraint.relation
-    if len(left.terms) != 1 or any(term.variable for term in right.terms):
-        return None
-    ((M, price),) = left.terms
-    assert step.sign is not None
-    is_plain = M == ONE and step.sign.relation.sign == "≥"
-    return (price, right) if price and is_plain and np.all(right.value({}) > 0) else None
+def capped_prices(subject: Subject) -> dict[Block, Step]:
+    """Each multiplier α ≥ 0 with the step that leaves α ≤ C, for a constant C > 0.
+
+    The variable of such a step is the slack of α's constraint.
+    """
+    signed = {each.multiplier.block for each in subject.constraints if not each.is_equality}
+    capped = {}
+    for step in subject.derivation.steps:
+        if step.constraint is None or step.sign is None or step.sign.relation.sign != "≥":
+            continue
+        left, _, right = step.constraint.relation
+        if len(left.terms) == 1 and not any(term.variable for term in right.terms):
+            ((M, price),) = left.terms
+            if price and price in signed and M == ONE and np.all(right.value({}) > 0):
+                capped[price] = step
+    return capped
 
 
 def _three_cases(writer: Writer, constraint: Constraint, step: Step) -> Iterator[Item]:

@@ -9,7 +9,7 @@ from svmqp.qp.expressions import Objective
 from svmqp.worked.formulas import WHOLE, Product, Writer, plus_first, summed
 from svmqp.worked.notation import Math, atom, joined, letter, math, words
 from svmqp.worked.page import Display, Item, Line, say, say_all, show
-from svmqp.worked.slackness import cases, price_limit
+from svmqp.worked.slackness import capped_prices, cases
 from svmqp.worked.subject import Subject
 
 
@@ -198,7 +198,11 @@ def _substitution(subject: Subject) -> Iterator[Item]:
 
 def _dual(subject: Subject) -> Iterator[Item]:
     writer, derivation = subject.writer, subject.derivation
-    limits = {found[0]: found[1] for step in derivation.steps if (found := price_limit(step))}
+    limits = {
+        price: step.constraint.relation.right
+        for price, step in capped_prices(subject).items()
+        if step.constraint
+    }
     lines = []
     for constraint in derivation.dual.constraints:
         (left, _, right), index = constraint.relation, writer.index(constraint.multiplier.block)

@@ -221,6 +221,17 @@ def test_the_ray_is_feasible_and_the_objective_falls_along_it():
     assert heights[0] > heights[1] > heights[2]
 
 
+@pytest.mark.parametrize("name", ["eleventh", "soft", "svr", "nu_svm", "l1_svm", "lasso"])
+def test_the_printed_dual_leaves_no_constraint_out(name):
+    problem, found, _, solution = read(name)
+    values, printed = symbols(problem, solution), 0
+    for _, formula in found["The dual"][1:]:
+        index = re.search(r"for all \}\}(\w)", formula)
+        size = values[f"#{index[1]}"] if index else 1
+        printed += size * len(re.findall(r"=|\\[lg]e\b", formula))
+    assert printed == len(problem.dual().h) + len(problem.dual().k)
+
+
 def test_the_reader_notices_a_false_equation():
     values = {"alpha": np.array([1, 2]), "y": np.array([2, -1]), "#i": 2, "#k": 1}
     assert holds(r"\sum_{i} \alpha _{i}y_{i} = 0", values, 0)
