@@ -7,9 +7,9 @@ from typing import Generic, Protocol, TypeVar
 from svmqp.backends.claim import Claim, Settings
 from svmqp.backends.registry import Method
 from svmqp.errors import SolverError
-from svmqp.qp.effort import Effort
 from svmqp.qp.problem import QP
 from svmqp.qp.report import OptimalityReport, short
+from svmqp.qp.stats import SolverStats
 
 OUT_OF_TIME = "It stopped at the time limit: raise time_limit"
 
@@ -31,7 +31,7 @@ class Attempts(Generic[Result]):
         self.backend, self.settings = backend, settings
         self.started = time.perf_counter()
         self.deadline = self.started + settings.time_limit
-        self.effort = Effort(backend=backend.name, status="not asked")
+        self.stats = SolverStats(backend=backend.name, status="not asked")
         self.best: Result | None = None
 
     def ask(self, qp: QP) -> Claim:
@@ -39,7 +39,7 @@ class Attempts(Generic[Result]):
         left = max(self.deadline - time.perf_counter(), 1e-3)
         assert self.backend.run is not None  # only a QP solver is asked
         claim = self.backend.run(qp, replace(self.settings, time_limit=left))
-        self.effort = Effort(
+        self.stats = SolverStats(
             backend=self.backend.name,
             status=claim.status,
             iterations=claim.iterations,
@@ -69,17 +69,15 @@ class Attempts(Generic[Result]):
 
     def result(self, strict: bool, advice: str) -> Result:
         """The best result, unless `strict` forbids a failing one."""
-        return certified(
-            self.best, self.effort, strict, OUT_OF_TIME if self.out_of_time else advice
-        )
+        return certified(self.best, self.stats, strict, OUT_OF_TIME if self.out_of_time else advice)
 
 
-def certified(result: Result | None, effort: Effort, strict: bool, advice: str) -> Result:
+def certified(result: Result | None, stats: SolverStats, strict: bool, advice: str) -> Result:
     """The result, or a SolverError that says what was reached and what to try."""
     if result is not None and result.report.passed:
         return result
     if result is not None and not strict:
-        remark = f"The last status of {effort.backend} was {effort.status!r}. {advice}."
+        remark = f"The last status of {stats.backend} was {stats.status!r}. {advice}."
         return replace(result, report=result.report.with_remarks(remark))  # type: ignore[type-var]
     if result is None:
         reached = "it returned no point, and no certificate shows that there is none"
@@ -92,7 +90,7 @@ def certified(result: Result | None, effort: Effort, strict: bool, advice: str) 
             f"{short(check.relative)} against a tolerance of {short(check.tolerance)}"
         )
     raise SolverError(
-        f"{effort.backend} gave no certifiable answer (its last status was {effort.status!r}): "
+        f"{stats.backend} gave no certifiable answer (its last status was {stats.status!r}): "
         f"{reached}. {advice}.",
         result,
     )

@@ -18,12 +18,12 @@ from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import vector
 from svmqp.qp.certificates import raise_if_unsolvable
-from svmqp.qp.effort import Effort, effort_of
 from svmqp.qp.kkt import check_kkt, own_nu
 from svmqp.qp.nearness import is_nearly_feasible
 from svmqp.qp.polish import is_near_solution, polished_points
 from svmqp.qp.problem import QP, float_matrices, require_qp
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure
+from svmqp.qp.stats import SolverStats, stats_of
 
 REFINEMENTS = 2
 
@@ -31,7 +31,7 @@ _IN_FRACTIONS = "The problem is so flat near its optimum that polishing was fini
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Solution(Displayed, Effort, ReadOnly):
+class Solution(Displayed, SolverStats, ReadOnly):
     """The optimum x of `qp`, with its multipliers λ (`lam`) and ν (`nu`), and the report on them.
 
     If the answer was polished, `raw` is the solution as the back-end gave it. `status` is the claim
@@ -117,7 +117,7 @@ def _attempt(
     if claim.z is None:
         return None
     z = form.recovered(claim.z)
-    raw = _checked(qp, form.relaxation.completed(z), attempts.effort, tol, form.remarks)
+    raw = _checked(qp, form.relaxation.completed(z), attempts.stats, tol, form.remarks)
     attempts.offer(_polished(raw, form, z, attempts.deadline) if polish else raw)
     return z
 
@@ -130,7 +130,7 @@ def _refine(qp: QP, form: Form, z: Any, attempts: Attempts[Solution], tol: float
 
 
 def _checked(
-    qp: QP, z: np.ndarray, effort: Effort, tol: float, remarks: tuple[str, ...]
+    qp: QP, z: np.ndarray, stats: SolverStats, tol: float, remarks: tuple[str, ...]
 ) -> Solution:
     x, lam, nu = float_matrices(qp).split(z)
     lam = np.where(np.isinf(qp.h), 0.0, lam)
@@ -142,7 +142,7 @@ def _checked(
         lam=frozen(lam),
         nu=frozen(nu),
         report=report.with_remarks(*remarks) if remarks else report,
-        **effort_of(effort),
+        **stats_of(stats),
     )
 
 

@@ -14,7 +14,7 @@ from svmqp.plot.programs import quadratic_program
 from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREY, INK, VERMILION, figure_of, weight
 from svmqp.problems import ExactProblemSolution, Problem, ProblemModel, portfolio
-from svmqp.qp.effort import effort_of
+from svmqp.qp.stats import stats_of
 from svmqp.theory.problem_paths import Frontier, LassoPath, path_frontier
 from svmqp.train.fit import fit
 from svmqp.train.named import ProblemCertification
@@ -32,7 +32,9 @@ def problem(
     """Draw any problem of `svmqp.problems`, or its result from `fit`, `certify` or `solve_exact`.
 
     That is a boundary with its margins, the ε-tube, a region or a ball, the lasso's coefficients,
-    the efficient frontier, or the nearest point of a polygon.
+    the efficient frontier, or the nearest point of a polygon. `model` is the problem or the result,
+    and `feature_names` name the columns of its X. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
 
     >>> from matplotlib.figure import Figure
     >>> from svmqp import problems
@@ -49,7 +51,7 @@ def problem(
     if len(qp.c) != 2 or stated.points:
         return coefficients(model, ax=ax, feature_names=feature_names, legend=legend)
     x, lam, nu = qp.sparse.split(model.z)
-    solution = Solution(qp=qp, x=x, lam=lam, nu=nu, report=model.report, **effort_of(model))
+    solution = Solution(qp=qp, x=x, lam=lam, nu=nu, report=model.report, **stats_of(model))
     ax = quadratic_program(solution, ax=ax, legend=False)
     if "normal" in model.values:
         ends = np.column_stack([x + model.normal, x])
@@ -67,7 +69,9 @@ def coefficients(
 ) -> Axes:
     """A bar for each entry of w, or of x, and a ring on each that is 0.
 
-    For a `theory.path_lasso` it draws each entry of w against the penalty.
+    For a `theory.path_lasso` it draws each entry of w against the penalty. `model` is as in
+    `problem`, and `feature_names` label the bars. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
 
     >>> from matplotlib.figure import Figure
     >>> from svmqp.problems import lasso
@@ -114,7 +118,8 @@ def coefficients(
 def frontier(model: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The least ½xᵀVx for each target return, and the tangent whose slope is the price λ.
 
-    Give a portfolio, its answer, or its `theory.path_frontier`.
+    `model` is a portfolio, its answer, or its `theory.path_frontier`. It draws on `ax`, or on a new
+    figure. `legend=False` hides the legend.
 
     >>> from matplotlib.figure import Figure
     >>> mix = portfolio([[1, 0, 0], [0, 2, 0], [0, 0, 4]], [1, 2, 3], 2.8)

@@ -22,7 +22,17 @@ _COLOURS = (BLUE, VERMILION, GREEN, ORANGE)
 
 
 def alpha_against_C(sweep: Sweep | SVMPath, *, ax: Axes | None = None, legend: bool = True) -> Axes:
-    """Each α along `theory.path_C` or `sweep_C`: it rides α = C, then levels off or drops to 0."""
+    """Each α along `theory.path_C` or `sweep_C`: it rides α = C, then levels off or drops to 0.
+
+    `sweep` is the result of either. It draws on `ax`, or on a new figure. `legend=False` hides the
+    legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import soft_margin, theory
+    >>> path = theory.path_C(soft_margin([-1, 1, 2], [-1, 1, 1]))
+    >>> alpha_against_C(path, ax=Figure().add_subplot()).get_ylabel()
+    'multiplier, α'
+    """
     ax, C = _against_C(sweep, ax, "multiplier, α", "The multipliers")
     bound = ax.plot(C, C, color=style.tint(GREEN, 0.35), label="α = C", gid="bound")
     bound[0].set(linewidth=weight(5), zorder=1)
@@ -40,7 +50,14 @@ def alpha_against_C(sweep: Sweep | SVMPath, *, ax: Axes | None = None, legend: b
 def margin_against_C(sweep: Sweep | SVMPath, *, ax: Axes | None = None) -> Axes:
     """The margin 1/‖w‖ along `theory.path_C` or `sweep_C`. It is left out where w = 0.
 
-    A dot marks each model of a sweep, or each breakpoint of a short path.
+    A dot marks each model of a sweep, or each breakpoint of a short path. It draws on `ax`, or on a
+    new figure.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import soft_margin, theory
+    >>> path = theory.path_C(soft_margin([-1, 1, 2], [-1, 1, 1]))
+    >>> margin_against_C(path, ax=Figure().add_subplot()).get_ylabel()
+    'margin, 1/‖w‖'
     """
     ax, C = _against_C(sweep, ax, "margin, 1/‖w‖", "The margin")
     margin = sweep.margin if isinstance(sweep, Sweep) else curves_of(sweep).margin(C)
@@ -58,7 +75,16 @@ def margin_against_C(sweep: Sweep | SVMPath, *, ax: Axes | None = None) -> Axes:
 def errors_against_C(
     sweep: Sweep | SVMPath, *, ax: Axes | None = None, legend: bool = True
 ) -> Axes:
-    """How many points are support vectors, have slack, or are wrong, along a path or a sweep."""
+    """How many points are support vectors, have slack, or are wrong, along a path or a sweep.
+
+    It draws on `ax`, or on a new figure. `legend=False` hides the legend.
+
+    >>> from matplotlib.figure import Figure
+    >>> from svmqp import soft_margin, theory
+    >>> path = theory.path_C(soft_margin([-1, 1, 2], [-1, 1, 1]))
+    >>> errors_against_C(path, ax=Figure().add_subplot()).get_ylabel()
+    'training points'
+    """
     ax, C = _against_C(sweep, ax, "training points", "The errors")
     if isinstance(sweep, Sweep):
         lines = [(C, sweep.n_support), (C, sweep.margin_errors), (C, sweep.errors)]
@@ -90,7 +116,9 @@ def validation_against_C(
 ) -> Axes:
     """The error on the points X for every C of `theory.path_C`, beside the training error.
 
-    The mark is in the middle of the first stretch of C with the fewest errors.
+    The mark is in the middle of the first stretch of C with the fewest errors. `path` is that
+    function's result, and y holds the labels of X. It draws on `ax`, or on a new figure.
+    `legend=False` hides the legend.
 
     >>> from matplotlib.figure import Figure
     >>> from svmqp import soft_margin, theory

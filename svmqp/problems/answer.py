@@ -19,10 +19,10 @@ from svmqp.problems.offsets import with_intervals
 from svmqp.problems.problem import Problem
 from svmqp.problems.storage import answer_in, contents_of, problem_in
 from svmqp.qp.archive import opened_archive, write_archive
-from svmqp.qp.effort import Effort, effort_of
 from svmqp.qp.expressions import Expression, Objective, Term
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, to_json
+from svmqp.qp.stats import SolverStats, stats_of
 
 # A multiplier or a value of f this far below the size of its kind is 0 but for rounding.
 _NOISE = 1e-9
@@ -129,7 +129,7 @@ class Answer(Displayed, ReadOnly):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class ProblemModel(Answer, Effort):
+class ProblemModel(Answer, SolverStats):
     """What `fit` gives for a named problem. `z` is (x, λ, ν) of `problem.primal()`.
 
     `form` is the QP that was solved. Whichever it was, `report` checks z against the primal. Each
@@ -164,7 +164,7 @@ class ProblemModel(Answer, Effort):
 
     def save(self, path: PathLike) -> None:
         """Write the problem and the answer to the npz file `path`, for `load`."""
-        contents = contents_of(self.problem, self.z) | effort_of(self) | {"form": self.form}
+        contents = contents_of(self.problem, self.z) | stats_of(self) | {"form": self.form}
         write_archive(path, self.problem.name, contents)
 
     @classmethod
@@ -191,14 +191,14 @@ class ProblemModel(Answer, Effort):
         with opened_archive(path) as stored:
             problem = problem_in(stored, kernel)
             z, form = answer_in(stored, problem), "dual" if stored["form"] == "dual" else "primal"
-            effort = Effort(
+            stats = SolverStats(
                 backend=printable(str(stored["backend"])),
                 status=printable(str(stored["status"])),
                 iterations=None if stored["iterations"] is None else int(stored["iterations"]),
                 seconds=float(stored["seconds"]),
             )
         report = check_kkt(problem.primal(), *problem.primal().sparse.split(z), tol=tol)
-        model = model_at(problem, z, report, effort, form, centre=False)
+        model = model_at(problem, z, report, stats, form, centre=False)
         if strict and not report.passed:
             raise SolverError(
                 f"The model in {str(path)!r} fails "
@@ -261,7 +261,7 @@ def model_at(
     problem: Problem,
     z: np.ndarray,
     report: OptimalityReport,
-    effort: Effort,
+    stats: SolverStats,
     form: str,
     *,
     centre: bool,
@@ -272,7 +272,7 @@ def model_at(
         values = values_of(problem, problem.unknowns(z), exact=False) | intervals
     report = replace(report, title=problem.title)
     return ProblemModel(
-        problem=problem, values=values, report=report, z=frozen(z), form=form, **effort_of(effort)
+        problem=problem, values=values, report=report, z=frozen(z), form=form, **stats_of(stats)
     )
 
 

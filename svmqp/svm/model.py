@@ -13,8 +13,8 @@ from svmqp.display.text import listing, number, vector
 from svmqp.errors import SolverError
 from svmqp.files import PathLike
 from svmqp.kernels.given import KernelLike
-from svmqp.qp.effort import Effort, effort_of
 from svmqp.qp.report import DEFAULT_TOL
+from svmqp.qp.stats import SolverStats, stats_of
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.degeneracy import OptimalAlphas, has_boundary, on_margin
@@ -27,7 +27,7 @@ Form = Literal["primal", "dual"]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Model(Displayed, Effort, ReadOnly):
+class Model(Displayed, SolverStats, ReadOnly):
     """The classifier f(x) = w·φ(x) + b, with its multipliers and the report on them.
 
     `form` is the QP that was solved. If the answer was polished, `raw` is the model as the
@@ -192,7 +192,7 @@ class Model(Displayed, Effort, ReadOnly):
 
     def save(self, path: PathLike) -> None:
         """Write the problem and the answer to the npz file `path`, without `raw` and `history`."""
-        save_model(path, self.report, effort_of(self) | {"form": self.form})
+        save_model(path, self.report, stats_of(self) | {"form": self.form})
 
     @classmethod
     def load(

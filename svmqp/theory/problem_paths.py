@@ -22,11 +22,11 @@ from svmqp.exact.scaled import ZERO, Scaled, require_at_most
 from svmqp.exact.solve import MAX_VARIABLES, proved, require_convex
 from svmqp.problems import Problem, lasso, portfolio
 from svmqp.problems.answer import model_at
-from svmqp.qp.effort import Effort
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.matrices import Matrices
 from svmqp.qp.polish import polished_points
 from svmqp.qp.problem import exact_matrices
+from svmqp.qp.stats import SolverStats
 from svmqp.theory.piecewise import MAX_UNKNOWNS, Path, changes, events_of, require_size
 from svmqp.train.exact.named import answer_of
 
@@ -52,8 +52,8 @@ class ProblemPath(Path):
             if (second := check_kkt(qp, *matrices.split(better))).passed:
                 z, report = better, second
                 break
-        effort = Effort(backend=f"the path over the {self.parameter}", status="optimal")
-        model = model_at(problem, z, report, effort, "primal", centre=False)
+        stats = SolverStats(backend=f"the path over the {self.parameter}", status="optimal")
+        model = model_at(problem, z, report, stats, "primal", centre=False)
         return certified(model, model, True, "Try scaling the data, or use svmqp.fit")
 
     def blocks(self) -> Sequence[str | Table]:
@@ -100,7 +100,7 @@ class Frontier(ProblemPath):
 
 
 def path_lasso(problem: Problem, exact: bool = False, *, time_limit: float = 60) -> LassoPath:
-    """The solution of a `problems.lasso` for every penalty. Its own penalty plays no part.
+    """The solution of a lasso `problem` for every penalty. Its own penalty plays no part.
 
     With r = Xw − t put into the objective, the penalty is in the linear term alone. So w is
     piecewise linear in it. `exact` and `time_limit` are as in `path_C`.
@@ -131,7 +131,7 @@ def path_lasso(problem: Problem, exact: bool = False, *, time_limit: float = 60)
 
 
 def path_frontier(problem: Problem, exact: bool = False, *, time_limit: float = 60) -> Frontier:
-    """The efficient frontier: a `problems.portfolio` for every target. Its own plays no part.
+    """The efficient frontier: a portfolio `problem` for every target. Its own plays no part.
 
     The target is in the right side alone, so x is piecewise linear in it, and the variance is
     piecewise quadratic. `exact` and `time_limit` are as in `path_C`.

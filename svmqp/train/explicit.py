@@ -1,17 +1,18 @@
 """Fitting through an explicit QP and a general solver."""
 
+from dataclasses import asdict
+
 import numpy as np
 
 from svmqp.backends.attempts import Attempts
-from svmqp.qp.effort import effort_of
 from svmqp.qp.polish import is_near_solution
 from svmqp.svm.conditioning import Conditioner
 from svmqp.svm.conditions import judge
 from svmqp.svm.model import Model
+from svmqp.svm.polish import polished
 from svmqp.svm.problem import SVM
 from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace
-from svmqp.train.finish import polished
 from svmqp.train.options import FitOptions
 
 MAX_ATTEMPTS = 6
@@ -39,7 +40,7 @@ def fit_explicit(svm: SVM, options: FitOptions, attempts: Attempts[Model]) -> No
                     f"The back-end's first answer failed its check, so it solved the same {form} "
                     "again in other units."
                 )
-            model = Model(report=report, form=form, **effort_of(attempts.effort))
+            model = Model(report=report, form=form, **asdict(attempts.stats))
             if is_near_solution(posed.qp.sparse, claim.z):
                 largest = model.alpha.max()
                 held_back = np.any((posed.C < svm.C / 2) & (model.alpha > posed.C / 2))

@@ -18,10 +18,10 @@ from svmqp.svm.candidate import evaluate, feasible_alpha, upper_bound
 from svmqp.svm.conditions import judge
 from svmqp.svm.history import PathPoint
 from svmqp.svm.model import Model
+from svmqp.svm.polish import polished
 from svmqp.svm.problem import SVM, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace
-from svmqp.train.finish import polished
 from svmqp.train.interior_point import central_path
 from svmqp.train.options import FitOptions
 from svmqp.train.shrinking import shrinking_path

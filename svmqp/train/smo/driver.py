@@ -17,10 +17,10 @@ from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.candidate import evaluate, feasible_alpha
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.model import Model
+from svmqp.svm.polish import polished
 from svmqp.svm.problem import SVM, negative_curvature, require_convex, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.svm.spaces import FeatureSpace, KernelSpace
-from svmqp.train.finish import polished
 from svmqp.train.options import FitOptions
 from svmqp.train.smo.ascent import SMALL, ascend
 from svmqp.train.smo.budget import Budget, budget_for
@@ -103,8 +103,8 @@ def resume_smo(svm: SVM, alpha: np.ndarray, time_limit: float) -> Model | None:
         report = judge(evaluate(svm, abs(dual.beta)), DEFAULT_TOL)
     if not (report.passed and report.worst <= GOOD_ENOUGH):
         return None
-    effort: dict[str, Any] = {"status": "optimal", "iterations": budget.steps, "seconds": seconds}
-    return Model(report=report, form="dual", backend="smo", **effort)
+    stats: dict[str, Any] = {"status": "optimal", "iterations": budget.steps, "seconds": seconds}
+    return Model(report=report, form="dual", backend="smo", **stats)
 
 
 def _solve(

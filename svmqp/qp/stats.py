@@ -1,11 +1,11 @@
-"""Who produced an answer, and at what cost."""
+"""Which solver gave an answer, with its status, iterations and time."""
 
 from dataclasses import dataclass, fields
 from typing import Any
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Effort:
+class SolverStats:
     """`status` is the back-end's own claim, and `seconds` its time, without polish or check."""
 
     backend: str
@@ -14,6 +14,6 @@ class Effort:
     seconds: float = 0.0
 
 
-def effort_of(source: Effort) -> dict[str, Any]:
+def stats_of(source: SolverStats) -> dict[str, Any]:
     """These fields alone, to build a solution or a model from."""
-    return {field.name: getattr(source, field.name) for field in fields(Effort)}
+    return {field.name: getattr(source, field.name) for field in fields(SolverStats)}
