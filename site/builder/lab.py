@@ -6,7 +6,7 @@ import sysconfig
 from importlib.metadata import version
 from pathlib import Path
 
-from builder import ROOT, run, runtime
+from builder import ROOT, SOURCES, run, runtime
 from notebooks import handout
 
 # What the kernel, the lessons and svmqp's readers take from Pyodide's distribution.
@@ -58,3 +58,4 @@ def write(out: Path, wheel: Path, work: Path, *, own_pyodide: bool, solutions: b
     for name, values in settings.items():
         (work / name).write_text(json.dumps(values), encoding="utf-8")
     run("jupyterlite_core", "build", f"--output-dir={out}", cwd=work)
+    shutil.copyfile(SOURCES / "builder/lab.html", out / "index.html")

@@ -74,6 +74,7 @@ share.onclick = async () => {
 
 addEventListener("hashchange", open);
 enter("loading");
+showProgress(0);
 open();
 widget.render({
   el: stage,

@@ -25,7 +25,7 @@ def shown(*cells):
 
 def test_the_lab_opens_the_welcome_page_rendered(browser, server):
     with visitor(browser, server) as student:
-        student.go("lab/?path=README.md")
+        student.go("lab/")
         student.page.get_by_role("heading", name="The course").wait_for()
         assert student.elsewhere == []
 
@@ -33,8 +33,9 @@ def test_the_lab_opens_the_welcome_page_rendered(browser, server):
 @pytest.mark.parametrize("lesson", LESSONS if os.environ.get("SVMQP_LAB_LESSONS") else FEW)
 def test_a_lesson_and_its_exercises_run(lesson, browser, server):
     solutions = list(solutions_of(lesson).values())
+    widget = ["Playground(C=np.inf)"] if lesson == "12_playground" else []
     with visitor(browser, server) as student:
-        cells = student.run_lesson(lesson, [CLAIMS[lesson], *solutions])
+        cells = student.run_lesson(lesson, [CLAIMS[lesson], *widget, *solutions])
         outputs = [output for cell in cells for output in cell["outputs"]]
         assert [out for out in outputs if "ename" in out or out.get("name") == "stderr"] == []
         assert all(cell["execution_count"] for cell in cells)
@@ -42,9 +43,8 @@ def test_a_lesson_and_its_exercises_run(lesson, browser, server):
         assert all("not answered yet" in shown(cell) for cell in cells if is_exercise(cell))
         for cell in cells[-len(solutions) :]:
             assert "PASSED" in shown(cell) and "NOT PASSED" not in shown(cell)
-        if lesson == "12_playground":
-            student.page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(4)")
-            first = student.widget.first
-            first.get_by_role("combobox", name="Preset", exact=True).select_option("xor")
-            first.locator(".headline.failed").wait_for()
+        if widget:
+            last = student.widget.last
+            last.get_by_role("combobox", name="Preset", exact=True).select_option("XOR")
+            last.get_by_text("Not separable").first.wait_for()
         assert student.elsewhere == []
