@@ -48,8 +48,8 @@ def inverse(value: Any) -> Any:
 
 def has_inverse(matrix: Any) -> bool:
     """Whether a semidefinite matrix is definite: exactly in Fractions, and safely in floats."""
-    if matrix.dtype == object:
-        return _eliminate(matrix.copy())
+    if matrix.dtype == object:  # what is safely definite needs no slow elimination
+        return has_inverse(matrix.astype(float)) or _eliminate(matrix.copy())
     require_dense(*matrix.shape)
     dense = matrix.toarray() if sp.issparse(matrix) else matrix
     if not np.all(dense.diagonal() > 0):

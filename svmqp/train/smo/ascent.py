@@ -97,7 +97,7 @@ def _next_block(dual: Dual, previous: np.ndarray, violation: float) -> np.ndarra
     Keeping those stops two blocks from undoing each other's work.
     """
     free = dual.free()
-    n_free = np.count_nonzero(free)
+    n_free = int(np.count_nonzero(free))
     size = min(max(len(free) // 8, 2 * n_free, MIN_BLOCK), MAX_BLOCK)
     kept = np.flatnonzero(free) if n_free <= size // 2 else previous[free[previous]]
     ends = [kept := _thinned(kept, size // 2)]
