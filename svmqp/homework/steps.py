@@ -18,6 +18,7 @@ from svmqp.homework.papers.key import key_latex, key_row
 from svmqp.homework.papers.moodle import moodle_bank
 from svmqp.homework.papers.notebook import sheet_notebook
 from svmqp.homework.papers.sheet import Sheet, sheet_latex
+from svmqp.homework.workers import for_each
 
 _MOST_FLAGS = 30
 
@@ -51,14 +52,8 @@ def make(path: Path, *, redraw: bool = False) -> list[str]:
                 f"The seed or the questions have changed, so {listed(changed, 3)} would get other "
                 "problems than before. If no sheet has been handed out yet, add --redraw."
             )
-        files, header = {}, [roster.column, "name", *assignment.fields]
-        for sheet in sheets:
-            for variant in sheet.variants:
-                variant.prove()
-            stem = file_stem(sheet.student.id)
-            files[f"sheets/{stem}.ipynb"] = sheet_notebook(sheet).encode()
-            files[f"sheets/{stem}.tex"] = sheet_latex(sheet).encode()
-            files[f"key/{stem}.tex"] = key_latex(sheet).encode()
+        files = {name: text for own in for_each(_papers, sheets) for name, text in own.items()}
+        header = [roster.column, "name", *assignment.fields]
         blank = [header, *([*s, *[""] * len(assignment.fields)] for s in roster.students)]
         key = [header, *([*sheet.student, *key_row(sheet)] for sheet in sheets)]
         files["answers.xlsx"], files["answers.csv"] = as_xlsx({"answers": blank}), as_csv(blank)
@@ -111,6 +106,17 @@ def mark_class(path: Path, answers: Path, *, last: bool = False) -> tuple[list[s
         summary(batch),
         f"See marks.xlsx, marks.csv, class.html and feedback, in {path / 'marks'}.",
     ], all(flag.status == MARKED for flag in batch.flags)
+
+
+def _papers(sheet: Sheet) -> dict[str, bytes]:
+    for variant in sheet.variants:
+        variant.prove()
+    stem = file_stem(sheet.student.id)
+    return {
+        f"sheets/{stem}.ipynb": sheet_notebook(sheet).encode(),
+        f"sheets/{stem}.tex": sheet_latex(sheet).encode(),
+        f"key/{stem}.tex": key_latex(sheet).encode(),
+    }
 
 
 def _open(path: Path) -> tuple[Assignment, Roster, Folder]:

@@ -45,13 +45,19 @@ def run(capsys):
 
 
 @pytest.fixture
-def course(tmp_path, run):
+def course(made, tmp_path):
+    return shutil.copytree(made, tmp_path / "hw")
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("made")
     (tmp_path / "hw").mkdir()
     (tmp_path / "hw/assignment.toml").write_text(ONE_QUESTION)
     write(
         tmp_path / "hw/roster.csv", [["ID number", "Name"], *([f"00{i}", i] for i in range(1, 8))]
     )
-    assert run("make", tmp_path / "hw")[0] == 0
+    assert main(["make", str(tmp_path / "hw")]) == 0
     return tmp_path / "hw"
 
 
@@ -341,3 +347,17 @@ def test_the_process(tmp_path):
     words = [sys.executable, "-m", "svmqp.homework", "init", str(tmp_path)]
     root = Path(__file__).parents[2]
     assert [subprocess.run(words, cwd=root, capture_output=True).returncode for _ in "ab"] == [0, 2]
+
+
+@pytest.mark.slow
+def test_workers_write_the_same_files(course, run, monkeypatch):
+    kinds = "".join(f"[[question]]\nkind = '{k}'\nmarks = {{objective = 1}}\n" for k in KINDS)
+    (course / "assignment.toml").write_text(ONE_QUESTION + kinds)
+    write(course / "roster.csv", [["id"], [1], [2]])
+    written = []
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    for students in (20, 1):
+        monkeypatch.setattr("svmqp.homework.workers.STUDENTS_FOR_A_WORKER", students)
+        assert run("make", course)[0] == run("mark", course, course / "key/key.csv")[0] == 0
+        written.append(files(course))
+    assert written[0] == written[1]

@@ -91,6 +91,7 @@ def test_the_sign_of_b_costs_only_b_and_zeros_earn_nothing():
             {"w": [1, 2], "b": -2, "objective": 2.5, "margin": 0.45},
             "wrong follows follows wrong",
         ),
+        (HARD, {"alpha": [2, 1, 1, 0], "w": "(2/3, 2/3)", "b": -8}, "wrong right wrong"),
         (HARD, {"w": [1, 2], "b": 7}, "wrong wrong"),
         (HARD, {"w": [0.111, 0.111], "margin": 6.364}, "wrong follows"),  # from 1/9
         (HARD, {"w": "(2/3, 2/3)", "margin": 2}, "right wrong"),

@@ -62,9 +62,7 @@ def _parts(batch: Batch) -> list[tuple[str, str]]:
 
 
 def _rows(batch: Batch) -> Iterator[list[Any]]:
-    parts, notes = _parts(batch), dict[str, list[str]]()
-    for flag in batch.flags:
-        notes.setdefault(flag.student, []).append(flag.reason)
+    parts = _parts(batch)
     yield ["id", "name", "status", "total", "out of", *map(".".join, parts), "notes"]
     for result in batch.results:
         earned = [
@@ -73,7 +71,7 @@ def _rows(batch: Batch) -> Iterator[list[Any]]:
             else None
             for name, part in parts
         ]
-        own = " ".join(notes.get(result.student.id, []))
+        own = " ".join(flag.reason for flag in result.flags)
         yield [*result.student, result.status, result.total, _out_of(batch), *earned, own]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from svmqp.data.cells import folded
@@ -13,6 +14,7 @@ from svmqp.homework.batch.roster import Roster, Student
 from svmqp.homework.batch.submissions import Submission
 from svmqp.homework.folder import sheet_code
 from svmqp.homework.marking.marks import UNREADABLE, Marks, mark
+from svmqp.homework.workers import for_each
 
 MARKED = "marked"
 
@@ -45,6 +47,7 @@ class Result:
     status: str = MARKED
     marks: dict[str, Marks] = field(default_factory=dict)
     held: set[str] = field(default_factory=set)
+    flags: list[Flag] = field(default_factory=list)
 
     @property
     def total(self) -> float | None:
@@ -65,17 +68,21 @@ class Batch:
         by_student = defaultdict(list)
         for one in submissions:
             by_student[one.student].append(one)
-        for student in self.roster.students:
-            result = Result(student)
-            if chosen := self._chosen(result, by_student[student], last):
-                self._mark(result, chosen)
-            self.results.append(result)
+        work = [(student, by_student[student]) for student in self.roster.students]
+        self.results = for_each(partial(self._result, last=last), work)
+        self.flags = [flag for result in self.results for flag in result.flags]
         for one in by_student[None]:
             if one.fault and not one.claimed:
                 self.flags.append(Flag("", "damaged", one.source, one.fault))
             else:
                 reason = f"Nobody on the roster has the identifier {quoted(one.claimed)}."
                 self.flags.append(Flag(one.claimed[:80], "unknown", one.source, reason))
+
+    def _result(self, work: tuple[Student, list[Submission]], last: bool) -> Result:
+        result = Result(work[0])
+        if chosen := self._chosen(result, work[1], last):
+            self._mark(result, chosen)
+        return result
 
     def _chosen(self, result: Result, own: list[Submission], last: bool) -> Submission | None:
         files = [one for one in own if not one.is_attachment] or own
@@ -142,12 +149,12 @@ class Batch:
             for part in [part for part, v in marks.verdicts.items() if v == UNREADABLE]:
                 typed = f"{question.name}.{part} is {answers[part]!r:.80}"
                 reason = f"{typed}, which cannot be read as that part. It earned nothing."
-                self.flags.append(Flag(student.id, UNREADABLE, source, reason))
+                result.flags.append(Flag(student.id, UNREADABLE, source, reason))
         return None
 
     def _flag(self, result: Result, status: str, source: str, reason: str) -> None:
         result.status = status
-        self.flags.append(Flag(result.student.id, status, source, reason))
+        result.flags.append(Flag(result.student.id, status, source, reason))
 
 
 def _is_spoiled(cell: str) -> bool:

@@ -34,6 +34,11 @@ class Marks(Displayed):
     `feedback` says all this in words.
 
     >>> from svmqp import hard_margin
+    >>> marks = mark(hard_margin([1, 3], [-1, 1]), {"w": 1, "b": 2})
+    >>> marks.parts, marks.out_of, marks.mistakes
+    ({'w': 1.0, 'b': 0.0, 'alpha': 0.0}, 3.0, ('sign_of_b',))
+
+    >>> from svmqp import hard_margin
     >>> marks = mark(hard_margin([1, 3], [-1, 1]), {"w": 1, "b": -2}, points={"w": 2, "b": 1})
     >>> marks.assert_right()
     >>> marks.total

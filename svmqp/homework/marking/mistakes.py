@@ -45,7 +45,7 @@ def number_mistakes(
     prices = [name for name in blocks if name in _MULTIPLIERS]
     halves = [[name for name in blocks if name not in prices], prices]
     found = _checked(parts, given, blocks, wrong)
-    if not found and all(halves):  # two mistakes hide each other
+    if not found and all(set(half) & set(wrong) for half in halves):  # they hide each other
         found = [name for half in halves for name in _checked(parts, given, half, wrong)]
     if not found and "b" in wrong and parts.is_right("b", -given["b"], decimals):
         found = ["sign_of_b"]  # check names it only where all else is right

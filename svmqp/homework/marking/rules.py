@@ -67,7 +67,8 @@ def svm_rules(svm: SVM, given: Values) -> Iterator[Rule]:
         g = svm.kernel.block(svm.X, svm.X, used) @ (alpha * y)[used]
         return g, (alpha * y) @ g
 
-    yield from from_line("alpha", dual_line)
+    if "w" not in given:  # otherwise the student's line is that of their w
+        yield from from_line("alpha", dual_line)
     yield Rule("objective", ("alpha",), lambda alpha: alpha.sum() - dual_line(alpha)[1] / 2)
     yield Rule("support", ("alpha",), lambda alpha: alpha > 0)
 

@@ -1,0 +1,25 @@
+"""One job for each student, shared out among the processors if the class is large."""
+
+import os
+import signal
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import TypeVar
+
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+
+# A worker takes as long to start as this many students take.
+STUDENTS_FOR_A_WORKER = 20
+_MOST_WORKERS = 4
+
+
+def for_each(job: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """The results, in order."""
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS, len(items) // STUDENTS_FOR_A_WORKER)
+    if workers < 2:
+        return [*map(job, items)]
+    # Ctrl-C is left to the parent, which then drops the jobs that have not begun.
+    deaf = (signal.SIGINT, signal.SIG_IGN)
+    with ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, deaf) as pool:
+        return list(pool.map(job, items, chunksize=2))
