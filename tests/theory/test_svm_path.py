@@ -1,4 +1,6 @@
 import copy
+import subprocess
+import sys
 from fractions import Fraction as F
 from itertools import pairwise
 
@@ -215,3 +217,16 @@ def test_bad_input_is_named(call, words):
 def test_a_kernel_that_is_not_convex_is_refused():
     with pytest.raises(NotConvexError):
         path_C(soft_margin(*data.moons(m=20), kernel=Sigmoid(gamma=2, coef0=1)))
+
+
+@pytest.mark.slow
+def test_the_paths_need_neither_cvxpy_nor_threads():
+    code = """
+import sys, threading
+sys.modules["cvxpy"] = threading.Thread.start = None
+from svmqp import problems, soft_margin, theory
+for exact in (False, True):
+    assert theory.path_C(soft_margin([0, 1, 2], [0, 1, 1]), exact=exact).at(1).report.passed
+    assert theory.path_lasso(problems.lasso([[1]], [2]), exact).at(1).report.passed
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=300)
