@@ -28,6 +28,8 @@ def arguments():
         "smo_step smo_box": (svm, step),
         "active_set": (solution.qp,),
         "circle surface": ([[1, 0], [0, 2]],),
+        "coefficients": (theory.path_lasso(svmqp.problems.lasso(X, y)),),
+        "frontier problem": (svmqp.problems.portfolio(np.diag([1, 2, 4]), [1, 2, 3], 2.8),),
         "points": (svm,),
         "hulls": (svm, model),
         "residuals": (model.report,),
