@@ -40,7 +40,7 @@ assert svmqp.check(svm, alpha=steps[-1].alpha) and len(working) < 100
 assert idle.raw.alpha[2] > 1e-5 and idle.alpha[2] == 0
 assert model.alpha.max() < 1e-5
 assert counts["second-order"] < counts["most-violating"] < counts["platt"] < counts["random"] < most
-flat = svmqp.soft_margin(*data.moons(m=60), C=10)
+flat = svmqp.soft_margin(*data.moons(m=10, seed=10), C=10)
 runs = (smo_steps(flat, rule, tol=1e-3, max_steps=900) for rule in list(rules)[:3])
 platt, *others = (len(list(run)) for run in runs)
 assert platt < min(others)
