@@ -1,4 +1,4 @@
-"""Bounds on x as rows of Gx ≤ h, and rows that bound nothing."""
+"""Bounds on x as rows of Gx ≤ h."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -36,16 +36,6 @@ def with_bounds(
         originals["G"] = frozen(np.vstack(rows))
     M = M._replace(G=sp.vstack(G, format="csr"), h=frozen(np.concatenate(h)))
     return M.stored(), originals, tuple(names)
-
-
-def without_infinity(M: Matrices) -> Matrices:
-    """Each row with inf in h becomes 0 ≤ 1: it keeps its multiplier, and sums stay finite."""
-    vacuous = np.isinf(M.h)
-    if not vacuous.any():
-        return M
-    G = sp.csr_array(sp.diags_array(1.0 - vacuous) @ M.G)
-    G.eliminate_zeros()
-    return M._replace(G=G, h=frozen(np.where(vacuous, 1.0, M.h))).stored()
 
 
 def _checked(given: Any, name: str, sign: int, n: int) -> tuple[np.ndarray, np.ndarray | None]:

@@ -131,6 +131,32 @@ def as_sparse(values: Any, name: str) -> sp.csr_array:
     return sp.csr_array(_matrix(values, name))
 
 
+def without_infinity(M: Matrices) -> Matrices:
+    """Each row with inf in h becomes 0 ≤ 1: it keeps its multiplier, and sums stay finite."""
+    vacuous = np.isinf(M.h)
+    if not vacuous.any():
+        return M
+    G = sp.csr_array(sp.diags_array(1.0 - vacuous) @ M.G)
+    G.eliminate_zeros()
+    return M._replace(G=G, h=frozen(np.where(vacuous, 1.0, M.h))).stored()
+
+
+def is_near_solution(matrices: Matrices, z: np.ndarray) -> bool:
+    """Whether z = (x, λ, ν) meets the KKT conditions roughly, in units that suit a solver.
+
+    Only such an answer is polished. Anything else would be solving the problem in the back-end's
+    name.
+    """
+    P, c, _, G, h, A, k = matrices
+    x, lam, nu = matrices.split(z)
+    with np.errstate(all="ignore"):
+        pull, rows = (P @ x, lam @ G, nu @ A, c), (G @ x, h, A @ x, k)
+        errors = np.concatenate([sum(pull), np.minimum(lam, h - rows[0]), rows[2] - k])
+        # Without constants the solution is 0, and the units that suit a solver give the size.
+        size = abs(np.concatenate([*pull, *rows])).max() if c.any() or h.any() or k.any() else 1.0
+        return bool(abs(errors).max() <= 1e-2 * size < np.inf)
+
+
 def _rows(left: Any, right: Any, name: str, right_name: str, n: int) -> tuple[Matrix, np.ndarray]:
     if (left is None) != (right is None):
         raise InputError(f"{name} and {right_name} go together. Give both, or neither.")

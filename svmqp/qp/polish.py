@@ -13,29 +13,13 @@ import scipy.sparse as sp
 from scipy.linalg.lapack import dgesv
 
 from svmqp.linalg import EPS
-from svmqp.qp.matrices import Matrices
+from svmqp.qp.matrices import Matrices, is_near_solution
 from svmqp.qp.scaling import equilibrate
 
 BOLD_ROUNDS = 6
 CAREFUL_ROUNDS = 60
 _PROXIMITY = 1e-9
 _REFINEMENTS = 30
-
-
-def is_near_solution(matrices: Matrices, z: np.ndarray) -> bool:
-    """Whether z = (x, λ, ν) meets the KKT conditions roughly, in units that suit a solver.
-
-    Only such an answer is polished. Anything else would be solving the problem in the back-end's
-    name.
-    """
-    P, c, _, G, h, A, k = matrices
-    x, lam, nu = matrices.split(z)
-    with np.errstate(all="ignore"):
-        pull, rows = (P @ x, lam @ G, nu @ A, c), (G @ x, h, A @ x, k)
-        errors = np.concatenate([sum(pull), np.minimum(lam, h - rows[0]), rows[2] - k])
-        # Without constants the solution is 0, and the units that suit a solver give the size.
-        size = abs(np.concatenate([*pull, *rows])).max() if c.any() or h.any() or k.any() else 1.0
-        return bool(abs(errors).max() <= 1e-2 * size < np.inf)
 
 
 def polished_points(matrices: Matrices, z: np.ndarray) -> Iterator[np.ndarray]:

@@ -15,11 +15,18 @@ from svmqp.files import PathLike
 from svmqp.linalg import EPS
 from svmqp.qp import exchange
 from svmqp.qp.blocks import Layout, Names, runs
-from svmqp.qp.bounds import with_bounds, without_infinity
+from svmqp.qp.bounds import with_bounds
 from svmqp.qp.convexity import convex_equivalent, is_semidefinite
 from svmqp.qp.duality import Derivation, derive_dual, is_separable
 from svmqp.qp.formulation import Formulation
-from svmqp.qp.matrices import Matrices, checked_matrices, checked_names, in_fractions, numbered
+from svmqp.qp.matrices import (
+    Matrices,
+    checked_matrices,
+    checked_names,
+    in_fractions,
+    numbered,
+    without_infinity,
+)
 from svmqp.qp.partition import partition
 from svmqp.qp.printing import Listing
 from svmqp.qp.units import scales

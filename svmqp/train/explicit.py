@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from svmqp.backends.attempts import Attempts
-from svmqp.qp.polish import is_near_solution
+from svmqp.qp.matrices import is_near_solution
 from svmqp.svm.conditioning import Conditioner
 from svmqp.svm.conditions import judge
 from svmqp.svm.model import Model
