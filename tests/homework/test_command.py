@@ -206,6 +206,20 @@ def test_a_fraction_that_became_a_date_waits_for_a_person(course, run, tmp_path,
     assert outcome(course)["007"] == ("marked", "6")
 
 
+ODD = ["1" + "0" * 400, "1e308", "NaN", "true", "{}", '"\\ud800\\u001b"', "[1e300, 1e-300]", "[]"]
+
+
+@pytest.mark.parametrize("odd", [*ODD, "[" * 400 + "]" * 400], ids=lambda odd: odd[:9])
+def test_an_odd_value_costs_nobody_else(course, run, tmp_path, odd):
+    hand_in(tmp_path / "in", course, "001")
+    (tmp_path / "in/001 notes.txt").write_text("I enjoyed this.")
+    answers = f'{{"q1.w": {odd}, "q1.b": {odd}, "q1.support": {odd}}}'
+    (tmp_path / "in/2.json").write_text(f'{{"format": 1, "student": "002", "answers": {answers}}}')
+    assert run("mark", course, tmp_path / "in")[0] == 1
+    assert outcome(course)["001"] == ("marked", "6")
+    assert outcome(course)["002"] == (("damaged", "") if "[[" in odd else ("marked", "0"))
+
+
 def test_a_web_form(course, run, tmp_path):
     key = rows(course / "key/key.csv")[1:]
     header = [

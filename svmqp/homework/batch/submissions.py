@@ -72,7 +72,8 @@ def _file(path: Path, source: str, roster: Roster, fields: list[str]) -> list[Su
         return [*_rows(path, source, roster, fields)]
     except (InputError, OSError) as error:
         owner = _named_in(source, roster)
-        return [Submission(source, owner, fault=str(error), is_attachment=not is_data)]
+        is_other = not is_json and (not is_data or path.suffix.lower() == ".txt")
+        return [Submission(source, owner, fault=str(error), is_attachment=is_other)]
 
 
 def _named_in(source: str, roster: Roster) -> Student | None:
@@ -103,12 +104,15 @@ def _saved(path: Path, source: str, roster: Roster, fields: list[str]) -> Submis
     names = {_box(name): name for name in fields}
     given = {names.get(_box(key)): value for key, value in answers.items()}
     fault = ""
-    if version != FORMAT:
+    if str(version) != str(FORMAT):
         fault = f"It has format {quoted(version)}, and this svmqp reads {FORMAT}."
     elif unknown := [key for key in answers if _box(key) not in names]:
         fault = f"It answers {listed(unknown)}, which the sheet does not ask for."
     elif len(given) < len(answers):
         fault = "It gives one answer twice, in two spellings."
+    elif any(_is_deep(value) for value in answers.values()):
+        fault = "An answer in it is nested too deeply. Ask for it to be saved again."
+    given = given if not fault else {}
     filled = {name: value for name, value in given.items() if name and value not in (None, "")}
     sheet = str(document.get("sheet") or "")
     return Submission(source, roster.find(claimed), claimed, filled, sheet, fault)
@@ -142,6 +146,11 @@ def _rows(path: Path, source: str, roster: Roster, fields: list[str]) -> Iterato
             fault * grid.is_ragged(row),
             table=source,
         )
+
+
+def _is_deep(value: Any, room: int = 4) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(room == 0 or _is_deep(item, room - 1) for item in inner)
 
 
 def _box(name: str) -> str:

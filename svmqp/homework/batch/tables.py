@@ -72,7 +72,7 @@ def _readings(content: bytes) -> Iterator[list[Row]]:
         yield from tables
         return
     lines, errors = text_lines(content, None)[0], []
-    lines = ["" if line.startswith("# ") else line for line in lines]
+    lines = ["" if line.startswith(("# ", "```")) else line for line in lines]
     separators = [mark for mark in ",;\t|" if any(mark in line for line in lines[:_MOST_TITLES])]
     for separator in separators or [","]:
         try:
