@@ -142,7 +142,8 @@ class _Picture:
     def _draw_support(self, ax: Axes, at: np.ndarray) -> None:
         if len(rows := self._support()) and self.model.report:
             area = marks.mark_area(ax, len(at))
-            rings = ax.scatter(*at[rows].T, s=3.5 * area, c="none", zorder=5, gid="support")
+            across, up = at[rows].T
+            rings = ax.scatter(across, up, s=3.5 * area, c="none", zorder=5, gid="support")
             rings.set(edgecolor=INK, linewidth=0.14 * area**0.5)
             ax.plot([], [], "o", color=INK, mfc="none", ms=weight(10), label="support vector")
 

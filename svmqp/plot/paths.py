@@ -65,7 +65,7 @@ def margin_against_C(sweep: Sweep | SVMPath, *, ax: Axes | None = None) -> Axes:
     (line,) = ax.plot(C, margin, "o-", color=GREEN, lw=weight(1.8), ms=weight(3.5), gid="margin")
     if isinstance(sweep, SVMPath):
         breakpoints = np.array(sweep.breakpoints, dtype=float)
-        line.set_markevery(np.isin(C, breakpoints) & (len(breakpoints) <= MOST_MARKED))
+        line.set_markevery((np.isin(C, breakpoints) & (len(breakpoints) <= MOST_MARKED)).tolist())
         if sweep.hard_from is not None:
             style.set_title(ax, f"The margin: hard from C = {figure_of(float(sweep.hard_from))}")
     ax.set_ylim(bottom=0)

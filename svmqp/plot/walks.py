@@ -90,7 +90,8 @@ def _number_rows(ax: Axes, qp: QP) -> None:
         ]
         for end in ends:
             if abs(end).max() <= 0.88 and all(abs(end - other).max() > 0.15 for other in taken):
-                text = ax.text(*(centre + half * end), f"row {i}", ha="center", va="center")
+                across, up = centre + half * end
+                text = ax.text(across, up, f"row {i}", ha="center", va="center")
                 text.set(color=GREEN, fontsize=0.8 * style.font_size(), bbox=_BACKING, gid="row")
                 taken.append(end)
                 break

@@ -14,31 +14,14 @@ from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.formulations import require_explicit_size
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm
-from svmqp.train.certify_qp import QPCertification, certify_qp, in_section
+from svmqp.train.certify_qp import Certification, certify_qp, in_section
 from svmqp.train.fit import fit
-from svmqp.train.named import ProblemCertification, certify_problem
+from svmqp.train.named import certify_problem
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Certification(SVMReport):
-    """The checks of the two models `primal` and `dual`, and of one against the other.
-
-    The objectives and the gap are those of the primal's (w, b, ξ) and the dual's α.
-    """
-
-    primal: Model
-    dual: Model
-
-    @property
-    def backend(self) -> str:
-        """The name of the back-end that solved both."""
-        return self.primal.backend
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"backend": self.backend} | super().to_dict()
-
-    def _figures(self) -> list[str]:
-        return [self.dual.summary(), *super()._figures()]
+class SVMCertification(Certification[Model], SVMReport):
+    """The objectives and the gap are those of the primal's (w, b, ξ) and the dual's α."""
 
 
 def certify(
@@ -50,7 +33,7 @@ def certify(
     solver_tol: float | None = None,
     time_limit: float | None = None,
     solver_options: Mapping[str, Any] | None = None,
-) -> Certification | QPCertification | ProblemCertification:
+) -> Certification[Any]:
     """Solve the primal and the dual separately, and show that no gap is left between them.
 
     `svm` is an SVM, a QP or a problem of `svmqp.problems`. A failing report is returned, not
@@ -103,8 +86,8 @@ def certify(
 
 def _certification(
     primal: Model, dual: Model, across: SVMReport, checks: tuple[Check, ...], *remarks: str
-) -> Certification:
-    return Certification(
+) -> SVMCertification:
+    return SVMCertification(
         title=f"{primal.svm}, on {primal.backend}",
         checks=checks,
         remarks=tuple(dict.fromkeys(remarks + primal.report.remarks + dual.report.remarks)),

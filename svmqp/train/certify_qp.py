@@ -1,26 +1,30 @@
-"""A QP and its dual, solved apart and checked against each other."""
+"""The report on a primal and a dual that were solved apart, and the two solves of a QP."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from svmqp.backends.solve import Solution, solve
 from svmqp.errors import InfeasibleError, SolverError, UnboundedError
+from svmqp.problems.answer import ProblemModel
 from svmqp.qp.kkt import check_kkt, own_nu
 from svmqp.qp.problem import QP
 from svmqp.qp.report import Check, OptimalityReport, Report
+from svmqp.svm.model import Model
+
+Solved = TypeVar("Solved", Solution, Model, ProblemModel)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class QPCertification(OptimalityReport):
-    """The checks of the two solutions `primal` and `dual`, and of one against the other.
+class Certification(OptimalityReport, Generic[Solved]):
+    """The checks of the two solves `primal` and `dual`, and of one against the other.
 
-    `dual` solves `qp.dual()`, so its x is (u, λ, ν). The objectives and the gap are those of the
-    primal's x and the dual's λ and ν.
+    The objectives and the gap are those of the primal's variables and the dual's multipliers. For
+    a QP, `dual` solves `qp.dual()`, so its x is (u, λ, ν).
     """
 
-    primal: Solution
-    dual: Solution
+    primal: Solved
+    dual: Solved
 
     @property
     def backend(self) -> str:
@@ -31,10 +35,11 @@ class QPCertification(OptimalityReport):
         return {"backend": self.backend} | super().to_dict()
 
     def _figures(self) -> list[str]:
-        return [self.primal.summary(), *super()._figures()]
+        shown = self.primal if isinstance(self.primal, Solution) else self.dual
+        return [shown.summary(), *super()._figures()]
 
 
-def certify_qp(qp: QP, options: Mapping[str, Any]) -> QPCertification:
+def certify_qp(qp: QP, options: Mapping[str, Any]) -> Certification[Solution]:
     """Solve `qp` and `qp.dual()` with these options of `solve`."""
     primal = solve(qp, **options)
     try:
@@ -48,7 +53,7 @@ def certify_qp(qp: QP, options: Mapping[str, Any]) -> QPCertification:
         ) from error
     _, lam, nu = qp.sparse.split(dual.x)
     across = check_kkt(qp, primal.x, lam, own_nu(qp, primal.x, lam, nu), tol=options["tol"])
-    return QPCertification(
+    return Certification(
         title=f"The QP and its dual, on {primal.backend}",
         checks=(
             *in_section(primal.report, "primal.", "The primal solve"),

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,30 +20,14 @@ from svmqp.qp.expressions import Objective, Square, variable
 from svmqp.qp.formulation import Formulation, rows
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import ReducedDual, dual_of
-from svmqp.qp.report import OptimalityReport
 from svmqp.qp.symbols import Coefficient
-from svmqp.train.certify_qp import in_section
+from svmqp.train.certify_qp import Certification, in_section
 
 _ADVICE = "Try scaling the data, the other form, or another back-end"
 
 
-@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class ProblemCertification(OptimalityReport):
-    """The checks of the two models `primal` and `dual`, and of one against the other."""
-
-    primal: ProblemModel
-    dual: ProblemModel
-
-    @property
-    def backend(self) -> str:
-        """The name of the back-end that solved both."""
-        return self.primal.backend
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"backend": self.backend} | super().to_dict()
-
-    def _figures(self) -> list[str]:
-        return [self.dual.summary(), *super()._figures()]
+class ProblemCertification(Certification[ProblemModel]):
+    """The certification of a named problem."""
 
 
 def fit_problem(problem: Problem, form: str, options: Mapping[str, Any]) -> ProblemModel:

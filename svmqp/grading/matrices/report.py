@@ -95,7 +95,7 @@ def _with_effect(report: FormulationReport, comparison: Comparison) -> Formulati
 def _remarks(comparison: Comparison) -> Iterator[str]:
     names, columns = comparison.expected.variables, comparison.columns
     if np.any(np.diff(columns) < 0):
-        first = " with b first," * (names[columns.argmin()] == "b")
+        first = " with b first," * (names[int(columns.argmin())] == "b")
         yield f"The variables were read{first} in the order {described(names, columns)}."
     terms = (comparison.P, comparison.c)
     fits = all(term and term.fits(comparison.multiple, comparison.tol) for term in terms)

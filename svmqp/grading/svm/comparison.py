@@ -87,7 +87,9 @@ class SVMComparison(Comparison):
         G = sp.hstack([M.G[:, :n], sp.csr_array(b), M.G[:, n + 1 :]], format="csr")
         kept = np.delete(np.arange(len(M.c)), [] if reading.has_b else [n])
         matrices = M._replace(P=M.P[kept][:, kept], c=M.c[kept], G=G[:, kept], A=M.A[:, kept])
-        return right._replace(matrices=matrices, variables=[right.variables[i] for i in kept])
+        return right._replace(
+            matrices=matrices, variables=[right.variables[i] for i in kept.tolist()]
+        )
 
     def optimum(self) -> np.ndarray:
         if self.form == "primal":
