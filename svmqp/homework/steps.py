@@ -85,7 +85,8 @@ def mark_class(path: Path, answers: Path, *, last: bool = False) -> tuple[list[s
     batch = Batch(assignment, roster, folder.sheets)
     with progress("Marking"):
         submissions = read_submissions(answers, roster, assignment.fields)
-        if not any(one.student and (one.answers or one.fault) for one in submissions):
+        handed_in = [one for one in submissions if not one.is_attachment]
+        if not any(one.student and (one.answers or one.fault) for one in handed_in):
             faults = [f" {one.source}: {one.fault}" for one in submissions if one.fault]
             advice = faults[0] if faults else " Check the name, and the identifiers in it."
             raise InputError(

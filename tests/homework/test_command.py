@@ -375,3 +375,9 @@ def test_workers_write_the_same_files(course, run, monkeypatch):
         assert run("make", course)[0] == run("mark", course, course / "key/key.csv")[0] == 0
         written.append(files(course))
     assert written[0] == written[1]
+
+
+@pytest.mark.parametrize("answers", ["sheets", "answers.xlsx", "roster.csv", ".", "nowhere"])
+def test_the_wrong_answers_write_no_marks(course, run, answers):
+    assert run("mark", course, course / answers)[0] == 2
+    assert not (course / "marks").exists()
