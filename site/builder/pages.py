@@ -14,7 +14,8 @@ def write(out: Path, work: Path, *, solutions: bool) -> None:
     `work/notebooks` holds the executed lessons already. Sphinx's warnings stop nothing.
     """
     shutil.copytree(SOURCES / "pages", work, dirs_exist_ok=True)
-    shutil.copytree(ROOT / "docs", work / "docs", dirs_exist_ok=True)
+    for name in ("docs", "examples"):  # a link to an example becomes a download
+        shutil.copytree(ROOT / name, work / name, dirs_exist_ok=True)
     for name in ("README.md", "LICENSE", "notebooks/README.md"):
         shutil.copyfile(ROOT / name, work / name)
     if solutions:
