@@ -124,6 +124,7 @@ def fuzz(samples, rounds, seed=0):
     assert 0 < results < rounds
 
 
+@pytest.mark.slow
 def test_damaged_files_give_a_result_or_an_input_error():
     fuzz([*FORMS.values(), npz(table=np.eye(2))], 3000)
 

@@ -112,6 +112,7 @@ def test_the_users_folder_comes_first_and_is_never_changed(server, cache, tmp_pa
     assert (tmp_path / "protein/extracell.fasta").read_bytes() == b">P1\nMK"
 
 
+@pytest.mark.slow
 def test_the_published_sets(public_data):
     train, test = load_usps()
     assert train.X.shape == (7291, 256)

@@ -18,6 +18,7 @@ def names(folder):
 @pytest.mark.parametrize(
     ("kind", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")]
 )
+@pytest.mark.slow
 def test_each_format_is_written_the_same_twice(tmp_path, capsys, kind, start):
     folder = tmp_path / "new" / "slides"
     argv, path = [str(folder), "--only", "distance", "--format", kind], folder / f"distance.{kind}"
@@ -86,6 +87,7 @@ def test_the_help_names_every_figure_in_ascii(capsys):
     assert text.isascii() and all(f"  {name} " in text for name in command.NAMES)
 
 
+@pytest.mark.slow
 def test_it_runs_on_an_ascii_console_without_a_display(tmp_path):
     environment = {**os.environ, "PYTHONIOENCODING": "ascii", "MPLBACKEND": "tkagg", "DISPLAY": ""}
     argv = [sys.executable, "-m", "svmqp.figures", str(tmp_path / "α[bold]"), "--only", "circle"]

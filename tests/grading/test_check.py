@@ -23,6 +23,7 @@ def assert_clean(report):
 
 
 @pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.slow
 def test_w_and_b_alone_pass_in_any_units(name):
     model = svmqp.fit(AWKWARD[name])
     assert_clean(check(model.svm, w=model.w, b=model.b))

@@ -93,6 +93,7 @@ def test_correct_matrices_in_any_disguise(seed):
 
 @pytest.mark.parametrize("name", ["cancer", "times 1e-06, C=1", "shifted, C=inf", "duplicates"])
 @pytest.mark.parametrize("form", WRITE)
+@pytest.mark.slow
 def test_any_units(name, form):
     svm = awkward_problems()[name]
     qp = disguised(WRITE[form](svm), np.random.default_rng(1))
@@ -103,6 +104,7 @@ def test_any_units(name, form):
 
 @pytest.mark.parametrize("kernel", [RBF(gamma=0.5), RBF(gamma=50), Polynomial(degree=2)])
 @pytest.mark.parametrize("C", [1, np.inf])
+@pytest.mark.slow
 def test_any_factor_of_K_on_symmetric_data(kernel, C):
     grid = np.array([[i, j] for i in range(-2, 3) for j in range(-2, 3)])
     svm = soft_margin(grid, grid.sum(axis=1) % 2, C, kernel=kernel)
@@ -166,6 +168,7 @@ def test_P_halved_or_doubled(name, form, factor, mistake):
 
 @pytest.mark.parametrize("b_first", [False, True])
 @pytest.mark.parametrize("name", ALL)
+@pytest.mark.slow
 def test_mistakes_about_b(name, b_first):
     svm = ALL[name]
     qp, at = primal(svm, b_first=b_first), 0 if b_first else features(svm).shape[1]
@@ -183,6 +186,7 @@ def test_mistakes_about_b(name, b_first):
 
 @pytest.mark.parametrize("form", WRITE)
 @pytest.mark.parametrize("name", ALL)
+@pytest.mark.slow
 def test_signs_and_labels(name, form):
     svm = ALL[name]
     qp = WRITE[form](svm)
@@ -208,6 +212,7 @@ def test_rows_left_out(name):
 
 
 @pytest.mark.parametrize("name", ALL)
+@pytest.mark.slow
 def test_mistakes_in_the_dual(name):
     svm = ALL[name]
     qp, K = dual(svm), svm.kernel(svm.X)

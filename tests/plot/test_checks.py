@@ -80,6 +80,7 @@ def hopeless(value):
         (lambda: hopeless(1e300), "NOT PASSED"),
     ],
 )
+@pytest.mark.slow
 def test_the_overview_draws_any_result(result, verdict):
     figure = plot.overview(result())
     assert len(figure.axes) == 3 and figure.canvas.manager is None

@@ -49,6 +49,7 @@ def arguments():
 
 
 @pytest.mark.parametrize("name", [name for name in plot.__all__ if name != "overview"])
+@pytest.mark.slow
 def test_a_new_figure_is_known_to_pyplot_labelled_whole_and_changes_no_setting(name):
     pyplot.switch_backend("agg")
     settings, figures = dict(mpl.rcParams), pyplot.get_fignums()
@@ -64,6 +65,7 @@ def test_a_new_figure_is_known_to_pyplot_labelled_whole_and_changes_no_setting(n
 
 @pytest.mark.parametrize("layout", [None, "constrained"])
 @pytest.mark.parametrize(("rows", "columns"), [(1, 1), (1, 3), (2, 2)])
+@pytest.mark.slow
 def test_on_the_callers_axes_no_legend_is_cut_off_or_covers_a_neighbour(layout, rows, columns):
     figure = Figure(figsize=(2 + 4.4 * columns, 4.8 * rows), layout=layout)
     panels, figures = figure.subplots(rows, columns, squeeze=False), pyplot.get_fignums()

@@ -74,6 +74,7 @@ def test_ipm_points_to_smo_for_a_kernel():
 @pytest.mark.parametrize(
     ("C", "gap"), [(np.linspace(0.5, 2, 400), 2), (np.inf, 8)], ids=["soft", "hard"]
 )
+@pytest.mark.slow
 def test_a_working_set_gives_the_whole_optimum(backend, kernel, C, gap):
     svm = soft_margin(*blobs(400, gap=gap), C, kernel=kernel)
     model, whole = fit(svm, backend, working_set=True), fit(svm)

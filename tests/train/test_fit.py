@@ -59,6 +59,7 @@ def test_the_hard_cases_never_get_a_wrong_verdict(backend, form):
 
 
 @pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.slow
 def test_awkward_problems_certify(name):
     report = svmqp.certify(AWKWARD[name])
     report.assert_passed()
@@ -113,7 +114,8 @@ def test_certify_solves_twice_and_checks_across(monkeypatch):
         solution = svmqp.solve(qp)
         return solution.x, solution.lam, solution.nu
 
-    monkeypatch.setattr("svmqp.backends.registry._registered", {"spy": spy})
+    monkeypatch.setattr("svmqp.backends.registry._registered", {})
+    svmqp.register_backend("spy", spy)
     report = svmqp.certify(svm, "spy")
     assert [equalities > 0 for equalities in posed] == [False, True]
     assert (report.primal.form, report.dual.form) == FORMS
@@ -147,6 +149,7 @@ def test_bad_options(options):
 
 @pytest.mark.parametrize("first", [0, 1])
 @pytest.mark.parametrize("C", [0.1, 1, 10])
+@pytest.mark.slow
 def test_highs_solves_a_kernel_primal_without_cycling(first, C):
     X, y = load_breast_cancer(return_X_y=True)
     X, y = scale(X)[first::2], y[first::2]
