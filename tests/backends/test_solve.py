@@ -248,6 +248,8 @@ def test_an_unknown_option_is_named(backend):
     ],
 )
 def test_an_option_out_of_range_is_named(backend, options, name):
+    if backend == "highs":
+        pytest.importorskip("cvxpy", "1.7", reason="an earlier cvxpy ignores what HiGHS refuses")
     for verb, problem in ((svmqp.solve, PROBLEM), (svmqp.fit, EXACT["at C"].svm())):
         with pytest.raises(InputError, match=name):
             verb(problem, backend, **options)

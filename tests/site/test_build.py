@@ -67,8 +67,7 @@ def test_pages_and_lessons_are_found_without_a_list(tmp_path):
     fill(tmp_path, "docs/a.md", "docs/b.md", "docs/new.md", "notebooks/99_new.ipynb")
     (tmp_path / "README.md").write_text("| [B](docs/b.md) | |\n| [A](docs/a.md) | |\n")
     entries = [line for line in pages.contents(tmp_path).splitlines() if "/" in line]
-    assert entries[:3] == ["docs/b.md", "docs/a.md", "docs/new.md"]
-    assert entries[-1] == "notebooks/99_new.ipynb"
+    assert entries[1:] == ["notebooks/99_new.ipynb", "docs/b.md", "docs/a.md", "docs/new.md"]
 
 
 @pytest.mark.slow

@@ -122,7 +122,8 @@ def mark(
     points = dict.fromkeys([*parts.usual, *answers], 1) if points is None else points
     worth = checked_points(parts.named(points, "points"))
 
-    verdicts, remarks, given, mistakes = dict.fromkeys(worth, BLANK), {}, {}, []
+    verdicts, remarks, given = dict.fromkeys(worth, BLANK), {}, {}
+    mistakes: list[str] = []
     for name, value in answers.items():
         if _is_blank(value):
             continue

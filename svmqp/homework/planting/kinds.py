@@ -65,7 +65,7 @@ def plan(kind: str, structure: Mapping[str, Any]) -> Machine | Program:
         return Program(kind, **options)
     if kind == "hard_margin":
         support, usual = options.pop("support"), min(3, options["dimension"] + 1, options["points"])
-        options |= {"free": usual if support is None else support, "at_C": 0}
+        options.update(free=usual if support is None else support, at_C=0)
     for name in options.keys() & {"C", "epsilon"}:
         options[name] = options[name] and Fraction(options[name])
     return Machine(kind, **options)

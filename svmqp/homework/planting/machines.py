@@ -190,7 +190,7 @@ class Machine:
             if self.degree > 1:
                 data["kernel"] = Polynomial(degree=self.degree, gamma=1, coef0=1)
             build = soft_margin if self.C else hard_margin
-            return Variant(self.kind, build, data, answer, not self.degenerate)  # type: ignore[arg-type]
+            return Variant(self.kind, build, data, answer, not self.degenerate)
         for star, sign in (("", 1), ("_star", -1)):
             answer["alpha" + star] = tuple(max(_ZERO, sign * p.beta) for p in points)
             answer["xi" + star] = tuple(

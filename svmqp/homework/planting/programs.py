@@ -120,7 +120,7 @@ class Program:
             data |= {"A": [list(row) for row in A], "k": [int(dot(row, x)) for row in A]}
             answer["nu"] = tuple(prices[self.active :])
         build = projection if self.kind == "projection" else QP
-        return Variant(self.kind, build, data, answer, not self.degenerate)  # type: ignore[arg-type]
+        return Variant(self.kind, build, data, answer, not self.degenerate)
 
 
 def _row(draws: Draws, n: int) -> Row:
