@@ -54,7 +54,7 @@ def plan(kind: str, structure: Mapping[str, Any]) -> Machine | Program:
     """The structure with its defaults, or an error if no problem has it."""
     if not isinstance(kind, str) or kind not in KINDS:
         raise InputError(f"There is no kind {kind!r}. Choose from {', '.join(KINDS)}.")
-    options = KINDS[kind] | {"degenerate": False}
+    options: dict[str, Any] = KINDS[kind] | {"degenerate": False}
     for name, value in structure.items():
         require(name in options, f"{kind} has no option {name!r}. It has {', '.join(options)}.")
         if value is not None:

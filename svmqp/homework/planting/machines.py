@@ -75,7 +75,7 @@ class Machine:
             return None
         support, b = solved
         xi = [-self._gap(p, support, b) for p in support[self.free :]]
-        norm = sum(p.beta * self._f(p.x, support, _ZERO) for p in support)
+        norm = sum((p.beta * self._f(p.x, support, _ZERO) for p in support), _ZERO)
         objective = norm / 2 + (self.C or 0) * sum(xi)
         w = tuple(
             dot((p.beta for p in support), x) for x in zip(*(p.x for p in support), strict=True)
