@@ -149,9 +149,8 @@ def _checked(
 
 def _polished(raw: Solution, form: Form, z: np.ndarray, deadline: float) -> Solution:
     best, tol = raw, raw.report.checks[0].tolerance
-    _, _, _, G, h, _, _ = float_matrices(raw.qp)
-    if raw.report.worst < ROUNDED and not raw.lam[h - G @ raw.x > ROUNDED * (1 + abs(h))].any():
-        return raw  # it is exact already, zeros included
+    if raw.report.worst < ROUNDED and _has_exact_zeros(raw):
+        return raw
     for point in polished_points(form.relaxation.matrices, z):
         candidate = _checked(raw.qp, form.relaxation.completed(point), raw, tol, form.remarks)
         if candidate.report.worst < max(best.report.worst, ROUNDED):
@@ -159,6 +158,14 @@ def _polished(raw: Solution, form: Form, z: np.ndarray, deadline: float) -> Solu
         if (best is not raw and best.report.worst < ROUNDED) or time.perf_counter() > deadline:
             break
     return best
+
+
+def _has_exact_zeros(solution: Solution) -> bool:
+    """Whether λ is 0 in each slack row, and no entry of x or λ is mere rounding."""
+    _, _, _, G, h, _, _ = float_matrices(solution.qp)
+    is_slack = h - G @ solution.x > ROUNDED * (1 + abs(h))
+    sizes = abs(np.concatenate([solution.x, solution.lam]))
+    return not (solution.lam[is_slack].any() or sizes[sizes < ROUNDED * sizes.max()].any())
 
 
 def _confirmed(solution: Solution, polish: bool, time_limit: float) -> Solution:

@@ -1,5 +1,6 @@
 """The KKT conditions and the duality gap of any QP."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -96,14 +97,6 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
         tol,
         names=rows,
     )
-    checks = (
-        stationarity,
-        primal_feasibility,
-        dual_feasibility,
-        slackness,
-        measure("duality_gap", "primal = dual", gap, objective_scale, tol),
-        *precision_check(float(rounding), tol),
-    )
     # Weak duality holds for g(λ, ν) with λ ≥ 0, and L is g only at the x that minimises it.
     if not dual_feasibility or slackness.residual == np.inf:
         dual = np.nan
@@ -113,6 +106,18 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
         dual = qp.dual_function(lam, nu)
     else:
         dual = np.nan
+    duality_gap = measure("duality_gap", "primal = dual", gap, objective_scale, tol)
+    if not stationarity and np.isfinite(dual):  # show the gap to g, and pass only if both do
+        to_g = measure("duality_gap", "primal = dual", value + d - dual, objective_scale, tol)
+        duality_gap = replace(to_g, relative=max(to_g.relative, duality_gap.relative))
+    checks = (
+        stationarity,
+        primal_feasibility,
+        dual_feasibility,
+        slackness,
+        duality_gap,
+        *precision_check(float(rounding), tol),
+    )
     return OptimalityReport(
         title="KKT conditions of the QP",
         checks=checks,

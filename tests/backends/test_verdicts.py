@@ -39,6 +39,7 @@ def test_a_row_without_a_limit_has_no_multiplier():
 def test_the_dual_objective_is_the_dual_function():
     qp = QP(P=[[2]], G=[[-1]], h=[-1])
     assert check_kkt(qp, [1], [3]).dual_objective == pytest.approx(0.75)  # 3 − 9/4
+    assert check_kkt(qp, [1], [3])["duality_gap"].residual == pytest.approx(0.25)
     negative = check_kkt(QP(P=[[2]], G=[[1]], h=[1]), [1], [-2])
     assert np.isnan(negative.dual_objective) and "dual objective" not in str(negative)
 
@@ -208,6 +209,13 @@ def test_certify_solves_the_dual_apart(seed):
     assert report.passed and len(report.dual.x) == len(qp.c) + len(qp.h) + len(qp.k)
     assert report.dual_objective == pytest.approx(float(exact.objective), abs=1e-9)
     assert -report.dual.objective == pytest.approx(float(exact.objective), abs=1e-9)
+
+
+@on_every_backend
+def test_a_variable_on_its_bound_is_exactly_there(backend):
+    # The portfolio (0, 1, 4)/5, with the least risk for a return of 14/5.
+    qp = QP(P=np.diag([1, 2, 4]), G=[[-1, -2, -3]], h=[-2.8], A=[[1, 1, 1]], k=[1], lb=0)
+    assert svmqp.solve(qp, backend).x[0] == 0
 
 
 def test_the_tiny_entries_of_a_kernel_refuse_no_raw_answer():
