@@ -45,7 +45,10 @@ def test_a_mistake_is_named_only_if_it_was_made(seed):
     halved = check(qp, {name: v if name == "x" else v / 2 for name, v in answer.items()})
     gradient = qp.P @ answer["x"] + qp.c  # where it is 0, any multiple of the multipliers fits
     assert halved.passed == (not gradient.any())
-    assert halved.passed or halved.mistakes in [("multipliers_halved",), ("multiplier_order",)]
+    if "nu" in answer and check(qp, x=answer["x"], lam=answer["lam"] / 2, nu=-answer["nu"] / 2):
+        assert not halved.mistakes  # the other sign of ν would mend it too, so neither is certain
+    else:
+        assert halved.passed or halved.mistakes in [("multipliers_halved",), ("multiplier_order",)]
     rng = np.random.default_rng(seed)
     noisy = {name: v + rng.uniform(0.2, 0.4, len(v)) for name, v in answer.items()}
     assert not check(qp, noisy).mistakes

@@ -49,7 +49,9 @@ class Diagnosis:
             return []
         for names, given in self._sign_conventions():
             if names and self._is_right(given):
-                return names
+                # Where the multipliers are not unique, a factor may explain it just as well.
+                scaled = (self._times(self.given, factor, "lam", "nu") for factor in (2, 0.5))
+                return [] if any(map(self._is_right, scaled)) else names
         if "b" in self.given and self._is_right(self.given | {"b": -self.given["b"]}):
             return ["sign_of_b"]
         if self._in_another_order():
