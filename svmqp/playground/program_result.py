@@ -86,5 +86,7 @@ class ProgramStepper:
 
 def _in_floats(step: ActiveSetStep) -> ActiveSetStep:
     exact = {name: getattr(step, name) for name in ("x", "objective", "direction", "length", "lam")}
-    rounded: dict[str, Any] = {k: np.float64(v) for k, v in exact.items() if v is not None}
+    rounded: dict[str, Any] = {
+        name: np.array(value, float)[()] for name, value in exact.items() if value is not None
+    }
     return replace(step, **rounded)

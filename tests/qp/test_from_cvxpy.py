@@ -35,7 +35,9 @@ MODELS = {
         [cp.sum(W, axis=0) == x, W.T[1] >= 0.5, cp.max(W, axis=1) <= 0.6, W <= 0.55],
     ),
     "rearranged": lambda x, W: (
-        near(cp.cumsum(x)) + cp.sum_squares(cp.vstack([W, x, T[:3]]) - B) + cp.trace(W[:, :2]),
+        near(cp.cumsum(x))
+        + cp.sum_squares(cp.vstack([W, x[None, :], T[None, :3]]) - B)
+        + cp.trace(W[:, :2]),
         [cp.diff(x) <= 0, cp.reshape(W, (3, 2), order="F")[0] == cp.hstack([x[0], 1])],
     ),
 }
