@@ -42,9 +42,8 @@ def verify_suite(args: Namespace, backends: list[str]) -> Verification:
         }
         objectives = [number(run.report.primal_objective) for run in row.values() if run.passed]
         verdicts = [(PASS if row[b].passed else FAIL) if b in row else "" for b in backends]
-        points = len(problem.y) if isinstance(problem, SVM) else None
         if row:
-            rows.append((name, points, known or next(iter(objectives), ""), *verdicts))
+            rows.append((name, known or next(iter(objectives), ""), *verdicts))
         runs += [(name, run) for run in row.values()]
 
     documents = [{"problem": name} | run.document() for name, run in runs]
@@ -61,7 +60,7 @@ def verify_suite(args: Namespace, backends: list[str]) -> Verification:
         else f"PASSED: all {len(documents)} runs. The worst relative residual is {worst:.1e}, "
         f"and the tolerance is {args.tol:g}."
     )
-    table = Table(("problem", "points", "objective", *backends), tuple(rows))
+    table = Table(("problem", "optimum", *backends), tuple(rows))
     further = "For your own points or QP, give a FILE. --help has examples."
     return Verification(
         passed=not details,
@@ -85,7 +84,7 @@ def _qps() -> dict[str, tuple[SVM | QP, str]]:
         # P is singular, and the second equality repeats the first: x = (3/4, 5/4).
         "QP: a redundant row": (QP(P=[[1, -1], [-1, 1]], c=[1, 0], **twice), "7/8"),
         # Three rows meet at x = (1, 1).
-        "LP: a degenerate vertex": (QP(c=[-1, -1], G=[[1, 1]], h=[2], lb=0, ub=1), "-2"),
+        "LP: degenerate vertex": (QP(c=[-1, -1], G=[[1, 1]], h=[2], lb=0, ub=1), "-2"),
     }
 
 

@@ -12,7 +12,7 @@ def test_the_suite_passes_on_every_backend_and_fits_a_screen(run):
     status, text = run()
     assert status == 0
     assert text.count(" pass ") + text.count(" pass\n") == 16 * len(BACKENDS)
-    assert len(text.splitlines()) <= 28
+    assert len(text.splitlines()) <= 24
 
 
 @pytest.mark.slow
