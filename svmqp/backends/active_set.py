@@ -8,7 +8,7 @@ from svmqp.active_set.box import Layout
 from svmqp.active_set.floats import solve_box
 from svmqp.active_set.leaps import leap
 from svmqp.arrays import as_positive
-from svmqp.backends.claim import Claim, Settings
+from svmqp.backends.attempts import Claim, Settings
 from svmqp.errors import InputError
 from svmqp.qp.problem import QP, float_matrices
 

@@ -1,17 +1,69 @@
-"""Asking one back-end for equivalent forms of a problem, until an answer passes its check."""
+"""Asking a back-end: its settings, its claim, and further attempts until an answer passes."""
 
 import time
-from dataclasses import replace
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Protocol, TypeVar
 
-from svmqp.backends.claim import Claim, Settings
-from svmqp.backends.registry import Method
-from svmqp.errors import SolverError
+import numpy as np
+
+from svmqp.arrays import as_positive
+from svmqp.errors import InputError, SolverError
 from svmqp.qp.problem import QP
 from svmqp.qp.report import OptimalityReport, short
 from svmqp.qp.stats import SolverStats
 
+DEFAULT_TIME_LIMIT = 300.0
 OUT_OF_TIME = "It stopped at the time limit: raise time_limit"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """One tolerance and one time limit for any solver, and options in the solver's own words."""
+
+    solver_tol: float | None = None
+    time_limit: float = DEFAULT_TIME_LIMIT
+    solver_options: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.solver_tol is not None:
+            as_positive(self.solver_tol, "solver_tol")
+        if self.time_limit != np.inf:
+            as_positive(self.time_limit, "time_limit")
+        if not isinstance(self.solver_options, Mapping):
+            raise InputError("solver_options is not a dictionary. Write it as {'max_iter': 50}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """A back-end's unchecked claim. `z` is (x, λ, ν) in one vector, or None if it gave no point."""
+
+    z: np.ndarray | None
+    status: str
+    iterations: int | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    """A named way to an unchecked answer.
+
+    A QP solver has `run`, which makes a claim about a QP. A method without it works on the points
+    of an SVM. `needs` says in words what `supports` tests, and `options` are the arguments of `fit`
+    that only some methods take.
+    """
+
+    name: str
+    run: Callable[[QP, Settings], Claim] | None = None
+    supports: Callable[[Any], bool] = lambda problem: True
+    needs: str = "a QP"
+    options: tuple[str, ...] = ("working_set",)
+    time_limit: float = DEFAULT_TIME_LIMIT
+    needs_even_columns: bool = False
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it solves a QP that is given as matrices."""
+        return self.run is not None
 
 
 class Checked(Protocol):

@@ -1,13 +1,14 @@
 """One adapter for every cvxpy solver. cvxpy is imported on first use, because that is slow."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.backends.claim import Claim, Settings
-from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
+from svmqp.backends.attempts import Claim, Settings
 from svmqp.backends.interrupts import interruptible
 from svmqp.errors import InputError
 from svmqp.qp.convexity import square_root
@@ -17,6 +18,71 @@ if TYPE_CHECKING:
     import cvxpy
 
 MAX_DENSE_ENTRIES = 2_500
+
+
+@dataclass(frozen=True)
+class SolverWords:
+    """The names of a solver's options, and our defaults for it."""
+
+    package: str = ""
+    tolerances: tuple[str, ...] = ()
+    default_tol: float = 1e-9
+    time_limit: str | None = None
+    fixed: Mapping[str, Any] = field(default_factory=dict)
+    takes_quadratic: bool = True
+    needs_even_columns: bool = False
+    has_last_iterate: bool = False
+    drops_ctrl_c: bool = False
+
+    def options(self, settings: Settings) -> dict[str, Any]:
+        """The keyword arguments for cvxpy. The user's own options have the last word."""
+        options = dict.fromkeys(self.tolerances, settings.solver_tol or self.default_tol)
+        if self.time_limit:
+            options[self.time_limit] = float(min(settings.time_limit, 1e9))
+        return {**options, **self.fixed, **settings.solver_options}
+
+
+SOLVERS = {
+    "clarabel": SolverWords(
+        package="clarabel",
+        tolerances=("tol_gap_abs", "tol_gap_rel", "tol_feas"),
+        time_limit="time_limit",
+    ),
+    "osqp": SolverWords(
+        package="osqp",
+        tolerances=("eps_abs", "eps_rel"),
+        default_tol=1e-8,
+        time_limit="time_limit",
+        # OSQP's own polish prints unasked, and would make its raw answer a polished one.
+        fixed={"max_iter": 50_000, "polishing": False},
+        has_last_iterate=True,
+    ),
+    "ecos": SolverWords(
+        package="ecos",
+        tolerances=("abstol", "reltol", "feastol"),
+        fixed={"max_iters": 200},
+        # cvxpy would factor P for it, and drop small pivots without a word.
+        takes_quadratic=False,
+    ),
+    "scs": SolverWords(
+        package="scs",
+        tolerances=("eps_abs", "eps_rel"),
+        default_tol=1e-8,
+        time_limit="time_limit_secs",
+        fixed={"max_iters": 50_000},
+        # It catches the signal during its set-up, and then forgets it.
+        drops_ctrl_c=True,
+    ),
+    "highs": SolverWords(
+        package="highspy",
+        tolerances=("primal_feasibility_tolerance", "dual_feasibility_tolerance"),
+        time_limit="time_limit",
+        # HiGHS would add a ridge of 1e-7 to P, and it can cycle on a degenerate problem.
+        fixed={"qp_regularization_value": 0.0, "qp_iteration_limit": 50_000},
+        # Its active-set method goes astray on the tiny last columns of a kernel's factor.
+        needs_even_columns=True,
+    ),
+}
 
 
 def to_cvxpy(qp: QP) -> "cvxpy.Problem":
@@ -90,7 +156,9 @@ def _call(name: str, qp: QP, settings: Settings) -> Claim:
             # whether it was interrupted, and "may be inaccurate" is for the checker to decide.
             data, chain, inverse = problem.get_problem_data(name.upper(), solver_opts=options)
             call = partial(chain.solve_via_data, problem, data, False, verbose, options)
-            raw = interruptible(call, _is_large(qp), words.drops_ctrl_c)
+            raw = interruptible(call, words.drops_ctrl_c) if _is_large(qp) else call()
+            if _caught_ctrl_c(raw):
+                raise KeyboardInterrupt
             stopped = words.has_last_iterate and _keep_last_osqp_iterate(raw)
             found = chain.invert(raw, inverse)
     except Exception as error:  # each solver has exceptions of its own
@@ -110,6 +178,14 @@ def _call(name: str, qp: QP, settings: Settings) -> Claim:
         return Claim(None, found.status, iterations)
     status = cp.USER_LIMIT if stopped else found.status
     return Claim(np.concatenate([np.ravel(part) for part in parts]), status, iterations)
+
+
+def _caught_ctrl_c(raw: Any) -> bool:
+    """OSQP, ECOS and SCS catch the signal, and only report it in a status."""
+    info = raw.get("info") if isinstance(raw, dict) else getattr(raw, "info", None)
+    if isinstance(info, dict):
+        return info.get("exitFlag") == -4 or info.get("status_val") == -5  # ECOS, SCS
+    return getattr(info, "status", None) == "interrupted"  # OSQP
 
 
 def _keep_last_osqp_iterate(raw: Any) -> bool:

@@ -8,19 +8,12 @@ from contextvars import copy_context
 from typing import Any
 
 
-def interruptible(solve: Callable[[], Any], may_be_long: bool, drops_ctrl_c: bool = False) -> Any:
-    """The raw result of `solve()`, or KeyboardInterrupt as soon as the user asks.
+def interruptible(solve: Callable[[], Any], drops_ctrl_c: bool = False) -> Any:
+    """The result of a long `solve()`, or KeyboardInterrupt as soon as the user asks.
 
-    OSQP, ECOS and SCS catch the signal and only report it in a status. Clarabel and HiGHS never
-    look for it, so a long solve runs in a thread, which an interrupt abandons to its time limit.
+    Clarabel and HiGHS never look for the signal. So the solve runs in a thread, which an interrupt
+    abandons to its time limit.
     """
-    raw = _in_thread(solve, drops_ctrl_c) if may_be_long else solve()
-    if _caught_ctrl_c(raw):
-        raise KeyboardInterrupt
-    return raw
-
-
-def _in_thread(solve: Callable[[], Any], drops_ctrl_c: bool) -> Any:
     outcome: Future[Any] = Future()
 
     def work() -> None:
@@ -41,10 +34,3 @@ def _in_thread(solve: Callable[[], Any], drops_ctrl_c: bool) -> Any:
             signal.signal(signal.SIGINT, handler)
         worker.join(0.02)  # on Windows, a wait without a timeout cannot be interrupted
     return outcome.result()
-
-
-def _caught_ctrl_c(raw: Any) -> bool:
-    info = raw.get("info") if isinstance(raw, dict) else getattr(raw, "info", None)
-    if isinstance(info, dict):
-        return info.get("exitFlag") == -4 or info.get("status_val") == -5  # ECOS, SCS
-    return getattr(info, "status", None) == "interrupted"  # OSQP

@@ -1,45 +1,26 @@
 """Every method by name: cvxpy's solvers, our own three, and the user's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from svmqp.backends.active_set import MAX_VARIABLES, run_active_set
-from svmqp.backends.claim import DEFAULT_TIME_LIMIT, Claim, Settings
-from svmqp.backends.cvxpy_adapter import installed_solvers, known_solvers, run_solver
-from svmqp.backends.cvxpy_settings import SOLVERS, SolverWords
+from svmqp.backends.attempts import Claim, Method, Settings
+from svmqp.backends.cvxpy_adapter import (
+    SOLVERS,
+    SolverWords,
+    installed_solvers,
+    known_solvers,
+    run_solver,
+)
 from svmqp.errors import InputError, SolverError
 from svmqp.qp.problem import QP
 from svmqp.svm.problem import SVM, space_of
 from svmqp.svm.spaces import FeatureSpace
 
 MAX_IPM_UNKNOWNS = 5000
-
-
-@dataclass(frozen=True)
-class Method:
-    """A named way to an unchecked answer.
-
-    A QP solver has `run`, which makes a claim about a QP. A method without it works on the points
-    of an SVM. `needs` says in words what `supports` tests, and `options` are the arguments of `fit`
-    that only some methods take.
-    """
-
-    name: str
-    run: Callable[[QP, Settings], Claim] | None = None
-    supports: Callable[[Any], bool] = lambda problem: True
-    needs: str = "a QP"
-    options: tuple[str, ...] = ("working_set",)
-    time_limit: float = DEFAULT_TIME_LIMIT
-    needs_even_columns: bool = False
-
-    @property
-    def is_general(self) -> bool:
-        """Whether it solves a QP that is given as matrices."""
-        return self.run is not None
 
 
 def _is_small(problem: Any) -> bool:

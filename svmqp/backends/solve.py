@@ -9,8 +9,7 @@ import numpy as np
 
 from svmqp.arrays import ReadOnly, as_positive, frozen
 from svmqp.backends import doubts
-from svmqp.backends.attempts import Attempts
-from svmqp.backends.claim import DEFAULT_TIME_LIMIT, Settings
+from svmqp.backends.attempts import DEFAULT_TIME_LIMIT, Attempts, Settings
 from svmqp.backends.doubts import ROUNDED
 from svmqp.backends.forms import Form, forms, refined, with_ridge
 from svmqp.backends.registry import method_for

@@ -6,7 +6,8 @@ Only the ratio of the two estimates matters. `python -m benchmarks auto-grid` te
 
 import numpy as np
 
-from svmqp.backends.registry import IPM, MAX_IPM_UNKNOWNS, SMO, Method
+from svmqp.backends.attempts import Method
+from svmqp.backends.registry import IPM, MAX_IPM_UNKNOWNS, SMO
 from svmqp.kernels import Kernel, Linear
 
 

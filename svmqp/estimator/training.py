@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmqp.arrays import frozen
-from svmqp.backends.attempts import certified
-from svmqp.backends.claim import Settings
-from svmqp.backends.registry import SMO, Method
+from svmqp.backends.attempts import Method, Settings, certified
+from svmqp.backends.registry import SMO
 from svmqp.display.progress import progress
 from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, NotConvexError, SolverError

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from svmqp.backends.claim import DEFAULT_TIME_LIMIT
+from svmqp.backends.attempts import DEFAULT_TIME_LIMIT
 from svmqp.backends.registry import available_backends, find_method
 from svmqp.backends.solve import Solution, solve
 from svmqp.display.table import FAIL, PASS, Table

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any, overload
 
 from svmqp.arrays import as_positive
-from svmqp.backends.attempts import OUT_OF_TIME, Attempts, certified
-from svmqp.backends.claim import Settings
+from svmqp.backends.attempts import OUT_OF_TIME, Attempts, Settings, certified
 from svmqp.backends.registry import IPM, method_for
 from svmqp.display.progress import progress
 from svmqp.errors import InputError

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.backends.attempts import OUT_OF_TIME, certified
-from svmqp.backends.claim import Settings
+from svmqp.backends.attempts import OUT_OF_TIME, Settings, certified
 from svmqp.backends.solve import solve
 from svmqp.errors import InfeasibleError, SolverError, UnboundedError
 from svmqp.problems.answer import ProblemModel, model_at

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmqp.backends.claim import Settings
+from svmqp.backends.attempts import Settings
 from svmqp.svm.model import Form
 
 

@@ -6,7 +6,9 @@ import threading
 from types import SimpleNamespace
 
 import pytest
+from cvxpy.reductions.solvers.solving_chain import SolvingChain
 
+from svmqp import QP, solve
 from svmqp.backends.interrupts import interruptible
 
 
@@ -26,7 +28,7 @@ def test_ctrl_c_does_not_wait_for_a_solver_that_ignores_it(ctrl_c_enabled):
         finished.append(release.wait(60))
 
     with pytest.raises(KeyboardInterrupt):
-        interruptible(deaf_solver, may_be_long=True)
+        interruptible(deaf_solver)
     assert finished == []
     release.set()
 
@@ -40,9 +42,10 @@ def test_ctrl_c_does_not_wait_for_a_solver_that_ignores_it(ctrl_c_enabled):
     ],
     ids=["ecos", "scs", "osqp"],
 )
-def test_a_solver_that_swallowed_ctrl_c_is_not_asked_again(raw):
+def test_a_solver_that_swallowed_ctrl_c_is_not_asked_again(raw, monkeypatch):
+    monkeypatch.setattr(SolvingChain, "solve_via_data", lambda *arguments: raw)
     with pytest.raises(KeyboardInterrupt):
-        interruptible(lambda: raw, may_be_long=False)
+        solve(QP(P=[[2]], lb=1))
 
 
 @pytest.mark.slow

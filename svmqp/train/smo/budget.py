@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from svmqp.arrays import as_positive
-from svmqp.backends.claim import Settings
+from svmqp.backends.attempts import Settings
 from svmqp.errors import InputError
 
 DEFAULT_CACHE_SIZE = 1000  # in MiB, as scikit-learn counts it

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_finite, as_vector
-from svmqp.backends.claim import Settings
+from svmqp.backends.attempts import Settings
 from svmqp.display.progress import progress
 from svmqp.kernels import RBF
 from svmqp.kernels.threads import serial_blas
