@@ -50,9 +50,8 @@ class SingleRBF(Entries):
     def __call__(self, rows: np.ndarray, columns: np.ndarray | slice) -> np.ndarray:
         left = self.X[rows]
         left[:, -2:] = left[:, :-3:-1]
-        left *= np.float32(math.log2(math.e))  # 2ˣ is quicker than eˣ
         exponent = left @ self.X[columns].T
-        return np.exp2(exponent, out=exponent)
+        return np.exp(exponent, out=exponent)
 
 
 class SinglePolynomial(Entries):
