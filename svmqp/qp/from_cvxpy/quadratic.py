@@ -50,7 +50,7 @@ def _products(
             _require_convex(e, weights)
         M = linear.of(arg)
         yield M, sp.diags_array(each) @ M
-    elif is_a(e, "huber"):  # the least of (x − s)² + 2·limit·|s|
+    elif is_a(e, "huber", "HuberAtom"):  # the least of (x − s)² + 2·limit·|s|
         _require_convex(e, weights)
         M, limit = linear.of(e.args[0]), float(e.M.value)
 
