@@ -97,7 +97,7 @@ def resume_smo(svm: SVM, alpha: np.ndarray, time_limit: float) -> Model | None:
     budget = budget_for(settings, len(svm.y), lambda _: None)
     with serial_blas():
         gram = _gram(svm, budget, np.inf)
-        dual = _dual(svm, gram, feasible_alpha(alpha, svm.y, svm.C))
+        dual = _dual(svm, gram, _starting_alpha(svm, alpha))
         refine(space_of(svm), svm.y, gram, dual, budget)
         seconds = time.perf_counter() - started
         report = judge(evaluate(svm, abs(dual.beta)), DEFAULT_TOL)
@@ -170,7 +170,9 @@ def _starting_alpha(svm: SVM, warm_start: Any) -> np.ndarray:
     alpha = as_vector(
         as_finite(given, "warm_start"), "warm_start", len(svm.y), "one for each point"
     )
-    return feasible_alpha(alpha, svm.y, svm.C)
+    alpha = feasible_alpha(alpha, svm.y, svm.C)
+    # Balancing may move each α at C by a rounding error, and it would take a pair update to return.
+    return np.where(alpha >= (1 - 8 * EPS) * svm.C, svm.C, alpha)
 
 
 def _gram(svm: SVM, budget: Budget, largest_C: float) -> Gram:
