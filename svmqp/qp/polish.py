@@ -27,7 +27,7 @@ def polished_points(matrices: Matrices, z: np.ndarray) -> Iterator[np.ndarray]:
     if isinstance(matrices.P, np.ndarray) and is_near_solution(matrices, z):
         yield from _first_guess(matrices, z)
     matrices = matrices.as_sparse()
-    scaling = equilibrate(matrices)
+    scaling = equilibrate(matrices, matrices.split(z)[0])
     scaled, start = scaling.matrices, z / scaling.unit
     if not (is_near_solution(scaled, start) or is_near_solution(matrices, z)):
         return

@@ -10,6 +10,8 @@ import scipy.sparse as sp
 
 from svmqp.qp.matrices import Matrices
 
+_FAR = 1e6
+
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
@@ -19,10 +21,14 @@ class Scaling:
     unit: np.ndarray
 
 
-def equilibrate(original: Matrices) -> Scaling:
-    """Rescale by powers of two, which round nothing, until the KKT system has entries near 1."""
+def equilibrate(original: Matrices, x: np.ndarray | None = None) -> Scaling:
+    """Rescale by powers of two, which round nothing, until the KKT system has entries near 1.
+
+    Given an answer x, a bound far beyond it sets no unit.
+    """
     P, c, d, G, h, A, k = original
-    M, r = original.kkt_system()
+    near = h if x is None else np.where(h > _FAR * (abs(G) @ abs(x).clip(min=1)), 0.0, h)
+    M, r = original._replace(h=near).kkt_system()
     entries, is_x = abs(M), np.arange(len(r)) < len(c)
     D = _ruiz(entries, _geometric(entries, is_x))
     # Trading the unit of x against that of the multipliers leaves G and A as they are.

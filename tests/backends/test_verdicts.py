@@ -9,6 +9,7 @@ import scipy.linalg
 import svmqp
 from svmqp import QP, InfeasibleError, SolverError, UnboundedError, check_kkt
 from svmqp.kernels import Polynomial
+from svmqp.qp.polish import polished_points
 from tests.problems import BACKENDS
 from tests.random_qps import random_qp
 
@@ -222,3 +223,12 @@ def test_the_tiny_entries_of_a_kernel_refuse_no_raw_answer():
     X, _ = svmqp.data.overlapping(m=60)
     problem = svmqp.problems.one_class(X, 0.2, kernel=svmqp.kernels.RBF(gamma=2))
     assert svmqp.fit(problem, polish=False).report.passed
+
+
+@pytest.mark.parametrize("B", [1e8, 1e16, 1e30])
+def test_a_far_bound_does_not_blunt_the_polish(B):
+    rows = [[-3, -2, -3, 2], [1, -1, -2, 1], [3, -1, 2, 1]]
+    qp = QP(c=[4, 5, 5, -5], G=rows, h=[0, 0, 0], lb=0, ub=B)
+    lam = np.r_[1.7364, 0.529, 0.9982, 2.3144, 0, 0.7292, np.zeros(5)]
+    x = next(polished_points(qp.sparse, np.r_[0, 6, 0, 6 + 1e-7, lam]))[:4]
+    assert x[1] == pytest.approx(x[3], rel=1e-14) and x[1] == pytest.approx(6)
