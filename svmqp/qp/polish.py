@@ -4,7 +4,8 @@ The idea is that of Stellato, Banjac, Goulart, Bemporad and Boyd (2020), "OSQP: 
 splitting solver for quadratic programs".
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -19,6 +20,7 @@ from svmqp.qp.scaling import equilibrate
 BOLD_ROUNDS = 6
 CAREFUL_ROUNDS = 60
 _PROXIMITY = 1e-9
+_LEAST_PIVOT = 1e-3
 _REFINEMENTS = 30
 
 
@@ -101,17 +103,7 @@ def _solve_active_set(
     kept = np.concatenate([np.ones(n, bool), active, np.ones(len(scaled.k), bool)])
     system, right, z = M[kept][:, kept], r[kept], start[kept]
     # The shift only picks the steps. The residuals are those of the unshifted equations.
-    shifted = system + sp.diags_array(np.where(np.arange(len(z)) < n, _PROXIMITY, -_PROXIMITY))
-    if shifted.nnz > len(z) ** 2 / 20:
-        factors = scipy.linalg.lu_factor(shifted.toarray())
-
-        def solve(residual: np.ndarray) -> np.ndarray:
-            return scipy.linalg.lu_solve(factors, residual)
-    else:
-        from scipy.sparse.linalg import splu
-
-        solve = splu(shifted.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0.01).solve
-
+    solve = _factorised(system, np.where(np.arange(len(z)) < n, _PROXIMITY, -_PROXIMITY))
     last = np.inf
     for _ in range(_REFINEMENTS):
         step = solve(right - system @ z)
@@ -122,6 +114,37 @@ def _solve_active_set(
     full = np.zeros(len(start))
     full[kept] = z
     return _tidied(scaled, full, start, active)
+
+
+def _factorised(M: sp.csr_array, shift: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """A solver for the symmetric M, with `shift` on the diagonal of the part that it factorises.
+
+    A row with one entry, as an active bound or a slack has, gives an unknown at once. The row of
+    that unknown gives another at the end, so most of a large system needs no factorisation.
+    """
+    is_lone = np.diff(M.indptr) == 1
+    lone = np.flatnonzero(is_lone)
+    given, entry = M.indices[M.indptr[lone]], M.data[M.indptr[lone]]
+    usable = np.flatnonzero((abs(entry) > _LEAST_PIVOT) & ((given > lone) | ~is_lone[given]))
+    given, first = np.unique(given[usable], return_index=True)
+    lone, entry = lone[usable[first]], entry[usable[first]]
+    rest = np.setdiff1d(np.arange(len(shift)), [*lone, *given])
+    core = M[rest][:, rest] + sp.diags_array(shift[rest])
+    if core.nnz >= len(rest) ** 2 / 20:
+        solve_core = partial(scipy.linalg.lu_solve, scipy.linalg.lu_factor(core.toarray()))
+    else:
+        from scipy.sparse.linalg import splu
+
+        solve_core = splu(core.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0.01).solve
+
+    def solve(right: np.ndarray) -> np.ndarray:
+        z = np.zeros(len(right))
+        z[given] = right[lone] / entry
+        z[rest] = solve_core((right - M @ z)[rest])
+        z[lone] = (right - M @ z)[given] / entry
+        return z
+
+    return solve
 
 
 def _tidied(matrices: Matrices, z: np.ndarray, start: np.ndarray, active: np.ndarray) -> np.ndarray:
