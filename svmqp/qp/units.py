@@ -127,7 +127,7 @@ def _entries(matrices: Matrices) -> Entries:
         row, column = dense.nonzero()
         return Entries(row, column, abs(dense[row, column]))
     stacked = sp.vstack(parts, format="csr").tocoo()
-    return Entries(stacked.row, stacked.col, abs(stacked.data))
+    return Entries(stacked.row.astype(np.intp), stacked.col.astype(np.intp), abs(stacked.data))
 
 
 def _mirrored(stacked: Entries, n: int) -> Entries:

@@ -10,13 +10,16 @@ import numpy as np
 
 from svmqp.arrays import ReadOnly, slices
 from svmqp.errors import InputError
-from svmqp.kernels import Kernel, Linear
+from svmqp.kernels import Kernel, Linear, Precomputed
 from svmqp.kernels.base import assemble, multiply
 from svmqp.linalg import EPS
 from svmqp.svm.formulations import MAX_ENTRIES
 
 # A kernel other than the linear one is written out as features up to this many.
 MAX_EXPLICIT_FEATURES = 2000
+
+# From this many points, it pays to look for repeated ones, which categorical data often have.
+MANY_POINTS = 2000
 
 
 class Measurement(NamedTuple):
@@ -144,11 +147,31 @@ class KernelSpace(ReadOnly):
         self, vectors: np.ndarray, rows: np.ndarray | slice
     ) -> tuple[np.ndarray, np.ndarray]:
         """K times the columns of `vectors`, and |K| times their sizes."""
-        if self.gram is None:
+        if self.gram is not None:
+            K = self.gram[rows]
+            return K @ vectors, (abs(K) if K.min(initial=0) < 0 else K) @ abs(vectors)
+        if (first := self._first_copies) is None:
             used = np.flatnonzero(vectors.any(axis=1))
             return multiply(self.kernel, self.X[rows], self.X, used, vectors[used])
-        K = self.gram[rows]
-        return K @ vectors, (abs(K) if K.min(initial=0) < 0 else K) @ abs(vectors)
+        k, pooled = vectors.shape[1], np.zeros((len(first), 2 * vectors.shape[1]))
+        np.add.at(pooled, first, np.hstack([vectors, abs(vectors)]))
+        used = np.flatnonzero(pooled.any(axis=1))
+        distinct, copies = np.unique(first[rows], return_inverse=True)
+        products, terms = multiply(self.kernel, self.X[distinct], self.X, used, pooled[used])
+        return products[copies, :k], terms[copies, k:]
+
+    @cached_property
+    def _first_copies(self) -> np.ndarray | None:
+        """For each point the first that equals it, where enough repeat to save work on K."""
+        X = self.X
+        if len(X) < MANY_POINTS or X.dtype != float or isinstance(self.kernel, Precomputed):
+            return None
+        # Equal points have equal keys. Other points seldom do, and are then told apart.
+        keys = np.einsum("ij,j->i", X, np.sin(np.arange(1, 1 + X.shape[1])))
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        if len(firsts) > 0.95 * len(X):
+            return None
+        return np.where((X[firsts[places]] == X).all(axis=1), firsts[places], np.arange(len(X)))
 
 
 Space = FeatureSpace | KernelSpace
