@@ -57,7 +57,7 @@ def train_twice(work: Work, recipe: Recipe) -> Answer:
 
 
 def on_test_set(recipe: Recipe) -> Iterator[str]:
-    result = measure(workloads.mnist, partial(train_twice, recipe=recipe))
+    (result,) = measure(workloads.mnist, partial(train_twice, recipe=recipe))
     yield table.measured_line(f"all of MNIST, virtual support vectors, {recipe}", "svmqp", result)
 
 

@@ -1,4 +1,4 @@
-"""Timing one contender in a process of its own, so that its memory and threads are its alone."""
+"""Timing contenders in turns, so that a change in the machine's speed meets them all."""
 
 import multiprocessing
 import os
@@ -10,14 +10,19 @@ import time
 import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 from benchmarks.contenders import Answer, true_gap
 from benchmarks.workloads import Work
 
-# Runs are repeated until they have taken enough time, and at least 3 times unless one is long.
-ENOUGH_SECONDS = 2.0
-LONG_SECONDS = 15.0
+# Runs are repeated until they have taken enough time, and at least RUNS times unless one is long.
+RUNS, ENOUGH_SECONDS, LONG_SECONDS = 5, 2.0, 15.0
+TURN_SECONDS = 0.2
+
+# What the process of one contender keeps between its turns.
+_own = SimpleNamespace()
 
 
 @dataclass(frozen=True)
@@ -32,10 +37,19 @@ class Measurement:
     tested: int | None = None
 
 
-def measure(load: Callable[[], Work], solve: Callable[[Work], Answer]) -> Measurement:
-    """Load the work and time `solve` on it, in a fresh process."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_measure, load, solve).result()
+def measure(load: Callable[[], Work], *solvers: Callable[[Work], Answer]) -> list[Measurement]:
+    """The time of each solver, in a fresh process whose memory and threads are its alone."""
+    with ExitStack() as stack:
+        spawn = multiprocessing.get_context("spawn")
+        pools = [stack.enter_context(ProcessPoolExecutor(1, spawn)) for _ in solvers]
+        for pool, solve in zip(pools, solvers, strict=True):
+            pool.submit(_prepare, load, solve).result()
+        times: list[list[float]] = [[] for _ in solvers]
+        while not all(map(_is_enough, times)):
+            for pool, own in zip(pools, times, strict=True):
+                if not own or own[0] < LONG_SECONDS:
+                    own += pool.submit(_take_turn).result()
+        return [pool.submit(_finish, own).result() for pool, own in zip(pools, times, strict=True)]
 
 
 def measure_in_turns(*calls: Callable[[], object]) -> list[Measurement]:
@@ -63,18 +77,31 @@ def measure_imports(*statements: str, runs: int = 15) -> list[Measurement]:
     return [Measurement(statistics.median(column), runs) for column in zip(*times, strict=True)]
 
 
-def _measure(load: Callable[[], Work], solve: Callable[[Work], Answer]) -> Measurement:
-    work = load()
+def _is_enough(times: list[float]) -> bool:
+    return sum(times) >= ENOUGH_SECONDS and (len(times) >= RUNS or times[0] >= LONG_SECONDS)
+
+
+def _prepare(load: Callable[[], Work], solve: Callable[[Work], Answer]) -> None:
+    work = _own.work = load()
+    _own.solve = solve
     # A small sample first, so that no timed run pays for an import.
     step = 1 + len(work.y) // 300
     solve(replace(work, X=work.X[::step].copy(), y=work.y[::step]))
+
+
+def _take_turn() -> list[float]:
+    time.sleep(TURN_SECONDS)  # the threads of the last contender spin for a while
     times: list[float] = []
-    while not times or sum(times) < ENOUGH_SECONDS or (len(times) < 3 and times[0] < LONG_SECONDS):
-        answer = None  # frees the last one
+    while sum(times) < TURN_SECONDS:
+        _own.answer = None  # frees the last one
         started = time.perf_counter()
-        answer = solve(work)
+        _own.answer = _own.solve(_own.work)
         times.append(time.perf_counter() - started)
-    memory = _peak_memory()
+    return times
+
+
+def _finish(times: list[float]) -> Measurement:
+    memory, work, answer = _peak_memory(), _own.work, _own.answer
     tested = None if work.test is None else len(work.test[1])
     gap = true_gap(work, answer)
     return Measurement(statistics.median(times), len(times), memory, gap, answer.errors, tested)

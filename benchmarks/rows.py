@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 
 from benchmarks import contenders as run
 from benchmarks import table
@@ -16,6 +17,7 @@ from benchmarks.workloads import Work
 class Peer:
     name: str
     solve: Callable[[Work], Answer]
+    package: str = "svmqp"  # one that svmqp does not bring, if it needs any
 
 
 @dataclass(frozen=True)
@@ -26,19 +28,20 @@ class Row:
     peers: tuple[Peer, ...] = ()
 
     def __call__(self) -> Iterator[str]:
-        ours = measure(self.work, self.solve)
+        peers = [peer for peer in self.peers if find_spec(peer.package)]
+        ours, *theirs = measure(self.work, self.solve, *(peer.solve for peer in peers))
         yield table.measured_line(self.title, "svmqp", ours)
+        for peer, result in zip(peers, theirs, strict=True):
+            yield table.measured_line("", peer.name, result, ours)
         for peer in self.peers:
-            try:
-                yield table.measured_line("", peer.name, measure(self.work, peer.solve), ours)
-            except ModuleNotFoundError:
+            if peer not in peers:
                 yield table.line("", f"{peer.name} is not installed")
 
 
 IPM, SMO = partial(run.ours, backend="ipm"), partial(run.ours, backend="smo")
 CLARABEL = partial(run.ours, backend="clarabel")
 SKLEARN = Peer("scikit-learn SVC", run.sklearn_svc)
-INTELEX = Peer("intelex SVC", run.intelex_svc)
+INTELEX = Peer("intelex SVC", run.intelex_svc, "sklearnex")
 
 
 def _svmguide1(scaled: bool, C: float, gamma: float, published: float) -> Row:
