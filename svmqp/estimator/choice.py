@@ -34,8 +34,8 @@ def ipm_time(m: int, n: int) -> float:
 def smo_time(m: int, n: int, hardness: float) -> float:
     """Rounds multiply with `hardness`, C·mean‖x − mean x‖², until the classes come apart.
 
-    That happens the sooner, the fewer points there are for each feature. A vast `hardness` mostly
-    means unscaled features, on which pair updates crawl.
+    That happens the sooner, the fewer points there are for each feature. With more than a few, the
+    classes may never part, and at a vast `hardness` pair updates then crawl.
     """
-    rounds = 1 + min(0.5 * hardness**0.5, np.inf if hardness > 1e4 and m > n else 0.6 * m / n)
-    return 6_000 + rounds * m * (22 + 0.12 * n + 1e-5 * m * n)
+    rounds = 1 + min(0.5 * hardness**0.5, np.inf if hardness > 1e5 and m > 3 * n else 0.4 * m / n)
+    return 6_000 + rounds * m * (14 + 0.1 * n + 1e-5 * m * n)
