@@ -140,9 +140,10 @@ def validation_against_C(
         line.set(linewidth=weight(1.8), label=f"{kind} error")
     best = np.sqrt(max(low, C[0]) * min(high, C[-1]))
     draw_optimum(ax, np.array([best, fewest / np.size(y)]), f"best, at {figure_of(best)}")
-    end = "on" if high == np.inf else f"to {figure_of(high)}"
+    digits = next((d for d in range(3, 16) if figure_of(low, d) != figure_of(high, d)), 3)
+    end = "on" if high == np.inf else f"to {figure_of(high, digits)}"
     style.set_title(
-        ax, f"Fewest errors: {fewest:,} of {np.size(y):,}, from C = {figure_of(low)} {end}"
+        ax, f"Fewest errors: {fewest:,} of {np.size(y):,}, from C = {figure_of(low, digits)} {end}"
     )
     top = max(1.05 * ax.dataLim.ymax, 0.05)
     ax.set_ylim(-0.03 * top, top)

@@ -96,9 +96,9 @@ def words(text: object, most: int = 32) -> str:
     return shown if len(shown) <= most else shown[: most - 1] + "…"
 
 
-def figure_of(value: float) -> str:
-    """A number to three digits, with a true minus sign."""
-    return number(float(number(value, 3))).replace("-", "−")
+def figure_of(value: float, digits: int = 3) -> str:
+    """A number to a few digits, with a true minus sign."""
+    return number(float(number(value, digits)), max(digits, 6)).replace("-", "−")
 
 
 def name_axes(ax: Axes, x: str, y: str, title: str = "") -> None:

@@ -23,6 +23,13 @@ def test_the_curves_along_a_path_follow_the_exact_solution(exact):
         plot.validation_against_C(path.svm, [1], [1])
 
 
+def test_a_short_stretch_of_C_is_told_with_enough_digits():
+    path = theory.path_C(soft_margin([-1, 1, 2], [-1, 1, 1]))
+    # Below C = 1/3, w = 2C and b = 1 − 3C, so f(x) = 0 at C = 1/(3 − 2x).
+    ax = plot.validation_against_C(path, [-0.5, -0.4997], [-1, 1], ax=new_axes())
+    assert ax.get_title().endswith("from C = 0.25 to 0.25004")
+
+
 def test_a_path_without_breakpoints_is_drawn():
     path = theory.path_C(soft_margin([0, 1, 2], [1, -1, 1]))
     assert np.isnan(coordinates(plot.margin_against_C(path, ax=new_axes()), "margin")[:, 1]).all()
