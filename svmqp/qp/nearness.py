@@ -26,7 +26,8 @@ def is_nearly_feasible(matrices: Matrices, z: np.ndarray, tol: float, time_limit
     low, high = -residual / row_size - ROUNDING, -residual / row_size + ROUNDING
     low[n : n + p] = -np.inf
     least = np.full(len(z), -np.inf)
-    least[n : n + p] = np.minimum(-z / size.clip(min=1e-300), 0)[n : n + p]
+    with np.errstate(over="ignore"):  # a multiplier without a size has no floor
+        least[n : n + p] = np.minimum(-z / size.clip(min=1e-300), 0)[n : n + p]
 
     def can_step(rows: slice, unknowns: slice) -> bool:
         error = np.maximum(low[rows], -high[rows]).max(initial=0)

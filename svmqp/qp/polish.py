@@ -26,6 +26,9 @@ _REFINEMENTS = 30
 
 def polished_points(matrices: Matrices, z: np.ndarray) -> Iterator[np.ndarray]:
     """Exact solutions (x, λ, ν) for one guess of the active set after another."""
+    z = z.copy()
+    # Any multiplier suits the row 0 ≤ 0, and a solver's vast one would drown the others.
+    matrices.split(z)[1][abs(matrices.G).sum(axis=1) == 0] = 0
     if isinstance(matrices.P, np.ndarray) and is_near_solution(matrices, z):
         yield from _first_guess(matrices, z)
     matrices = matrices.as_sparse()

@@ -232,3 +232,11 @@ def test_a_far_bound_does_not_blunt_the_polish(B):
     lam = np.r_[1.7364, 0.529, 0.9982, 2.3144, 0, 0.7292, np.zeros(5)]
     x = next(polished_points(qp.sparse, np.r_[0, 6, 0, 6 + 1e-7, lam]))[:4]
     assert x[1] == pytest.approx(x[3], rel=1e-14) and x[1] == pytest.approx(6)
+
+
+@on_every_backend
+def test_an_empty_row_does_not_blunt_the_polish(backend):
+    P, G = [[12, 4, 0], [4, 12, 8], [0, 8, 6]], [[0, 0, 0], [0, -2, 0]]
+    qp = QP(P=P, c=[0, 2, -1], G=G, h=[0, 1], lb=[-np.inf, -1, 0], ub=[1, 1e12, 1e12])
+    # With x₁ = −1/2 on its bound, 12x₀ = 2 and 6x₂ = 5.
+    assert svmqp.solve(qp, backend).x == pytest.approx([1 / 6, -1 / 2, 5 / 6], abs=1e-12)
