@@ -6,5 +6,5 @@ import { pathToFileURL } from "node:url";
 const [folder, work] = argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${folder}/pyodide.mjs`));
 const python = await loadPyodide();
-python.mountNodeFS("/work", work);
-python.runPython("import runpy; runpy.run_path('/work/bytecode.py', run_name='__main__')");
+python.mountNodeFS("/build", work);
+python.runPython("import runpy; runpy.run_path('/build/bytecode.py', run_name='__main__')");

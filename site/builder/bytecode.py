@@ -1,6 +1,6 @@
 """Runs inside Pyodide: compiles what the playground imports, so that no visitor has to.
 
-It unpacks /work/*.zip, and writes each imported module to /work/compiled as a .pyc (PEP 552).
+It unpacks /build/*.zip, and writes each imported module to /build/compiled as a .pyc (PEP 552).
 """
 
 import importlib.util
@@ -11,7 +11,7 @@ import site
 import sys
 from pathlib import Path
 
-WORK = Path("/work")
+WORK = Path("/build")
 # What svmqp imports only when a scene needs it.
 LATER = ("fft", "optimize", "sparse.csgraph", "sparse.linalg", "spatial")
 UNCHECKED = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
