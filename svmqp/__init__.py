@@ -27,12 +27,12 @@ if TYPE_CHECKING:
     from svmqp.qp.kkt import check_kkt
     from svmqp.qp.problem import QP
     from svmqp.qp.report import Check, Report
+    from svmqp.solving.certify import certify
+    from svmqp.solving.compare import compare_backends
+    from svmqp.solving.exact import solve_exact
+    from svmqp.solving.fit import fit
     from svmqp.svm.model import Model
     from svmqp.svm.problem import SVM, hard_margin, soft_margin
-    from svmqp.train.certify import certify
-    from svmqp.train.compare import compare_backends
-    from svmqp.train.exact import solve_exact
-    from svmqp.train.fit import fit
     from svmqp.worked import derive
 
 __all__ = [
@@ -82,10 +82,10 @@ _EXPORTS = {
     "grading.formulation": "check_formulation",
     "svm.model": "Model",
     "svm.problem": "SVM hard_margin soft_margin",
-    "train.certify": "certify",
-    "train.compare": "compare_backends",
-    "train.exact": "solve_exact",
-    "train.fit": "fit",
+    "solving.certify": "certify",
+    "solving.compare": "compare_backends",
+    "solving.exact": "solve_exact",
+    "solving.fit": "fit",
     "worked": "derive",
 }
 

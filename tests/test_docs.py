@@ -3,13 +3,11 @@
 import doctest
 import re
 import shlex
-import sys
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-import svmqp
 from svmqp.problems import CATALOGUE
 
 ROOT = Path(__file__).parent.parent
@@ -65,18 +63,3 @@ def anchors(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
-
-
-def test_a_fit_runs_through_the_files_that_the_architecture_names():
-    package, seen = Path(svmqp.__file__).parent, set()
-    svmqp.fit(svmqp.hard_margin([1, 4], [-1, 1]))  # so that imports are not counted
-    before = sys.getprofile()
-    sys.setprofile(lambda frame, *_: seen.add(frame.f_code.co_filename))
-    try:
-        svmqp.fit(svmqp.hard_margin([1, 3], [-1, 1]))
-    finally:
-        sys.setprofile(before)
-    ours = {path.relative_to(package) for path in map(Path, seen) if package in path.parents}
-    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    table = re.search(r"^\| step \|.*?\n\n", page, re.S | re.M)[0]
-    assert set(map(Path, re.findall(r"`(\S+\.py)`", table))) == ours

@@ -15,9 +15,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import svmqp
 from svmqp import SVC
+from svmqp.backends.smo.entries import SingleRBF
 from svmqp.estimator.choice import fastest_method
 from svmqp.kernels import RBF, Linear
-from svmqp.train.smo.entries import SingleRBF
 from tests.problems import BACKENDS, public_data
 
 # LIBSVM keeps its kernel rows in float32.

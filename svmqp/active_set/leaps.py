@@ -7,7 +7,7 @@ nothing guarantees that it will, so the walk stands behind it.
 import numpy as np
 from scipy.linalg.lapack import dgesv
 
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 _ROUNDS = 16
 

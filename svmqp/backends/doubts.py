@@ -12,8 +12,8 @@ from scipy.linalg.lapack import dgecon, dgetrf
 
 from svmqp.arrays import as_fraction, frozen
 from svmqp.errors import InfeasibleError, InputError, NotConvexError, SolverError, UnboundedError
+from svmqp.matrices import Matrices
 from svmqp.qp.certificates import ROUNDING, Farkas, Ray
-from svmqp.qp.matrices import Matrices
 from svmqp.qp.polish import dense_kkt_system
 from svmqp.qp.problem import QP, exact_matrices, float_matrices
 from svmqp.qp.units import scales

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, ConvexQP, convex_matrices, float_matrices, has_semidefinite_P
 from svmqp.qp.refinement import Correction
 from svmqp.qp.relaxations import Relaxation, relaxations

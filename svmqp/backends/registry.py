@@ -16,9 +16,9 @@ from svmqp.backends.cvxpy_adapter import (
     run_solver,
 )
 from svmqp.errors import InputError, SolverError
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.qp.problem import QP
 from svmqp.svm.problem import SVM, space_of
-from svmqp.svm.spaces import FeatureSpace
 
 MAX_IPM_UNKNOWNS = 5000
 

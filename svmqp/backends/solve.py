@@ -16,9 +16,9 @@ from svmqp.backends.registry import method_for
 from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import vector
+from svmqp.matrices import is_near_solution
 from svmqp.qp.certificates import raise_if_unsolvable
 from svmqp.qp.kkt import check_kkt, own_nu
-from svmqp.qp.matrices import is_near_solution
 from svmqp.qp.nearness import is_nearly_feasible
 from svmqp.qp.polish import polished_points
 from svmqp.qp.problem import QP, float_matrices, require_qp

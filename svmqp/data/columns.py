@@ -20,7 +20,7 @@ from svmqp.data.cells import (
 )
 from svmqp.data.wording import counted, option, quoted
 from svmqp.errors import InputError
-from svmqp.svm.labels import label_order
+from svmqp.problems.labels import label_order
 
 # A cell that is a number with this mark and none with the other, such as 0,5 or 1.234,5.
 _PROOF = {

@@ -11,16 +11,16 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from svmqp.arrays import as_floats, as_positive
 from svmqp.backends.registry import find_method
+from svmqp.backends.smo.budget import DEFAULT_CACHE_SIZE
 from svmqp.errors import InputError
 from svmqp.estimator import parameters
 from svmqp.estimator.choice import fastest_method
+from svmqp.estimator.multiclass import Strategy, TwoClassProblem, two_class_problems, votes
 from svmqp.estimator.training import MulticlassProblem, TwoClassModel, solve_all
 from svmqp.kernels import Function, Kernel, Linear
 from svmqp.kernels.base import multiply
 from svmqp.kernels.given import as_kernel
 from svmqp.qp.report import DEFAULT_TOL
-from svmqp.train.multiclass import Strategy, TwoClassProblem, two_class_problems, votes
-from svmqp.train.smo.budget import DEFAULT_CACHE_SIZE
 
 
 class SVC(ClassifierMixin, BaseEstimator):

@@ -7,23 +7,23 @@ import numpy as np
 
 from svmqp.arrays import frozen
 from svmqp.backends.attempts import Method, Settings, certified
+from svmqp.backends.options import FitOptions
 from svmqp.backends.registry import SMO
+from svmqp.backends.smo import fit_smo
+from svmqp.backends.smo.budget import cache_bytes
+from svmqp.backends.smo.gram import Gram
 from svmqp.display.progress import progress
 from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, NotConvexError, SolverError
+from svmqp.estimator.multiclass import SharedKernel, TwoClassProblem
 from svmqp.kernels import Kernel, Precomputed
 from svmqp.kernels.given import Tabulated
 from svmqp.kernels.mercer import gram_matrix, precision_remarks
 from svmqp.kernels.threads import serial_blas
 from svmqp.qp.report import OptimalityReport
+from svmqp.solving.fit import fit
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM
-from svmqp.train.fit import fit
-from svmqp.train.multiclass import SharedKernel, TwoClassProblem
-from svmqp.train.options import FitOptions
-from svmqp.train.smo import fit_smo
-from svmqp.train.smo.budget import cache_bytes
-from svmqp.train.smo.gram import Gram
 
 # Up to this many points, a kernel that needs a test of convexity is computed whole, for all pairs.
 MAX_WHOLE_POINTS = 5000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmqp.exact.scaled import ZERO, Scaled, nearest_float
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, exact_matrices
 from svmqp.qp.report import Check, OptimalityReport, measure
 

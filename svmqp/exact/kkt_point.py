@@ -9,7 +9,7 @@ from svmqp.active_set.walk import NoSolution
 from svmqp.exact.basis import optimum
 from svmqp.exact.clock import Clock
 from svmqp.exact.scaled import ZERO, Scaled
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 
 class NoKKTPoint(Exception):

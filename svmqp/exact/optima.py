@@ -18,7 +18,7 @@ from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.kkt_point import NoKKTPoint, feasibility, feasible_point, kkt_point
 from svmqp.exact.lifting import has_null_vector
 from svmqp.exact.scaled import ZERO, Scaled
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from svmqp.exact.optima import (
     optimal_points,
 )
 from svmqp.exact.scaled import in_full, shown
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, exact_matrices
 from svmqp.qp.report import OptimalityReport
 

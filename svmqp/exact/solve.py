@@ -14,8 +14,8 @@ from svmqp.exact.definiteness import negative_direction
 from svmqp.exact.kkt_point import NoKKTPoint, feasibility, feasible_point, kkt_point
 from svmqp.exact.scaled import ZERO, Scaled, require_at_most, require_digits, shown, shown_vector
 from svmqp.exact.solution import ExactQPSolution
+from svmqp.matrices import Matrices
 from svmqp.qp.certificates import Farkas, Ray
-from svmqp.qp.matrices import Matrices
 from svmqp.qp.problem import QP, exact_matrices, require_qp
 
 MAX_VARIABLES = 600

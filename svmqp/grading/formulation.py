@@ -10,6 +10,7 @@ import scipy.sparse as sp
 
 from svmqp.arrays import as_positive
 from svmqp.errors import InputError
+from svmqp.formats.from_cvxpy import is_cvxpy_problem
 from svmqp.grading.hints import HINTS, diagnosed
 from svmqp.grading.matrices import general, values
 from svmqp.grading.matrices.comparison import Comparison
@@ -21,10 +22,9 @@ from svmqp.grading.svm.answer import offset_sign
 from svmqp.grading.svm.matrix_mistakes import matrix_mistakes
 from svmqp.kernels import Linear
 from svmqp.problems.problem import Problem
-from svmqp.qp.from_cvxpy import is_cvxpy_problem
+from svmqp.problems.sizes import MAX_KERNEL_POINTS, require_explicit_size
 from svmqp.qp.problem import QP
 from svmqp.qp.report import DEFAULT_TOL, measure
-from svmqp.svm.formulations import MAX_KERNEL_POINTS, require_explicit_size
 from svmqp.svm.problem import SVM, negative_curvature, require_convex
 
 Reference = SVM | Problem | QP

@@ -6,6 +6,7 @@ from typing import Any
 
 from svmqp.arrays import as_positive
 from svmqp.errors import InputError
+from svmqp.formats.from_cvxpy import Conversion, is_cvxpy_problem
 from svmqp.grading.optima import Optima
 from svmqp.grading.qp.check import check_qp
 from svmqp.grading.qp.optimum import Reference, is_small
@@ -14,7 +15,6 @@ from svmqp.grading.svm.answer import offset_sign
 from svmqp.grading.svm.check import check_svm
 from svmqp.grading.svm.optimum import reference_for
 from svmqp.problems.problem import Problem
-from svmqp.qp.from_cvxpy import Conversion, is_cvxpy_problem
 from svmqp.qp.problem import QP
 from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.problem import SVM, require_convex

@@ -10,7 +10,7 @@ from svmqp.arrays import as_finite, frozen
 from svmqp.data import synthetic
 from svmqp.errors import InputError
 from svmqp.playground.window import SIZE, Window
-from svmqp.svm.labels import encode_labels
+from svmqp.problems.labels import encode_labels
 
 MAX_POINTS = 500
 

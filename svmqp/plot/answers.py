@@ -15,9 +15,9 @@ from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREY, INK, VERMILION, figure_of, weight
 from svmqp.problems import ExactProblemSolution, Problem, ProblemModel, portfolio
 from svmqp.qp.stats import stats_of
+from svmqp.solving.fit import fit
+from svmqp.solving.named import ProblemCertification
 from svmqp.theory.problem_paths import Frontier, LassoPath, path_frontier
-from svmqp.train.fit import fit
-from svmqp.train.named import ProblemCertification
 
 MOST_NAMED = 30
 

@@ -11,9 +11,9 @@ from svmqp.plot import marks, style
 from svmqp.plot.decision import NOT_DRAWABLE, classifier, is_drawable
 from svmqp.plot.style import GREEN, INK, SERIES, VERMILION, weight
 from svmqp.qp.report import Check, Report
+from svmqp.solving.compare import Comparison
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
-from svmqp.train.compare import Comparison
 
 # The ends of the logarithmic axis. 0 stands at the left one, and NaN at the right one.
 _FLOOR = 1e-18

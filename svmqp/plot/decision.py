@@ -13,10 +13,10 @@ from svmqp.plot import marks, regions, style
 from svmqp.plot.answers import problem
 from svmqp.plot.style import GREEN, INK, SIDES, figure_of, weight
 from svmqp.problems import ProblemModel
+from svmqp.solving.named import ProblemCertification
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.theory.geometry import project_on_plane
-from svmqp.train.named import ProblemCertification
 
 NOT_DRAWABLE = "Nothing to draw: these numbers are NaN or out of range"
 _PAD = 0.15

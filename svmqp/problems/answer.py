@@ -14,12 +14,12 @@ from svmqp.errors import InputError, SolverError
 from svmqp.exact.scaled import in_full, shown, shown_vector
 from svmqp.exact.solution import ABRIDGED, PROVED, ExactQPSolution
 from svmqp.files import PathLike
+from svmqp.formats.archive import opened_archive, write_archive
 from svmqp.kernels.given import KernelLike
+from svmqp.language.expressions import Expression, Objective, Term
 from svmqp.problems.offsets import with_intervals
 from svmqp.problems.problem import Problem
 from svmqp.problems.storage import answer_in, contents_of, problem_in
-from svmqp.qp.archive import opened_archive, write_archive
-from svmqp.qp.expressions import Expression, Objective, Term
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, to_json
 from svmqp.qp.stats import SolverStats, stats_of

@@ -11,6 +11,8 @@ from svmqp.arrays import as_floats
 from svmqp.display.text import number
 from svmqp.errors import InputError
 from svmqp.kernels.given import KernelLike
+from svmqp.language.expressions import half_square, total, variable
+from svmqp.language.formulation import minimise, nonnegative, rows
 from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     OUTSIDE_INSIDE,
@@ -20,8 +22,6 @@ from svmqp.problems.inputs import (
 )
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
-from svmqp.qp.expressions import half_square, total, variable
-from svmqp.qp.formulation import minimise, nonnegative, rows
 
 
 @named

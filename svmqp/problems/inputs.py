@@ -9,10 +9,10 @@ import numpy as np
 from svmqp.arrays import as_finite, as_floats, as_fraction, as_number, as_vector, frozen
 from svmqp.display.text import number, vector
 from svmqp.errors import InputError, NotConvexError
+from svmqp.language.expressions import Expression, Matrix, constant, matrix
+from svmqp.problems.labels import encode_labels
 from svmqp.problems.points import Points, as_typed
-from svmqp.qp.expressions import Expression, Matrix, constant, matrix
 from svmqp.qp.problem import QP, given_matrices
-from svmqp.svm.labels import encode_labels
 
 # What `predict` gives for a point outside a region, and for one inside.
 OUTSIDE_INSIDE = frozen(np.array([-1, 1]))

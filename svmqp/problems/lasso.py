@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from svmqp.language.expressions import half_square, total, variable
+from svmqp.language.formulation import minimise, nonnegative, rows
 from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     numbers,
@@ -9,8 +11,6 @@ from svmqp.problems.inputs import (
 )
 from svmqp.problems.points import points_of
 from svmqp.problems.problem import Problem
-from svmqp.qp.expressions import half_square, total, variable
-from svmqp.qp.formulation import minimise, nonnegative, rows
 
 
 @named

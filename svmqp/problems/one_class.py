@@ -4,6 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
+from svmqp.language.expressions import half_square, total, variable
+from svmqp.language.formulation import minimise, nonnegative, rows
 from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     OUTSIDE_INSIDE,
@@ -11,8 +13,6 @@ from svmqp.problems.inputs import (
 )
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
-from svmqp.qp.expressions import half_square, total, variable
-from svmqp.qp.formulation import minimise, nonnegative, rows
 
 
 @named

@@ -3,6 +3,8 @@
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
+from svmqp.language.expressions import as_expression, half_square, total, variable
+from svmqp.language.formulation import minimise, nonnegative, rows
 from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     is_hard,
@@ -11,8 +13,6 @@ from svmqp.problems.inputs import (
 )
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
-from svmqp.qp.expressions import as_expression, half_square, total, variable
-from svmqp.qp.formulation import minimise, nonnegative, rows
 
 
 @named

@@ -12,14 +12,14 @@ from svmqp.kernels import Kernel, Linear, Precomputed
 from svmqp.kernels.base import multiply
 from svmqp.kernels.given import KernelLike, as_kernel
 from svmqp.kernels.mercer import gram_matrix, noise_of
+from svmqp.kernels.spaces import FeatureSpace, space_for
+from svmqp.language.expressions import Expression, Matrix, constant, known, variable
+from svmqp.language.symbols import Symbol
 from svmqp.linalg import is_definite, lowest_eigenpair, pivoted_cholesky
+from svmqp.problems.gram import feature_matrix, gram_symbol, rational_values
+from svmqp.problems.labels import column_names, require_columns
+from svmqp.problems.sizes import require_explicit_size
 from svmqp.qp.convexity import Curvature
-from svmqp.qp.expressions import Expression, Matrix, constant, known, variable
-from svmqp.qp.symbols import Symbol
-from svmqp.svm.formulations import require_explicit_size
-from svmqp.svm.points import feature_matrix, gram_symbol, rational_values
-from svmqp.svm.problem import column_names, require_columns
-from svmqp.svm.spaces import FeatureSpace, space_for
 
 LINEAR = Linear()
 

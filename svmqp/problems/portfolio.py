@@ -3,6 +3,8 @@
 from typing import Any
 
 from svmqp.errors import InputError
+from svmqp.language.expressions import half_square, total, variable
+from svmqp.language.formulation import minimise, nonnegative, rows
 from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     covariance_matrix,
@@ -11,8 +13,6 @@ from svmqp.problems.inputs import (
     shown,
 )
 from svmqp.problems.problem import Problem, Result
-from svmqp.qp.expressions import half_square, total, variable
-from svmqp.qp.formulation import minimise, nonnegative, rows
 
 
 @named

@@ -12,14 +12,14 @@ from svmqp.arrays import ReadOnly
 from svmqp.display.text import for_console
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
+from svmqp.language import formulas
+from svmqp.language.blocks import Block
+from svmqp.language.duality import Derivation, derive_dual
+from svmqp.language.expressions import Expression, Objective, Term
+from svmqp.language.formulation import Formulation
 from svmqp.problems.points import Points
-from svmqp.qp import formulas
-from svmqp.qp.blocks import Block
-from svmqp.qp.duality import Derivation, derive_dual
-from svmqp.qp.expressions import Expression, Objective, Term
-from svmqp.qp.formulation import Formulation
+from svmqp.problems.sizes import require_explicit_size
 from svmqp.qp.problem import QP, ReducedDual, dual_of, has_fractions, qp_of
-from svmqp.svm.formulations import require_explicit_size
 
 # A formula in the variables, or a function of the values found so far, by name.
 Result = Expression | Objective | Callable[[Mapping[str, Any]], Any]

@@ -8,13 +8,13 @@ import numpy as np
 
 from svmqp.arrays import as_floats
 from svmqp.errors import InputError
+from svmqp.language.expressions import constant, half_square, matrix, variable
+from svmqp.language.formulation import minimise, rows
 from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     numbers,
 )
 from svmqp.problems.problem import Problem
-from svmqp.qp.expressions import constant, half_square, matrix, variable
-from svmqp.qp.formulation import minimise, rows
 from svmqp.qp.problem import QP, exact_matrices, given_matrices
 
 

@@ -3,6 +3,8 @@
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
+from svmqp.language.expressions import as_expression, half_square, variable
+from svmqp.language.formulation import minimise, rows
 from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import (
     labels,
@@ -10,8 +12,6 @@ from svmqp.problems.inputs import (
 )
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
-from svmqp.qp.expressions import as_expression, half_square, variable
-from svmqp.qp.formulation import minimise, rows
 
 
 @named

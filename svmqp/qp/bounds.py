@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from svmqp.arrays import as_fraction, as_fractions, as_vector, frozen, unrounded
 from svmqp.display.text import number
 from svmqp.errors import InputError
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 
 def with_bounds(

@@ -13,7 +13,7 @@ from svmqp.arrays import MAX_DENSE_BYTES, ReadOnly, frozen
 from svmqp.display.text import listing, number, vector
 from svmqp.errors import InfeasibleError, UnboundedError
 from svmqp.linalg import EPS
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, convex_matrices
 from svmqp.qp.relaxations import Relaxation, relaxations
 from svmqp.qp.scaling import equilibrate

@@ -10,7 +10,7 @@ from svmqp.arrays import ReadOnly, frozen
 from svmqp.display.text import number, vector
 from svmqp.errors import InputError, NotConvexError
 from svmqp.linalg import eigenvalue_noise, is_definite, lowest_eigenpair, pivoted_cholesky
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 MAX_INDEFINITE_VARIABLES = 6000
 

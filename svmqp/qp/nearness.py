@@ -7,8 +7,8 @@ objective of x is then far from the optimum. A linear program looks for a short 
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.matrices import Matrices
 from svmqp.qp.certificates import ROUNDING
-from svmqp.qp.matrices import Matrices
 from svmqp.qp.units import CANCELLATION, multiplier_scale, scales
 
 

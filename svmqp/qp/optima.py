@@ -7,7 +7,7 @@ every row with λ > 0 active (Mangasarian, 1988).
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 _NOISE = 1e-9
 

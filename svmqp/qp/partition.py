@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.qp.blocks import Block
-from svmqp.qp.expressions import (
+from svmqp.language.blocks import Block
+from svmqp.language.expressions import (
     Expression,
     Objective,
     constant,
@@ -16,9 +16,9 @@ from svmqp.qp.expressions import (
     total,
     unknown,
 )
-from svmqp.qp.formulation import Constraint, Formulation
-from svmqp.qp.matrices import Matrices
-from svmqp.qp.products import MAX_DENSE_ENTRIES, has_inverse
+from svmqp.language.formulation import Constraint, Formulation
+from svmqp.language.products import MAX_DENSE_ENTRIES, has_inverse
+from svmqp.matrices import Matrices
 
 # R: regular, with a definite P. K: kept, with a singular P. F: free. S: with a sign constraint.
 _KINDS = "RKFS"

@@ -14,7 +14,7 @@ import scipy.sparse as sp
 from scipy.linalg.lapack import dgesv
 
 from svmqp.linalg import EPS
-from svmqp.qp.matrices import Matrices, is_near_solution
+from svmqp.matrices import Matrices, is_near_solution
 from svmqp.qp.scaling import equilibrate
 
 BOLD_ROUNDS = 6

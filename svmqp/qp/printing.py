@@ -7,8 +7,8 @@ from typing import NamedTuple
 from svmqp.display.matrix import MOST_SHOWN, LabelledMatrix, entry_text
 from svmqp.display.text import for_console
 from svmqp.errors import InputError
-from svmqp.qp.blocks import Names
-from svmqp.qp.matrices import Matrices
+from svmqp.language.blocks import Names
+from svmqp.matrices import Matrices
 
 MAX_ENTRIES_IN_FULL = 100_000
 

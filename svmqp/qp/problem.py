@@ -12,14 +12,12 @@ from svmqp.arrays import MAX_DENSE_BYTES, MAX_UNROUNDED, ReadOnly, as_fractions,
 from svmqp.display.matrix import LabelledMatrix
 from svmqp.errors import InputError
 from svmqp.files import PathLike
+from svmqp.formats import exchange
+from svmqp.language.blocks import Layout, Names, runs
+from svmqp.language.duality import Derivation, derive_dual, is_separable
+from svmqp.language.formulation import Formulation
 from svmqp.linalg import EPS
-from svmqp.qp import exchange
-from svmqp.qp.blocks import Layout, Names, runs
-from svmqp.qp.bounds import with_bounds
-from svmqp.qp.convexity import convex_equivalent, is_semidefinite
-from svmqp.qp.duality import Derivation, derive_dual, is_separable
-from svmqp.qp.formulation import Formulation
-from svmqp.qp.matrices import (
+from svmqp.matrices import (
     Matrices,
     checked_matrices,
     checked_names,
@@ -27,6 +25,8 @@ from svmqp.qp.matrices import (
     numbered,
     without_infinity,
 )
+from svmqp.qp.bounds import with_bounds
+from svmqp.qp.convexity import convex_equivalent, is_semidefinite
 from svmqp.qp.partition import partition
 from svmqp.qp.printing import Listing
 from svmqp.qp.units import scales
@@ -281,7 +281,7 @@ class QP(ReadOnly):
         ...     QP.load(f"{folder}/qp.json").c
         array([0.25])
         """
-        from svmqp.qp.formats import naming, read_file
+        from svmqp.formats import naming, read_file
 
         arguments = read_file(path).arguments
         with naming(str(path)):
@@ -300,7 +300,7 @@ class QP(ReadOnly):
         >>> QP.from_cvxpy(cp.Problem(cp.Minimize(cp.norm1(w)), [cp.sum(w) == 1])).variable_names
         ('w[0]', 'w[1]', 'abs[0]', 'abs[1]')
         """
-        from svmqp.qp.from_cvxpy import Conversion
+        from svmqp.formats.from_cvxpy import Conversion
 
         return QP(**Conversion(problem).arguments)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 # A row is settled if the share of its multiplier or of its slack is this many times the other.
 SETTLED = 1e4

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 from svmqp.qp.units import NOISE
 
 # A constraint is far if it lies this many times further from the origin than the nearer ones.

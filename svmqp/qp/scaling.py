@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 _FAR = 1e6
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 CANCELLATION = 1e3
 

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from svmqp.arrays import ReadOnly, frozen
+from svmqp.kernels.spaces import FeatureSpace, absolute_product
 from svmqp.linalg import EPS
 from svmqp.svm.problem import SVM, space_of
-from svmqp.svm.spaces import FeatureSpace, absolute_product
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -9,13 +9,13 @@ import numpy as np
 
 from svmqp.display.text import Sentence
 from svmqp.kernels import Linear
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.linalg import EPS
 from svmqp.qp.report import Check, OptimalityReport, measure, precision_check, ratio, to_json
 from svmqp.qp.units import CANCELLATION
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.degeneracy import explain
 from svmqp.svm.problem import negative_curvature, space_of
-from svmqp.svm.spaces import FeatureSpace
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

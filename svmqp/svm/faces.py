@@ -9,8 +9,8 @@ import numpy as np
 import scipy.linalg
 from scipy.linalg import solve_triangular
 
+from svmqp.kernels.spaces import FeatureSpace, KernelSpace, Space
 from svmqp.linalg import EPS, pivoted_cholesky
-from svmqp.svm.spaces import FeatureSpace, KernelSpace, Space
 
 
 class Face:

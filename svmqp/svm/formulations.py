@@ -5,21 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.errors import InputError
-from svmqp.qp.duality import derive_dual
-from svmqp.qp.expressions import Matrix, constant, half_square, total, variable
-from svmqp.qp.formulation import Formulation, minimise, nonnegative, rows
+from svmqp.language.duality import derive_dual
+from svmqp.language.expressions import Matrix, constant, half_square, total, variable
+from svmqp.language.formulation import Formulation, minimise, nonnegative, rows
+from svmqp.language.symbols import Symbol
 from svmqp.qp.problem import QP, ConvexQP, qp_of
-from svmqp.qp.symbols import Symbol
-
-MAX_KERNEL_POINTS = 5_000
-MAX_PRIMAL_POINTS = 200_000
-MAX_ENTRIES = MAX_KERNEL_POINTS**2
-
-_OTHER_METHODS = (
-    "Use backend='smo' for a kernel, backend='ipm' for the linear kernel, or working_set=True: "
-    "none of them forms the whole QP."
-)
 
 
 class Variables(NamedTuple):
@@ -79,17 +69,3 @@ def dual_variables(x: np.ndarray, lam: np.ndarray, nu: np.ndarray, m: int) -> Va
     """The map back from `dual_qp`: x = α, ν = b, and the multipliers of α ≤ C are ξ."""
     xi = lam[m:] if len(lam) > m else np.zeros(m)
     return Variables(w=None, b=float(nu[0]), xi=xi, alpha=x[:m])
-
-
-def require_explicit_size(m: int, n: int | None, advice: str = _OTHER_METHODS) -> None:
-    """Refuse a primal with n explicit features, or for None an m × m matrix, that is too large."""
-    if n is None and m > MAX_KERNEL_POINTS:
-        limit = f"{MAX_KERNEL_POINTS:,} points for a dual or a kernel, and this has {m:,}"
-    elif n is not None and (m > MAX_PRIMAL_POINTS or m * n > MAX_ENTRIES):
-        limit = (
-            f"{MAX_PRIMAL_POINTS:,} points and {MAX_ENTRIES:,} entries of X for a primal, "
-            f"and this has {m:,} × {n:,}"
-        )
-    else:
-        return
-    raise InputError(f"An explicit QP is limited to {limit}. {advice}")

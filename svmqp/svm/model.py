@@ -13,6 +13,7 @@ from svmqp.display.text import listing, number, vector
 from svmqp.errors import SolverError
 from svmqp.files import PathLike
 from svmqp.kernels.given import KernelLike
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.qp.report import DEFAULT_TOL
 from svmqp.qp.stats import SolverStats, stats_of
 from svmqp.svm.candidate import Candidate
@@ -20,7 +21,6 @@ from svmqp.svm.conditions import SVMReport
 from svmqp.svm.degeneracy import OptimalAlphas, has_boundary, on_margin
 from svmqp.svm.history import Iterate
 from svmqp.svm.problem import SVM, as_queries, space_of
-from svmqp.svm.spaces import FeatureSpace
 from svmqp.svm.storage import load_model, save_model
 
 Form = Literal["primal", "dual"]

@@ -13,13 +13,13 @@ from dataclasses import replace
 import numpy as np
 
 from svmqp.arrays import frozen
+from svmqp.kernels.spaces import FeatureSpace, Space
 from svmqp.linalg import EPS
 from svmqp.svm.candidate import Candidate, best_offsets, evaluate
 from svmqp.svm.conditions import judge
 from svmqp.svm.faces import Face, face_of
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM
-from svmqp.svm.spaces import FeatureSpace, Space
 
 # Moving all wrong points at once usually ends in a few rounds, but it can cycle.
 BOLD_ROUNDS = 12

@@ -22,9 +22,13 @@ from svmqp.kernels import Kernel, Linear, Precomputed
 from svmqp.kernels.given import KernelLike, as_kernel
 from svmqp.kernels.mercer import centred, gram_matrix, noise_of
 from svmqp.kernels.projected import project
+from svmqp.kernels.spaces import FeatureSpace, Space, space_for
+from svmqp.language.formulation import Formulation
 from svmqp.linalg import is_definite, lowest_eigenpair, pivoted_cholesky
+from svmqp.problems.gram import feature_matrix, gram_symbol
+from svmqp.problems.labels import column_names, encode_labels, require_columns
+from svmqp.problems.sizes import require_explicit_size
 from svmqp.qp.convexity import Curvature
-from svmqp.qp.formulation import Formulation
 from svmqp.qp.problem import QP, ConvexQP, qp_of
 from svmqp.svm.formulations import (
     Variables,
@@ -32,11 +36,7 @@ from svmqp.svm.formulations import (
     dual_variables,
     primal_formulation,
     primal_variables,
-    require_explicit_size,
 )
-from svmqp.svm.labels import encode_labels
-from svmqp.svm.points import feature_matrix, gram_symbol
-from svmqp.svm.spaces import FeatureSpace, Space, space_for
 
 _LINEAR = Linear()
 
@@ -284,16 +284,6 @@ def as_queries(svm: SVM, X: Any) -> np.ndarray:
     return svm.kernel.as_queries(X, svm.X)
 
 
-def require_columns(X: Any, columns: tuple[Any, ...] | None) -> None:
-    """Refuse a table whose columns have other names than those that were trained on."""
-    names = column_names(X)
-    if names and columns and names != columns:
-        raise InputError(
-            f"These points have the columns {list(names)}, and the training points have "
-            f"{list(columns)}. Give the same columns, in the same order."
-        )
-
-
 def as_given(svm: SVM) -> tuple[np.ndarray, np.ndarray]:
     """X and C in the types that the user gave, such as Fractions, integers or float32."""
     return svm._given.get("X", svm.X), svm._given.get("C", svm.C)
@@ -323,12 +313,6 @@ def require_svm(svm: Any) -> None:
             f"Expected an SVM problem, not {type(svm).__name__}. Build one with "
             "svmqp.soft_margin(X, y) or svmqp.hard_margin(X, y); a QP goes to svmqp.solve."
         )
-
-
-def column_names(X: Any) -> tuple[Any, ...] | None:
-    """The names of the columns of a DataFrame."""
-    names = tuple(getattr(X, "columns", ()))
-    return names if any(isinstance(name, str) for name in names) else None
 
 
 def _prices(C: Any, m: int) -> np.ndarray:

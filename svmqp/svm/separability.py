@@ -12,9 +12,9 @@ from svmqp.display.text import listing, vector
 from svmqp.errors import NotSeparableError
 from svmqp.kernels import RBF, Linear, Polynomial
 from svmqp.kernels.mercer import MAX_GRAM_POINTS, gram_matrix
+from svmqp.kernels.spaces import FeatureSpace, space_for
 from svmqp.linalg import EPS
 from svmqp.svm.problem import SVM, space_of
-from svmqp.svm.spaces import FeatureSpace, space_for
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,13 +9,13 @@ from svmqp.arrays import as_finite, as_number, as_vector
 from svmqp.display.text import printable
 from svmqp.errors import InputError
 from svmqp.files import PathLike
+from svmqp.formats.archive import opened_archive, write_archive
 from svmqp.kernels.given import KernelLike
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.kernels.stored import kernel_from_values, kernel_to_values
-from svmqp.qp.archive import opened_archive, write_archive
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.problem import SVM, as_given, soft_margin, space_of
-from svmqp.svm.spaces import FeatureSpace
 
 
 def save_model(path: PathLike, report: SVMReport, origin: dict[str, Any]) -> None:

@@ -11,8 +11,8 @@ from svmqp.theory.geometry import (
     signed_distance,
 )
 from svmqp.theory.lagrange import circle_stationary_points
-from svmqp.theory.mistake_driven import Perceptron, perceptron
 from svmqp.theory.paths import sweep_C
+from svmqp.theory.perceptron import Perceptron, perceptron
 from svmqp.theory.prices import sensitivity
 from svmqp.theory.problem_paths import path_frontier, path_lasso
 from svmqp.theory.shattering import shatter

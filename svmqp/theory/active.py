@@ -9,10 +9,10 @@ from svmqp.arrays import ReadOnly, frozen
 from svmqp.display.progress import progress
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
+from svmqp.solving.fit import fit
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm
 from svmqp.theory.counts import as_count
-from svmqp.train.fit import fit
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

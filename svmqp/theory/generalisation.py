@@ -12,11 +12,11 @@ from svmqp.display.table import Displayed, Table
 from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
+from svmqp.solving.fit import fit
 from svmqp.svm.model import Model
 from svmqp.svm.problem import hard_margin
 from svmqp.theory.counts import as_count
-from svmqp.theory.mistake_driven import perceptron
-from svmqp.train.fit import fit
+from svmqp.theory.perceptron import perceptron
 
 Sampler = Callable[[int, np.random.Generator], tuple[ArrayLike, ArrayLike]]
 

@@ -8,9 +8,9 @@ import numpy as np
 from svmqp.arrays import ReadOnly, as_finite, as_number, frozen
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm, space_of
-from svmqp.svm.spaces import FeatureSpace
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -10,9 +10,9 @@ from svmqp.active_set.parametric import TIE
 from svmqp.display.table import Table
 from svmqp.display.text import listing
 from svmqp.errors import InputError
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.candidate import best_offsets
 from svmqp.svm.problem import SVM, as_queries, space_of, with_C
-from svmqp.svm.spaces import FeatureSpace
 
 # A value of f is taken for 0 below this share of its terms.
 _ROUNDING = 1e-13

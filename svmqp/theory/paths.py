@@ -7,9 +7,9 @@ import numpy as np
 
 from svmqp.arrays import ReadOnly, as_finite, frozen
 from svmqp.errors import InputError
+from svmqp.solving.fit import fit
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm, with_C
-from svmqp.train.fit import fit
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

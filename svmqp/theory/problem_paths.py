@@ -20,15 +20,15 @@ from svmqp.exact.clock import Clock
 from svmqp.exact.parametric import trace_exactly
 from svmqp.exact.scaled import ZERO, Scaled, require_at_most
 from svmqp.exact.solve import MAX_VARIABLES, proved, require_convex
+from svmqp.matrices import Matrices
 from svmqp.problems import Problem, lasso, portfolio
 from svmqp.problems.answer import model_at
 from svmqp.qp.kkt import check_kkt
-from svmqp.qp.matrices import Matrices
 from svmqp.qp.polish import polished_points
 from svmqp.qp.problem import exact_matrices
 from svmqp.qp.stats import SolverStats
+from svmqp.solving.exact.named import answer_of
 from svmqp.theory.piecewise import MAX_UNKNOWNS, Path, changes, events_of, require_size
-from svmqp.train.exact.named import answer_of
 
 _SIGNS = {-1: "negative", 0: "zero", 1: "positive"}
 

@@ -12,9 +12,9 @@ from svmqp.display.table import Displayed, Table
 from svmqp.errors import InputError, NotSeparableError
 from svmqp.kernels import Kernel, Linear
 from svmqp.kernels.given import KernelLike, as_kernel
+from svmqp.solving.fit import fit
 from svmqp.svm.model import Model
 from svmqp.svm.problem import hard_margin
-from svmqp.train.fit import fit
 
 MAX_POINTS = 10
 

@@ -27,18 +27,18 @@ from svmqp.exact.clock import Clock
 from svmqp.exact.parametric import trace_exactly
 from svmqp.exact.scaled import ZERO
 from svmqp.kernels.mercer import centred, gram_matrix
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.linalg import EPS
 from svmqp.qp.report import DEFAULT_TOL
+from svmqp.solving.exact.svm import dual_box, proved
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.conditions import judge
 from svmqp.svm.model import Model
 from svmqp.svm.polish import polished
 from svmqp.svm.problem import SVM, require_convex, require_svm, space_of, with_C
 from svmqp.svm.rational import rational_svm
-from svmqp.svm.spaces import FeatureSpace
 from svmqp.theory.path_curves import Curves
 from svmqp.theory.piecewise import MAX_UNKNOWNS, Path, changes, events_of, require_size, written
-from svmqp.train.exact.svm import dual_box, proved
 
 INSIDE, ON, OUTSIDE = -1, 0, 1
 _PLACES = {INSIDE: "inside", ON: "margin", OUTSIDE: "outside"}

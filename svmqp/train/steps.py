@@ -8,12 +8,12 @@ import numpy as np
 
 from svmqp.arrays import as_finite, as_positive, frozen
 from svmqp.errors import InputError
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.qp.problem import QP
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.history import PairUpdate
 from svmqp.svm.problem import SVM, require_svm, space_of
 from svmqp.svm.separability import require_separable
-from svmqp.svm.spaces import FeatureSpace
 from svmqp.train.pair_rules import Pair, Rule, SMOState, as_pair, as_rule
 
 

@@ -10,7 +10,7 @@ from svmqp.display.table import FAIL, PASS, Table
 from svmqp.display.text import number
 from svmqp.errors import InputError, SolverError
 from svmqp.files import decode
-from svmqp.qp.formats import MAX_TEXT_BYTES, naming, parse_object
+from svmqp.formats import MAX_TEXT_BYTES, naming, parse_object
 from svmqp.qp.report import short
 from svmqp.verify.subject import Subject
 from svmqp.verify.verification import SOLUTION, Run, Verification, run_backend

@@ -7,7 +7,7 @@ from typing import Any
 
 from svmqp.data import Dataset, read
 from svmqp.data.source import load, name_of
-from svmqp.qp.formats import naming, qp_format, read_qp
+from svmqp.formats import naming, qp_format, read_qp
 from svmqp.qp.problem import QP
 from svmqp.verify.arguments import PROBLEM_OPTIONS, READER_OPTIONS, refuse_options
 from svmqp.verify.learning import check_problem_options, learning_problem, target_of

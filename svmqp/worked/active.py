@@ -7,7 +7,7 @@ import numpy as np
 from svmqp.exact.clock import Clock
 from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.scaled import ZERO, Scaled
-from svmqp.qp.blocks import spans
+from svmqp.language.blocks import spans
 from svmqp.worked.arithmetic import Arithmetic
 from svmqp.worked.instance import Instance, Row, at
 from svmqp.worked.notation import joined, math

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.qp.blocks import Block
-from svmqp.qp.expressions import Objective
-from svmqp.qp.formulation import Formulation
+from svmqp.language.blocks import Block
+from svmqp.language.expressions import Objective
+from svmqp.language.formulation import Formulation
 from svmqp.worked.instance import Row
 from svmqp.worked.notation import Math, atom, joined, math, numeral, signed_sum
 from svmqp.worked.page import NOTHING

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from svmqp.errors import SolverError
-from svmqp.qp.duality import Rule
-from svmqp.qp.expressions import Objective
+from svmqp.language.duality import Rule
+from svmqp.language.expressions import Objective
 from svmqp.worked.arithmetic import Arithmetic
 from svmqp.worked.formulas import summed
 from svmqp.worked.instance import Instance, at, letters

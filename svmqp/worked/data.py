@@ -7,7 +7,7 @@ import numpy as np
 
 from svmqp.arrays import as_fractions
 from svmqp.kernels import Precomputed
-from svmqp.qp.symbols import Symbol
+from svmqp.language.symbols import Symbol
 from svmqp.worked.arithmetic import Arithmetic
 from svmqp.worked.formulas import WHOLE
 from svmqp.worked.instance import Instance, letters

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from svmqp.language.blocks import Block
+from svmqp.language.expressions import Expression, Objective, Relation, Square, Term
+from svmqp.language.symbols import Coefficient, Factor, ones
 from svmqp.problems.points import Points
-from svmqp.qp.blocks import Block
-from svmqp.qp.expressions import Expression, Objective, Relation, Square, Term
-from svmqp.qp.symbols import Coefficient, Factor, ones
 from svmqp.worked.notation import Math, atom, fenced, fraction, joined, letter, math, signed_sum
 
 WHOLE = ""  # the index of a scalar, and of a vector that is written as one letter

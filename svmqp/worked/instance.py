@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmqp.qp.blocks import Block, spans
-from svmqp.qp.expressions import Expression, Objective, Relation
-from svmqp.qp.formulation import Constraint, Formulation
+from svmqp.language.blocks import Block, spans
+from svmqp.language.expressions import Expression, Objective, Relation
+from svmqp.language.formulation import Constraint, Formulation
 from svmqp.worked.notation import Math, as_letter, is_clipped, letter, math, words
 from svmqp.worked.subject import Subject
 

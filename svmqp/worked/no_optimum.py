@@ -6,8 +6,8 @@ import numpy as np
 
 from svmqp.errors import SolverError
 from svmqp.exact.scaled import ZERO
+from svmqp.language.formulation import Formulation
 from svmqp.qp.certificates import Ray
-from svmqp.qp.formulation import Formulation
 from svmqp.worked.arithmetic import Arithmetic
 from svmqp.worked.instance import Instance, at
 from svmqp.worked.notation import Math, joined, letter, math, words

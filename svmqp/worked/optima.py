@@ -8,7 +8,7 @@ import numpy as np
 
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.exact import ExactQPSolution, solve_qp
-from svmqp.qp.blocks import spans
+from svmqp.language.blocks import spans
 from svmqp.qp.certificates import Ray
 from svmqp.qp.problem import qp_of
 from svmqp.worked.instance import Instance

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmqp.qp.blocks import Block
-from svmqp.qp.duality import Rule, Step
-from svmqp.qp.expressions import ONE, Expression, Relation
-from svmqp.qp.formulation import Constraint
+from svmqp.language.blocks import Block
+from svmqp.language.duality import Rule, Step
+from svmqp.language.expressions import ONE, Expression, Relation
+from svmqp.language.formulation import Constraint
 from svmqp.worked.formulas import FLIPPED, WHOLE, Writer, bracketed, of, summed
 from svmqp.worked.notation import Math, letter, math
 from svmqp.worked.page import Display, Item, Line, say, show

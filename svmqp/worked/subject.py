@@ -8,11 +8,9 @@ import numpy as np
 
 from svmqp.errors import InputError
 from svmqp.kernels import Linear, Precomputed
-from svmqp.problems.points import Points
-from svmqp.problems.problem import Problem
-from svmqp.qp.blocks import Block, Names
-from svmqp.qp.duality import Derivation, derive_dual, is_separable
-from svmqp.qp.expressions import (
+from svmqp.language.blocks import Block, Names
+from svmqp.language.duality import Derivation, derive_dual, is_separable
+from svmqp.language.expressions import (
     Matrix,
     Objective,
     constant,
@@ -22,11 +20,13 @@ from svmqp.qp.expressions import (
     unknown,
     variable,
 )
-from svmqp.qp.formulation import Constraint, Formulation, minimise, rows
+from svmqp.language.formulation import Constraint, Formulation, minimise, rows
+from svmqp.language.symbols import Symbol
+from svmqp.problems.gram import feature_matrix, gram_symbol, is_rational
+from svmqp.problems.points import Points
+from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP, exact_matrices, has_semidefinite_P, names_of
-from svmqp.qp.symbols import Symbol
 from svmqp.svm.formulations import primal_formulation
-from svmqp.svm.points import feature_matrix, gram_symbol, is_rational
 from svmqp.svm.problem import SVM, as_given, require_convex
 from svmqp.worked.formulas import Writer
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from svmqp.qp.duality import Rule, Step, slope
-from svmqp.qp.expressions import Objective
+from svmqp.language.duality import Rule, Step, slope
+from svmqp.language.expressions import Objective
 from svmqp.worked.formulas import WHOLE, Product, Writer, plus_first, summed
 from svmqp.worked.notation import Math, atom, joined, letter, math, words
 from svmqp.worked.page import Display, Item, Line, say, say_all, show

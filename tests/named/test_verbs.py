@@ -9,9 +9,9 @@ import pytest
 import svmqp
 from svmqp import problems
 from svmqp.kernels import RBF, Polynomial, Precomputed
+from svmqp.language.expressions import half_square, matrix, variable
+from svmqp.language.formulation import minimise, rows
 from svmqp.problems.problem import Problem
-from svmqp.qp.expressions import half_square, matrix, variable
-from svmqp.qp.formulation import minimise, rows
 from tests.named.examples import EXAMPLES, X
 
 WITH_KERNELS = [name for name, entry in problems.CATALOGUE.items() if "kernel" in entry.parameters]

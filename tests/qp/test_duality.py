@@ -7,7 +7,7 @@ import scipy.sparse as sp
 import svmqp
 from svmqp import QP
 from svmqp.kernels import RBF, Linear, Polynomial
-from svmqp.qp.duality import Rule
+from svmqp.language.duality import Rule
 from svmqp.qp.problem import exact_matrices
 from tests.problems import blobs
 

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 
 import svmqp
 from svmqp import QP, InputError
-from svmqp.qp.formats import qp_format, reader
+from svmqp.formats import qp_format, reader
 from svmqp.qp.problem import exact_matrices
 
 P, C, G, H, A, K = [[2, 1], [1, 4]], [-1, 3], [[1, 2], [-1, 0]], [5, 0], [[1, 1]], [1]

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
 from svmqp.kernels import RBF
-from svmqp.svm.spaces import MANY_POINTS, KernelSpace
+from svmqp.kernels.spaces import MANY_POINTS, KernelSpace
 
 
 @pytest.mark.parametrize("rows", [slice(None), np.array([7, 1900, 7, 3])])

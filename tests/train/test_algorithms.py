@@ -7,8 +7,9 @@ import pytest
 
 import svmqp
 from svmqp import fit, hard_margin, soft_margin
+from svmqp.backends.ipm import shrinking
 from svmqp.kernels import RBF, Linear, Polynomial
-from svmqp.train import coordinate_ascent, shrinking, smo_steps
+from svmqp.train import coordinate_ascent, smo_steps
 from tests.problems import BACKENDS, CASES, EXACT, assert_solves_case, awkward_problems, blobs
 
 AWKWARD = awkward_problems()
@@ -104,7 +105,7 @@ def test_ipm_holds_far_points_and_still_ends_at_the_optimum(near, monkeypatch):
     svm = soft_margin(*blobs(4000, 5, gap=1.5), np.linspace(0.5, 2, 4000))
     whole = fit(svm, "ipm")
     started, follow = [], shrinking.follow
-    monkeypatch.setattr("svmqp.train.ipm.MAX_RECORDED_POINTS", 0)
+    monkeypatch.setattr("svmqp.backends.ipm.driver.MAX_RECORDED_POINTS", 0)
     monkeypatch.setattr(shrinking, "follow", lambda *given: started.append(1) or follow(*given))
     monkeypatch.setattr(shrinking, "NEAR", near)
     monkeypatch.setattr(shrinking, "SAFETY", 3 if near > 0.1 else 0)

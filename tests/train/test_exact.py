@@ -11,7 +11,7 @@ import svmqp
 from svmqp import hard_margin, soft_margin, solve_exact
 from svmqp.exact.clock import Clock
 from svmqp.kernels import RBF, Linear, Polynomial, Precomputed
-from svmqp.train.exact.svm import solve_svm
+from svmqp.solving.exact.svm import solve_svm
 from tests.problems import CASES, EXACT, REFUSALS, XOR, blobs, case_svm
 
 

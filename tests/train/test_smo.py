@@ -6,8 +6,8 @@ from sklearn import datasets
 from sklearn.metrics.pairwise import rbf_kernel
 
 import svmqp
+from svmqp.backends.smo import ascent
 from svmqp.kernels import RBF, Linear, Polynomial, Precomputed, Sigmoid
-from svmqp.train.smo import ascent
 from tests.problems import CASES, EXACT, assert_solves_case, awkward_problems, blobs, public_data
 
 AWKWARD = awkward_problems()

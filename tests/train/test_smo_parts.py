@@ -8,12 +8,12 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import svmqp
+from svmqp.backends.smo import ascent
+from svmqp.backends.smo.dual import Dual
+from svmqp.backends.smo.entries import Entries, entries_for
+from svmqp.backends.smo.gram import CachedGram, row_caches
+from svmqp.backends.smo.newton import newton_step
 from svmqp.kernels import RBF, Polynomial
-from svmqp.train.smo import ascent
-from svmqp.train.smo.dual import Dual
-from svmqp.train.smo.entries import Entries, entries_for
-from svmqp.train.smo.gram import CachedGram, row_caches
-from svmqp.train.smo.newton import newton_step
 from tests.problems import blobs
 
 
@@ -68,7 +68,7 @@ def test_rows_that_fit_are_computed_once():
 def test_a_corrupt_cache_cannot_produce_a_pass(monkeypatch):
     svm = svmqp.soft_margin(*blobs(600, gap=2), kernel=RBF())
     monkeypatch.setattr(
-        "svmqp.train.smo.driver.entries_for", lambda *_: Entries(RBF(gamma=9), svm.X)
+        "svmqp.backends.smo.driver.entries_for", lambda *_: Entries(RBF(gamma=9), svm.X)
     )
     with pytest.raises(svmqp.SolverError):
         svmqp.fit(svm, "smo", polish=False)

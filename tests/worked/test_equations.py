@@ -8,10 +8,10 @@ import pytest
 
 from svmqp import QP, SVM, check_kkt, derive, fit, problems, solve
 from svmqp.kernels import RBF
+from svmqp.language.expressions import constant, half_square, total, variable
+from svmqp.language.formulation import minimise, nonnegative, rows
 from svmqp.problems.points import points_of
 from svmqp.problems.problem import Problem
-from svmqp.qp.expressions import constant, half_square, total, variable
-from svmqp.qp.formulation import minimise, nonnegative, rows
 from tests.worked.examples import LINE, SOLVABLE, UNSOLVABLE, T
 from tests.worked.reading import holds, steps, value
 

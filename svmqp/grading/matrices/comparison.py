@@ -13,7 +13,7 @@ from svmqp.grading.matrices.rows import RowMatch, Rows
 from svmqp.grading.matrices.submission import Submission
 from svmqp.grading.qp.optimum import Reference
 from svmqp.grading.qp.unknowns import of_qp
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP
 
 

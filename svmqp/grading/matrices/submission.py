@@ -9,9 +9,9 @@ import scipy.sparse as sp
 
 from svmqp.arrays import as_finite, as_floats, as_number
 from svmqp.errors import InputError
+from svmqp.formats.from_cvxpy import Conversion, is_cvxpy_problem
 from svmqp.grading import typed
-from svmqp.qp.from_cvxpy import Conversion, is_cvxpy_problem
-from svmqp.qp.matrices import Matrices, as_sparse, numbered
+from svmqp.matrices import Matrices, as_sparse, numbered
 from svmqp.qp.problem import QP
 
 _KEYS = ("P", "c", "q", "d", "G", "h", "A", "k", "b", "lb", "ub")

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 
 from svmqp.backends.solve import solve
 from svmqp.errors import InfeasibleError, NotConvexError, SolverError, UnboundedError
-from svmqp.qp.from_cvxpy import Conversion
+from svmqp.formats.from_cvxpy import Conversion
 from svmqp.qp.problem import QP
 
 # The costs are compared at the optimum, and at these distances on either side, in its own units.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 
 def tight_rows(M: Matrices, x: np.ndarray, band: float) -> np.ndarray:

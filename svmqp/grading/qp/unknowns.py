@@ -9,12 +9,12 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.errors import InputError
+from svmqp.formats.from_cvxpy import Conversion
 from svmqp.grading.optima import Values
 from svmqp.problems.answer import values_of
 from svmqp.problems.problem import Problem
-from svmqp.qp.from_cvxpy import Conversion
 from svmqp.qp.problem import QP
-from svmqp.train.fit import fit
+from svmqp.solving.fit import fit
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ from svmqp.errors import InputError
 from svmqp.grading import typed
 from svmqp.grading.optima import Values
 from svmqp.kernels import Polynomial
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.problem import SVM, space_of
-from svmqp.svm.spaces import FeatureSpace
 
 KEYS = ("w", "b", "alpha", "xi")
 

@@ -9,10 +9,10 @@ import scipy.sparse as sp
 from svmqp.arrays import frozen
 from svmqp.grading.svm.answer import Answer
 from svmqp.grading.svm.nearby import nearby_optimum
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.problem import SVM, space_of
-from svmqp.svm.spaces import FeatureSpace
 
 # How far from yf = 1 a point may be and still count as on the margin, tried in this order.
 _BANDS = (1e-11, 1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 1e-1)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from svmqp.kernels import Linear
+from svmqp.kernels.spaces import FeatureSpace, Space
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.polish import BOLD_ROUNDS, ActiveSet
 from svmqp.svm.problem import SVM, space_of
-from svmqp.svm.spaces import FeatureSpace, Space
 
 # The effort is bounded by counts, not by seconds, so that a diagnosis is repeatable.
 _MOST_PIVOT_ENTRIES = 10**8

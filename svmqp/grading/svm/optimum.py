@@ -9,12 +9,12 @@ import scipy.sparse as sp
 from svmqp.grading.optima import Optima, part
 from svmqp.grading.svm.answer import Answer
 from svmqp.grading.svm.nearby import nearby_optimum
+from svmqp.kernels.spaces import FeatureSpace
+from svmqp.solving.fit import fit
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import judge
 from svmqp.svm.degeneracy import MAX_EXPLAINED_POINTS, OptimalAlphas, has_boundary, on_margin
 from svmqp.svm.problem import SVM, space_of
-from svmqp.svm.spaces import FeatureSpace
-from svmqp.train.fit import fit
 
 # Up to this many points, even an answer that meets its conditions is compared with the optimum.
 _FEW_POINTS = 60

@@ -9,9 +9,9 @@ from typing import Any
 from svmqp.data.wording import listed, quoted
 from svmqp.errors import InputError
 from svmqp.files import decode
+from svmqp.formats import parse_object
 from svmqp.homework.batch.roster import Roster, Student, identifier_columns
 from svmqp.homework.batch.tables import heading, read_grid
-from svmqp.qp.formats import parse_object
 
 FORMAT = 1
 MAX_ANSWER_BYTES = 200_000

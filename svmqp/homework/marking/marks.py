@@ -13,12 +13,12 @@ from svmqp import check_formulation
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import Sentence, number, printable
 from svmqp.errors import InputError
+from svmqp.formats.from_cvxpy import is_cvxpy_problem
 from svmqp.grading import typed
 from svmqp.grading.svm.answer import offset_sign
 from svmqp.homework.marking.following import followers
 from svmqp.homework.marking.mistakes import SENTENCES, number_mistakes
 from svmqp.homework.marking.parts import FORMS, SETS, label, parts_of
-from svmqp.qp.from_cvxpy import is_cvxpy_problem
 from svmqp.qp.problem import QP
 from svmqp.qp.report import DEFAULT_TOL
 

@@ -9,9 +9,9 @@ import numpy as np
 from svmqp.grading.optima import Values
 from svmqp.grading.qp.optimum import FEW_UNKNOWNS
 from svmqp.grading.qp.unknowns import of_problem, of_qp
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.qp.problem import QP
 from svmqp.svm.problem import SVM, space_of
-from svmqp.svm.spaces import FeatureSpace
 
 # A row counts as tight at a student's rounded point if its slack is below this.
 _TIGHT = 5e-3

@@ -13,7 +13,7 @@ from svmqp.errors import InputError, SolverError
 from svmqp.exact.clock import Clock
 from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.scaled import Scaled
-from svmqp.train.exact import solve_exact
+from svmqp.solving.exact import solve_exact
 
 MAX_DENOMINATOR = 12
 

@@ -10,7 +10,7 @@ from svmqp.exact.clock import Clock
 from svmqp.exact.convexity import Plane
 from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.scaled import ZERO, Scaled
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 
 # In floats, a result below this share of its terms is 0.
 _NOISE = 1e-12

@@ -11,7 +11,7 @@ from svmqp.backends.solve import solve
 from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.exact.solve import feasible_start, require_convex
-from svmqp.qp.matrices import Matrices
+from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, exact_matrices, has_fractions, require_qp
 from svmqp.train.active_set.arithmetic import Arithmetic, InFloats, InFractions
 
