@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from svmqp import kernels
     from svmqp.backends.cvxpy_adapter import to_cvxpy
     from svmqp.backends.registry import available_backends, register_backend
-    from svmqp.backends.solve import Solution, solve
     from svmqp.estimator import SVC
     from svmqp.grading.formulation import check_formulation
     from svmqp.grading.numbers import check
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
     from svmqp.solving.compare import compare_backends
     from svmqp.solving.exact import solve_exact
     from svmqp.solving.fit import fit
+    from svmqp.solving.solve import Solution, solve
     from svmqp.svm.model import Model
     from svmqp.svm.problem import SVM, hard_margin, soft_margin
     from svmqp.worked import derive
@@ -73,7 +73,7 @@ __all__ = [
 _EXPORTS = {
     "backends.cvxpy_adapter": "to_cvxpy",
     "backends.registry": "available_backends register_backend",
-    "backends.solve": "Solution solve",
+    "solving.solve": "Solution solve",
     "estimator": "SVC",
     "qp.kkt": "check_kkt",
     "qp.problem": "QP",

@@ -31,13 +31,13 @@ _IN_FRACTIONS = "The problem is so flat near its optimum that polishing was fini
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Solution(Displayed, SolverStats, ReadOnly):
+class QPSolution(Displayed, SolverStats, ReadOnly):
     """The optimum x of `qp`, with its multipliers λ (`lam`) and ν (`nu`), and the report on them.
 
     If the answer was polished, `raw` is the solution as the back-end gave it. `status` is the claim
     of the `backend`, which took `iterations` and `seconds`, without polish or check.
 
-    >>> solution = solve(QP(P=[[2]], G=[[-1]], h=[-1]), "active-set")  # x², with x ≥ 1
+    >>> solution = solve_qp(QP(P=[[2]], G=[[-1]], h=[-1]), "active-set")  # x², with x ≥ 1
     >>> print(solution.summary())
     Solution from active-set: x = (1), λ = (2)
     """
@@ -47,7 +47,7 @@ class Solution(Displayed, SolverStats, ReadOnly):
     lam: np.ndarray
     nu: np.ndarray
     report: OptimalityReport
-    raw: "Solution | None" = None
+    raw: "QPSolution | None" = None
 
     @property
     def objective(self) -> float:
@@ -64,7 +64,7 @@ class Solution(Displayed, SolverStats, ReadOnly):
         return [self.summary(), *self.report.blocks()]
 
 
-def solve(
+def solve_qp(
     qp: QP,
     backend: str | None = None,
     *,
@@ -74,7 +74,7 @@ def solve(
     solver_tol: float | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
     solver_options: Mapping[str, Any] | None = None,
-) -> Solution:
+) -> QPSolution:
     """Solve  minimise ½xᵀPx + cᵀx + d  subject to  Gx ≤ h, Ax = k,  and check the answer at `tol`.
 
     `qp` holds the matrices. `backend` is one of `available_backends()`: by default "clarabel", or
@@ -84,13 +84,13 @@ def solve(
     checked certificate. `solver_tol`, `time_limit` (in seconds) and `solver_options` go to the
     back-end.
 
-    >>> solve(QP(P=[[2]], c=[0], G=[[-1]], h=[-1])).lam  # minimise x² subject to x ≥ 1
+    >>> solve_qp(QP(P=[[2]], c=[0], G=[[-1]], h=[-1])).lam  # minimise x² subject to x ≥ 1
     array([2.])
     """
     require_qp(qp)
     tol = as_positive(tol, "tol")
     settings = Settings(solver_tol, time_limit, solver_options or {})
-    attempts: Attempts[Solution] = Attempts(method_for(qp, backend), settings)
+    attempts: Attempts[QPSolution] = Attempts(method_for(qp, backend), settings)
     with progress(f"Solving the QP on {attempts.backend.name}"):
         for form in forms(qp):
             z = _attempt(qp, form, attempts, tol, polish)
@@ -110,7 +110,7 @@ def solve(
 
 
 def _attempt(
-    qp: QP, form: Form, attempts: Attempts[Solution], tol: float, polish: bool
+    qp: QP, form: Form, attempts: Attempts[QPSolution], tol: float, polish: bool
 ) -> np.ndarray | None:
     """Offer the back-end's answer to one form, and return it unpolished."""
     claim = attempts.ask(form.qp)
@@ -122,7 +122,7 @@ def _attempt(
     return z
 
 
-def _refine(qp: QP, form: Form, z: Any, attempts: Attempts[Solution], tol: float) -> None:
+def _refine(qp: QP, form: Form, z: Any, attempts: Attempts[QPSolution], tol: float) -> None:
     for _ in range(REFINEMENTS):
         if z is None or attempts.finished or not is_near_solution(form.relaxation.matrices, z):
             return
@@ -131,12 +131,12 @@ def _refine(qp: QP, form: Form, z: Any, attempts: Attempts[Solution], tol: float
 
 def _checked(
     qp: QP, z: np.ndarray, stats: SolverStats, tol: float, remarks: tuple[str, ...]
-) -> Solution:
+) -> QPSolution:
     x, lam, nu = float_matrices(qp).split(z)
     lam = np.where(np.isinf(qp.h), 0.0, lam)
     nu = own_nu(qp, x, lam, nu)
     report = check_kkt(qp, x, lam, nu, tol=tol)
-    return Solution(
+    return QPSolution(
         qp=qp,
         x=frozen(x),
         lam=frozen(lam),
@@ -146,7 +146,7 @@ def _checked(
     )
 
 
-def _polished(raw: Solution, form: Form, z: np.ndarray, deadline: float) -> Solution:
+def _polished(raw: QPSolution, form: Form, z: np.ndarray, deadline: float) -> QPSolution:
     best, tol = raw, raw.report.checks[0].tolerance
     if raw.report.worst < ROUNDED and _has_exact_zeros(raw):
         return raw
@@ -159,7 +159,7 @@ def _polished(raw: Solution, form: Form, z: np.ndarray, deadline: float) -> Solu
     return best
 
 
-def _has_exact_zeros(solution: Solution) -> bool:
+def _has_exact_zeros(solution: QPSolution) -> bool:
     """Whether λ is 0 in each slack row, and no entry of x or λ is mere rounding."""
     _, _, _, G, h, _, _ = float_matrices(solution.qp)
     is_slack = h - G @ solution.x > ROUNDED * (1 + abs(h))
@@ -167,7 +167,7 @@ def _has_exact_zeros(solution: Solution) -> bool:
     return not (solution.lam[is_slack].any() or sizes[sizes < ROUNDED * sizes.max()].any())
 
 
-def _confirmed(solution: Solution, polish: bool, time_limit: float) -> Solution:
+def _confirmed(solution: QPSolution, polish: bool, time_limit: float) -> QPSolution:
     """The same solution, unless a second look shows that it only solves a nearby problem."""
     qp, report, tol = solution.qp, solution.report, solution.report.checks[0].tolerance
     z = np.concatenate([solution.x, solution.lam, solution.nu])
@@ -191,7 +191,7 @@ def _confirmed(solution: Solution, polish: bool, time_limit: float) -> Solution:
     return solution
 
 
-def _too_far(solution: Solution, formula: str, distance: Any, scale: Any) -> Solution:
+def _too_far(solution: QPSolution, formula: str, distance: Any, scale: Any) -> QPSolution:
     report = solution.report
     line = measure("distance", formula, distance, scale, report.checks[0].tolerance)
     remark = "The problem is so badly conditioned that small residuals do not show x to be optimal."

@@ -9,12 +9,12 @@ import numpy as np
 
 from svmqp.arrays import as_finite, frozen
 from svmqp.backends.registry import ACTIVE_SET, available_backends, method_for
-from svmqp.backends.solve import solve
 from svmqp.errors import InputError, SvmqpError
 from svmqp.playground.controls import typed_number
 from svmqp.playground.digits import figure
 from svmqp.playground.window import SIZE, Window
 from svmqp.qp.problem import QP
+from svmqp.solving.solve import solve
 
 MAX_CONSTRAINTS = 12
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.backends.solve import Solution
 from svmqp.display.text import listing, printable
 from svmqp.errors import SolverError
 from svmqp.playground.digits import figure, linear_terms
@@ -12,6 +11,7 @@ from svmqp.playground.points import AXES
 from svmqp.playground.program import Program
 from svmqp.playground.program_result import ProgramResult
 from svmqp.playground.readout import OPTIMAL, check_rows, objectives, unanswered
+from svmqp.solving.solve import Solution
 
 
 def read_out_program(program: Program, result: ProgramResult) -> dict[str, Any]:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_fractions
-from svmqp.backends.solve import Solution, solve
 from svmqp.errors import InfeasibleError
 from svmqp.exact.solve import solve_qp
 from svmqp.playground.program import Program
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import QP
 from svmqp.qp.report import OptimalityReport
+from svmqp.solving.solve import Solution, solve
 from svmqp.train import ActiveSetStep, active_set_steps
 
 

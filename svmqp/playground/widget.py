@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.backends.solve import Solution
 from svmqp.files import PathLike
 from svmqp.kernels import Kernel
 from svmqp.playground import assets, document
 from svmqp.playground.arguments import board_for
 from svmqp.playground.board import Board
 from svmqp.qp.problem import QP
+from svmqp.solving.solve import Solution
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM
 

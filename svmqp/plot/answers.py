@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from svmqp.backends.solve import Solution
 from svmqp.errors import InputError
 from svmqp.plot import functions, marks, style
 from svmqp.plot.paths import draw_lasso_path
@@ -17,6 +16,7 @@ from svmqp.problems import ExactProblemSolution, Problem, ProblemModel, portfoli
 from svmqp.qp.stats import stats_of
 from svmqp.solving.fit import fit
 from svmqp.solving.named import ProblemCertification
+from svmqp.solving.solve import Solution
 from svmqp.theory.problem_paths import Frontier, LassoPath, path_frontier
 
 MOST_NAMED = 30

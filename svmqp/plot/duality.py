@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from svmqp.backends.solve import Solution
 from svmqp.errors import InputError
 from svmqp.plot import style
 from svmqp.plot.programs import require_solution
 from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREY, VERMILION, figure_of, weight
+from svmqp.solving.solve import Solution
 from svmqp.theory.lagrange import bounding_multipliers
 
 # Each point of the dual function costs a least-squares solve of this size.

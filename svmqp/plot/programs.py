@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from svmqp.arrays import as_finite
-from svmqp.backends.solve import Solution
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
 from svmqp.plot.strokes import draw_arrow, draw_line, draw_optimum
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, figure_of, weight
+from svmqp.solving.solve import Solution
 
 
 def quadratic_program(

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from svmqp.backends.solve import Solution
 from svmqp.errors import InputError
 from svmqp.plot import style
 from svmqp.plot.programs import quadratic_program
@@ -16,6 +15,7 @@ from svmqp.plot.strokes import draw_arrow
 from svmqp.plot.style import GREEN, ORANGE, weight
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import QP
+from svmqp.solving.solve import Solution
 from svmqp.train.active_set import ActiveSetStep, active_set_steps
 
 _MOST_ROWS = 20

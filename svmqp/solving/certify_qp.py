@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from svmqp.backends.solve import Solution, solve
 from svmqp.errors import InfeasibleError, SolverError, UnboundedError
 from svmqp.problems.answer import ProblemModel
 from svmqp.qp.kkt import check_kkt, own_nu
 from svmqp.qp.problem import QP
 from svmqp.qp.report import Check, OptimalityReport, Report
+from svmqp.solving.solve import Solution, solve
 from svmqp.svm.model import Model
 
 Solved = TypeVar("Solved", Solution, Model, ProblemModel)

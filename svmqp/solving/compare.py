@@ -7,7 +7,6 @@ from functools import partial
 
 from svmqp.backends.attempts import DEFAULT_TIME_LIMIT
 from svmqp.backends.registry import available_backends, find_method
-from svmqp.backends.solve import Solution, solve
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.errors import InputError, SolverError
 from svmqp.problems.answer import ProblemModel
@@ -15,6 +14,7 @@ from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 from svmqp.qp.report import DEFAULT_TOL, short
 from svmqp.solving.fit import fit
+from svmqp.solving.solve import Solution, solve
 from svmqp.svm.model import Form, Model
 from svmqp.svm.problem import SVM
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from svmqp.backends.attempts import OUT_OF_TIME, Settings, certified
-from svmqp.backends.solve import solve
 from svmqp.errors import InfeasibleError, SolverError, UnboundedError
 from svmqp.language.duality import Derivation, derive_dual
 from svmqp.language.expressions import Objective, Square, variable
@@ -21,6 +20,7 @@ from svmqp.qp.certificates import raise_if_unsolvable
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import ReducedDual, dual_of
 from svmqp.solving.certify_qp import Certification, in_section
+from svmqp.solving.solve import solve
 
 _ADVICE = "Try scaling the data, the other form, or another back-end"
 

@@ -6,13 +6,13 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.arrays import as_finite, as_number
-from svmqp.backends.solve import Solution, solve
 from svmqp.display.table import Table
 from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, InputError, SolverError, UnboundedError
 from svmqp.linalg import EPS
 from svmqp.qp.problem import QP
 from svmqp.qp.scaling import equilibrate
+from svmqp.solving.solve import Solution, solve
 
 MAX_CONSTRAINTS = 500
 

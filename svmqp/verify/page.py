@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.backends.solve import Solution
 from svmqp.data import Dataset
 from svmqp.display.page import html_page
 from svmqp.display.table import Table, as_html
@@ -17,6 +16,7 @@ from svmqp.display.text import number
 from svmqp.errors import InputError
 from svmqp.problems import ProblemModel
 from svmqp.qp.problem import QP, augmented
+from svmqp.solving.solve import Solution
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.verify import picture

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from svmqp import plot
-from svmqp.backends.solve import Solution
 from svmqp.plot import style
+from svmqp.solving.solve import Solution
 from svmqp.svm.conditions import SVMReport
 from svmqp.verify.verification import Verification
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import svmqp
-from svmqp.backends.solve import Solution
 from svmqp.display.table import Table
 from svmqp.errors import SolverError
 from svmqp.problems import ProblemModel
 from svmqp.qp.report import to_json
+from svmqp.solving.solve import Solution
 from svmqp.verify.subject import Subject
 
 SOLUTION = "solution"  # the back-end of an answer that the user brought

@@ -10,10 +10,10 @@ from itertools import islice, permutations
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.backends.solve import solve
 from svmqp.errors import InfeasibleError, NotConvexError, SolverError, UnboundedError
 from svmqp.formats.from_cvxpy import Conversion
 from svmqp.qp.problem import QP
+from svmqp.solving.solve import solve
 
 # The costs are compared at the optimum, and at these distances on either side, in its own units.
 _DISTANCES = (0.03, 0.3, 1, 3, 30, 1000)

@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.backends.solve import solve
 from svmqp.errors import NotConvexError, SolverError
 from svmqp.exact import ExactQPSolution, solve_qp
 from svmqp.grading.optima import NOISE, Optima, part
 from svmqp.grading.qp.unknowns import Unknowns
 from svmqp.qp.problem import QP, convex_matrices, exact_matrices, has_fractions
+from svmqp.solving.solve import solve
 
 # Up to this many variables and rows, even an answer that meets its conditions is compared with the
 # optimum, which is found in fractions if the data allow.

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import ReadOnly, frozen
-from svmqp.backends.solve import solve
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import number
 from svmqp.errors import SolverError, UnboundedError
@@ -17,6 +16,7 @@ from svmqp.exact.scaled import shown
 from svmqp.qp.certificates import Ray
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import QP
+from svmqp.solving.solve import solve
 from svmqp.train.active_set.arithmetic import Arithmetic, InFloats
 
 _MOST_RETURNS = 20  # to one working set, in floats

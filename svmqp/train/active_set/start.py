@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_finite, as_fractions
-from svmqp.backends.solve import solve
 from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.exact.solve import feasible_start, require_convex
 from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, exact_matrices, has_fractions, require_qp
+from svmqp.solving.solve import solve
 from svmqp.train.active_set.arithmetic import Arithmetic, InFloats, InFractions
 
 MAX_VARIABLES = 200
