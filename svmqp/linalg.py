@@ -7,9 +7,6 @@ from scipy.linalg.lapack import dpotrf, dpstrf
 EPS = float(np.finfo(float).eps)
 SINGLE_EPS = float(np.finfo(np.float32).eps)
 
-# Asymmetry up to this fraction of the entries is put down to rounding.
-SYMMETRY_TOL = 1e-10
-
 
 def eigenvalue_noise(size: int, largest_entry: float) -> float:
     """How far the rounding of its entries can move an eigenvalue of a size × size matrix."""

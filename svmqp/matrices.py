@@ -17,7 +17,7 @@ from svmqp.arrays import (
     unrounded,
 )
 from svmqp.errors import InputError
-from svmqp.linalg import SYMMETRY_TOL
+from svmqp.tolerances import NEAR_SOLUTION, SYMMETRY_TOL
 
 # Up to this many entries in P, G and A together, a sparse matrix costs more time than it saves.
 MAX_SMALL_ENTRIES = 40_000
@@ -154,7 +154,7 @@ def is_near_solution(matrices: Matrices, z: np.ndarray) -> bool:
         errors = np.concatenate([sum(pull), np.minimum(lam, h - rows[0]), rows[2] - k])
         # Without constants the solution is 0, and the units that suit a solver give the size.
         size = abs(np.concatenate([*pull, *rows])).max() if c.any() or h.any() or k.any() else 1.0
-        return bool(abs(errors).max() <= 1e-2 * size < np.inf)
+        return bool(abs(errors).max() <= NEAR_SOLUTION * size < np.inf)
 
 
 def _rows(left: Any, right: Any, name: str, right_name: str, n: int) -> tuple[Matrix, np.ndarray]:

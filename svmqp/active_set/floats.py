@@ -10,12 +10,8 @@ from scipy.linalg.lapack import dpstrf
 from svmqp.active_set.box import Box
 from svmqp.active_set.factors import Factors
 from svmqp.active_set.walk import Basis, NoSolution, walk
+from svmqp.tolerances import FLAT, FLAT_DIRECTION, LEAST_SIGN_NOISE, MOST_SIGN_NOISE
 
-# A wrong sign is taken for rounding below this share of its terms. The share starts at the first
-# figure, and grows towards the second while the walk dithers.
-_LEAST_NOISE, _MOST_NOISE = 2e-15, 1e-9
-# Curvature counts as none below this share of its terms, or of the squared direction.
-_FLAT, _FLAT_DIRECTION = 1e-13, 1e-20
 # The least pivot beside the largest rate: the first if there is such a one, or else the second.
 _PIVOTS = (1e-7, 1e-11)
 _RESTARTS = 8
@@ -28,7 +24,7 @@ class FloatBasis(Basis):
         self.box, self.basic, self.factors = box, basic, Factors(box.M, basic)
         self.sign = np.where(np.arange(len(basic)) < box.n, 1.0, -1.0)
         self.row_sizes, self.diagonal = _largest(abs(box.M)), box.M.diagonal()[: box.n]
-        self.rounding = _LEAST_NOISE
+        self.rounding = LEAST_SIGN_NOISE
 
     def switch(self, *indices: int) -> None:
         if indices:
@@ -56,7 +52,7 @@ class FloatBasis(Basis):
     def is_flat(self, dz: np.ndarray) -> bool:
         dx = dz * (self.sign > 0)
         terms = self.diagonal @ dx[: self.box.n] ** 2
-        least = _FLAT * terms + _FLAT_DIRECTION * (dz @ dz)
+        least = FLAT * terms + FLAT_DIRECTION * (dz @ dz)
         return bool(terms <= least or self.curvature(dx) <= least)
 
     def curvature(self, dx: np.ndarray) -> float:
@@ -97,9 +93,9 @@ def solve_box(box: Box, deadline: float, most_pivots: int | None = None) -> Endi
                     if count > most_pivots or time.perf_counter() > deadline:
                         status = "iteration limit" if count > most_pivots else "time limit"
                         return Ending(z * unit, w / unit, basis.basic, status, count)
-                    dithering += pivot.violation < _MOST_NOISE * abs(z).max()
+                    dithering += pivot.violation < MOST_SIGN_NOISE * abs(z).max()
                     if dithering > 10:
-                        basis.rounding, dithering = min(4 * basis.rounding, _MOST_NOISE), 0
+                        basis.rounding, dithering = min(4 * basis.rounding, MOST_SIGN_NOISE), 0
                     if (state := hash((basis.basic.tobytes(), (z == box.high).tobytes()))) in seen:
                         break
                     seen.add(state)
@@ -107,7 +103,7 @@ def solve_box(box: Box, deadline: float, most_pivots: int | None = None) -> Endi
                     z[basis.basic & (abs(z) < 1e-17 * abs(z).max())] = 0
                     return Ending(z * unit, w / unit, basis.basic, "optimal", count)
             except NoSolution as ray:
-                if ray.violation > _MOST_NOISE * abs(z).max():
+                if ray.violation > MOST_SIGN_NOISE * abs(z).max():
                     status = "unbounded or infeasible" if ray.is_primal else "infeasible"
                     break
                 basis.rounding = max(basis.rounding, ray.violation / abs(z).max())
@@ -115,7 +111,7 @@ def solve_box(box: Box, deadline: float, most_pivots: int | None = None) -> Endi
                 z, rounding = np.clip(np.nan_to_num(z), box.low, box.high), basis.rounding
                 basis = FloatBasis(box, _curved(box, z))
                 basis.rounding = rounding
-            basis.rounding = min(10 * basis.rounding, _MOST_NOISE)
+            basis.rounding = min(10 * basis.rounding, MOST_SIGN_NOISE)
         return Ending(z * unit, w / unit, basis.basic, status, count)
 
 

@@ -16,13 +16,10 @@ from svmqp.active_set.box import Box
 from svmqp.active_set.floats import balanced, generic_start
 from svmqp.active_set.thin import ThinBasis
 from svmqp.active_set.walk import Basis, NoSolution, limits, walk
+from svmqp.tolerances import BREAKPOINT_ROUNDING, TIE
 
 # In floats, t falls by this factor at a time, so that a small t is known to as many digits.
 _STAGE = 4
-# Corners whose t agree to this share are one corner, and a tie.
-TIE = 1e-10
-# An entry of a corner may be this share of its terms away from 0, and be taken for 0.
-_ROUNDING = 2e-14
 # A wrong sign this many times as large fails the check.
 _LEEWAY = 10**5
 # This many corners are checked at a time, which keeps the work in the cache.
@@ -101,8 +98,8 @@ def trace(line: Line, enough: Enough) -> Trace:
         rows = slice(first, first + _BLOCK + 1)
         q, used = box.q + t[rows, None] * scaled.slope, z[rows].any(axis=0)
         w = (z[rows, used] @ box.M[used]) * sign + q
-        size = _ROUNDING * sizes[rows, None]
-        noise = size * row_sizes + _ROUNDING * abs(q)
+        size = BREAKPOINT_ROUNDING * sizes[rows, None]
+        noise = size * row_sizes + BREAKPOINT_ROUNDING * abs(q)
         pieces.append(judged(line.box, z[rows] * unit, w / unit, size * unit, noise / unit))
     z *= unit
     return Trace(t, z, *map(np.concatenate, zip(*pieces, strict=True)))

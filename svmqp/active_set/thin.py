@@ -6,9 +6,7 @@ from scipy.linalg.lapack import dgetrf, dgetrs
 from svmqp.active_set.box import Box
 from svmqp.active_set.factors import SMALL, Factors
 from svmqp.active_set.floats import FloatBasis
-
-# In a balanced box, a basis whose LU has no smaller pivot is far from singular.
-_CLEAR_PIVOT = 1e-7
+from svmqp.tolerances import CLEAR_PIVOT
 
 
 class ThinBasis(FloatBasis):
@@ -41,7 +39,7 @@ class ThinBasis(FloatBasis):
             return False
         rows = self.box.M.take(inside, 0)
         lu, order, _ = dgetrf(rows.take(inside, 1))
-        if not abs(lu.diagonal()).min() > _CLEAR_PIVOT:
+        if not abs(lu.diagonal()).min() > CLEAR_PIVOT:
             return False
         self.basic, self.inside, self.rows, self.lu = basic, inside, rows, (lu, order)
         return True

@@ -12,8 +12,7 @@ from svmqp.qp.problem import QP, ConvexQP, convex_matrices, float_matrices, has_
 from svmqp.qp.refinement import Correction
 from svmqp.qp.relaxations import Relaxation, relaxations
 from svmqp.qp.scaling import equilibrate
-
-RIDGE = 1e-7
+from svmqp.tolerances import RIDGE
 
 _AGAIN = "The back-end failed on the QP as given, so it was asked again"
 

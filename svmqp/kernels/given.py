@@ -10,7 +10,7 @@ import numpy as np
 from svmqp.arrays import as_floats, as_points, frozen
 from svmqp.errors import InputError
 from svmqp.kernels.base import Kernel
-from svmqp.linalg import SINGLE_EPS, SYMMETRY_TOL
+from svmqp.tolerances import SINGLE_SYMMETRY_TOL, SYMMETRY_TOL
 
 KernelLike = Kernel | Callable[[Any, Any], Any]
 
@@ -130,7 +130,7 @@ def symmetrised(K: np.ndarray, is_float32: bool = False) -> np.ndarray:
     """K without the asymmetry that rounding leaves. A real asymmetry is refused."""
     difference = K - K.T
     i, j = np.unravel_index(difference.argmax(), K.shape)
-    if difference[i, j] > (64 * SINGLE_EPS if is_float32 else SYMMETRY_TOL) * max(
+    if difference[i, j] > (SINGLE_SYMMETRY_TOL if is_float32 else SYMMETRY_TOL) * max(
         K.max(), -K.min()
     ):
         raise InputError(

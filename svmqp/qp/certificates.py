@@ -12,15 +12,11 @@ import scipy.sparse as sp
 from svmqp.arrays import MAX_DENSE_BYTES, ReadOnly, frozen
 from svmqp.display.text import listing, number, vector
 from svmqp.errors import InfeasibleError, UnboundedError
-from svmqp.linalg import EPS
 from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, convex_matrices
 from svmqp.qp.relaxations import Relaxation, relaxations
 from svmqp.qp.scaling import equilibrate
-
-# A sum counts as 0 below this fraction of its terms, and as negative only well beyond it.
-ROUNDING = 32 * EPS
-CLEARLY = 1e3 * ROUNDING
+from svmqp.tolerances import CERTIFICATE_MARGIN, ROUNDING
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +136,7 @@ def _descent_in_cone(
     if v is None or not _holds(v, A, k, G, h):
         return None
     # The costs are scaled to about 1, so a far smaller one is rounding noise in the data.
-    return v if cost @ v < -CLEARLY * (np.maximum(abs(cost), 1) @ abs(v)) else None
+    return v if cost @ v < -CERTIFICATE_MARGIN * (np.maximum(abs(cost), 1) @ abs(v)) else None
 
 
 def _holds(v: np.ndarray, A: sp.csr_array, k: np.ndarray, G: sp.csr_array, h: np.ndarray) -> bool:

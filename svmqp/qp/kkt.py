@@ -9,8 +9,9 @@ from svmqp.arrays import as_positive
 from svmqp.display.text import listing
 from svmqp.linalg import EPS
 from svmqp.qp.problem import QP, float_matrices, has_semidefinite_P, require_qp
-from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure, precision_check, ratio
-from svmqp.qp.units import CANCELLATION, Scales, multiplier_scale, scales
+from svmqp.qp.report import OptimalityReport, measure, precision_check, ratio
+from svmqp.qp.units import Scales, multiplier_scale, scales
+from svmqp.tolerances import CANCELLATION, DEFAULT_TOL
 
 # The dual function takes a dense solve, which a failing report is worth up to this size.
 MAX_DUAL_FUNCTION_VARIABLES = 200

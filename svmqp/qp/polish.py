@@ -16,10 +16,10 @@ from scipy.linalg.lapack import dgesv
 from svmqp.linalg import EPS
 from svmqp.matrices import Matrices, is_near_solution
 from svmqp.qp.scaling import equilibrate
+from svmqp.tolerances import POLISH_SHIFT
 
 BOLD_ROUNDS = 6
 CAREFUL_ROUNDS = 60
-_PROXIMITY = 1e-9
 _LEAST_PIVOT = 1e-3
 _REFINEMENTS = 30
 
@@ -106,7 +106,7 @@ def _solve_active_set(
     kept = np.concatenate([np.ones(n, bool), active, np.ones(len(scaled.k), bool)])
     system, right, z = M[kept][:, kept], r[kept], start[kept]
     # The shift only picks the steps. The residuals are those of the unshifted equations.
-    solve = _factorised(system, np.where(np.arange(len(z)) < n, _PROXIMITY, -_PROXIMITY))
+    solve = _factorised(system, np.where(np.arange(len(z)) < n, POLISH_SHIFT, -POLISH_SHIFT))
     last = np.inf
     for _ in range(_REFINEMENTS):
         step = solve(right - system @ z)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmqp.matrices import Matrices
-from svmqp.qp.units import NOISE
+from svmqp.tolerances import TINY_CONSTANT
 
 # A constraint is far if it lies this many times further from the origin than the nearer ones.
 FAR = 1e3
@@ -43,7 +43,7 @@ def relaxations(matrices: Matrices) -> Iterator[Relaxation]:
     _, _, _, G, h, _, _ = matrices.as_sparse()
     with np.errstate(all="ignore"):
         distance = np.where(h > 0, h / abs(G).max(axis=1).toarray(), 0)
-    steps = np.unique(distance[distance >= NOISE])
+    steps = np.unique(distance[distance >= TINY_CONSTANT])
     nearer = np.append(1.0, steps[:-1])
     for far in steps[steps / FAR >= nearer[: len(steps)]][:MAX_RELAXATIONS]:
         yield Relaxation.of(matrices, distance < far)

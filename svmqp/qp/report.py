@@ -3,15 +3,14 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from svmqp.display.table import FAIL, PASS, Displayed, Table
 from svmqp.display.text import Sentence, listing, number
 from svmqp.errors import CheckFailed
-
-DEFAULT_TOL = 1e-6
+from svmqp.tolerances import DEFAULT_TOL  # noqa: F401
 
 # The name of the line that appears, and fails, where rounding alone exceeds the tolerance.
 PRECISION = "precision"
@@ -199,20 +198,38 @@ class Report(Displayed):
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class OptimalityReport(Report):
-    """A report on the KKT conditions and the duality gap."""
+    """A report on the KKT conditions and the duality gap.
+
+    The objectives are those of the problem as it was written, whose `sense` is "min" or "max".
+    """
 
     primal_objective: float
     dual_objective: float
+    sense: Literal["min", "max"] = "min"
 
     @property
     def gap(self) -> float:
-        """The primal objective minus the dual objective."""
-        return self.primal_objective - self.dual_objective
+        """How far the dual's bound is from the primal objective. Weak duality makes it ≥ 0."""
+        difference = self.primal_objective - self.dual_objective
+        return difference if self.sense == "min" else 0.0 - difference
 
     @property
     def relative_gap(self) -> float:
         """The relative residual of the duality gap."""
         return self["duality_gap"].relative
+
+    def in_sense(self, sense: Literal["min", "max"]) -> Self:
+        """The same report for the problem written in this `sense`: max f is min −f.
+
+        >>> from svmqp import QP, check_kkt
+        >>> report = check_kkt(QP(c=[-1], G=[[1]], h=[3]), x=[2], lam=[1]).in_sense("max")
+        >>> report.primal_objective, report.dual_objective, report.gap
+        (2.0, 3.0, 1.0)
+        """
+        if sense == self.sense:
+            return self
+        primal, dual = 0.0 - self.primal_objective, 0.0 - self.dual_objective
+        return replace(self, primal_objective=primal, dual_objective=dual, sense=sense)
 
     def with_remarks(self, *remarks: str) -> Self:
         """The same report with more notes."""
@@ -231,7 +248,8 @@ class OptimalityReport(Report):
     def _figures(self) -> list[str]:
         if math.isnan(self.dual_objective) or not self._bounds_the_optimum():
             primal = number(self.primal_objective, 9)
-            return [f"Primal objective {primal}. These multipliers give no lower bound."]
+            side = "lower" if self.sense == "min" else "upper"
+            return [f"Primal objective {primal}. These multipliers give no {side} bound."]
         return [
             f"Primal objective {number(self.primal_objective, 9)}, "
             f"dual objective {number(self.dual_objective, 9)}, gap {short(self.gap)}."
@@ -240,7 +258,7 @@ class OptimalityReport(Report):
     def _bounds_the_optimum(self) -> bool:
         """Weak duality holds only for multipliers that are feasible in the dual."""
         own = (check for check in self.checks if check.name in ("dual_feasibility", "balance"))
-        return all(own) and self.dual_objective > -math.inf
+        return all(own) and math.isfinite(self.dual_objective)
 
 
 def measure(

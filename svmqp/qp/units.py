@@ -13,17 +13,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.matrices import Matrices
-
-CANCELLATION = 1e3
-
-# A constraint with a multiplier is in play if its slack is below this share of its terms.
-TIGHT = 1e-3
-
-# A constant this far below 1, and below the largest of its kind, is rounding noise for 0.
-NOISE = 1e-11
-
-# Variables that P couples less than this, as a correlation, pass no unit to each other.
-WEAK = 1e-2
+from svmqp.tolerances import CANCELLATION, NEARLY_ACTIVE, TINY_CONSTANT, WEAK_COUPLING
 
 _ROUNDS = 50
 
@@ -56,10 +46,10 @@ def scales(matrices: Matrices, z: np.ndarray, slack: np.ndarray) -> Scales:
     terms = constant + np.bincount(row, size * abs(z)[column], N)
 
     in_play = np.ones(N, bool)
-    in_play[n : n + p] = (z[n : n + p] != 0) & (slack <= TIGHT * terms[n : n + p])
+    in_play[n : n + p] = (z[n : n + p] != 0) & (slack <= NEARLY_ACTIVE * terms[n : n + p])
     given = constant.copy()
     for kind in (slice(n), slice(n, N)):
-        noise = NOISE * min(1.0, constant[kind].max(initial=0, where=in_play[kind]))
+        noise = TINY_CONSTANT * min(1.0, constant[kind].max(initial=0, where=in_play[kind]))
         given[kind][(constant[kind] < noise) | (constant[kind] == 0)] = np.inf
     links = in_play[row] & in_play[column] & ~_is_weak(M, matrices.P.diagonal(), N)
     linked = Entries(row[links], column[links], size[links])
@@ -144,4 +134,4 @@ def _mirrored(stacked: Entries, n: int) -> Entries:
 def _is_weak(M: Entries, diagonal: np.ndarray, N: int) -> np.ndarray:
     root = np.zeros(N)
     root[: len(diagonal)] = np.sqrt(abs(diagonal))
-    return M.size < WEAK * root[M.row] * root[M.column]
+    return M.size < WEAK_COUPLING * root[M.row] * root[M.column]

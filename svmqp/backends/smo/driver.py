@@ -28,13 +28,7 @@ from svmqp.svm.model import Model
 from svmqp.svm.polish import polished
 from svmqp.svm.problem import SVM, negative_curvature, require_convex, space_of
 from svmqp.svm.separability import require_separable
-
-# The KKT violation at which SMO hands over to the polish, and at which it stops without one.
-ROUGH_TOL = 0.05
-FINE_TOL = 1e-11
-
-# An answer with a larger residual than this goes on to the slower, surer active-set method.
-GOOD_ENOUGH = 1e-9
+from svmqp.tolerances import SMO_FINE_TOL, SMO_GOOD_ENOUGH, SMO_ROUGH_TOL
 
 # Up to this many points, K costs too little for float32 to save anything.
 TINY = 200
@@ -101,7 +95,7 @@ def resume_smo(svm: SVM, alpha: np.ndarray, time_limit: float) -> Model | None:
         refine(space_of(svm), svm.y, gram, dual, budget)
         seconds = time.perf_counter() - started
         report = judge(evaluate(svm, abs(dual.beta)), DEFAULT_TOL)
-    if not (report.passed and report.worst <= GOOD_ENOUGH):
+    if not (report.passed and report.worst <= SMO_GOOD_ENOUGH):
         return None
     stats: dict[str, Any] = {"status": "optimal", "iterations": budget.steps, "seconds": seconds}
     return Model(report=report, form="dual", backend="smo", **stats)
@@ -113,9 +107,9 @@ def _solve(
     started, space = time.perf_counter(), space_of(svm)
     gram = shared or _gram(svm, budget, float(svm.C.max()))
     dual = _dual(svm, gram, start)
-    tol = options.settings.solver_tol or (ROUGH_TOL if options.polish else FINE_TOL)
-    if gram.eps > EPS and tol < ROUGH_TOL:  # float32 goes no further
-        ascend(gram, dual, ROUGH_TOL, budget, newton=options.polish)
+    tol = options.settings.solver_tol or (SMO_ROUGH_TOL if options.polish else SMO_FINE_TOL)
+    if gram.eps > EPS and tol < SMO_ROUGH_TOL:  # float32 goes no further
+        ascend(gram, dual, SMO_ROUGH_TOL, budget, newton=options.polish)
         gram = _gram(svm, budget, np.inf)
         dual = _dual(svm, gram, abs(dual.beta))
     ascend(gram, dual, tol, budget, newton=options.polish)
@@ -126,7 +120,7 @@ def _solve(
         if not refine(space, svm.y, gram, dual, budget):
             gram = _gram(svm, budget, np.inf) if gram.eps > EPS else gram
             dual = _dual(svm, gram, abs(dual.beta))
-            ascend(gram, dual, FINE_TOL, budget, newton=True)
+            ascend(gram, dual, SMO_FINE_TOL, budget, newton=True)
         alphas.append(abs(dual.beta))
         status = budget.exhausted or status
     del gram  # the check has no use for the cache
@@ -140,7 +134,7 @@ def _solve(
         iterations=budget.steps,
         seconds=seconds,
     )
-    if refined and not refined[0].worst > max(first.worst, GOOD_ENOUGH):
+    if refined and not refined[0].worst > max(first.worst, SMO_GOOD_ENOUGH):
         rough = replace(raw, status="rough pass")
         return replace(raw, report=refined[0].polished_from(first), raw=rough)
     return raw
@@ -151,7 +145,7 @@ def _made_sure(model: Model, tol: float, budget: Budget) -> Model:
     stopped = budget.exhausted if budget.steps_are_final else budget.exhausted == "out of time"
     # With explicit features the polish also gives w the digits that Σαyx loses, and exact zeros.
     explicit = isinstance(space_of(model.svm), FeatureSpace)
-    if stopped or (model.report.worst <= min(tol, GOOD_ENOUGH) and not explicit):
+    if stopped or (model.report.worst <= min(tol, SMO_GOOD_ENOUGH) and not explicit):
         return model
     budget.show("polishing")
     better = polished(model, space_of(model.svm), tol, budget.deadline)

@@ -1,0 +1,107 @@
+"""Every tolerance of the package, with its reason.
+
+float64 holds about 16 digits, so a computed 0 is seldom exactly 0. Each number below says how small
+something must be to count as 0. Nearly all are relative: the quantity is first divided by the size
+of the terms that it was computed from, so that the units of the problem do not matter.
+"""
+
+from svmqp.linalg import EPS, SINGLE_EPS
+
+# --- Verdicts ---
+
+# A check passes up to this relative residual. Every solver reaches it with its usual settings, and
+# an answer with seven right digits passes.
+DEFAULT_TOL = 1e-6
+
+# Answers that were worked by hand come with about four digits.
+BY_HAND = 1e-4
+
+# --- What counts as 0, from the most accurate kind of number to the least ---
+
+# The same sum, added up in another order.
+REORDERED_SUM = 8 * EPS
+
+# One sum of products, such as a row of Gx − h at a given x.
+ROUNDING = 32 * EPS
+
+# The residual of a linear system that was solved directly, as in polishing.
+SOLVE_ROUNDING = 1e-13
+
+# A number at the end of several steps of an algorithm, each of which rounds.
+STEP_ROUNDING = 1e-12
+
+# An entry of a checked optimum, such as a slack or a multiplier. A condition number of 10,000 turns
+# SOLVE_ROUNDING into this.
+NEGLIGIBLE = 1e-9
+
+# --- The data ---
+
+# A matrix may differ this much from its transpose. XXᵀ that was summed in two orders does.
+SYMMETRY_TOL = 1e-10
+
+# The same for a matrix that was computed in float32.
+SINGLE_SYMMETRY_TOL = 64 * SINGLE_EPS
+
+# A constant this far below 1, and below the largest of its kind, sets no unit: 0.1 + 0.2 − 0.3 is
+# such a constant. It still counts in full where it decides whether there is a solution.
+TINY_CONSTANT = 1e-11
+
+# --- The scale of a residual (qp/units.py) ---
+
+# Terms that cancel enlarge the scale of their row by at most this factor.
+CANCELLATION = 1e3
+
+# A constraint with a multiplier counts as active if its slack is below this share of its terms.
+NEARLY_ACTIVE = 1e-3
+
+# Variables that P couples less than this, as a correlation, pass no unit to each other.
+WEAK_COUPLING = 1e-2
+
+# --- Certificates ---
+
+# The sum that proves a QP infeasible or unbounded must be negative well beyond its own rounding.
+CERTIFICATE_MARGIN = 1e3 * ROUNDING
+
+# The feasibility tolerance of the linear programs that we give to SciPy. HiGHS takes none lower.
+LP_TOL = 1e-10
+
+# An entry of the answer to such a program, beside its largest entry.
+LP_NOISE = 1e-8
+
+# --- Solvers. These change how an answer is found, and never the verdict on it ---
+
+# Only an answer that meets the KKT conditions to this share is polished.
+NEAR_SOLUTION = 1e-2
+
+# Polishing adds this to the diagonal, so that singular KKT equations can be factorised.
+POLISH_SHIFT = 1e-9
+
+# This is added to the diagonal of P for a back-end that gives no point where P is singular.
+RIDGE = 1e-7
+
+# In balanced units, a basis whose LU factors have no smaller pivot is far from singular.
+CLEAR_PIVOT = 1e-7
+
+# The active-set method takes a wrong sign for rounding below a share of its terms. The share starts
+# at the first figure, and grows towards the second while the method makes no progress.
+LEAST_SIGN_NOISE, MOST_SIGN_NOISE = 2e-15, 1e-9
+
+# Curvature counts as 0 below this share of its terms, or the second share of the squared direction.
+FLAT, FLAT_DIRECTION = 1e-13, 1e-20
+
+# Breakpoints of a path whose parameters agree to this share are one breakpoint.
+TIE = 1e-10
+
+# An entry of the solution at a breakpoint is 0 below this share of its terms.
+BREAKPOINT_ROUNDING = 2e-14
+
+# The KKT violation at which SMO hands over to polishing, and at which it stops without polishing.
+SMO_ROUGH_TOL, SMO_FINE_TOL = 0.05, 1e-11
+
+# An answer of SMO with a larger residual goes on to the slower and surer active-set method.
+SMO_GOOD_ENOUGH = 1e-9
+
+# --- Marking ---
+
+# A row counts as active at a student's rounded point if its slack is below this.
+ROUNDED_BY_STUDENT = 5e-3
