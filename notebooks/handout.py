@@ -36,8 +36,7 @@ def write(address: str, out: Path, *, solutions: bool = False) -> None:
     for lesson in FOLDER.glob("[0-9][0-9]_*.ipynb"):
         text = lesson.read_text(encoding="utf-8")
         (out / lesson.name).write_text(text.replace(BLANK, line, 1), encoding="utf-8")
-    for name in ("README.md", "exercises.py"):
-        shutil.copy(FOLDER / name, out)
+    shutil.copy(FOLDER / "README.md", out)
     if solutions:
         shutil.copytree(FOLDER / "solutions", out / "solutions")
 

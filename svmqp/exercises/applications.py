@@ -8,9 +8,9 @@ import numpy as np
 
 import svmqp
 from svmqp.exercises.grader import EXACT, call, clouds, grade, in_the_plane, parts, separable
-from svmqp.grading import typed
+from svmqp.grading import expect, expect_close, typed
 from svmqp.kernels import Polynomial
-from svmqp.theory import expect, expect_close, spectrum_kernel
+from svmqp.theory import spectrum_kernel
 
 
 @grade.exercise("9.1")

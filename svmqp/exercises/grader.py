@@ -9,10 +9,9 @@ import numpy as np
 
 import svmqp
 from svmqp.arrays import as_points
-from svmqp.grading import typed
+from svmqp.grading import Grader, expect, typed
 from svmqp.problems import Problem
 from svmqp.qp.report import Report
-from svmqp.theory import Grader, expect
 
 grade = Grader()
 

@@ -19,10 +19,10 @@ from svmqp.exercises.grader import (
     parts,
     separable,
 )
-from svmqp.grading import typed
+from svmqp.grading import expect, expect_close, typed
 from svmqp.kernels import RBF, Polynomial
 from svmqp.qp.report import Report
-from svmqp.theory import expect, expect_close, leave_one_out
+from svmqp.theory import leave_one_out
 
 
 @grade.exercise("5.1")

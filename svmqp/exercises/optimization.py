@@ -8,9 +8,8 @@ import numpy as np
 
 import svmqp
 from svmqp.exercises.grader import BY_HAND, EXACT, call, clouds, formulation, grade, hinted, parts
-from svmqp.grading import typed
+from svmqp.grading import expect, expect_close, typed
 from svmqp.qp.report import Report
-from svmqp.theory import expect, expect_close
 
 _PRIMAL = "x = (w, b). Multiply each yᵢ(w·xᵢ + b) ≥ 1 by −1 to get a row of Gx ≤ h."
 

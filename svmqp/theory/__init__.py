@@ -1,6 +1,5 @@
 """What the lectures demonstrate: geometry, sensitivity and generalisation."""
 
-from svmqp.grading import Grader, expect, expect_close
 from svmqp.theory.active import ActiveRun, active_learning
 from svmqp.theory.discriminant import gaussian_discriminant
 from svmqp.theory.generalisation import LeaveOneOut, leave_one_out, simulate_risk
@@ -21,14 +20,11 @@ from svmqp.theory.svm_path import path_C
 
 __all__ = [
     "ActiveRun",
-    "Grader",
     "LeaveOneOut",
     "Perceptron",
     "active_learning",
     "circle_stationary_points",
     "directional_margin",
-    "expect",
-    "expect_close",
     "gaussian_discriminant",
     "leave_one_out",
     "nearest_points",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import svmqp
-from svmqp.theory import Grader, expect_close
+from svmqp.grading import Grader, expect_close
 
 grade = Grader()
 
