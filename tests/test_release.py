@@ -1,8 +1,8 @@
-"""What was released stays: every name, argument, member and flag.
+"""What the manual has shown stays: every name, argument, member and flag.
 
-`release/0.1.0.json` was written from that release, and is never edited. A later release adds a file
-beside it. A signature is a list of arguments in order, "name" or "name=", with "*" before those
-that are keyword-only.
+Each file in `release/` was written from the code and the manual of its time, and is never edited.
+A signature is a list of arguments in order, "name" or "name=", with "*" before those that are
+keyword-only. A break is excused only if it is listed below and CHANGELOG.md has its upgrade step.
 """
 
 import inspect
@@ -14,80 +14,59 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-import svmqp
-from svmqp import theory, train
+from tests.release.examples import examples
 
 RELEASES = [json.loads(path.read_text()) for path in Path(__file__).parent.glob("release/*.json")]
+CHANGELOG = Path(__file__).parents[1] / "CHANGELOG.md"
+
+# A name in full, a member as "Model.svm", or a flag.
+REMOVED = {"svmqp.theory.Grader", "svmqp.theory.expect", "svmqp.theory.expect_close"}
+# For a function or a method, the new name of each argument, or None if it is gone.
+ARGUMENTS = {
+    "svmqp.certify": {"svm": "problem"},
+    "svmqp.check": {"svm": "problem"},
+    "svmqp.check_formulation": {"svm": "problem"},
+    "svmqp.fit": {"svm": "problem"},
+    "svmqp.solve": {"qp": "problem"},
+    "svmqp.solve_exact": {"svm": "problem"},
+}
+
+cached_examples = cache(examples)
 
 
 def released(kind):
     entries = [entry for release in RELEASES for entry in release[kind].items()]
+    entries = [(name, pinned) for name, pinned in entries if name not in REMOVED]
     return pytest.mark.parametrize(("name", "pinned"), entries, ids=[name for name, _ in entries])
 
 
-def raised(function, *arguments, **options):
-    with pytest.raises(svmqp.SvmqpError) as caught:
-        function(*arguments, **options)
-    return caught.value
+def upgraded(name, pinned, signature):
+    for argument in pinned:
+        old = argument.rstrip("=")
+        new = old if old in signature.parameters else ARGUMENTS.get(name, {}).get(old, old)
+        if new is not None:
+            yield argument.replace(old, new)
 
 
-@cache
-def examples():
-    """One object of each kind that the manual describes."""
-    X, y = [[0, 0], [2, 0], [0, 2]], [-1, 1, 1]
-    svm, qp = svmqp.hard_margin(X, y), svmqp.QP(P=[[2]], G=[[-1]], h=[-1])
-    model = svmqp.fit(svm)
-    not_separable = raised(svmqp.fit, svmqp.hard_margin([0, 1, 2], [1, -1, 1]))
-    infeasible = raised(svmqp.solve, svmqp.QP(c=[1], G=[[1], [-1]], h=[0, -1]))
-    return {
-        "SVM": svm,
-        "Model": model,
-        "QP": qp,
-        "QP.sparse": qp.sparse,
-        "Solution": svmqp.solve(qp),
-        "Check": model.report["stationarity"],
-        "Table": model.points(),
-        "check_kkt": svmqp.check_kkt(qp, [1], [2]),
-        "check": svmqp.check(svm, w=[1, 1], b=-1),
-        "check_formulation": svmqp.check_formulation(svm, svm.primal()),
-        "certify": svmqp.certify(svm),
-        "compare_backends": svmqp.compare_backends(qp, ["osqp"]),
-        "solve_exact": svmqp.solve_exact(svm),
-        "from_primal": svm.from_primal([1, 1, -1], [1, 0.5, 0.5]),
-        "smo_steps": next(train.smo_steps(svm)),
-        "history": svmqp.fit(svm, "ipm").history[0],
-        "NotSeparableError": not_separable,
-        "NotSeparableError.certificate": not_separable.certificate,
-        "InfeasibleError.certificate": infeasible.certificate,
-        "UnboundedError.certificate": raised(svmqp.solve, svmqp.QP(c=[1])).certificate,
-        "NotConvexError": raised(svmqp.QP, P=[[-1]]),
-        "SVC": svmqp.SVC().fit(X, y),
-        "Polynomial": svmqp.kernels.Polynomial(),
-        "mercer_test": svmqp.kernels.mercer_test(svmqp.kernels.RBF(), X),
-        "sweep_C": theory.sweep_C(svm, [1, 2]),
-        "directional_margin": theory.directional_margin(svm, [1, 0]),
-        "nearest_points": theory.nearest_points(model),
-        "gaussian_discriminant": theory.gaussian_discriminant(*svmqp.data.overlapping(m=20)),
-        "circle_stationary_points": theory.circle_stationary_points(np.diag([1, 2]))[0],
-        "shatter": theory.shatter(X),
-        "leave_one_out": theory.leave_one_out(model),
-        "perceptron": theory.perceptron(X, y),
-        "active_learning": theory.active_learning(svm, 3),
-        "Grader": theory.Grader(),
-    }
-
-
-def assert_old_calls_bind(function, pinned):
+def assert_old_calls_bind(name, function, pinned):
     signature = inspect.signature(function)
+    pinned = list(upgraded(name, pinned, signature))
     names = [argument.rstrip("=") for argument in pinned]
     in_order = names[: names.index("*")] if "*" in names else names
     assert list(signature.parameters)[: len(in_order)] == in_order
     signature.bind_partial(*in_order)
     signature.bind(**{name: None for name in names if name != "*"})
     signature.bind(**{name: None for name in pinned if name[-1] not in "*="})
+
+
+def has_an_upgrade_step(*names):
+    """Whether one line of the changelog has all these names as code."""
+    lines = CHANGELOG.read_text(encoding="utf-8").splitlines()
+    code = [" ".join(re.findall(r"`([^`]+)`", line)) for line in lines]
+    patterns = [rf"(?<![\w-]){re.escape(name)}(?![\w-])" for name in names]
+    return any(all(re.search(pattern, line) for pattern in patterns) for line in code)
 
 
 @released("names")
@@ -97,27 +76,33 @@ def test_a_released_name_takes_its_arguments(name, pinned):
         pytest.importorskip("anywidget")
     public = getattr(import_module(module), attribute)
     if pinned is not None:
-        assert_old_calls_bind(public, pinned)
+        assert_old_calls_bind(name, public, pinned)
 
 
 @released("members")
 def test_a_released_object_has_its_members(name, pinned):
+    if name == "Playground":
+        pytest.importorskip("anywidget")
+    example = cached_examples()[name]()
     for member, arguments in pinned.items():
-        value = getattr(examples()[name], member)
-        if arguments is not None:
-            assert_old_calls_bind(value, arguments)
+        if f"{name}.{member}" not in REMOVED:
+            value = getattr(example, member)
+            if arguments is not None:
+                assert_old_calls_bind(f"{name}.{member}", value, arguments)
 
 
 @released("flags")
 def test_a_released_command_has_its_flags(name, pinned):
-    usage = subprocess.check_output([sys.executable, "-m", name, "--help"], text=True)
-    assert set(pinned) <= set(re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", usage))
+    usage = subprocess.check_output([sys.executable, "-m", *name.split(), "--help"], text=True)
+    assert set(pinned) - REMOVED <= set(re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", usage))
 
 
-def test_the_playground_has_its_members():
-    pytest.importorskip("anywidget")
-    from svmqp.playground import Playground
+@pytest.mark.parametrize("name", sorted(REMOVED))
+def test_a_removed_name_has_an_upgrade_step(name):
+    assert has_an_upgrade_step(name)
 
-    playground = Playground()
-    assert playground.error is None and playground.model.report.passed
-    assert len(playground.X) == len(playground.y) == len(playground.svm.y)
+
+@pytest.mark.parametrize("name", ARGUMENTS)
+def test_a_changed_argument_has_an_upgrade_step(name):
+    for old, new in ARGUMENTS[name].items():
+        assert has_an_upgrade_step(name.rpartition(".")[2], old, new or old)
