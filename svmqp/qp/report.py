@@ -123,6 +123,11 @@ class Report(Displayed):
         return PRECISION in self
 
     @property
+    def verdict(self) -> Literal["pass", "fail", "undecided"]:
+        """The verdict in one word."""
+        return "pass" if self.passed else "undecided" if self.undecided else "fail"
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on how the answer was reached, and on what is special about the problem."""
         return tuple(map(Sentence, self.remarks))
