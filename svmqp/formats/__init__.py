@@ -1,6 +1,15 @@
 """A QP from a file: npz, JSON, MAT, MPS, QPS or LP, told apart by content."""
 
+from svmqp.formats.imported import ImportedQP
 from svmqp.formats.json_file import parse_object
 from svmqp.formats.reader import MAX_TEXT_BYTES, naming, qp_format, read_file, read_qp
 
-__all__ = ["MAX_TEXT_BYTES", "naming", "parse_object", "qp_format", "read_file", "read_qp"]
+__all__ = [
+    "MAX_TEXT_BYTES",
+    "ImportedQP",
+    "naming",
+    "parse_object",
+    "qp_format",
+    "read_file",
+    "read_qp",
+]

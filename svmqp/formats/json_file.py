@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from svmqp.errors import InputError
+from svmqp.formats.imported import ImportedQP
 from svmqp.formats.letters import NAMES, from_letters, is_remark
-from svmqp.formats.statement import Statement
 
 # The exponent is short, since a fraction writes all its zeros out.
 _DECIMAL = r"[+-]?(\d{1,1000}\.?\d{0,1000}|\.\d{1,1000})(e[+-]?\d{1,3})?"
@@ -38,7 +38,7 @@ def parse_object(text: str, **options: Any) -> dict[str, Any]:
     return document
 
 
-def read_json(text: str) -> Statement:
+def read_json(text: str) -> ImportedQP:
     """The QP, with every number exactly as it is written."""
     try:
         document = parse_object(text, parse_float=_decimal)

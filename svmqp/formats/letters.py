@@ -19,7 +19,7 @@ import scipy.sparse as sp
 from svmqp.arrays import as_number, as_vector
 from svmqp.display.text import listing
 from svmqp.errors import InputError
-from svmqp.formats.statement import Statement, two_sided_rows
+from svmqp.formats.imported import ImportedQP, two_sided_rows
 from svmqp.matrices import as_sparse, numbered
 
 NAMES = ("variable_names", "inequality_names", "equality_names")
@@ -54,7 +54,7 @@ def is_remark(name: str) -> bool:
     return name.lower() in _REMARKS
 
 
-def from_letters(arrays: Mapping[str, Any], kind: str) -> Statement:
+def from_letters(arrays: Mapping[str, Any], kind: str) -> ImportedQP:
     """The QP in these arrays. An empty one counts as left out, as it does in MATLAB."""
     given: dict[str, Any] = {}
     for name, value in arrays.items():
@@ -90,7 +90,7 @@ def from_letters(arrays: Mapping[str, Any], kind: str) -> Statement:
     changes = [f"{name} is our {ours}" for ours, name in theirs.items() if name != ours]
     notes = [f"Read as a QP in {kind}{reading}."]
     notes += [f"Its {listing('', changes, 9)}."] if changes else []
-    return Statement({ours: given[name] for ours, name in theirs.items()}, tuple(notes))
+    return ImportedQP({ours: given[name] for ours, name in theirs.items()}, tuple(notes))
 
 
 def _spelled(name: str) -> str:
@@ -134,7 +134,7 @@ def _without_sides(given: dict[str, Any]) -> dict[str, Any]:
     return rest | two_sided_rows(rows, lower, upper, numbered("row {}", m))
 
 
-def _from_goldfarb_idnani(given: dict[str, Any], letters: tuple[str, ...], kind: str) -> Statement:
+def _from_goldfarb_idnani(given: dict[str, Any], letters: tuple[str, ...], kind: str) -> ImportedQP:
     """The constraints are the columns of their matrix, and the linear term is subtracted."""
     D, d, A, b = letters
     if D not in given or given.keys() - {*letters, "meq"} or (b in given and A not in given):
@@ -153,7 +153,7 @@ def _from_goldfarb_idnani(given: dict[str, Any], letters: tuple[str, ...], kind:
         q = int(meq)
         arguments |= {"A": -rows[:q], "k": -sides[:q], "G": rows[q:], "h": sides[q:]}
     note = f"Read as a QP in {kind}: minimise ½xᵀ{D}x − {d}ᵀx subject to {A}ᵀx ≥ {b}."
-    return Statement(arguments, (note,))
+    return ImportedQP(arguments, (note,))
 
 
 def _negated(values: Any, name: str) -> Any:

@@ -9,10 +9,17 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.display.text import listing, printable
+from svmqp.display.text import listing, number, printable
 from svmqp.errors import InputError
 from svmqp.formats.doubts import refuse_doubtful_mps, refuse_formulas_as_names
-from svmqp.formats.statement import Statement, two_sided_rows
+from svmqp.formats.imported import (
+    ImportedConstraint,
+    ImportedQP,
+    ImportedVariable,
+    Sign,
+    constraints_between,
+    two_sided_rows,
+)
 
 # HiGHS reads on after most faults, and leaves a part of the problem out. So each warning is a
 # refusal, except these, which lose nothing.
@@ -22,7 +29,7 @@ _MAXIMUM = re.compile(r"(?im)^[ \t]*(OBJSENSE\s+|\*SENSE:)MAX")
 _OPTIONS = {"log_to_console": False, "small_matrix_value": 1e-12, "large_matrix_value": np.inf}
 
 
-def read_program(text: str, suffix: str) -> Statement:
+def read_program(text: str, suffix: str) -> ImportedQP:
     """The QP in a text of the format "mps" or "lp", with its names and in its order."""
     text = "\n".join([*text.replace("−", "-").replace("\xa0", " ").splitlines(), ""])
     model = _parse(text, suffix)
@@ -53,7 +60,7 @@ def read_program(text: str, suffix: str) -> Statement:
     arguments = {"P": sign * P, "c": sign * c, "d": sign * lp.offset_ + 0.0, "lb": lb, "ub": ub}
     row_names = [
         f"row {i}" if name.startswith("HiGHS_R") else name or f"row {i}"
-        for i, name in enumerate(lp.row_names_ or [""] * lp.num_row_)
+        for i, name in enumerate(lp.row_names_ or [""] * lp.num_row_, 1)
     ]
     arguments |= two_sided_rows(rows, lower, upper, row_names) | {"variable_names": names}
     notes = [f"Read as {suffix.upper()}, where a variable is at least 0 unless its bounds differ."]
@@ -64,7 +71,25 @@ def read_program(text: str, suffix: str) -> Statement:
     used = (c != 0) | (abs(P).sum(axis=0) + abs(rows).sum(axis=0) > 0)
     if idle := [names[j] for j in np.flatnonzero(~used)]:
         notes.append(f"Neither the objective nor a row has the {listing('variable', idle)}.")
-    return Statement(arguments, tuple(notes), maximises)
+    variables = {name: ImportedVariable((), np.array([j])) for j, name in enumerate(names)}
+    constraints = dict(constraints_between(lower, upper, row_names))
+    constraints |= _bounds(names, lb, ub, len(arguments["h"]))
+    return ImportedQP(
+        arguments, tuple(notes), "max" if maximises else "min", variables, constraints
+    )
+
+
+def _bounds(
+    names: list[str], lb: np.ndarray, ub: np.ndarray, first: int
+) -> dict[str, ImportedConstraint]:
+    """The rows that `QP` makes of lb and ub, which follow the `first` rows of G."""
+    bounds: dict[str, ImportedConstraint] = {}
+    sides: dict[Sign, np.ndarray] = {"≥": lb, "≤": ub}
+    for sign, limits in sides.items():
+        for j in np.flatnonzero(np.isfinite(limits)):
+            row = ImportedConstraint(sign, (), np.array([first + len(bounds)]), is_bound=True)
+            bounds[f"{names[j]} {sign} {number(limits[j])}"] = row
+    return bounds
 
 
 def _parse(text: str, suffix: str) -> Any:

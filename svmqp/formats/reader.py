@@ -18,10 +18,10 @@ from svmqp.arrays import MAX_DENSE_BYTES
 from svmqp.errors import InputError
 from svmqp.files import PathLike, decode, read_mat, read_npz
 from svmqp.formats import exchange
+from svmqp.formats.imported import ImportedQP
 from svmqp.formats.json_file import read_json
 from svmqp.formats.letters import NAMES, from_letters, is_remark, names_a_qp
 from svmqp.formats.mps import read_program
-from svmqp.formats.statement import Statement
 
 MAX_TEXT_BYTES = 64 * 2**20
 MAX_SPARSE_SIDE = 1_000_000  # a sparse matrix can declare any size in a few bytes
@@ -36,7 +36,7 @@ _OPENINGS = {
 }
 
 
-def read_file(path: PathLike) -> Statement:
+def read_file(path: PathLike) -> ImportedQP:
     """The QP in a file, which may be gzipped."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{path!r:.60} is not the name of a file. Give a string or a Path.")
@@ -70,10 +70,10 @@ def qp_format(content: bytes, name: str) -> str | None:
     return next(found, _SUFFIXES.get(Path(name.lower().removesuffix(".gz")).suffix[1:]))
 
 
-def read_qp(content: bytes, name: str, kind: str, encoding: str | None = None) -> Statement:
+def read_qp(content: bytes, name: str, kind: str, encoding: str | None = None) -> ImportedQP:
     """The QP in the content of the file `name`, which has the format `kind`."""
     if kind == "npz" and "format" in _array_names(content, kind):
-        return Statement(exchange.load(io.BytesIO(content), name), ("Read as a saved QP.",))
+        return ImportedQP(exchange.load(io.BytesIO(content), name), ("Read as a saved QP.",))
     if kind in ("npz", "MAT"):
         read = read_npz if kind == "npz" else read_mat
         arrays = read(io.BytesIO(content), name, MAX_DENSE_BYTES)

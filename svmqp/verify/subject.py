@@ -52,6 +52,6 @@ def read_subject(args: Namespace, subject: Subject) -> None:
     )
     statement = read_qp(content, name, kind, args.encoding)
     subject.notes += statement.notes
-    subject.maximises = statement.maximises
+    subject.maximises = statement.sense == "max"
     with naming(name):
         subject.problem = QP(**statement.arguments)

@@ -288,3 +288,12 @@ def test_arrays_of_points_are_told_from_a_qp(tmp_path, suffix, names, is_qp):
 def test_a_table_is_no_qp(load, text):
     with pytest.raises(InputError, match="is not a QP"):
         load(text, "csv")
+
+
+def test_the_problem_is_recorded_as_it_was_written(tmp_path):
+    (path := tmp_path / "plan.mps").write_text(MPS)
+    found, qp = reader.read_file(path), QP.load(path)
+    assert found.sense == "max" and [*found.variables] == ["x", "y", "z"]
+    assert "".join(row.sign for row in found.constraints.values()) == "≤≥=≥≤≥≤≥≤"
+    for name, row in found.constraints.items():
+        assert (qp.equality_names if row.sign == "=" else qp.inequality_names)[row.rows[0]] == name

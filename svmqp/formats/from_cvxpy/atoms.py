@@ -124,6 +124,7 @@ def _by_trial(atom: Any) -> Iterator[tuple[Any, sp.csr_array]]:
     values = [
         value_of(a) if f else np.zeros(a.shape) for a, f in zip(atom.args, fixed, strict=True)
     ]
+    _require_odd(atom, values, fixed)
     for arg, value, is_fixed in zip(atom.args, values, fixed, strict=True):
         columns = []
         for i in range(0 if is_fixed else arg.size):
@@ -132,6 +133,18 @@ def _by_trial(atom: Any) -> Iterator[tuple[Any, sp.csr_array]]:
             value.flat[i] = 0
         if columns:
             yield arg, sp.csr_array(sp.vstack(columns).T)
+
+
+def _require_odd(atom: Any, zeros: list[np.ndarray], fixed: list[bool]) -> None:
+    """cvxpy calls the atom linear. Test that f(−2u) = −2f(u), since we do not know this atom."""
+    rng = np.random.default_rng(0)
+    u = [rng.normal(size=value.shape) for value in zeros]
+    at_u, at_multiple = (
+        _apply(atom, [v if f else factor * w for v, f, w in zip(zeros, fixed, u, strict=True)])
+        for factor in (1, -2)
+    )
+    if np.iscomplexobj(at_u) or not np.allclose(at_multiple, -2 * at_u):
+        raise not_a_qp(atom, "is not linear.")
 
 
 def _apply(atom: Any, values: list[np.ndarray]) -> np.ndarray:

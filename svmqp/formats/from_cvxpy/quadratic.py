@@ -32,27 +32,26 @@ def _products(
     elif atoms.is_linear(e):
         for arg, J in atoms.jacobians(e):
             yield from _products(arg, weights @ J, linear)
-    elif is_a(e, "multiply", "MulExpression") and all(arg.is_affine() for arg in e.args):
-        left, right = e.args
+    elif is_a(e, "multiply", "MulExpression"):
+        left, right = (_affine_factor(e, arg, linear) for arg in e.args)
         if is_a(e, "multiply"):
-            L, R = (atoms.spread(arg.shape, e.shape) @ linear.of(arg) for arg in e.args)
-            yield L, sp.diags_array(weights) @ R
+            L, R = (atoms.spread(arg.shape, e.shape) for arg in e.args)
+            yield L @ left, sp.diags_array(weights) @ R @ right
         elif e.size == 1:
-            yield linear.of(left), weights[0] * linear.of(right)
+            yield left, weights[0] * right
         else:
             raise not_a_qp(e, "multiplies matrices of variables. Write it with sum_squares.")
-    elif is_a(e, "QuadForm") and e.args[0].is_affine() and atoms.is_constant(e.args[1]):
-        M, W = linear.of(e.args[0]), sp.csr_array(atoms.value_of(e.args[1], sparse=True))
-        yield M, weights[0] * W @ M
+    elif is_a(e, "QuadForm") and atoms.is_constant(e.args[1]):
+        M = _affine_factor(e, e.args[0], linear)
+        yield M, weights[0] * sp.csr_array(atoms.value_of(e.args[1], sparse=True)) @ M
     elif squared := _squared(e, weights):
         arg, each = squared
-        if not arg.is_affine():
-            _require_convex(e, weights)
-        M = linear.of(arg)
+        M = linear.oriented(e, linear.of(arg))
+        _require_convex(e, (each >= 0) | linear.convex_entries(-M))
         yield M, sp.diags_array(each) @ M
-    elif is_a(e, "huber", "HuberAtom"):  # the least of (x − s)² + 2·limit·|s|
-        _require_convex(e, weights)
-        M, limit = linear.of(e.args[0]), float(e.M.value)
+    elif is_a(e, "huber", "HuberAtom") and len(e.args) == 1:  # the least of (x − s)² + 2·limit·|s|
+        _require_convex(e, weights >= 0)
+        M, limit = linear.oriented(e, linear.of(e.args[0])), atoms.value_of(e.M).item()
 
         def beyond(point: np.ndarray) -> np.ndarray:
             values = M @ point[: M.shape[1]]
@@ -61,11 +60,17 @@ def _products(
         s = linear.defined("huber", e.shape, beyond)
         within = linear.widened(M) - s
         yield within, sp.diags_array(weights) @ within
-        yield _ONE, sp.csr_array(2 * limit * weights[None]) @ linear.size_of(s)
+        yield _ONE, sp.csr_array(2 * limit * weights[None]) @ linear.size_of(e, s)
     else:
-        M = linear.of(e)
-        _require_convex(e, weights)
-        yield _ONE, sp.csr_array(weights[None]) @ M
+        M = sp.csr_array(weights[None]) @ linear.of(e)
+        _require_convex(e, linear.convex_entries(M))
+        yield _ONE, M
+
+
+def _affine_factor(e: Any, factor: Any, linear: Linearisation) -> Affine:
+    if not linear.is_affine(M := linear.of(factor)):
+        raise not_a_qp(e, "multiplies terms that are not linear. Write a square as sum_squares.")
+    return M
 
 
 def _squared(e: Any, weights: np.ndarray) -> tuple[Any, np.ndarray] | None:
@@ -79,9 +84,13 @@ def _squared(e: Any, weights: np.ndarray) -> tuple[Any, np.ndarray] | None:
     base = e.args[0]
     if is_a(base, "Pnorm") and base.p == 2:
         return base.args[0], atoms.groups(base) @ weights
-    return (base.args[0] if is_a(base, "abs") and base.args[0].is_affine() else base), weights
+    return (base.args[0] if is_a(base, "abs") else base), weights
 
 
-def _require_convex(e: Any, weights: np.ndarray) -> None:
-    if (np.any(weights > 0) and not e.is_convex()) or (np.any(weights < 0) and not e.is_concave()):
-        raise not_a_qp(e, "curves the wrong way here. Check its sign, and Minimize or Maximize.")
+def _require_convex(e: Any, proved: np.ndarray) -> None:
+    if not proved.all():
+        raise not_a_qp(
+            e,
+            "has the wrong sign here. Minimize needs convex terms, such as abs(x), and Maximize "
+            "needs concave terms, such as -abs(x).",
+        )
