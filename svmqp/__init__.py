@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from svmqp.estimator import SVC
     from svmqp.grading.formulation import check_formulation
     from svmqp.grading.numbers import check
+    from svmqp.grading.steps.check import check_steps
     from svmqp.qp.kkt import check_kkt
     from svmqp.qp.problem import QP
     from svmqp.qp.report import Check, Report
@@ -56,6 +57,7 @@ __all__ = [
     "check",
     "check_formulation",
     "check_kkt",
+    "check_steps",
     "compare_backends",
     "derive",
     "fit",
@@ -79,6 +81,7 @@ _EXPORTS = {
     "qp.problem": "QP",
     "qp.report": "Check Report",
     "grading.numbers": "check",
+    "grading.steps.check": "check_steps",
     "grading.formulation": "check_formulation",
     "svm.model": "Model",
     "svm.problem": "SVM hard_margin soft_margin",

@@ -9,6 +9,39 @@ from svmqp.qp.report import Report
 _Report = TypeVar("_Report", bound=Report)
 
 HINTS = {
+    # Steps of a method
+    "infeasible_start": "The method must start from a point that meets every constraint. For the "
+    "simplex method, that point must be a vertex.",
+    "first_tableau": "Your first tableau does not state the problem. Give each inequality a slack "
+    "variable, and check the signs in the objective's row.",
+    "entering_variable": "A variable may enter the basis only if the objective improves as that "
+    "variable rises. Look at the signs in the objective's row.",
+    "entering_against_rule": "Your pivot is allowed, but the question names a rule. Dantzig's rule "
+    "takes the variable that improves the objective fastest, and Bland's takes the first that "
+    "improves it.",
+    "ratio_test": "Check the ratio test. Divide each right side by its entry in the entering "
+    "column, for the positive entries only, and pivot in the row with the smallest ratio.",
+    "row_operations": "Your pivot is allowed, but the row operations have an error. Divide the "
+    "pivot's row by the pivot, and subtract multiples of it from every other row.",
+    "not_adjacent": "One pivot moves along one edge, so it cannot skip a vertex.",
+    "blocking_row": "Your step crosses a constraint. Stop at the first constraint in the way, and "
+    "add it to the working set.",
+    "dropped_row": "Only a constraint with a negative multiplier may leave the working set. If "
+    "the question names a rule, that rule says which one.",
+    "working_set": "Check your working set. A constraint joins it when it stops a step, and leaves "
+    "it when the direction is zero and its multiplier is negative.",
+    "step_length": "Your step has the wrong length. Go to the best point on the line, unless a "
+    "constraint stops you earlier.",
+    "not_a_pair": "SMO changes exactly two multipliers in each step.",
+    "pair_against_rule": "Your update is right for its pair, but the question names a rule that "
+    "chooses another pair.",
+    "not_clipped": "Your step takes a multiplier outside its bounds. Clip the step, so that both "
+    "multipliers stay between zero and C.",
+    "clipped_alone": "When you clip one multiplier, shorten the step of the other one too. "
+    "Otherwise Σαy changes.",
+    "labels_in_update": "Your step changes Σαy. With equal labels, one α rises and the other "
+    "falls. With different labels, both move in the same direction.",
+    # Matrices
     "P_halved": "P has half the weight that it should have beside the linear term: the ½ of "
     "½xᵀPx is already part of the standard form.",
     "P_doubled": "P has twice the weight that it should have beside the linear term: write out "

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from svmqp.grading import typed
 from svmqp.grading.optima import Optima, Values
 
 Box = tuple[np.ndarray, np.ndarray]
@@ -19,7 +20,7 @@ _MOST_DIGITS = 12
 
 def is_rounded(given: Values, optima: Optima, passes: Callable[[Values], bool]) -> bool:
     """Whether some numbers that round to the answer pass."""
-    if all(_digits(values)[0] > _MOST_DIGITS for values in given.values()):
+    if all(digits(values)[0] > _MOST_DIGITS for values in given.values()):
         return False
     limits = boxes(given)
     nearest = optima.nearest(
@@ -35,14 +36,20 @@ def is_rounded(given: Values, optima: Optima, passes: Callable[[Values], bool]) 
     return passes({name: np.clip(nearest[name], *box) for name, box in limits.items()})
 
 
+def is_decimal(value: object) -> np.ndarray:
+    """A mask of the entries that were written as decimals, and so may have been rounded."""
+    floats = np.frompyfunc(lambda entry: isinstance(entry, float), 1, 1)(typed.exact(value))
+    return np.asarray(floats, dtype=bool) | ("." in str(value))
+
+
 def boxes(given: Values) -> dict[str, Box]:
     """For each part, the least and the greatest numbers that round to it."""
-    digits = {name: _digits(values) for name, values in given.items()}
+    counts = {name: digits(values) for name, values in given.items()}
     # A b of 1 beside a w of 0.67 is 1.00, so a short number is not taken to be a vague one.
-    least = int(np.clip(max(decimals for _, decimals in digits.values()), 1, 2))
+    least = int(np.clip(max(decimals for _, decimals in counts.values()), 1, 2))
     return {
         name: _box(given[name], max(significant, 2), max(decimals, least))
-        for name, (significant, decimals) in digits.items()
+        for name, (significant, decimals) in counts.items()
     }
 
 
@@ -64,7 +71,7 @@ def passing_tolerance(worst: float) -> str:
     return f"{float(Decimal(worst).quantize(step, 'ROUND_CEILING')):.1e}"
 
 
-def _digits(values: np.ndarray) -> tuple[int, int]:
+def digits(values: np.ndarray) -> tuple[int, int]:
     """The most significant digits, and the most decimal places, that any of the values has."""
     distinct = np.unique(abs(values[values != 0]))
     single = distinct.max(initial=0) < 1e38 and np.all(distinct.astype(np.float32) == distinct)

@@ -6,7 +6,7 @@ They are written to be read, and not to be fast. Start with `simplex/steps.py`.
 from svmqp.train.active_set import ActiveSetStep, active_set_steps
 from svmqp.train.pair_rules import SMOState
 from svmqp.train.simplex import SimplexStep, Tableau, simplex_steps
-from svmqp.train.steps import coordinate_ascent, smo_steps
+from svmqp.train.smo import coordinate_ascent, smo_steps
 
 __all__ = [
     "ActiveSetStep",

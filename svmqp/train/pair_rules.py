@@ -54,6 +54,13 @@ class SMOState:
         p, q = most_violating(self)
         return float(max(self.t[p] - self.t[q], 0))
 
+    def gains(self, p: int) -> np.ndarray:
+        """For each q, how much W rises with the pair (p, q) if the step is not clipped."""
+        slope, curvature = self.t[p] - self.t, self.K[p, p] + self.K.diagonal() - 2 * self.K[p]
+        endless = np.full(len(slope), np.inf)
+        gain = np.divide(slope**2, 2 * curvature, out=endless, where=curvature > 0)
+        return np.where(slope > 0, gain, -np.inf)
+
 
 # A rule gives the next pair, or None to stop.
 Rule = Callable[[SMOState], Any]
@@ -72,10 +79,8 @@ def second_order(state: SMOState) -> Pair:
 
     Before clipping, the gain is (t_p − t_q)² / 2(K_pp + K_qq − 2K_pq).
     """
-    (p, _), K = most_violating(state), state.K
-    slope, curvature = state.t[p] - state.t, K[p, p] + K.diagonal() - 2 * K[p]
-    gain = np.divide(slope**2, 2 * curvature, out=np.full(len(K), np.inf), where=curvature > 0)
-    return p, int(np.where(state.can_fall & (slope > 0), gain, -np.inf).argmax())
+    p, _ = most_violating(state)
+    return p, int(np.where(state.can_fall, state.gains(p), -np.inf).argmax())
 
 
 class Platt:
@@ -140,13 +145,18 @@ def as_rule(rule: str | Rule | Iterable[Pair], tol: float) -> Rule:
         "second-order": second_order,
         "platt": Platt(tol),
     }
-    name = "-".join(str(rule).lower().replace("_", " ").split())
+    name = rule_name(rule)
     if name not in named:
         raise InputError(
             f"rule={rule!r} is unknown. Choose {', '.join(map(repr, named))}, a function from the "
             "state to a pair, or a list of pairs."
         )
     return named[name]
+
+
+def rule_name(rule: object) -> str:
+    """A name in its usual spelling: "second-order" for "Second order"."""
+    return "-".join(str(rule).lower().replace("_", " ").split())
 
 
 def as_pair(choice: Any, state: SMOState) -> Pair:

@@ -45,7 +45,7 @@ def active_set_steps(
     record, stuck = Recorder(qp, arithmetic), False
     while True:
         g, rows = arithmetic.times(P, x, plus=c), np.vstack([G[W], A])
-        p, longest = _direction(arithmetic, x, g, rows)
+        p, longest = direction(arithmetic, x, g, rows)
         if p.any():
             rates, slacks = arithmetic.rates(G, p), arithmetic.times(-G, x, plus=h)
             reach = {i: max(slacks[i], 0) / rates[i] for i in range(len(h)) if rates[i] > 0}
@@ -67,7 +67,7 @@ def active_set_steps(
             W.remove(dropped)
 
 
-def _direction(
+def direction(
     arithmetic: Arithmetic, x: np.ndarray, g: np.ndarray, rows: np.ndarray
 ) -> tuple[np.ndarray, Any]:
     """The best p with rows·p = 0, and the multiple of p at which the objective stops falling."""

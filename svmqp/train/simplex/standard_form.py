@@ -79,6 +79,17 @@ class StandardForm:
             x[j] += sign * value
         return x
 
+    def values_at(self, x: np.ndarray) -> np.ndarray:
+        """The values that stand for x, without those of the artificial variables."""
+        slacks = self.matrices.h - self.matrices.G @ x
+        parts = [sign * x[j] for j, sign in self.parts]
+        parts = [max(v, ZERO) if self.is_split(j) else v for j, v in enumerate(parts)]
+        return np.array([*parts, *(slacks[self.rows[r]] for r in self.slacks)], dtype=object)
+
+    def is_split(self, column: int) -> bool:
+        """Whether the column is x⁺ or x⁻ of a free variable."""
+        return column < len(self.parts) and self.parts[column][0] not in self.sign_rows
+
     def multipliers(self, tableau: Tableau) -> tuple[np.ndarray, np.ndarray]:
         """λ and ν, read from the last row.
 

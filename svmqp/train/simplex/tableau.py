@@ -55,6 +55,11 @@ class Tableau(Displayed):
         values[list(self.basis)] = self.entries[:-1, -1]
         return values
 
+    @property
+    def is_optimal(self) -> bool:
+        """Whether this is a tableau of phase II in which no variable can improve the objective."""
+        return self.phase == 2 and not self.improving()
+
     def improving(self) -> list[int]:
         """The columns that may enter the basis: those with a negative reduced cost."""
         return [j for j, cost in enumerate(self.costs) if cost < 0 and j not in self.artificial]

@@ -72,34 +72,47 @@ def smo_steps(
     >>> [step.alpha.tolist() for step in smo_steps(svm, rule=[(2, 0), (1, 2)])]
     [[0.125, 0.0, 0.125], [0.125, 0.125, 0.0]]
     """
-    require_svm(svm)
-    tol, y, C = as_positive(tol, "tol"), svm.y, svm.C
-    choose, K = as_rule(rule, tol), frozen(svm.dual().P * np.outer(y, y))
+    state, tol = first_state(svm), as_positive(tol, "tol")
+    choose = as_rule(rule, tol)
     if svm.is_hard:
         require_separable(svm)  # otherwise W would rise for ever
-    # In β = αy, the box reads low ≤ β ≤ high, and a step adds η to β_p and takes it from β_q.
-    low, high = np.minimum(0, y * C), np.maximum(0, y * C)
-    beta = np.zeros(len(y))
-    state = SMOState(alpha=frozen(abs(beta)), y=y, C=C, K=K, t=frozen(y.copy()), updates=0)
-
     while state.updates < max_steps and state.violation > tol:
         if (choice := choose(state)) is None:
             return
-        pair, t = as_pair(choice, state), state.t
-        sign = 1 if t[pair[0]] >= t[pair[1]] else -1
-        p, q = pair[::sign]  # W rises with β_p
-        curvature = K[p, p] + K[q, q] - 2 * K[p, q]
-        # Between duplicates W is a straight line, so the step goes to the edge of the box.
-        eta = (t[p] - t[q]) / curvature if curvature > 0 else np.inf if t[p] > t[q] else 0.0
-        room_p, room_q = high[p] - beta[p], beta[q] - low[q]
-        step = min(eta, room_p, room_q)
-        if step == np.inf:  # float64 cannot tell these two points apart
+        pair = as_pair(choice, state)
+        state, eta, step = pair_update(state, pair)
+        if abs(step) == np.inf:  # float64 cannot tell these two points apart
             return
+        yield _record(svm, state, pair, eta, step)
+
+
+def first_state(svm: SVM) -> SMOState:
+    """The state at α = 0."""
+    require_svm(svm)
+    y, K = svm.y, frozen(svm.dual().P * np.outer(svm.y, svm.y))
+    return SMOState(
+        alpha=frozen(np.zeros(len(y))), y=y, C=svm.C, K=K, t=frozen(y.copy()), updates=0
+    )
+
+
+def pair_update(state: SMOState, pair: Pair) -> tuple[SMOState, float, float]:
+    """The state after an update of this pair, the best step η, and what the box leaves of η."""
+    y, K, t = state.y, state.K, state.t
+    # In β = αy, the box reads low ≤ β ≤ high, and a step adds η to β_p and takes it from β_q.
+    beta, low, high = state.alpha * y, np.minimum(0, y * state.C), np.maximum(0, y * state.C)
+    sign = 1 if t[pair[0]] >= t[pair[1]] else -1
+    p, q = pair[::sign]  # W rises with β_p
+    curvature = K[p, p] + K[q, q] - 2 * K[p, q]
+    # Between duplicates W is a straight line, so the step goes to the edge of the box.
+    eta = (t[p] - t[q]) / curvature if curvature > 0 else np.inf if t[p] > t[q] else 0.0
+    room_p, room_q = high[p] - beta[p], beta[q] - low[q]
+    step = min(eta, room_p, room_q)
+    if step < np.inf:
         beta[p] = high[p] if step == room_p else beta[p] + step
         beta[q] = low[q] if step == room_q else beta[q] - step
         t = t - step * (K[p] - K[q])
-        state = replace(state, alpha=frozen(abs(beta)), t=frozen(t), updates=state.updates + 1)
-        yield _record(svm, state, pair, float(sign * eta), float(sign * step) + 0.0)
+    after = replace(state, alpha=frozen(beta * y + 0.0), t=frozen(t), updates=state.updates + 1)
+    return after, float(sign * eta), float(sign * step) + 0.0
 
 
 def _record(svm: SVM, state: SMOState, pair: Pair, eta: float, step: float) -> PairUpdate:

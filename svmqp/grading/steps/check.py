@@ -1,0 +1,96 @@
+"""`check_steps`: a verdict for each iteration that a student did by hand."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from svmqp.errors import InputError
+from svmqp.grading import typed
+from svmqp.grading.lines import CheckedLine, LineReport, line_report
+from svmqp.grading.steps.active_set import ActiveSetSteps
+from svmqp.grading.steps.iterates import listed, require_hand_size
+from svmqp.grading.steps.smo import SMOSteps
+from svmqp.grading.steps.tableaux import TableauSteps
+from svmqp.grading.steps.vertices import VertexSteps
+from svmqp.qp.problem import QP
+from svmqp.train.pair_rules import rule_name
+from svmqp.train.simplex import SimplexStep, Tableau
+from svmqp.train.simplex.standard_form import StandardForm
+from svmqp.train.simplex.steps import rule_named
+
+FINISHED, UNFINISHED = "The last iterate is optimal.", "The last iterate is not optimal."
+
+
+def check_steps(
+    problem: Any,
+    method: str,
+    iterates: str | Iterable[Any],
+    *,
+    rule: str | Iterable[tuple[int, int]] | None = None,
+) -> LineReport:
+    """Judge the iterations of a method, one by one.
+
+    Any choice of pair, row or pivot that the method allows is right. A wrong step is told what it
+    broke. The steps after it are judged from where the student stands, and "follow" if they are
+    right from there. A fraction must be exact, and a decimal right to the digits that it shows.
+
+    Args:
+        problem: Any problem that the method can solve.
+        method: "simplex", "active-set" or "smo".
+        iterates: The start, and then the result of each step, as a list or as lines of text.
+            For simplex they are vertices or tableaux, and for SMO they are α. For the active-set
+            method they are x, or pairs of x and a working set, whose rows count from 1.
+        rule: The rule that the question names, if any. Simplex has "dantzig" and "bland", and the
+            active-set method "most-negative" and "bland". SMO has "most-violating",
+            "second-order", or a list of pairs as `smo_steps` takes it.
+
+    >>> from svmqp import QP
+    >>> lp = QP(c=[-1, -1], G=[[1, 2], [3, 1]], h=[4, 6], lb=0)
+    >>> check_steps(lp, "simplex", "(0, 0), (2, 0), (8/5, 6/5)").passed
+    True
+    >>> report = check_steps(lp, "simplex", [(0, 0), (4, 0)])
+    >>> [line.verdict for line in report.lines], report.mistakes
+    (['right', 'wrong'], ('ratio_test',))
+    """
+    iterates = listed(iterates)
+    judge = _judge(problem, method, iterates[0], rule)
+    lines: list[CheckedLine] = []
+    state = None
+    for number, value in enumerate(iterates):
+        iterate, reading = judge.read(value, f"Step {number}" if number else "The start")
+        state, verdict, reason, mistake = (
+            judge.step(state, iterate) if number else judge.start(iterate)
+        )
+        if verdict == "right" and any(line.verdict == "wrong" for line in lines):
+            verdict = "follows"
+        lines.append(
+            CheckedLine(
+                number=number,
+                text=value if isinstance(value, str) else reading,
+                verdict=verdict,
+                reading=reading,
+                reason=reason,
+                mistake=mistake,
+            )
+        )
+    is_finished = judge.is_finished(state)
+    if len(lines) == 1 and not is_finished and lines[0].verdict == "right":
+        lines = [replace(lines[0], verdict="unchecked", reason="No step follows the start.")]
+    report = line_report(judge.title, lines, "step")
+    return replace(report, remarks=(FINISHED if is_finished else UNFINISHED,)) if report else report
+
+
+def _judge(problem: Any, method: str, first: Any, rule: Any) -> Any:
+    name = rule_name(method)
+    if name == "smo":
+        return SMOSteps(problem, rule)
+    if name not in ("simplex", "active-set"):
+        raise InputError(f"method={method!r} is unknown. Choose 'simplex', 'active-set' or 'smo'.")
+    qp = problem if isinstance(problem, QP) else problem.primal()
+    if name == "active-set":
+        return ActiveSetSteps(qp, rule)
+    require_hand_size(qp)
+    is_tableau = isinstance(first, SimplexStep | Tableau)
+    is_tableau = is_tableau or typed.floats(first, "The start").squeeze().ndim == 2
+    steps = TableauSteps if is_tableau else VertexSteps
+    return steps(StandardForm(qp), None if rule is None else rule_named(rule))

@@ -1,0 +1,107 @@
+"""An iterate as a student wrote it, and the verdict on a step."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from svmqp.arrays import as_fraction
+from svmqp.errors import InputError
+from svmqp.exact.scaled import shown
+from svmqp.grading import typed
+from svmqp.grading.rounding import digits, is_decimal
+from svmqp.qp.problem import QP
+from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE
+
+MAX_ITERATES = 1000
+MAX_VARIABLES, MAX_ROWS = 20, 40
+
+# At a degenerate point, no more than this many bases or working sets are tried.
+MOST_STATES = 256
+
+
+class Outcome(NamedTuple):
+    """The verdict on a step. The next step is judged from `state`."""
+
+    state: Any
+    verdict: str = "right"
+    reason: str = ""
+    mistake: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Iterate:
+    """Numbers that stand for any value within `room` of them. A fraction has no room."""
+
+    values: np.ndarray
+    room: np.ndarray
+
+    @classmethod
+    def read(cls, value: Any, name: str) -> "Iterate":
+        """A decimal must be right to the digits that it shows, and to at least two places."""
+        values = typed.floats(value, name)
+        if not np.all(abs(values) < 1e100):
+            raise InputError(f"{name} holds a number that is too large. Give finite numbers.")
+        size = abs(values).max(initial=0)
+        rounding = max(min(0.01, 2 * 10.0 ** -digits(values)[1], size / 20), DEFAULT_TOL * size)
+        return cls(values, np.where(is_decimal(value), rounding, 0) + NEGLIGIBLE * size)
+
+    def vector(self, name: str, length: int, meaning: str) -> "Iterate":
+        """The same numbers as a vector of this length."""
+        return Iterate(typed.vector(self.values, name, length, meaning), self.room.ravel())
+
+    def misses(self, values: Any) -> np.ndarray:
+        """A mask of the entries that do not stand for these values."""
+        return ~(abs(self.values - np.asarray(values, dtype=float)) <= self.room)
+
+    def fits(self, values: Any) -> bool:
+        """Whether every entry stands for its value."""
+        return not self.misses(values).any()
+
+    def fractions(self) -> np.ndarray:
+        """For each entry, a simple fraction that it may stand for: 1/3 for 0.333."""
+        return np.frompyfunc(_simple_fraction, 2, 1)(self.values, self.room / 2)
+
+
+def _simple_fraction(value: float, room: float) -> Fraction:
+    exact = as_fraction(float(value))
+    nearby = (exact.limit_denominator(10**power) for power in range(1, 7))
+    return next((fraction for fraction in nearby if abs(fraction - exact) <= room), exact)
+
+
+def point_text(values: Iterable[Any]) -> str:
+    """A point in full, as (1/2, 3)."""
+    return f"({', '.join(shown(as_fraction(value)) for value in values)})"
+
+
+def listed(iterates: Any) -> list[Any]:
+    """The iterates one by one. In text each has a line, and each tableau has a paragraph."""
+    if isinstance(iterates, str):
+        paragraphs = [text.strip().splitlines() for text in re.split(r"\n\s*\n", iterates.strip())]
+        if paragraphs[1:] and all(lines[1:] for lines in paragraphs):
+            iterates = ["; ".join(lines) for lines in paragraphs]
+        else:
+            pieces = re.split(r"\n|→|->|\\to\b|(?<=\))\s*[,;]?\s*(?=\()", iterates)
+            iterates = [piece.strip() for piece in pieces if piece.strip()]
+    if isinstance(iterates, Mapping) or not isinstance(iterates, Iterable):
+        raise InputError("The iterates are not a list. Give them in order, as [(0, 0), (2, 0)].")
+    found = list(islice(iterates, MAX_ITERATES + 1))
+    if not found:
+        raise InputError("There are no iterates. Give the start, and the result of each step.")
+    if len(found) > MAX_ITERATES:
+        raise InputError(f"There are more than {MAX_ITERATES:,} iterates. Give the first ones.")
+    return found
+
+
+def require_hand_size(qp: QP) -> None:
+    """Refuse a problem that nobody works through by hand."""
+    n, rows = len(qp.c), len(qp.h) + len(qp.k)
+    if n > MAX_VARIABLES or rows > MAX_ROWS:
+        raise InputError(
+            f"Steps are checked for up to {MAX_VARIABLES} variables and {MAX_ROWS} constraints, "
+            f"and this problem has {n:,} and {rows:,}. Check the last point with svmqp.check."
+        )
