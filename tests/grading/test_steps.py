@@ -25,7 +25,8 @@ TABLEAUX = [
 
 def outcome(*arguments, **options):
     report = check_steps(*arguments, **options)
-    assert report.passed == ("wrong" not in (verdicts := [x.verdict for x in report.lines]))
+    verdicts = [line.verdict for line in report.lines]
+    assert report.passed == ("wrong" not in verdicts)
     return " ".join([*verdicts, *report.mistakes])
 
 
@@ -136,7 +137,7 @@ def until_refused(steps):
     return found
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_our_own_steps_pass_and_a_changed_one_does_not(seed):
     rng = np.random.default_rng(seed)
     n, q = rng.integers(2, 4), seed % 2

@@ -1,4 +1,4 @@
-"""The tuned SMO. `svmqp.train.steps` has the plain one, which is the place to start reading."""
+"""The tuned SMO. `svmqp.train.smo` has the plain one, which is the place to start reading."""
 
 from svmqp.backends.smo.driver import fit_smo, resume_smo
 

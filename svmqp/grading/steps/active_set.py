@@ -62,9 +62,8 @@ class ActiveSetSteps:
             value, rows = value["x"], value.get("working_set", value.get("W"))
         elif isinstance(value, str) and len(pieces := _WORKING_SET.split(value)) == 2:
             value, rows = pieces
-        elif isinstance(value, tuple | list) and len(value) == 2:
-            if isinstance(value[1], set | frozenset | tuple | list) and np.ndim(value[0]) == 1:
-                value, rows = value
+        elif _is_pair(value):
+            value, rows = value
         x = Iterate.read(value, name).vector(name, len(self.qp.c), "one for each variable")
         text = f"x = {point_text(x.fractions())}"
         if rows is None:
@@ -152,7 +151,7 @@ class ActiveSetSteps:
     def _about_point(self, x: np.ndarray, sets: set[Rows], written: Iterate) -> tuple[str, str]:
         broken = self._broken(written.fractions())
         for W in sorted(sets):
-            p, longest = self._direction(x, W)
+            p, _ = self._direction(x, W)
             i = abs(p).argmax()
             if p.any() and written.fits(x + p * ((written.fractions() - x)[i] / p[i])):
                 if broken:
@@ -218,6 +217,13 @@ class ActiveSetSteps:
         names = self.qp.inequality_names + self.qp.equality_names
         rows = np.flatnonzero(np.append(self.M.G @ x > self.M.h, self.M.A @ x != self.M.k))
         return listing("", [names[i] for i in rows]) if len(rows) else ""
+
+
+def _is_pair(value: Any) -> bool:
+    """Whether the value is x and a working set, and not the two entries of x."""
+    if not (isinstance(value, tuple | list) and len(value) == 2):
+        return False
+    return isinstance(value[1], set | frozenset | tuple | list)
 
 
 def _set_text(W: Rows) -> str:

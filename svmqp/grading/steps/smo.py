@@ -23,12 +23,11 @@ class SMOSteps:
         self.zero = first_state(problem)
         self.rule = rule_name(rule) if isinstance(rule, str) else None
         self.pairs = list(rule) if isinstance(rule, Iterable) and not self.rule else []
-        if rule is not None and self.rule not in ("most-violating", "second-order"):
-            if not self.pairs:
-                raise InputError(
-                    f"Steps cannot be checked against rule={rule!r}. Choose 'most-violating', "
-                    "'second-order' or a list of pairs, or leave rule out to allow any pair."
-                )
+        if not (rule is None or self.pairs or self.rule in ("most-violating", "second-order")):
+            raise InputError(
+                f"Steps cannot be checked against rule={rule!r}. Choose 'most-violating', "
+                "'second-order' or a list of pairs, or leave rule out to allow any pair."
+            )
 
     def read(self, value: Any, name: str) -> tuple[Iterate, str]:
         """The iterate, and how it is shown."""

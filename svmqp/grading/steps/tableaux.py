@@ -126,9 +126,9 @@ class TableauSteps:
         values, room = (np.roll(M, -on_top, axis=0) for M in (written.values, written.room))
         yield values, room
         for j in (0, -2):
-            if values.shape[1] > self.width + 1 and abs(values[-1, j]) == 1:
-                if not values[:-1, j].any():
-                    yield np.delete(values, j, axis=1), np.delete(room, j, axis=1)
+            is_objectives = abs(values[-1, j]) == 1 and not values[:-1, j].any()
+            if is_objectives and values.shape[1] > self.width + 1:
+                yield np.delete(values, j, axis=1), np.delete(room, j, axis=1)
 
     def _compare(
         self, written: Iterate, tableau: Tableau, conventions: list[Convention]

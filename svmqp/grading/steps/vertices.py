@@ -53,6 +53,9 @@ class VertexSteps:
                 return Outcome(there, reason="It is a vertex, so phase II can start from it.")
             return Outcome(tableaux, "unchecked", "This phase I is not the one that is used here.")
         if self._is_at(point, tableaux[0].values):
+            # A pivot at a degenerate vertex may stay there, and so does the change of phase.
+            if self.form.start.phase == 1 or not tableaux[0].entries[:-1, -1].all():
+                return Outcome(tableaux, reason="The vertex stays the same.")
             return Outcome(tableaux, "wrong", "It is the same vertex as before.")
         if fitting:
             pivot = fitting[0]
