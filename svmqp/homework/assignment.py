@@ -5,6 +5,7 @@ import re
 import secrets
 import tomllib
 from dataclasses import dataclass
+from math import fsum
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,13 @@ from svmqp.homework.planting.programs import Program
 from svmqp.homework.planting.variant import Variant, require
 
 FORMAT = 1
-_SETTINGS = {"title": "Homework", "roster": "roster.csv", "id_column": "", "instructions": ""}
+_SETTINGS = {
+    "title": "Homework",
+    "roster": "roster.csv",
+    "id_column": "",
+    "instructions": "",
+    "upload_column": "",
+}
 _NUMBERS = {"follow_through": 0.5, "decimals": 3}
 _SHORTEST_SEED = 16
 
@@ -79,6 +86,12 @@ class Question:
     name: str
     structure: Machine | Program
     marks: dict[str, float]
+    by_hand: dict[str, float]
+
+    @property
+    def out_of(self) -> float:
+        """What the whole question is worth."""
+        return fsum([*self.marks.values(), *self.by_hand.values()])
 
     @property
     def fields(self) -> dict[str, tuple[str, str]]:
@@ -99,6 +112,7 @@ class Assignment:
     seed: str
     roster: str
     id_column: str
+    upload_column: str
     follow_through: float
     decimals: int
     questions: tuple[Question, ...]
@@ -107,6 +121,16 @@ class Assignment:
     def fields(self) -> list[str]:
         """The boxes of all the questions."""
         return [field for question in self.questions for field in question.fields]
+
+    @property
+    def by_hand(self) -> dict[str, float]:
+        """What each column that the lecturer fills in, such as "q1.sketch", is worth."""
+        return {f"{q.name}.{part}": n for q in self.questions for part, n in q.by_hand.items()}
+
+    @property
+    def out_of(self) -> float:
+        """What the whole assignment is worth."""
+        return fsum(question.out_of for question in self.questions)
 
     def variants(self, identifier: str) -> list[Variant]:
         """One student's problems. They depend on nobody else, and do not give the seed away."""
@@ -182,11 +206,12 @@ def _question(name: Any, table: dict[str, Any]) -> Question:
         isinstance(marks, dict) and not isinstance(table.get("points"), dict),
         "Say what its parts are worth, as in marks = { w = 2, b = 1 }.",
     )
+    by_hand = table.pop("by_hand", {})
     structure = plan(kind, table)
     marks, parts = {canonical(key): value for key, value in marks.items()}, _parts(structure)
     for part in marks:
         require(part in parts, f"It has no part {part!r}. Choose from {', '.join(parts)}.")
-    return Question(name, structure, checked_points(marks))
+    return Question(name, structure, checked_points(marks), by_hand and checked_points(by_hand))
 
 
 def _parts(s: Machine | Program) -> list[str]:

@@ -55,10 +55,12 @@ def _parse(argv: list[str]) -> Namespace:
     marking.add_argument(
         "answers",
         type=Path,
+        nargs="?",
         metavar="ANSWERS",
-        help="a folder of answer files, or a CSV or xlsx table with a row for each student",
+        help="a platform's download, a folder of answer files, or a table with a row for each "
+        "student; leave it out to take in the marks that you gave by hand",
     )
     marking.add_argument(
-        "--last", action="store_true", help="where a student has several rows, mark the last"
+        "--last", action="store_true", help="where a student made several attempts, mark the last"
     )
     return parser.parse_args(argv)

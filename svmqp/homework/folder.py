@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from svmqp.errors import InputError
 from svmqp.files import atomic_path
 from svmqp.homework.planting.variant import Variant
 
-FORMAT = 1
+FORMAT = 2
 RECORD = "record.json"
 _RESERVED = r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?"  # on Windows, these are devices
 
@@ -25,7 +26,7 @@ def file_stem(identifier: str) -> str:
     if plain and not re.fullmatch(_RESERVED, identifier) and not identifier.endswith("."):
         return identifier
     letters = "-".join(re.findall(r"[A-Za-z0-9]+", identifier))[:40] or "student"
-    return f"{letters}-{_digest(identifier.encode())[:8]}"
+    return f"{letters}-{digest(identifier.encode())[:8]}"
 
 
 def sheet_code(names: Sequence[str], variants: Sequence[Variant]) -> str:
@@ -34,61 +35,118 @@ def sheet_code(names: Sequence[str], variants: Sequence[Variant]) -> str:
         name.lower(): [v.kind, {key: getattr(x, "degree", x) for key, x in v.data.items()}]
         for name, v in zip(names, variants, strict=True)
     }
-    return _digest(json.dumps(printed, default=str, sort_keys=True).encode())[:10]
+    return digest(json.dumps(printed, default=str, sort_keys=True).encode())[:10]
 
 
 class Folder:
-    """`sheets` has the code of each student's sheet, and `files` the digest of what was written."""
+    """`sheets` has the code of each student's sheet, and `files` the digest of what was written.
+
+    `identifiers` has all by which each student was known then. `unfinished` has the digests that
+    were about to be written, if a run was killed.
+    """
 
     def __init__(self, path: Path) -> None:
-        self.path, record = path, {"format": FORMAT, "sheets": {}, "files": {}}
+        self.path = path
+        record: Any = {"format": FORMAT, "sheets": {}, "files": {}}
         try:
             if (path / RECORD).exists():
                 record = json.loads((path / RECORD).read_bytes())
-            if record["format"] != FORMAT:
+            if record["format"] not in (1, FORMAT):
                 raise ValueError(f"it has format {record['format']!r}, and needs a later svmqp")
-            self.sheets: dict[str, str] = dict(record["sheets"])  # type: ignore[call-overload]
-            self.files: dict[str, str] = dict(record["files"])  # type: ignore[call-overload]
+            self.sheets: dict[str, str] = dict(record["sheets"])
+            self.files: dict[str, str] = dict(record["files"])
+            self.identifiers: dict[str, list[str]] = {key: [] for key in self.sheets}
+            self.identifiers |= record.get("identifiers", {})
+            self.unfinished: dict[str, str] = dict(record.get("unfinished", {}))
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(
                 f"Cannot use {RECORD}: {error}. Put it back, or delete it and run make again."
             ) from None
 
-    def write(self, files: dict[str, bytes], rooms: tuple[str, ...]) -> list[str]:
-        """Write the files, and remove our others from `rooms`. Say which were kept for an edit."""
+    def is_edited(self, name: str) -> bool:
+        """Whether the file is there, and is not as we wrote it."""
+        return self._on_disk(name) not in (None, self.files.get(name), self.unfinished.get(name))
+
+    def write(
+        self,
+        files: Mapping[str, bytes],
+        rooms: tuple[str, ...],
+        *,
+        replacing: Collection[str] = (),
+        sheets: Mapping[str, tuple[str, list[str]]] | None = None,
+    ) -> list[str]:
+        """Write all the files or none, and remove our others from `rooms`. Say what was kept.
+
+        An edited file is kept, unless it is among `replacing`. `sheets` has each student's code
+        and identifiers, which are recorded only once the last file is written.
+        """
         notes: list[str] = []
+        changes: dict[str, bytes | None] = {}
+        kept = {n for item in files.items() for n in self._place(*item, replacing, changes, notes)}
+        for name in sorted({*self.files, *self.unfinished} - kept):
+            if name.startswith(rooms) and ".." not in PurePosixPath(name).parts:
+                if self.is_edited(name) and name not in replacing:
+                    notes.append(f"{name} is out of date, but you edited it, so it was kept.")
+                else:
+                    changes[name] = None
+        digests = {name: digest(new) for name, new in changes.items() if new is not None}
+        before = {RECORD: self._content(RECORD)}
         try:
-            current = {name for item in files.items() for name in self._put(*item, notes)}
-            for name in self.files.keys() - current:
-                parts = PurePosixPath(name).parts
-                if name.startswith(rooms) and ".." not in parts and (self.path / name).exists():
-                    if self._on_disk(name) == self.files[name]:
-                        (self.path / name).unlink()
-                        del self.files[name]
-                    else:
-                        notes.append(f"{name} is out of date, but you edited it, so it was kept.")
-        finally:
-            record = {"format": FORMAT, "sheets": self.sheets, "files": self.files}
-            save(self.path / RECORD, json.dumps(record, indent=1, sort_keys=True).encode())
+            self._save_record(self.unfinished | digests)
+            for name, new in changes.items():
+                if (old := self._content(name)) != new:
+                    before[name] = old
+                    self._set(name, new)
+        except BaseException:  # Ctrl-C too: old and new sheets must not be mixed
+            for name, old in reversed(before.items()):
+                self._set(name, old)
+            raise
+        self.files = {name: d for name, d in self.files.items() if name not in changes} | digests
+        if sheets is not None:
+            self.sheets = {key: code for key, (code, _) in sheets.items()}
+            self.identifiers = {key: known for key, (_, known) in sheets.items()}
+        self.unfinished = {}
+        self._save_record({})
         return notes
 
-    def _put(self, name: str, content: bytes, notes: list[str]) -> list[str]:
-        found, ours, new = self._on_disk(name), self.files.get(name), _digest(content)
-        if found not in (None, ours, new):
-            if new == ours:  # there is nothing new to say
-                return [name]
-            path = PurePosixPath(name)
-            beside = self._put(str(path.with_stem(f"{path.stem} (new)")), content, [])
-            notes.append(f"{name} was edited, so it was kept. The new one is {beside[-1]}.")
-            return [name, *beside]
-        if found != new:
+    def _place(
+        self,
+        name: str,
+        content: bytes,
+        replacing: Collection[str],
+        changes: dict[str, bytes | None],
+        notes: list[str],
+    ) -> list[str]:
+        """Enter the file in `changes`, beside an edited one. Return the names that stay in use."""
+        if name in replacing or not self.is_edited(name) or self._content(name) == content:
+            changes[name] = content
+            return [name]
+        if digest(content) == self.files.get(name):  # there is nothing new to say
+            return [name]
+        path = PurePosixPath(name)
+        other = str(path.with_stem(f"{path.stem} (new)"))
+        beside = self._place(other, content, replacing, changes, [])
+        notes.append(f"{name} was edited, so it was kept. The new one is {beside[-1]}.")
+        return [name, *beside]
+
+    def _save_record(self, unfinished: dict[str, str]) -> None:
+        record = {"format": FORMAT, "sheets": self.sheets, "files": self.files}
+        record |= {"identifiers": self.identifiers, "unfinished": unfinished}
+        save(self.path / RECORD, json.dumps(record, indent=1, sort_keys=True).encode())
+
+    def _set(self, name: str, content: bytes | None) -> None:
+        if content is None:
+            (self.path / name).unlink(missing_ok=True)
+        elif content != self._content(name):
             save(self.path / name, content)
-        self.files[name] = new
-        return [name]
+
+    def _content(self, name: str) -> bytes | None:
+        path = self.path / name
+        return path.read_bytes() if path.exists() else None
 
     def _on_disk(self, name: str) -> str | None:
-        path = self.path / name
-        return _digest(path.read_bytes()) if path.exists() else None
+        content = self._content(name)
+        return None if content is None else digest(content)
 
 
 def save(path: Path, content: bytes) -> None:
@@ -98,5 +156,6 @@ def save(path: Path, content: bytes) -> None:
         scratch.write_bytes(content)
 
 
-def _digest(content: bytes) -> str:
+def digest(content: bytes) -> str:
+    """A short fingerprint of the bytes."""
     return sha256(content).hexdigest()[:32]

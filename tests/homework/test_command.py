@@ -1,7 +1,6 @@
 """From a roster to marks, with the files that lecturers and students really make."""
 
 import base64
-import csv
 import datetime
 import json
 import re
@@ -17,81 +16,16 @@ import pytest
 
 from svmqp import InputError
 from svmqp.homework.batch.roster import read_roster
-from svmqp.homework.command import main
 from svmqp.homework.planting.kinds import KINDS
+from tests.homework.desk import ONE_QUESTION, files, hand_in, outcome, rows, write
 
 STORED = Path(__file__).parent / "stored" / "format_1"
-ONE_QUESTION = """format = 1
-seed = "an example, and no secret"
-[[question]]
-kind = "hard_margin"
-marks = { w = 3, b = 2, support = 1 }
-"""
 NAMES = {
     "../../up": "=HYPERLINK(1)",
     "CON": r"\input{x} 50% $a_b$ <b>&",
     "-1+1": "Zoë Nguyễn 李",
     'a"b\\': "Anne-Marie O'Neil",
 }
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*words):
-        status = main([*map(str, words)])
-        return status, "".join(capsys.readouterr())
-
-    return run
-
-
-@pytest.fixture
-def course(made, tmp_path):
-    return shutil.copytree(made, tmp_path / "hw")
-
-
-@pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    tmp_path = tmp_path_factory.mktemp("made")
-    (tmp_path / "hw").mkdir()
-    (tmp_path / "hw/assignment.toml").write_text(ONE_QUESTION)
-    write(
-        tmp_path / "hw/roster.csv", [["ID number", "Name"], *([f"00{i}", i] for i in range(1, 8))]
-    )
-    assert main(["make", str(tmp_path / "hw")]) == 0
-    return tmp_path / "hw"
-
-
-def write(path, rows, **dialect):
-    if path.suffix == ".xlsx":
-        book = openpyxl.Workbook()
-        for row in rows:
-            book.active.append(row)
-        book.save(path)
-    else:
-        with path.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file, **dialect).writerows(rows)
-    return path
-
-
-def rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
-
-
-def outcome(course):
-    return {row[0]: (row[2], row[3]) for row in rows(course / "marks/marks.csv")[1:]}
-
-
-def hand_in(folder, course, student, name=None, **changes):
-    header, *key = rows(course / "key/key.csv")
-    answers = dict(zip(header[2:], next(r for r in key if r[0] == student)[2:], strict=True))
-    folder.mkdir(parents=True, exist_ok=True)
-    work = {"format": 1, "student": student, "answers": answers} | changes
-    (folder / (name or f"answers-{student}.json")).write_text(json.dumps(work))
-
-
-def files(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
 
 
 def test_stored_files_of_format_1_still_give_their_marks(tmp_path, run):
@@ -134,7 +68,7 @@ def test_edits_are_kept(course, run):
     write(course / "marks/marks.xlsx", [["mine"]])
     run("mark", course, write(course / "one.csv", rows(course / "key/key.csv")[:2]))
     assert openpyxl.load_workbook(course / "marks/marks.xlsx").active["A1"].value == "mine"
-    assert [path.name for path in (course / "marks/feedback").iterdir()] == ["001.txt"]
+    assert rows(course / "marks/marks.csv")[1][:4] == ["001", "1", "marked", "6"]
 
 
 def test_changed_questions_are_noticed(course, run):

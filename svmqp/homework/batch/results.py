@@ -4,19 +4,24 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
+from math import fsum
 from typing import Any, NamedTuple
 
-from svmqp.data.cells import folded
-from svmqp.data.wording import quoted
+from svmqp.data.wording import listed, quoted
 from svmqp.errors import InputError, SvmqpError
-from svmqp.homework.assignment import Assignment
-from svmqp.homework.batch.roster import Roster, Student
+from svmqp.homework.assignment import Assignment, Question
+from svmqp.homework.batch.copying import Attempt, comparable, lookalikes
+from svmqp.homework.batch.ledger import OVERRIDE, Ledger
+from svmqp.homework.batch.roster import Student
 from svmqp.homework.batch.submissions import Submission
 from svmqp.homework.folder import sheet_code
-from svmqp.homework.marking.marks import UNREADABLE, Marks, mark
+from svmqp.homework.marking.marks import RIGHT, UNREADABLE, Marks, mark
+from svmqp.homework.marking.parts import SETS
+from svmqp.homework.papers.key import _typed
+from svmqp.homework.planting.variant import Variant
 from svmqp.homework.workers import for_each
 
-MARKED = "marked"
+MARKED, BY_HAND, RESUBMITTED = "marked", "by hand", "resubmitted"
 
 # What spreadsheets make of 1/2 or -3/4: dates in figures or in words, a date's serial number, a
 # time, or an error. As arithmetic, several of these would be read as a wrong number.
@@ -41,120 +46,213 @@ class Flag(NamedTuple):
 
 @dataclass
 class Result:
-    """`held` names the parts, such as "q1.b", that wait for a person. Until then, no total."""
+    """`held` names the parts, such as "q1.b", that wait for a person. Until then, no total.
+
+    `by_hand` has the lecturer's own marks, and perhaps an override of the total.
+    """
 
     student: Student
+    by_hand: dict[str, float]
     status: str = MARKED
     marks: dict[str, Marks] = field(default_factory=dict)
     held: set[str] = field(default_factory=set)
     flags: list[Flag] = field(default_factory=list)
+    attempts: dict[str, Attempt] = field(default_factory=dict)
 
     @property
     def total(self) -> float | None:
         """The points earned, if they are known."""
-        return sum(marks.total for marks in self.marks.values()) if self.status == MARKED else None
+        if OVERRIDE in self.by_hand or self.status != MARKED:
+            return self.by_hand.get(OVERRIDE)
+        return fsum([*(marks.total for marks in self.marks.values()), *self.by_hand.values()])
+
+    def flag(self, status: str, source: str, reason: str, *, holds: bool = True) -> None:
+        """List something to look at. If it `holds` the total back, it becomes the status."""
+        self.status = status if holds else self.status
+        self.flags.append(Flag(self.student.id, status, source, reason))
+
+
+class Work(NamedTuple):
+    """What a worker needs to mark one student: `key` seeds their problems, whose code is `made`."""
+
+    result: Result
+    key: str
+    made: str | None
+    submissions: list[Submission]
 
 
 class Batch:
     """The `results` in the order of the roster, and the `flags`."""
 
-    def __init__(self, assignment: Assignment, roster: Roster, sheets: dict[str, str]) -> None:
-        self.assignment, self.roster, self.sheets = assignment, roster, sheets
+    def __init__(self, assignment: Assignment, ledger: Ledger) -> None:
+        self.assignment, self.ledger, self.roster = assignment, ledger, ledger.roster
         self.results: list[Result] = []
         self.flags: list[Flag] = []
 
-    def mark(self, submissions: list[Submission], *, last: bool) -> None:
-        """Mark the class. With `last`, a student's last row in a table replaces the others."""
+    def mark(self, name: str, submissions: list[Submission], *, last: bool) -> None:
+        """Add the batch of that name to the ledger, and mark the whole class.
+
+        With `last`, a student's last attempt replaces their others.
+        """
         by_student = defaultdict(list)
         for one in submissions:
-            by_student[one.student].append(one)
-        work = [(student, by_student[student]) for student in self.roster.students]
-        self.results = for_each(partial(self._result, last=last), work)
-        self.flags = [flag for result in self.results for flag in result.flags]
-        for one in by_student[None]:
-            if one.fault and not one.claimed:
-                self.flags.append(Flag("", "damaged", one.source, one.fault))
-            else:
-                reason = f"Nobody on the roster has the identifier {quoted(one.claimed)}."
-                self.flags.append(Flag(one.claimed[:80], "unknown", one.source, reason))
-
-    def _result(self, work: tuple[Student, list[Submission]], last: bool) -> Result:
-        result = Result(work[0])
-        if chosen := self._chosen(result, work[1], last):
-            self._mark(result, chosen)
-        return result
-
-    def _chosen(self, result: Result, own: list[Submission], last: bool) -> Submission | None:
-        files = [one for one in own if not one.is_attachment] or own
-        # The table for answers has a row for everybody, and an empty one is no attempt.
-        own = [one for one in files if one.answers or one.fault]
-        if last and len({one.table for one in own}) == 1 and own[0].table:
-            own = own[-1:]
-        sources = "; ".join(one.source for one in own or files)
-        if not own:
-            reason = "Every answer is blank." if files else "Nothing was handed in."
-            self._flag(result, "missing", sources, reason)
-        elif faults := [one for one in own if one.fault]:
-            for one in faults:
-                self._flag(result, "damaged", one.source, one.fault)
-        elif any((one.answers, one.sheet) != (own[0].answers, own[0].sheet) for one in own):
-            advice = "Keep one" + ", or give --last" * all(one.table for one in own)
-            self._flag(result, "repeated", sources, f"These submissions differ. {advice}.")
-        else:
-            if len(own) > 1:
-                self._flag(result, MARKED, sources, "These are the same, and were marked once.")
-            return own[0]
-        return None
-
-    def _mark(self, result: Result, submission: Submission) -> None:
-        assignment, student, source = self.assignment, result.student, submission.source
-        made = self.sheets.get(folded(student.id))
-        if made is None:
-            return self._flag(result, "no sheet", source, "make has written no sheet for them.")
-        variants = assignment.variants(student.id)
-        if sheet_code([question.name for question in assignment.questions], variants) != made:
-            raise InputError(
-                "The seed or a question in assignment.toml has changed since the sheets were made, "
-                "so the answers are to other problems. Change it back."
-            )
-        if submission.sheet not in ("", made):
-            reason = "It answers another sheet: an earlier one, or somebody else's."
-            return self._flag(result, "other sheet", source, reason)
-        for question, variant in zip(assignment.questions, variants, strict=True):
-            answers: dict[str, Any] = {}
-            for box, (part, letter) in question.fields.items():
-                value = submission.answers.get(box)
-                if submission.table and _is_spoiled(value or ""):
-                    result.held.add(f"{question.name}.{part}")
-                    reason = f"{box} is {quoted(value)}: a spreadsheet has changed what was typed."
-                    self._flag(result, "date", source, f"{reason} Type it again, as text.")
-                elif letter:
-                    answers.setdefault(part, {})[letter] = value
-                elif part in _ONE_NUMBER and re.fullmatch(r"[-−]?\d+,\d+", str(value)):
-                    answers[part] = str(value).replace(",", ".")  # it can only be a decimal comma
-                else:
-                    answers[part] = value
-            try:
-                result.marks[question.name] = marks = mark(
-                    variant.problem,
-                    answers,
-                    question.marks,
-                    follow_through=assignment.follow_through,
-                    decimals=assignment.decimals,
-                    first_index=1,
+            if one.student:
+                by_student[one.student].append(one)
+        new = {student: _last(own) if last else own for student, own in by_student.items()}
+        remarks = self.ledger.add(name, new)
+        work = [self._work(student) for student in self.roster.students]
+        self.results = for_each(partial(_result, self.assignment), work)
+        attempts = {result.student: result.attempts for result in self.results}
+        alike = lookalikes(attempts, self.assignment.decimals)
+        for result in self.results:
+            if result.student in remarks:
+                result.flag(RESUBMITTED, name, remarks[result.student], holds=False)
+            if result.student in alike:
+                others, questions = alike[result.student]
+                result.flag(
+                    "other problem",
+                    "",
+                    f"The answers to {', '.join(questions)} are wrong for this student's problem, "
+                    f"and right for that of {listed([other.id for other in others], 3)}.",
                 )
-            except SvmqpError as error:
-                self._flag(result, "damaged", source, f"{question.name}: {error}")
-                continue
-            for part in [part for part, v in marks.verdicts.items() if v == UNREADABLE]:
-                typed = f"{question.name}.{part} is {answers[part]!r:.80}"
-                reason = f"{typed}, which cannot be read as that part. It earned nothing."
-                result.flags.append(Flag(student.id, UNREADABLE, source, reason))
-        return None
+            if result.status == MARKED and self.assignment.by_hand.keys() - result.by_hand.keys():
+                result.status = BY_HAND
+            if OVERRIDE in result.by_hand:  # a person has looked
+                result.status = MARKED
+                result.flags = [flag._replace(status=MARKED) for flag in result.flags]
+        self.flags = [flag for result in self.results for flag in result.flags]
+        self.flags += [_stray(one) for one in submissions if not one.student]
 
-    def _flag(self, result: Result, status: str, source: str, reason: str) -> None:
-        result.status = status
-        result.flags.append(Flag(result.student.id, status, source, reason))
+    def _work(self, student: Student) -> Work:
+        key, ledger = self.roster.keys[student], self.ledger
+        columns = (*self.assignment.by_hand, OVERRIDE)
+        by_hand = {c: value for c, value in ledger.by_hand.get(key, {}).items() if c in columns}
+        made = ledger.folder.sheets.get(key)
+        return Work(Result(student, by_hand), key, made, ledger.submissions(student))
+
+
+def _last(own: list[Submission]) -> list[Submission]:
+    """Without the earlier attempts. Those in different tables, or of one time, have no order."""
+    attempts = [o for o in own if o.is_sure and not o.is_attachment and (o.answers or o.fault)]
+    if not attempts or len({(o.table, len(o.attempt)) for o in attempts}) > 1:
+        return own
+    latest = max(one.attempt for one in attempts)
+    return [one for one in own if one not in attempts or one.attempt == latest]
+
+
+def _stray(one: Submission) -> Flag:
+    if one.claimed:
+        reason = f"Nobody on the roster has the identifier {quoted(one.claimed)}."
+        return Flag(one.claimed[:80], "unknown", one.source, reason)
+    if one.fault:
+        return Flag("", "damaged", one.source, one.fault)
+    return Flag("", "unknown", one.source, "Nothing says whose this is.")
+
+
+def _result(assignment: Assignment, work: Work) -> Result:
+    result = work.result
+    chosen = _chosen(result, work.submissions)
+    if work.made is None:
+        if chosen:
+            result.flag("no sheet", chosen.source, "make has written no sheet for them.")
+        return result
+    variants = assignment.variants(work.key)
+    if sheet_code([question.name for question in assignment.questions], variants) != work.made:
+        raise InputError(
+            "The seed or a question in assignment.toml has changed since the sheets were made, "
+            "so the answers are to other problems. Change it back."
+        )
+    if chosen and chosen.sheet not in ("", work.made):
+        reason = "It answers another sheet: an earlier one, or somebody else's."
+        result.flag("other sheet", chosen.source, reason)
+        chosen = None
+    for question, variant in zip(assignment.questions, variants, strict=True):
+        answers = _mark(result, assignment, question, variant, chosen) if chosen else {}
+        result.attempts[question.name] = _attempt(result, question, variant, answers)
+    return result
+
+
+def _chosen(result: Result, own: list[Submission]) -> Submission | None:
+    """The submission to mark, if there is just one."""
+    # The table for answers has a row for everybody, and an empty one is no attempt.
+    attempts = [one for one in own if not one.is_attachment and (one.answers or one.fault)]
+    sure = [one for one in attempts if one.is_sure]
+    for one in attempts:
+        if one.doubt:
+            outcome = "It was marked as theirs." if one.is_sure else "It was credited to nobody."
+            result.flag("doubtful", one.source, f"{one.doubt} {outcome}", holds=not sure)
+    sources = "; ".join(one.source for one in sure or own)
+    if not attempts:
+        if notebooks := [one for one in own if one.source.endswith(".ipynb")]:
+            result.flag("damaged", sources, notebooks[0].fault)
+        elif attached := [one for one in own if one.is_attachment]:
+            faults = "".join(f" {one.fault}" for one in attached)
+            result.flag("attachment", sources, f"No answer file came, but other files did.{faults}")
+        else:
+            reason = "Every answer is blank." if own else "Nothing was handed in."
+            result.flag("missing", sources, reason)
+    elif faults_in := [one for one in sure if one.fault]:
+        for one in faults_in:
+            result.flag("damaged", one.source, one.fault)
+    elif any((one.answers, one.sheet) != (sure[0].answers, sure[0].sheet) for one in sure):
+        advice = "Keep one, or give --last" if len(_last(sure)) < len(sure) else "Keep one"
+        result.flag("repeated", sources, f"These submissions differ. {advice}.")
+    elif sure:
+        if len(sure) > 1:
+            result.flag(MARKED, sources, "These are the same, and were marked once.", holds=False)
+        return sure[0]
+    return None
+
+
+def _mark(
+    result: Result, assignment: Assignment, question: Question, variant: Variant, one: Submission
+) -> dict[str, Any]:
+    """Mark one question, and return the answer to each part."""
+    answers: dict[str, Any] = {}
+    for box, (part, letter) in question.fields.items():
+        value = one.answers.get(box)
+        if letter:
+            answers.setdefault(part, {})[letter] = value
+        elif part in _ONE_NUMBER and re.fullmatch(r"[-−]?\d+,\d+", str(value)):
+            answers[part] = str(value).replace(",", ".")  # it can only be a decimal comma
+        else:
+            answers[part] = value
+    try:
+        result.marks[question.name] = marks = mark(
+            variant.problem,
+            answers,
+            question.marks,
+            follow_through=assignment.follow_through,
+            decimals=assignment.decimals,
+            first_index=1,
+        )
+    except SvmqpError as error:
+        result.flag("damaged", one.source, f"{question.name}: {error}")
+        return {}
+    for box, (part, _) in question.fields.items():
+        value = one.answers.get(box) or ""
+        if one.table and marks.verdicts[part] != RIGHT and _is_spoiled(value):
+            result.held.add(f"{question.name}.{part}")
+            reason = f"{box} is {quoted(value)}: a spreadsheet has changed what was typed."
+            result.flag("date", one.source, f"{reason} Type it again, as text.")
+    for part, verdict in marks.verdicts.items():
+        if verdict == UNREADABLE and (name := f"{question.name}.{part}") not in result.held:
+            reason = f"{name} is {answers[part]!r:.80}, which cannot be read as that part."
+            result.flag(UNREADABLE, one.source, f"{reason} It earned nothing.", holds=False)
+    return answers
+
+
+def _attempt(
+    result: Result, question: Question, variant: Variant, answers: dict[str, Any]
+) -> Attempt:
+    parts = [part for part, letter in question.fields.values() if not letter]
+    verdicts = result.marks[question.name].verdicts if answers else {}
+    return Attempt(
+        key={p: comparable(_typed(variant, p, ""), p in SETS) for p in parts},
+        given={p: comparable(answers[p], p in SETS) for p in parts if answers.get(p) is not None},
+        right=frozenset(part for part, verdict in verdicts.items() if verdict == RIGHT),
+        sets=frozenset(SETS),
+    )
 
 
 def _is_spoiled(cell: str) -> bool:

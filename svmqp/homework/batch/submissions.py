@@ -1,98 +1,121 @@
 """What the students handed in. It is data, and nothing in it is ever run."""
 
+import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from svmqp.data.wording import listed, quoted
 from svmqp.errors import InputError
 from svmqp.files import decode
 from svmqp.formats import parse_object
-from svmqp.homework.batch.roster import Roster, Student, identifier_columns
+from svmqp.homework.batch.downloads import Download, File, Origin, TooMuch
+from svmqp.homework.batch.matching import Clue, matched, row_clues
+from svmqp.homework.batch.roster import Roster, Student
 from svmqp.homework.batch.tables import heading, read_grid
 
 FORMAT = 1
 MAX_ANSWER_BYTES = 200_000
 MAX_TABLE_BYTES = 20 * 2**20
 
-_TABLES = (".csv", ".tsv", ".xlsx", ".txt")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".txt")
 _GREEK = {"α": "alpha", "ξ": "xi", "λ": "lam", "lambda": "lam", "ν": "nu", "*": " star"}
-_NOT_ANSWERS = {
-    ".ipynb": "A notebook is never run. Ask for the file that its last cell saves.",
-    ".zip": "This is an archive. Unpack it.",
-}
 
 
 @dataclass(frozen=True)
 class Submission:
     """`source` is where it stands. `student` is None if nobody on the roster has `claimed`.
 
-    `answers` has each box that was filled in, and `fault` says why they cannot be used.
+    `answers` has each box that was filled in, and `fault` says why they cannot be used. Work that
+    may be either of two students' is listed for each, with the `doubt`, and not `is_sure`.
     """
 
     source: str
-    student: Student | None
+    student: Student | None = None
     claimed: str = ""
     answers: dict[str, Any] = field(default_factory=dict)
     sheet: str = ""
     fault: str = ""
+    doubt: str = ""
+    is_sure: bool = True
+    attempt: tuple[int, ...] = ()  # a later one is larger
     table: str = ""  # the file, if this is one of its rows
-    is_attachment: bool = False  # such as a scan or a notebook, which may come with the answers
+    is_attachment: bool = False  # such as a scan, a receipt or a notebook
 
 
 def read_submissions(path: Path, roster: Roster, fields: list[str]) -> list[Submission]:
-    """The rows of a table, or all that is in a folder and the folders inside it."""
+    """The rows of a table, or all that is in a folder or a zip."""
     if not path.exists():
-        raise InputError(f"There is no {str(path)!r}. Name a folder of answers, or a table.")
-    if not path.is_dir() and path.suffix.lower() not in (".json", *_NOT_ANSWERS):
-        try:
-            return [*_rows(path, path.name, roster, fields)]
-        except InputError as error:
-            raise InputError(f"The answers {quoted(path.name)}: {error}") from None
-    found: list[Submission] = []
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        source = file.relative_to(path if path.is_dir() else path.parent)
-        # Editors and systems leave such files behind.
-        if not file.is_dir() and not any(p.startswith((".", "~$", "__MAC")) for p in source.parts):
-            found += _file(file, source.as_posix(), roster, fields)
-    return found
-
-
-def _file(path: Path, source: str, roster: Roster, fields: list[str]) -> list[Submission]:
-    suffixes = [suffix.lower() for suffix in path.suffixes]
-    is_json = ".json" in suffixes[-2:]  # Notepad adds .txt
-    is_data = is_json or path.suffix.lower() in _TABLES
+        raise InputError(f"There is no {str(path)!r}. Name a folder or zip of answers, or a table.")
     try:
-        if not is_data or not path.is_file():
-            raise InputError(_NOT_ANSWERS.get(path.suffix.lower(), "This is no answer file."))
+        download = Download(path, roster)
+        if path.is_file() and path.suffix.lower() in _TABLES and ".json" not in path.suffixes:
+            return [
+                s for file in download.files for s in _rows(file, Origin([], ()), roster, fields)
+            ]
+        origins = [download.origin(file.source) for file in download.files]
+        uploaders = [c for origin in origins for c in origin.clues if c.where == "the uploader"]
+        if not any(clue.students for clue in uploaders):  # then this roster cannot tell them
+            origins = [o._replace(clues=[c for c in o.clues if c.students]) for o in origins]
+        found = [
+            one
+            for file, origin in zip(download.files, origins, strict=True)
+            for one in _file(file, origin, roster, fields)
+        ]
+    except (InputError, TooMuch) as error:
+        raise InputError(f"The answers {quoted(path.name)}: {error}") from None
+    return _with_owners(found)
+
+
+def _file(file: File, origin: Origin, roster: Roster, fields: list[str]) -> list[Submission]:
+    name = PurePosixPath(file.source.lower())
+    is_json = ".json" in name.suffixes[-2:]  # Notepad adds .txt
+    one = Submission(file.source, attempt=origin.attempt, is_attachment=True)
+    try:
         if is_json:
-            return [_saved(path, source, roster, fields)]
-        return [*_rows(path, source, roster, fields)]
-    except (InputError, OSError) as error:
-        owner = _named_in(source, roster)
-        is_other = not is_json and (not is_data or path.suffix.lower() == ".txt")
-        return [Submission(source, owner, fault=str(error), is_attachment=is_other)]
+            return _saved(file, origin, roster, fields)
+        if name.suffix in _TABLES:
+            return [*_rows(file, origin, roster, fields)]
+    except InputError as error:
+        # A table that has no answers in it is somebody's working.
+        is_attachment = not is_json or "answer" not in name.name
+        is_plain = name.suffix == ".txt" and not is_json
+        one = replace(one, fault="" if is_plain else str(error), is_attachment=is_attachment)
+    if name.suffix == ".ipynb":
+        one = replace(one, fault="A notebook is never run. Ask for the file that it saves.")
+    return _credited(one, origin.clues)
 
 
-def _named_in(source: str, roster: Roster) -> Student | None:
-    """The one student whose identifier stands in the path."""
-    text = re.sub(r" ?\(\d+\)", "", source).casefold()  # a browser numbers its downloads so
-    named = [
-        student
-        for student in roster.students
-        if student.id.casefold() in text
-        and re.search(rf"(?<![^\W_]){re.escape(student.id.casefold())}(?![^\W_])", text)
-    ]
-    return named[0] if len(named) == 1 else None
+def _credited(one: Submission, clues: list[Clue]) -> list[Submission]:
+    """The submission, once for each student whose it may be."""
+    students, is_sure, doubt = matched(clues)
+    # A mistyped identifier is a slip. An uploader who is not on the roster is somebody else.
+    is_sure = is_sure and all(clue.students for clue in clues if clue.where == "the uploader")
+    one = replace(one, claimed=next((clue.text for clue in clues), ""))
+    return [replace(one, student=s, is_sure=is_sure, doubt=doubt) for s in students] or [one]
 
 
-def _saved(path: Path, source: str, roster: Roster, fields: list[str]) -> Submission:
-    if path.stat().st_size > MAX_ANSWER_BYTES:
-        raise InputError(f"It is past the limit of {MAX_ANSWER_BYTES:,} bytes for an answer file.")
+def _with_owners(found: list[Submission]) -> list[Submission]:
+    """A file that names nobody belongs to the one student whose answers are in its folder."""
+    owners = defaultdict(set)
+    for one in found:
+        if one.student:
+            owners[PurePosixPath(one.table or one.source).parent].add(one.student)
+    owners.pop(PurePosixPath(), None)
+    for i, one in enumerate(found):
+        beside = owners.get(PurePosixPath(one.source).parent, set())
+        if one.is_attachment and not one.student and not one.claimed and len(beside) == 1:
+            found[i] = replace(one, student=min(beside))
+    return [one for one in found if one.student or not one.source.endswith("index.html")]
+
+
+def _saved(file: File, origin: Origin, roster: Roster, fields: list[str]) -> list[Submission]:
+    content = file.read(MAX_ANSWER_BYTES)
     try:
-        document = parse_object(decode(path.read_bytes())[0], parse_constant=str)
+        document = parse_object(decode(content)[0], parse_constant=str)
     except ValueError as error:
         raise InputError(f"It is not valid JSON: {error}. Ask for it to be saved again.") from None
     claimed, answers = document.get("student"), document.get("answers")
@@ -101,51 +124,81 @@ def _saved(path: Path, source: str, roster: Roster, fields: list[str]) -> Submis
             "It lacks the student or the answers. Ask for the file that a sheet saves."
         )
     claimed, version = str(claimed), document.get("format")
-    names = {_box(name): name for name in fields}
-    given = {names.get(_box(key)): value for key, value in answers.items()}
+    names = box_names(fields)
+    given = {names.get(key) or names.get(box_key(key)): value for key, value in answers.items()}
     fault = ""
     if str(version) != str(FORMAT):
         fault = f"It has format {quoted(version)}, and this svmqp reads {FORMAT}."
-    elif unknown := [key for key in answers if _box(key) not in names]:
+    elif unknown := [key for key in answers if key not in names and box_key(key) not in names]:
         fault = f"It answers {listed(unknown)}, which the sheet does not ask for."
     elif len(given) < len(answers):
         fault = "It gives one answer twice, in two spellings."
     elif any(_is_deep(value) for value in answers.values()):
         fault = "An answer in it is nested too deeply. Ask for it to be saved again."
-    given = given if not fault else {}
-    filled = {name: value for name, value in given.items() if name and value not in (None, "")}
-    sheet = str(document.get("sheet") or "")
-    return Submission(source, roster.find(claimed), claimed, filled, sheet, fault)
+    one = Submission(
+        file.source,
+        answers={
+            name: _with_backslashes(value)
+            for name, value in given.items()
+            if name and not fault and value not in (None, "")
+        },
+        sheet=str(document.get("sheet") or ""),
+        fault=fault,
+        attempt=origin.attempt,
+    )
+    claim = Clue("the student in it", claimed, roster.identified(claimed))
+    return _credited(one, [claim, *origin.clues])
 
 
-def _rows(path: Path, source: str, roster: Roster, fields: list[str]) -> Iterator[Submission]:
-    if path.stat().st_size > MAX_TABLE_BYTES:
-        raise InputError(f"It is past the limit of {MAX_TABLE_BYTES >> 20} MiB for a table.")
-    names = {_box(name): name for name in fields}
+def _with_backslashes(value: Any) -> Any:
+    r"""Python and JSON read the \f of \frac as a form feed. No answer holds one, so put it back.
+
+    >>> print(_with_backslashes("\frac{1}{2} \times \alpha"))
+    \frac{1}{2} \times \alpha
+    """
+    if not isinstance(value, str):
+        return value
+    letters = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
+    eaten = r"[\a\x08\f\v]|\t(?=frac|imes|op\b|ext|heta|au\b)|\r(?=ight|ho\b)|\n(?=abla)"
+    return re.sub(eaten, lambda match: "\\" + letters[match[0]], value)
+
+
+def _rows(file: File, origin: Origin, roster: Roster, fields: list[str]) -> Iterator[Submission]:
+    names = box_names(fields)
     advice = f"the parts, such as {fields[0]!r}. Head the columns as in answers.xlsx."
-    grid = read_grid(path, lambda cells: sum(_box(cell) in names for cell in cells), advice)
-    boxes, headings = [*map(_box, grid.header)], [*map(heading, grid.header)]
-    if absent := [name for box, name in names.items() if boxes.count(box) != 1]:
+    content = io.BytesIO(file.read(MAX_TABLE_BYTES))
+    keys = {*map(box_key, fields)}
+    grid = read_grid(content, lambda cells: sum(box_key(cell) in keys for cell in cells), advice)
+    # A Google quiz follows each question with "… [Score]" and "… [Feedback]".
+    added = {
+        j
+        for j, cell in enumerate(grid.header)
+        if cell.endswith("]") and cell.rpartition(" [")[0] in grid.header[:j]
+    }
+    boxes = [
+        None if j in added else names.get(cell) or names.get(box_key(cell))
+        for j, cell in enumerate(grid.header)
+    ]
+    if absent := [name for name in fields if boxes.count(name) != 1]:
         raise InputError(f"There must be one column for each of {listed(absent)}. Mend the header.")
-    candidates = identifier_columns(headings, roster.column)
-    if "completion time" in headings:  # Microsoft Forms calls the number of a response its ID
-        candidates = [j for j in candidates if headings[j] != "id"]
-    if not candidates:
+    clues = row_clues(grid, roster, added | {j for j, box in enumerate(boxes) if box})
+    if grid.rows and not origin.clues and not any(clues(row.cells) for row in grid.rows):
         raise InputError(f"No column says whose each row is. Head one {quoted(roster.column)}.")
-    at = max(candidates, key=lambda j: sum(bool(roster.find(r.cells[j])) for r in grid.rows))
+    headings = [*map(heading, grid.header)]
     for row in grid.rows:
-        cells = {name: row.cells[boxes.index(box)] for box, name in names.items()}
-        sheet = row.cells[headings.index("sheet")] if "sheet" in headings else ""
-        fault = "It has more cells than the header: an answer with commas needs quotes."
-        yield Submission(
-            f"{source}, line {row.line}",
-            roster.find(row.cells[at]),
-            row.cells[at],
-            {name: cell for name, cell in cells.items() if cell},
-            sheet,
-            fault * grid.is_ragged(row),
-            table=source,
+        one = Submission(
+            f"{file.source}, line {row.line}",
+            answers={
+                box: cell for box, cell in zip(boxes, row.cells, strict=False) if box and cell
+            },
+            sheet=row.cells[headings.index("sheet")] if "sheet" in headings else "",
+            attempt=(*origin.attempt, row.line),
+            table=file.source,
         )
+        if grid.is_ragged(row):
+            fault = "It has more cells than the header: an answer with commas needs quotes."
+            one = replace(one, fault=fault)
+        yield from _credited(one, clues(row.cells) + origin.clues)
 
 
 def _is_deep(value: Any, room: int = 4) -> bool:
@@ -153,7 +206,15 @@ def _is_deep(value: Any, room: int = 4) -> bool:
     return any(room == 0 or _is_deep(item, room - 1) for item in inner)
 
 
-def _box(name: str) -> str:
+def box_names(fields: list[str]) -> dict[str, str]:
+    """Each box under its own name, and under its `box_key` unless another box shares that."""
+    keys = [*map(box_key, fields)]
+    loose = {key: name for key, name in zip(keys, fields, strict=True) if keys.count(key) == 1}
+    return loose | {name: name for name in fields}
+
+
+def box_key(name: str) -> str:
+    """What the spellings of a box's name, such as "Q1: α" and "q1.alpha", have in common."""
     text = heading(name)
     for letter, spelled in _GREEK.items():
         text = text.replace(letter, spelled)

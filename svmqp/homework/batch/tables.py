@@ -6,7 +6,6 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from svmqp.data.cells import folded
@@ -14,7 +13,7 @@ from svmqp.data.delimited import split
 from svmqp.data.header import Row
 from svmqp.data.limits import check_shape
 from svmqp.data.reader import is_workbook
-from svmqp.data.source import load, text_lines
+from svmqp.data.source import Source, load, text_lines
 from svmqp.data.wording import listed
 from svmqp.data.workbook import opened_sheets, rows_of
 from svmqp.display.text import printable
@@ -46,10 +45,10 @@ def heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+\*?", words))
 
 
-def read_grid(path: Path, merit: Callable[[list[str]], int], wanted: str) -> Grid:
+def read_grid(source: Source, merit: Callable[[list[str]], int], wanted: str) -> Grid:
     """The table under the row with the most `merit`, on whichever sheet or separator gives it."""
     best, seen = (0, 0, [Row(0, [])]), list[str]()
-    for rows in _readings(load(path, [])):
+    for rows in _readings(load(source, [])):
         for i, row in enumerate(rows[:_MOST_TITLES]):
             filled = [cell for cell in row.cells if cell]
             seen = max(seen, filled, key=len)
@@ -104,7 +103,9 @@ def as_csv(rows: Rows) -> bytes:
     def cell(value: Any) -> Any:
         if not isinstance(value, str):
             return value if value is None else f"{value:.10g}"
-        return "'" * value.lstrip().startswith(tuple("=+-@")) + printable(value)
+        if value.lstrip().startswith(tuple("=+-@")) and value != "-":  # Moodle's empty cell
+            return f"'{printable(value)}"
+        return printable(value)
 
     text = io.StringIO()
     csv.writer(text).writerows([*map(cell, row)] for row in rows)
