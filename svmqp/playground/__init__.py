@@ -1,4 +1,8 @@
-"""A live SVM for the lecture hall. `Playground` needs anywidget, from the extra `course`."""
+"""A live picture of an SVM or a QP, which is solved and checked again after every change.
+
+Read board.py first: it turns the browser's events into the next scene. playground.js draws that
+scene. `Playground` puts both in a notebook, and needs anywidget, from the extra `course`.
+"""
 
 from typing import TYPE_CHECKING
 

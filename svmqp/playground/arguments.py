@@ -41,7 +41,8 @@ def board_for(
         program = program if backend is None else program.changed("backend", backend)
         setup = replace(Setup.first(), program=program, scene="QP")
         renumbered = isinstance(problem, QP) and len(problem.h) > len(program.h)
-        notice = "Rows with h = inf are left out, and the rest are numbered again." * renumbered
+        left_out = "Constraints with h = ∞ are left out, and the rest are numbered again."
+        notice = left_out if renumbered else ""
         return Board(setup, own=own_qp, time_limit=time_limit, notice=notice)
     own: Points | None
     if isinstance(problem, SVM):

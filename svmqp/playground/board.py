@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_finite, as_positive, as_vector
-from svmqp.display.text import printable
 from svmqp.errors import InputError
 from svmqp.playground import document
 from svmqp.playground.document import SCENES, Setup
+from svmqp.playground.introduction import introduce_qp, introduce_svm
 from svmqp.playground.picture import draw_axes, draw_points, draw_result
 from svmqp.playground.points import PRESETS, Points, preset_points
 from svmqp.playground.program import PRESETS as PROGRAMS
-from svmqp.playground.program import Program, preset_program
+from svmqp.playground.program import PlaneQP, preset_program
 from svmqp.playground.program_picture import draw_program
 from svmqp.playground.program_readout import read_out_program
 from svmqp.playground.program_result import ProgramResult, ProgramStepper, solved_program
 from svmqp.playground.readout import read_out
-from svmqp.playground.result import Result, Stepper, pose, solved
+from svmqp.playground.result import SMOStepper, SVMResult, pose, solved
 from svmqp.playground.window import Window
+from svmqp.playground.wording import without_code
 
 MAX_UNDO = 200
 OWN = "your data"
@@ -38,6 +39,7 @@ class Board:
         add     key, at, sign       set      name, value        step    by
         move    key, at             preset   name               solve   (stop stepping)
         remove  key                 load     text               undo, redo
+        type    key, text           show     (bring the QP's x into view)
 
     `at` is a place in the drawing. Events in a row with the same "gesture" are undone together.
     `scene["document"]` is the text that "load" takes.
@@ -51,13 +53,13 @@ class Board:
         self,
         setup: Setup | None = None,
         *,
-        own: Points | Program | None = None,
+        own: Points | PlaneQP | None = None,
         time_limit: float = 5.0,
         notice: str = "",
     ) -> None:
         self.setup, self.own = setup or Setup.first(), own
         self.time_limit = as_positive(time_limit, "time_limit")
-        self.result, self.program_result = Result(), ProgramResult()
+        self.result, self.program_result = SVMResult(), ProgramResult()
         self._past: deque[Setup] = deque(maxlen=MAX_UNDO)
         self._future: list[Setup] = []
         self._gesture: str | None = None
@@ -87,7 +89,8 @@ class Board:
                     steps = (steps or 0) + int(event["by"])
                 elif event["type"] != "solve":
                     self._apply(event)
-                if event["type"] == "solve" or self.setup is not before:
+                is_changed = self.setup is not before and event["type"] != "show"
+                if event["type"] == "solve" or is_changed:
                     # Moving the method's start begins the walk again, and any other change ends it.
                     self._stepper, steps = None, 0 if event.get("key") == "start" else None
             except InputError as error:
@@ -147,35 +150,40 @@ class Board:
                 raise KeyError(unknown)
         return replace(self.setup, points=points, controls=controls)
 
-    def _edited_program(self, program: Program, event: Event) -> Program:
+    def _edited_program(self, program: PlaneQP, event: Event) -> PlaneQP:
         match event["type"]:
             case "set":
                 return program.changed(event["name"], event["value"])
             case "preset":
                 own = self.own if event["name"] == OWN else None
-                return own if isinstance(own, Program) else preset_program(event["name"])
+                return own if isinstance(own, PlaneQP) else preset_program(event["name"])
             case "add":
                 return program.added(str(event["key"]), _place(event, program.window))
             case "move":
                 return program.moved(str(event["key"]), _place(event, program.window))
             case "remove":
                 return program.removed(str(event["key"]))
+            case "show":
+                x = self.program_result.x
+                return program if x is None else program.showing(x)
         raise KeyError(event["type"])
 
     def _refresh(self, steps: int | None) -> None:
         setup = self.setup
         if setup.scene == "QP" and setup.program:
             shown = self._program_scene(setup.program, steps)
-            presets = [*[OWN] * isinstance(self.own, Program), *PROGRAMS]
+            presets = [*[OWN] * isinstance(self.own, PlaneQP), *PROGRAMS]
         else:
             shown = self._svm_scene(steps)
             presets = [*[OWN] * isinstance(self.own, Points), *PRESETS]
+        is_answered = not (self.result.error or self.program_result.error)
         shown["menus"]["scene"] = {"options": list(SCENES), "value": setup.scene}
         self.scene: dict[str, Any] = {
             **shown,
             "presets": presets,
-            "can": {"undo": bool(self._past), "redo": bool(self._future)},
-            "refusal": printable(self._refusal),
+            "can": {"undo": bool(self._past), "redo": bool(self._future), "step": is_answered},
+            "time_limit": min(self.time_limit, 1e6),
+            "refusal": without_code(self._refusal),
             "document": document.write(setup),
         }
 
@@ -186,16 +194,17 @@ class Board:
             if steps is None:
                 result = solved(svm, points.keys, controls.backend, self.time_limit, self.result)
             else:
-                self._stepper = self._stepper or Stepper(svm, self.time_limit)
+                self._stepper = self._stepper or SMOStepper(svm, self.time_limit)
                 result = self._stepper.advance(steps)
             shown = draw_result(points, result) | read_out(points, result)
-        except Exception as error:  # whatever it is, the hall gets a sentence and a clean picture
-            self._stepper, result = None, Result(svm=svm, error=error)
+        except Exception as error:  # any error becomes a sentence, beside a clean picture
+            self._stepper, result = None, SVMResult(svm=svm, error=error)
             shown = draw_result(points, result) | read_out(points, result)
         self.result, self.program_result = result, ProgramResult()
+        shown["introduction"] = introduce_svm(controls)
         return draw_axes(points) | draw_points(points, result) | shown | controls.describe()
 
-    def _program_scene(self, program: Program, steps: int | None) -> dict[str, Any]:
+    def _program_scene(self, program: PlaneQP, steps: int | None) -> dict[str, Any]:
         try:
             if steps is None:
                 result = solved_program(program, self.time_limit)
@@ -206,8 +215,8 @@ class Board:
         except Exception as error:
             self._stepper, result = None, ProgramResult(qp=program.qp, error=error)
             shown = draw_program(program, result) | read_out_program(program, result)
-        self.result, self.program_result = Result(), result
-        return shown | program.describe()
+        self.result, self.program_result = SVMResult(), result
+        return shown | program.describe() | {"introduction": introduce_qp(program)}
 
 
 def _place(event: Event, window: Window) -> np.ndarray:

@@ -8,12 +8,12 @@ from svmqp.kernels import Linear
 from svmqp.playground.digits import coordinate, figure, linear_terms
 from svmqp.playground.picture import SMALL
 from svmqp.playground.points import MAX_POINTS
-from svmqp.playground.result import Result
+from svmqp.playground.result import SVMResult
 from svmqp.playground.window import Window
 from svmqp.svm.problem import SVM
 
 
-def describe_constraints(result: Result, window: Window) -> dict[str, Any]:
+def describe_constraints(result: SVMResult, window: Window) -> dict[str, Any]:
     """Each point's row as an inequality, and for a small problem all of G and h.
 
     They are the primal's for the linear kernel, and the dual's otherwise.
@@ -37,14 +37,14 @@ def describe_constraints(result: Result, window: Window) -> dict[str, Any]:
         "names": list(qp.inequality_names),
         "cells": cells,
     }
-    rows = rows or [f"Row {i} of the dual's G: − α{i} ≤ 0" for i in range(m)]
+    rows = rows or [f"Row {i} of the dual's G: − α{i} ≤ 0" for i in range(1, m + 1)]
     return {"rows": rows, "matrix": matrix}
 
 
 def _margin_rows(svm: SVM, window: Window) -> list[str]:
     """Building the primal for these would take as long as solving it."""
     span, soft = window.span.tolist(), not svm.is_hard
-    points = enumerate(zip(svm.X.tolist(), svm.y.tolist(), strict=True))
+    points = enumerate(zip(svm.X.tolist(), svm.y.tolist(), strict=True), 1)
     return [_margin_row(i, *x, y, *span, soft) for i, (x, y) in points]
 
 

@@ -161,8 +161,8 @@ def typed_number(name: str, value: Any) -> float:
 
 def _price(C: float) -> float:
     if not 1e-100 <= C <= 1e100:
-        fault = f"C = {C:g} is too extreme for float64" if C > 0 else "C must be positive"
-        raise InputError(f"{fault}. Choose from 1e-100 to 1e100, or inf for the hard margin.")
+        fault = f"C = {C:g} is too extreme to compute with" if C > 0 else "C must be positive"
+        raise InputError(f"{fault}. Choose from 1e-100 to 1e100, or the hard margin.")
     return C
 
 

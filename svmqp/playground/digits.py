@@ -1,4 +1,4 @@
-"""Numbers for a hall to read: few digits, but all those that tell the picture from another."""
+"""Numbers with few digits, but with enough of them to describe the picture."""
 
 import math
 from collections.abc import Callable
@@ -10,12 +10,14 @@ def figure(value: float, digits: int = 3) -> str:
     """A number to some significant digits. A whole part below ten million is never cut.
 
     >>> figure(2011.4), figure(0.12345), figure(3e-9)
-    ('2011', '0.123', '3e-09')
+    ('2011', '0.123', '3e-9')
     """
     if value == 0:
         return "0"
     text = f"{value:.{digits}g}"
-    return f"{value:.0f}" if "e+" in text and abs(value) < 1e7 else text
+    if "e+" in text and abs(value) < 1e7:
+        return f"{value:.0f}"
+    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
 
 
 def coordinate(value: float, span: float) -> str:

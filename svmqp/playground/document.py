@@ -13,7 +13,7 @@ from svmqp.errors import InputError
 from svmqp.files import PathLike, atomic_path, decode
 from svmqp.playground.controls import WARM_BACKEND, Controls, Units, backend_names, parameters_of
 from svmqp.playground.points import Points, own_points, preset_points
-from svmqp.playground.program import Program, program_of
+from svmqp.playground.program import PlaneQP, program_of
 from svmqp.playground.window import Window
 
 FORMAT = "svmqp playground"
@@ -31,7 +31,7 @@ class Setup:
 
     points: Points
     controls: Controls
-    program: Program | None = None
+    program: PlaneQP | None = None
     scene: str = "SVM"
 
     @classmethod
@@ -120,7 +120,7 @@ def _setup(document: dict[str, Any]) -> tuple[Setup, str]:
     def backend_of(part: dict[str, Any], choices: tuple[str, ...], default: str) -> str:
         if (name := _name(part["backend"])) in choices:
             return name
-        notices.append(f"The back-end {name!r:.40} is not here, so {default} is selected instead.")
+        notices.append(f"The solver {name!r:.40} is not here, so {default} is selected instead.")
         return default
 
     if document["scene"] == "QP" or "QP" in document:
@@ -130,7 +130,7 @@ def _setup(document: dict[str, Any]) -> tuple[Setup, str]:
     return Setup(_points(saved), controls, program, document["scene"]), " ".join(notices)
 
 
-def _program(saved: dict[str, Any]) -> Program:
+def _program(saved: dict[str, Any]) -> PlaneQP:
     window = _window(saved["window"])
     if window.is_stretched or not 1e-40 < window.span[0] < 1e40:
         raise ValueError("the QP's window is out of proportion")

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from numpy.polynomial import chebyshev
 
 from svmqp.display.text import printable
 from svmqp.errors import NotSeparableError
 from svmqp.kernels import RBF, Linear, Polynomial
-from svmqp.playground.contours import contours
 from svmqp.playground.points import Points
-from svmqp.playground.result import Result
+from svmqp.playground.result import SVMResult
 from svmqp.playground.window import SIZE, Window
 from svmqp.svm.model import Model
 
@@ -39,7 +39,7 @@ def draw_axes(points: Points) -> dict[str, Any]:
     return draw_frame(points.window, points.axes) | {"classes": names}
 
 
-def draw_points(points: Points, result: Result) -> dict[str, Any]:
+def draw_points(points: Points, result: SVMResult) -> dict[str, Any]:
     """Each point with its role. `weight` is its α as a share of the largest."""
     m = len(points.y)
     places = points.window.to_drawing(points.X).round(1).tolist()
@@ -54,7 +54,7 @@ def draw_points(points: Points, result: Result) -> dict[str, Any]:
         marked = np.flatnonzero(result.error.certificate.weights).tolist()
     numbers: dict[tuple[float, ...], list[str]] = {}  # points that coincide share one label
     for i in range(m) if m <= SMALL else marked:
-        numbers.setdefault(tuple(places[i]), []).append(str(i))
+        numbers.setdefault(tuple(places[i]), []).append(str(i + 1))
     columns = (points.keys, places, points.y.tolist(), roles.tolist(), weights.round(3).tolist())
     names = ("key", "at", "sign", "role", "weight")
     return {
@@ -65,7 +65,7 @@ def draw_points(points: Points, result: Result) -> dict[str, Any]:
     }
 
 
-def draw_result(points: Points, result: Result) -> dict[str, Any]:
+def draw_result(points: Points, result: SVMResult) -> dict[str, Any]:
     """The paths of the classifier, or those of the proof that there is none."""
     if result.model is not None:
         return {"paths": _classifier(result.model, points.window), "shared": None}
@@ -88,7 +88,7 @@ def path(lines: Iterable[np.ndarray]) -> str:
     return "".join("M" + "%.1f %.1f " * len(line) % tuple(line.ravel().tolist()) for line in lines)
 
 
-def _radius(points: Points, result: Result) -> float:
+def _radius(points: Points, result: SVMResult) -> float:
     """The size of a marker. Among the islands of a narrow kernel it is small, to hide none."""
     radius = 8.0 if len(points.y) > 150 else 12.0
     if result.model and isinstance(kernel := result.model.svm.kernel, RBF):
@@ -103,28 +103,22 @@ def _classifier(model: Model, window: Window) -> dict[str, str]:
         whole = path([FRAME])
         side = "region positive" if model.b > 0 else "region negative"
         return {side: whole} if abs(model.b) > 1e-9 else {}
-    u, v, f = _sample(model, window)
-    lines = contours(u, v, f, 0)
-    # Filled by the even-odd rule, these loops cover the side that the top left corner is not on.
-    ways = [(path([line]), path([_way_back(line)]).replace("M", "")) for line in lines]
-    far = "".join(there + back for there, back in ways)
-    near = path([FRAME]) + far
+    contours: Any = contour_generator(
+        *_sample(model, window), name="serial", line_type="Separate", fill_type="OuterOffset"
+    )
+
+    def region(low: float, high: float) -> str:
+        """Each outline with its holes, which SVG leaves empty by the even-odd rule."""
+        outlines = zip(*contours.filled(low, high), strict=True)
+        return "".join(path(np.split(corners, starts[1:-1])) for corners, starts in outlines)
+
     return {
-        "region negative": far if f[0, 0] > 0 else near,
-        "region positive": near if f[0, 0] > 0 else far,
-        "margin negative": path(contours(u, v, f, -1)),
-        "margin positive": path(contours(u, v, f, 1)),
-        "boundary": "".join(there for there, _ in ways),
+        "region negative": region(-np.inf, 0),
+        "region positive": region(0, np.inf),
+        "margin negative": path(contours.lines(-1)),
+        "margin positive": path(contours.lines(1)),
+        "boundary": path(contours.lines(0)),
     }
-
-
-def _way_back(line: np.ndarray) -> np.ndarray:
-    """The corners between a line's end and its beginning, on the way that avoids the top left."""
-    if np.array_equal(line[0], line[-1]):
-        return FRAME[:0]
-    # The sides are numbered clockwise from the top, and side k begins at corner k.
-    first, last = (int(np.argmin([y, SIZE[0] - x, SIZE[1] - y, x])) for x, y in (line[0], line[-1]))
-    return FRAME[last + 1 : first + 1] if last < first else FRAME[last:first:-1]
 
 
 def _sample(model: Model, window: Window) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

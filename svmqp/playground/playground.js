@@ -6,7 +6,7 @@
 //   on and off("change:_scene", draw)  to call `draw` when there is a new scene
 // anywidget gives such a model, and a web page can make one round a worker.
 
-import { SLIDERS, fullScreen, keeping, menu, presets, slider, stepping, tools, undoing } from "./browser/controls.js";
+import { SLIDERS, fullScreen, keeping, menu, presets, showing, slider, stepping, tools, typedConstraint, undoing } from "./browser/controls.js";
 import { html, minus, replace, shift, svg } from "./browser/dom.js";
 import { reviveMessages, watchKernel } from "./browser/jupyter.js";
 import { connect } from "./browser/link.js";
@@ -15,24 +15,29 @@ import { guard, listen } from "./browser/pointer.js";
 import { QP } from "./browser/qp.js";
 import { SVM } from "./browser/svm.js";
 
-function readout({ verdict, figures, checks }) {
-  const cell = (text, kind = "") => html("td", { class: kind }, text);
-  const check = ({ name, formula, residual, passed }) =>
-    html("tr", { class: passed ? "passed" : "failed" },
-      cell(passed ? "✓" : "✗", "tick"), cell(name), cell(formula, "formula"), cell(minus(residual), "residual"));
+function introduction({ title, problem, experiment }) {
   return [
-    html("div", { class: figures.length ? "sentence" : "sentence alone" }, minus(verdict.sentence)),
-    figures.length && html("div", { class: "figures" },
-      figures.map(([name, value]) => html("div", {}, html("span", {}, name), html("b", {}, minus(value))))),
-    checks.length && html("table", { class: "checks", title: "Each figure is a relative residual" }, checks.map(check)),
+    html("div", {}, html("b", { class: "title" }, title), problem.map((line) => html("span", { class: "problem" }, line))),
+    html("div", { class: "experiment" }, html("b", {}, "Try this: "), experiment),
   ];
+}
+
+function checkList(checks) {
+  const cell = (text, kind = "") => html("td", { class: kind }, text);
+  const row = ({ name, formula, residual, passed }) =>
+    html("tr", { class: passed ? "passed" : "failed" },
+      cell(passed ? "✓" : "✗", "tick"), cell(name), html("td", { class: "formula" }, formula, residual && html("b", {}, ` ${minus(residual)}`)));
+  return checks.map(row);
 }
 
 function render({ model, el }) {
   const state = { scene: null, view: null, tool: 1, drag: null, pointed: undefined };
   const root = html("div", { class: "svmqp-playground", tabindex: -1, "aria-busy": false });
-  const [headline, legend, words, caption, notes, table, rows, refusal, wait] =
-    ["headline", "legend", "readout", "caption", "notes", "matrix", "multipliers", "refusal", "wait"].map((kind) => html("div", { class: kind }));
+  const [intro, headline, legend, sentence, figures, letters, caption, notes, table, rows, refusal, wait] =
+    ["intro", "headline", "legend", "sentence", "figures", "letters", "caption", "notes", "matrix", "multipliers", "refusal", "wait"]
+      .map((kind) => html("div", { class: kind }));
+  const [tally, checks] = [html("summary"), html("table", { class: "checks" })];
+  const checked = html("details", { class: "checked" }, tally, checks);
   const picture = svg("svg", { class: "picture", role: "img" });
   const staircase = svg("svg", { class: "staircase", role: "img", "aria-label": "α against yf" });
   const parts = { picture, staircase, table, rows };
@@ -51,14 +56,16 @@ function render({ model, el }) {
     [menu("margin", send), price, menu("kernel", send), ...shapes],
     [walk, menu("backend", send)],
   ];
+  const [typed, outside] = [typedConstraint(send), showing(send)];
   const bar = (kind, controls) => html("div", { class: `bar ${kind}` }, controls.map((control) => control.node));
   root.append(
     html("div", { class: "sheet" },
+      intro,
       bar("editing", bars[0]),
       bar("settings", bars[1]),
       headline,
-      html("div", { class: "left" }, picture, refusal, wait, legend, caption),
-      html("div", { class: "right" }, bar("solving", bars[2]), rows, words, staircase, notes),
+      html("div", { class: "left" }, html("div", { class: "stage" }, picture, outside.node, refusal, wait), legend, caption),
+      html("div", { class: "right" }, bar("solving", bars[2]), sentence, notes, rows, typed.node, figures, checked, staircase, letters),
       table));
 
   function highlight() {
@@ -82,17 +89,23 @@ function render({ model, el }) {
     Object.assign(state, { scene, view });
     link.received(scene);
     // While newer events are under way, the controls are ahead of this scene.
-    for (const control of link.idle() ? bars.flat() : [walk]) control.update(scene);
-    // A control that is disabled or hidden drops the focus, and Ctrl+Z would go elsewhere.
-    if (focused && (focused.disabled || focused.closest("[hidden]"))) root.focus({ preventScroll: true });
+    for (const control of link.idle() ? [...bars.flat(), typed, outside] : [walk, outside]) control.update(scene);
     picture.setAttribute("aria-label", view.name);
-    view.draw(parts, scene);
+    view.draw(parts, scene, send);
     headline.className = `headline ${scene.verdict.tone}`;
     headline.textContent = scene.verdict.headline;
     refusal.textContent = scene.refusal;
     replace(legend, view.legend(scene).filter(Boolean).map(([shape, label]) => html("span", {}, icon(shape), label)));
-    replace(words, readout(scene));
+    replace(intro, introduction(scene.introduction));
+    replace(letters, scene.introduction.letters.map((line) => html("div", {}, line)));
+    sentence.textContent = minus(scene.verdict.sentence);
+    replace(figures, scene.figures.map(([name, value]) => html("div", {}, html("span", {}, name), html("b", {}, minus(value)))));
+    replace(checks, checkList(scene.checks));
+    tally.textContent = `Checks: ${scene.checks.filter(({ passed }) => passed).length} of ${scene.checks.length} pass`;
+    checked.hidden = !scene.checks.length;
     replace(notes, scene.notes.map((note) => html("div", {}, minus(note))));
+    // A control that is disabled, hidden or removed drops the focus, and Ctrl+Z would go elsewhere.
+    if (focused && (focused.disabled || !focused.isConnected || focused.closest("[hidden]"))) root.focus({ preventScroll: true });
     highlight();
   }
 

@@ -125,5 +125,5 @@ def _require_room(m: int) -> None:
     if m > MAX_POINTS:
         raise InputError(
             f"The playground holds at most {MAX_POINTS} points, and this makes {m:,}. "
-            "Use fewer, or draw a larger problem with svmqp.plot."
+            "Use fewer points. svmqp.plot draws larger problems."
         )

@@ -51,7 +51,7 @@ _LECTURE_WINDOW = Window(np.array([2.0, 1.4]), 4.8 * SIZE / SIZE[1])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Program:
+class PlaneQP:
     """Each constraint has a key, as each point has, and a pivot on its line, to turn it about.
 
     `lowest` is the objective at the centre, and `start` is where the active-set method begins.
@@ -75,14 +75,14 @@ class Program:
         rows: dict[str, Any] = {"G": self.G, "h": self.h} if len(self.h) else {}
         return QP(P=self.P, c=0.0 - pull, d=pull @ self.centre / 2 + self.lowest, **rows)
 
-    def added(self, key: str, x: np.ndarray) -> "Program":
+    def added(self, key: str, x: np.ndarray) -> "PlaneQP":
         """With one more constraint, whose line passes through x and cuts the centre off."""
         _require_room(len(self.h) + 1)
         g = _normal(self.centre - x, 1.0)
         G, h = np.vstack([self.G, g]), np.append(self.h, _height(g, x))
         return replace(self, G=G, h=h, keys=(*self.keys, key), pivots=np.vstack([self.pivots, x]))
 
-    def moved(self, key: str, x: np.ndarray) -> "Program":
+    def moved(self, key: str, x: np.ndarray) -> "PlaneQP":
         """With one handle at x: "centre", "start", a row's key to slide it, or "turn " and one."""
         if key == "start":
             return replace(self, start=x)
@@ -99,7 +99,7 @@ class Program:
         h[i] = _height(G[i], pivots[i])
         return replace(self, G=G, h=h, pivots=pivots)
 
-    def removed(self, key: str) -> "Program":
+    def removed(self, key: str) -> "PlaneQP":
         """Without the constraint that has this handle."""
         kept = [i for i, other in enumerate(self.keys) if other != key.removeprefix("turn ")]
         if len(kept) == len(self.keys):
@@ -107,7 +107,12 @@ class Program:
         keys = tuple(self.keys[i] for i in kept)
         return replace(self, G=self.G[kept], h=self.h[kept], keys=keys, pivots=self.pivots[kept])
 
-    def changed(self, name: str, value: Any) -> "Program":
+    def showing(self, x: np.ndarray) -> "PlaneQP":
+        """With a window that holds x, the centre and the start."""
+        window = _window_for(np.array([x, self.centre, self.start]))
+        return replace(self, window=window, pivots=_pivots(self.G, self.h, self.centre, window))
+
+    def changed(self, name: str, value: Any) -> "PlaneQP":
         """With the back-end or one entry of P set."""
         if name == "backend":
             return replace(self, backend=method_for(self.qp, value).name)
@@ -131,7 +136,7 @@ class Program:
         return {"menus": menus, "sliders": sliders}
 
 
-def program_of(P: Any, centre: Any, rows: Any, start: Any, window: Window) -> Program:
+def program_of(P: Any, centre: Any, rows: Any, start: Any, window: Window) -> PlaneQP:
     """A checked program, from rows (G₁, G₂, h)."""
     _require_room(len(rows))
     P, centre = _definite(as_finite(P, "P").reshape(2, 2)), as_finite(centre, "centre").reshape(2)
@@ -141,24 +146,25 @@ def program_of(P: Any, centre: Any, rows: Any, start: Any, window: Window) -> Pr
         raise InputError(f"The playground draws numbers up to {MAX_ENTRY:g}. Rescale the QP.")
     if len(flat := np.flatnonzero(abs(G).max(axis=1) < 1 / MAX_ENTRY)):
         raise InputError(
-            f"Row {flat[0]} of G is 0 or nearly so, and draws no line. Leave it out, or rescale it."
+            f"Constraint {flat[0] + 1} has coefficients of 0 or nearly 0, so it draws no line. "
+            "Leave it out, or rescale it."
         )
     start = as_finite(start, "start").reshape(2)
     keys = tuple(f"row {i}" for i in range(len(h)))
     pivots = _pivots(G, h, centre, window)
-    return Program(
+    return PlaneQP(
         P=P, centre=centre, G=G, h=h, keys=keys, pivots=pivots, window=window, start=start
     )
 
 
-def preset_program(name: str) -> Program:
+def preset_program(name: str) -> PlaneQP:
     """The preset of this name, in any letter case."""
     if (preset := PRESETS.get(str(name).lower())) is None:
         raise InputError(f"There is no preset {name!r}. Choose from {', '.join(PRESETS)}.")
     return program_of(*preset, _LECTURE_WINDOW)
 
 
-def own_program(qp: QP) -> Program:
+def own_program(qp: QP) -> PlaneQP:
     """The user's QP. The window holds its centre, its solution and the lines near them."""
     if len(qp.c) != 2:
         raise InputError(
@@ -237,5 +243,5 @@ def _require_room(m: int) -> None:
     if m > MAX_CONSTRAINTS:
         raise InputError(
             f"The playground holds at most {MAX_CONSTRAINTS} constraints, and this makes {m:,}. "
-            "Use fewer, or draw the QP with svmqp.plot."
+            "Use fewer constraints. svmqp.plot draws larger problems."
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmqp.playground.picture import FRAME, draw_frame, path
 from svmqp.playground.points import AXES
-from svmqp.playground.program import TURNING_ARM, Program
+from svmqp.playground.program import TURNING_ARM, PlaneQP
 from svmqp.playground.program_result import ProgramResult
 from svmqp.playground.window import SIZE
 
@@ -17,7 +17,7 @@ LONGEST_ARROW = 230
 HATCH_GAP, HATCH_LENGTH = 26, 14
 
 
-def draw_program(program: Program, result: ProgramResult) -> dict[str, Any]:
+def draw_program(program: PlaneQP, result: ProgramResult) -> dict[str, Any]:
     """Everything inside the frame. `points` are the handles, and `walls` the constraints' lines."""
     window, m, roles = program.window, len(program.h), result.roles(len(program.h))
     region, walls, handles, hatches, numbers = FRAME, [], [], [], []
@@ -38,7 +38,7 @@ def draw_program(program: Program, result: ProgramResult) -> dict[str, Any]:
             handles.append(
                 _handle(f"turn {key}", "turn", i, pivot + min(TURNING_ARM, high) * along)
             )
-        numbers.append((grip.round(1).tolist(), str(i)))
+        numbers.append((grip.round(1).tolist(), str(i + 1)))
     handles.append(_handle("centre", "centre", m, window.to_drawing(program.centre)))
     if result.steps:
         handles.append(_handle("start", "start", m + 1, window.to_drawing(program.start)))
@@ -60,6 +60,7 @@ def draw_program(program: Program, result: ProgramResult) -> dict[str, Any]:
         "x": None if x is None else x.round(1).tolist(),
         "numbers": numbers + [(arrow["to"], arrow["name"], arrow["kind"]) for arrow in arrows],
         "lines": lines,
+        "outside": result.x is not None and not window.holds(result.x),
     }
 
 
@@ -86,7 +87,7 @@ def _reach(pivot: np.ndarray, along: np.ndarray) -> tuple[float, float] | None:
     return (low, high) if low < high else None
 
 
-def _contours(program: Program, x: np.ndarray | None) -> dict[str, str]:
+def _contours(program: PlaneQP, x: np.ndarray | None) -> dict[str, str]:
     """Evenly spaced ellipses, and the one through x."""
     (low, high), vectors = np.linalg.eigh(program.P)
     centre, long_axis = program.window.to_drawing(program.centre), vectors[:, 0] * [1, -1]
@@ -105,7 +106,7 @@ def _contours(program: Program, x: np.ndarray | None) -> dict[str, str]:
 
 
 def _gradients(
-    program: Program, result: ProgramResult, at: np.ndarray
+    program: PlaneQP, result: ProgramResult, at: np.ndarray
 ) -> tuple[list[dict[str, Any]], str]:
     """∇f and each λᵢgᵢ as arrows on one scale, and the path that adds the λᵢgᵢ up."""
     lam = np.zeros(len(program.h)) if result.lam is None else result.lam
@@ -117,7 +118,7 @@ def _gradients(
     vectors /= max(np.hypot(*vectors.T).max() / LONGEST_ARROW, 1)
     room = np.where(vectors > 0, SIZE - at, at) - 10
     vectors /= np.clip((abs(vectors) / room.clip(min=1)).max(), 1, 3)  # into the frame, if it can
-    names = [("gradient", "∇f"), *(("push" if lam[i] > 0 else "pull", f"λ{i}") for i in used)]
+    names = [("gradient", "∇f"), *(("push" if lam[i] > 0 else "pull", f"λ{i + 1}") for i in used)]
     start = at.round(1).tolist()
     arrows = [
         {"kind": kind, "name": name, "from": start, "to": (at + vector).round(1).tolist()}

@@ -9,7 +9,7 @@ import numpy as np
 from svmqp.arrays import as_fractions
 from svmqp.errors import InfeasibleError
 from svmqp.exact.solve import solve_qp
-from svmqp.playground.program import Program
+from svmqp.playground.program import PlaneQP
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import QP
 from svmqp.qp.report import OptimalityReport
@@ -31,6 +31,7 @@ class ProgramResult:
     solution: Solution | None = None
     steps: tuple[ActiveSetStep, ...] = ()
     error: Exception | None = None
+    lam_is_unique: bool = True
 
     def slacks(self) -> np.ndarray:
         """h − Gx, with 0 in place of what only rounding left."""
@@ -42,7 +43,7 @@ class ProgramResult:
     def roles(self, m: int) -> list[str]:
         """For each of the m rows: "active", "conflict" or ""."""
         if self.steps:
-            return ["active" * (i in self.steps[-1].working_set) for i in range(m)]
+            return ["active" if i in self.steps[-1].working_set else "" for i in range(m)]
         if self.x is not None and self.lam is not None:
             return np.where((self.slacks() <= 0) | (self.lam > 0), "active", "").tolist()
         weights = self.farkas_weights()
@@ -56,25 +57,28 @@ class ProgramResult:
         return lam / lam.max()
 
 
-def solved_program(program: Program, time_limit: float) -> ProgramResult:
+def solved_program(program: PlaneQP, time_limit: float) -> ProgramResult:
     """The checked solution."""
     found = solve(program.qp, program.backend, time_limit=time_limit)
-    return ProgramResult(qp=found.qp, x=found.x, lam=found.lam, report=found.report, solution=found)
+    result = ProgramResult(
+        qp=found.qp, x=found.x, lam=found.lam, report=found.report, solution=found
+    )
+    active = program.G[result.slacks() <= 0]
+    if len(active) < 2 or np.linalg.matrix_rank(active) == len(active):
+        return result  # independent gradients determine λ
+    exact = solve_qp(_in_fractions(program), time_limit=time_limit)
+    return replace(result, lam_is_unique=exact.lam_is_unique)
 
 
 class ProgramStepper:
     """Walks forwards and back through the active-set method, from the nearest feasible start."""
 
-    def __init__(self, program: Program, time_limit: float) -> None:
+    def __init__(self, program: PlaneQP, time_limit: float) -> None:
         self.qp, self.number = program.qp, 0
-        # In fractions a start on a line lies exactly on it, and a tie is a tie.
-        P, centre, G, h, start = map(
-            as_fractions, (program.P, program.centre, program.G, program.h, program.start)
-        )
-        rows: dict[str, Any] = {"G": G, "h": h} if len(h) else {}
-        nearest = solve_qp(QP(P=np.eye(2), c=-start, **rows), time_limit=time_limit).x
-        qp = QP(P=P, c=-P @ centre, d=centre @ P @ centre / 2 + Fraction(program.lowest), **rows)
-        self._steps = tuple(map(_in_floats, active_set_steps(qp, start=nearest)))
+        projection = replace(program, P=np.eye(2), centre=program.start)
+        nearest = solve_qp(_in_fractions(projection), time_limit=time_limit).x
+        steps = active_set_steps(_in_fractions(program), start=nearest)
+        self._steps = tuple(map(_in_floats, steps))
 
     def advance(self, by: int) -> ProgramResult:
         """The step `by` later, or the first or the last."""
@@ -82,6 +86,13 @@ class ProgramStepper:
         step, steps = self._steps[self.number], self._steps[: self.number + 1]
         report = None if step.lam is None else check_kkt(self.qp, step.x, step.lam)
         return ProgramResult(qp=self.qp, x=step.x, lam=step.lam, report=report, steps=steps)
+
+
+def _in_fractions(program: PlaneQP) -> QP:
+    """In fractions, a point on a line lies exactly on it, and ties are seen as ties."""
+    P, centre, G, h = map(as_fractions, (program.P, program.centre, program.G, program.h))
+    rows: dict[str, Any] = {"G": G, "h": h} if len(h) else {}
+    return QP(P=P, c=-P @ centre, d=centre @ P @ centre / 2 + Fraction(program.lowest), **rows)
 
 
 def _in_floats(step: ActiveSetStep) -> ActiveSetStep:

@@ -6,20 +6,21 @@ from typing import Any
 import numpy as np
 
 from svmqp.display.text import listing, printable
-from svmqp.errors import NotConvexError, NotSeparableError, SolverError, SvmqpError
+from svmqp.errors import NotConvexError, NotSeparableError, SolverError
 from svmqp.kernels import Linear
 from svmqp.playground.constraints import describe_constraints
 from svmqp.playground.digits import coordinate, faithful, figure
 from svmqp.playground.points import MAX_POINTS, Points
-from svmqp.playground.result import Result, Step
+from svmqp.playground.result import MAX_STEPS, SMOPosition, SVMResult
 from svmqp.playground.staircase import draw_staircase
-from svmqp.qp.report import OptimalityReport, Report, short
+from svmqp.playground.wording import explain, without_code
+from svmqp.qp.report import OptimalityReport, Report
 from svmqp.svm.model import Model
 
 OPTIMAL = "Optimal: every check passes"
 
 
-def read_out(points: Points, result: Result) -> dict[str, Any]:
+def read_out(points: Points, result: SVMResult) -> dict[str, Any]:
     """The verdict, the objectives, the checks, and what to say about each point."""
     model, step, error = result.model, result.step, result.error
     if model is None:
@@ -34,7 +35,7 @@ def read_out(points: Points, result: Result) -> dict[str, Any]:
         "verdict": {"tone": tone, "headline": headline, "sentence": sentence},
         "figures": [] if model is None else objectives(model.report),
         "checks": check_rows(judged.report) if isinstance(judged, Model) else [],
-        "notes": [] if model is None else list(model.notes),
+        "notes": [] if model is None else list(map(without_code, model.notes)),
         "staircase": None if model is None else draw_staircase(model),
         "step": step and {"number": step.number, "last": step.is_last},
         "captions": _captions(points, model),
@@ -42,9 +43,9 @@ def read_out(points: Points, result: Result) -> dict[str, Any]:
     }
 
 
-def _summary(points: Points, result: Result, model: Model) -> str:
+def _summary(points: Points, result: SVMResult, model: Model) -> str:
     support, at_bound = (int(mask.sum()) for mask in result.roles())
-    capped = "" if model.svm.is_hard else f", {at_bound} of them at C"
+    capped = "" if model.svm.is_hard else f", {at_bound} of them with α = C"
     margin = f"margin {figure(model.margin)}" if model.margin < np.inf else "no margin"
     start = ", from its last answer" if result.warm else ""
     return (
@@ -66,26 +67,31 @@ def _classifier(model: Model, points: Points) -> str:
     return f"w = ({w1}, {w2}), b = {b}"
 
 
-def _progress(step: Step, model: Model) -> tuple[str, str, str]:
+def _progress(step: SMOPosition, model: Model) -> tuple[str, str, str]:
     headline = f"SMO step {step.number}"
     if step.update is None:
-        sentence = "SMO starts from α = 0. Each step moves the pair of multipliers that breaks "
+        sentence = "SMO starts from α = 0. Each step changes the two multipliers that violate "
         sentence += "the KKT conditions most."
     else:
         (p, q), update = step.update.pair, step.update
-        clipped = f", clipped by the box to {figure(update.step)}" if update.clipped else ""
+        clipped = f", cut to {figure(update.step)} by a bound on α" if update.clipped else ""
         sentence = (
-            f"Points {p} and {q}: η = {figure(update.eta)}{clipped}.\n"
+            f"Points {p + 1} and {q + 1}: the step is η = {figure(update.eta)}{clipped}.\n"
             f"Their α are now {figure(model.alpha[p])} and {figure(model.alpha[q])}."
         )
     if model.report.passed:
         return "passed", f"{headline}: optimal", sentence
     if step.is_last:
-        return "failed", f"{headline}: stopped short", sentence
+        if step.number == MAX_STEPS:
+            reason = f"The playground shows {MAX_STEPS:,} steps at most, and SMO needs more here."
+        else:
+            reason = "No pair can improve the answer further, because of rounding errors."
+        advice = "Press Leave SMO for the answer, or try a smaller C."
+        return "failed", f"{headline}: stopped early", f"{sentence}\n{reason} {advice}"
     return "open", f"{headline}: not yet optimal", sentence
 
 
-def _failure(points: Points, result: Result) -> tuple[str, str, str]:
+def _failure(points: Points, result: SVMResult) -> tuple[str, str, str]:
     error = result.error
     if isinstance(error, NotSeparableError):
         return "failed", "Not separable: no hard margin", _why_not_separable(points, result, error)
@@ -103,17 +109,13 @@ def _failure(points: Points, result: Result) -> tuple[str, str, str]:
 
 def unanswered(error: Exception | None) -> tuple[str, str, str]:
     """The tone, the headline and the sentence for an error that says nothing of the problem."""
-    if isinstance(error, SolverError):
-        return "failed", "No certified answer", printable(str(error))
-    if not isinstance(error, SvmqpError):
-        sentence = f"The computation ended with {error!r}. Undo, or try another back-end."
-        return "failed", "No answer", printable(sentence)
-    return "failed", "Not solved", printable(str(error))
+    headline = "No certified answer" if isinstance(error, SolverError) else "Not solved"
+    return "failed", headline, f"{explain(error)}\nChoose another solver, or press Undo."
 
 
-def _why_not_separable(points: Points, result: Result, error: NotSeparableError) -> str:
+def _why_not_separable(points: Points, result: SVMResult, error: NotSeparableError) -> str:
     used = error.certificate.weights > 0
-    mixes = [listing("point", np.flatnonzero(used & (points.y == sign))) for sign in (1, -1)]
+    mixes = [listing("point", np.flatnonzero(used & (points.y == sign)) + 1) for sign in (1, -1)]
     if result.svm is not None and isinstance(result.svm.kernel, Linear):
         where = f"The star at {points.window.spell_point(error.point)}"
         divider, kernel = "line", "a kernel"
@@ -130,20 +132,21 @@ def objectives(report: OptimalityReport) -> list[tuple[str, str]]:
     """The two objectives and their gap, each with its name."""
     # SMO's iterates break a hard margin, and an infeasible objective may lie below the dual's.
     primal = "primal" if report["primal_feasibility"] else "primal, infeasible"
+    is_rounding = report.passed and abs(report.gap) <= 1e-9 * max(abs(report.primal_objective), 1)
     return [
         (primal, figure(report.primal_objective, 6)),
         ("dual", figure(report.dual_objective, 6)),
-        ("gap", short(report.gap) if abs(report.gap) < 1e-3 else figure(report.gap)),
+        ("gap", "0" if is_rounding else figure(report.gap)),
     ]
 
 
 def check_rows(report: Report) -> list[dict[str, Any]]:
-    """A row for each check."""
+    """A row for each check. One that fails has its relative residual."""
     return [
         {
-            "name": check.label.replace("complementary", "compl."),
+            "name": check.label,
             "formula": check.formula,
-            "residual": short(check.relative),
+            "residual": "" if check.passed else f"off by {figure(check.relative, 2)}",
             "passed": check.passed,
         }
         for check in report.checks
@@ -157,10 +160,12 @@ def _whereabouts(i: int, u: float, v: float, width: float, height: float) -> str
 
 def _captions(points: Points, model: Model | None) -> list[str]:
     span = points.window.span.tolist()
-    captions = [_whereabouts(i, *x, *span) for i, x in enumerate(points.X.tolist())]
+    captions = [_whereabouts(i, *x, *span) for i, x in enumerate(points.X.tolist(), 1)]
     if model is None:
         return captions
-    columns = (captions, model.alpha.tolist(), model.yf.tolist(), model.xi.tolist())
+    # Both are measured in margins, so what lies past the ninth decimal is rounding.
+    yfs, slacks = model.yf.round(9).tolist(), model.xi.round(9).tolist()
+    columns = (captions, model.alpha.tolist(), yfs, slacks)
     soft = not model.svm.is_hard
     return [
         f"{caption}: α = {figure(alpha)}, yf = {figure(yf)}{f', ξ = {figure(xi)}' if soft else ''}"

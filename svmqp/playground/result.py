@@ -18,9 +18,12 @@ from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, soft_margin
 from svmqp.train import smo_steps
 
+# The α of every step is kept, so that Back can return to it.
+MAX_STEPS = 10_000
+
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class SMOPosition:
     """SMO after `number` updates, of which `update` is the latest."""
 
     number: int
@@ -29,7 +32,7 @@ class Step:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Result:
+class SVMResult:
     """Either `model` or `error` is set. `svm` is None where the points pose no problem.
 
     `keys` name the points that the model's α belong to, and `warm` says that it was found from the
@@ -39,7 +42,7 @@ class Result:
     svm: SVM | None = None
     model: Model | None = None
     error: Exception | None = None
-    step: Step | None = None
+    step: SMOPosition | None = None
     keys: tuple[str, ...] = ()
     warm: bool = False
 
@@ -65,8 +68,8 @@ def pose(points: Points, controls: Controls) -> SVM:
 
 
 def solved(
-    svm: SVM, keys: tuple[str, ...], backend: str, time_limit: float, last: Result
-) -> Result:
+    svm: SVM, keys: tuple[str, ...], backend: str, time_limit: float, last: SVMResult
+) -> SVMResult:
     """The checked model. SMO starts from its last answer, if that was to much the same problem."""
     deadline, before = time.perf_counter() + time_limit, last.model
     if (
@@ -79,20 +82,20 @@ def solved(
         start = np.array([alphas.get(key, 0.0) for key in keys])
         # Only the full fit makes w = 0 exactly, which decides whether a boundary is drawn.
         if (model := resume_smo(svm, start, time_limit / 2)) and np.ptp(model.yf * svm.y) > 1e-6:
-            return Result(svm=svm, model=model, keys=keys, warm=True)
+            return SVMResult(svm=svm, model=model, keys=keys, warm=True)
         time_limit = max(deadline - time.perf_counter(), time_limit / 2)
-    return Result(svm=svm, model=fit(svm, backend, time_limit=time_limit), keys=keys)
+    return SVMResult(svm=svm, model=fit(svm, backend, time_limit=time_limit), keys=keys)
 
 
-class Stepper:
+class SMOStepper:
     """Walks forwards and back through SMO's updates, and computes each one once."""
 
     def __init__(self, svm: SVM, time_limit: float) -> None:
         self.svm, self.time_limit, self.number = svm, time_limit, 0
-        self._source = smo_steps(svm)
+        self._source = smo_steps(svm, max_steps=MAX_STEPS)
         self._updates: list[PairUpdate] = []
 
-    def advance(self, by: int) -> Result:
+    def advance(self, by: int) -> SVMResult:
         """The iterate `by` updates later, or as far on as the time limit allows.
 
         The walk ends at the first iterate that passes every check.
@@ -104,8 +107,8 @@ class Stepper:
             if time.perf_counter() > deadline:
                 break
         update = self._updates[self.number - 1] if self.number else None
-        step = Step(number=self.number, update=update, is_last=self._is_last())
-        return Result(svm=self.svm, model=self._model(), step=step)
+        step = SMOPosition(number=self.number, update=update, is_last=self._is_last())
+        return SVMResult(svm=self.svm, model=self._model(), step=step)
 
     def _is_last(self) -> bool:
         # One update ahead is enough to know.

@@ -8,7 +8,7 @@ from svmqp.playground.digits import figure
 from svmqp.playground.picture import path
 from svmqp.svm.model import Model
 
-SIZE = np.array([760.0, 170.0])
+SIZE = np.array([600.0, 170.0])
 
 _TICKS = np.array([1, 0, 2, -1, 3, 5, -3, *(s * 10.0**k for k in range(1, 13) for s in (1, -1))])
 

@@ -41,7 +41,7 @@ CUT = """(root) => {
         const text = texts.currentNode, parent = text.parentElement;
         if (parent.closest("select, .matrix") || !parent.checkVisibility()) continue;
         range.selectNode(text);
-        const holders = [root, parent.closest("svg, button, .left, .right") ?? root];
+        const holders = [root, parent.closest("svg, button, .left > *, .right > *") ?? root];
         const box = range.getBoundingClientRect();
         if (!holders.every((h) => inside(box, h.getBoundingClientRect()))) faults.push(text.data);
     }

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -5,7 +7,9 @@ import svmqp
 from svmqp import data
 from svmqp.kernels import RBF, Linear, Polynomial, Sigmoid
 from svmqp.playground import result as result_module
-from svmqp.playground.points import MAX_POINTS, PRESETS
+from svmqp.playground.board import Board, Setup
+from svmqp.playground.controls import Controls
+from svmqp.playground.points import MAX_POINTS, PRESETS, own_points
 from tests.playground.boards import (
     HARD,
     TRIANGLE,
@@ -22,7 +26,7 @@ def test_the_scene_gives_the_exact_answer():
     assert scene["verdict"]["tone"] == "passed"
     assert "w = (1, 1), b = -1, margin 0.707" in scene["verdict"]["sentence"]
     assert scene["figures"][:2] == [("primal", "1"), ("dual", "1")]
-    assert scene["captions"][1] == "Point 1 at (2, 0): α = 0.5, yf = 1"
+    assert scene["captions"][1] == "Point 2 at (2, 0): α = 0.5, yf = 1"
     assert [check["passed"] for check in scene["checks"]] == [True] * 6
 
 
@@ -53,7 +57,7 @@ def test_a_drag_is_undone_and_redone_whole():
     send(board, "set", name="C", value=5, gesture="slide")
     send(board, "undo")
     assert (board.result.svm.C[0], board.result.svm.X[1, 0]) == (1, 1.4)
-    assert send(board, "undo")["can"] == {"undo": False, "redo": True}
+    assert send(board, "undo")["can"] == {"undo": False, "redo": True, "step": True}
     send(board, "undo")
     assert board.result.svm.X.tolist() == TRIANGLE[0]
     send(board, "redo")
@@ -188,7 +192,7 @@ def test_an_unforeseen_error_gets_a_sentence_and_is_kept(monkeypatch):
         ({"type": "set", "name": "degree", "value": 2.5}, "whole number from 1 up to 9"),
         ({"type": "set", "name": "C", "value": "1e300"}, "1e-100 to 1e100"),
         ({"type": "set", "name": "degree", "value": 100}, "up to 9"),
-        ({"type": "set", "name": "backend", "value": "none"}, "Unknown back-end"),
+        ({"type": "set", "name": "backend", "value": "none"}, "Unknown solver"),
         ({"type": "preset", "name": "spiral"}, "no preset"),
         ({"type": "add", "key": "k", "at": [None, 1], "sign": 1}, "NaN"),
         ({"type": "jump"}, "makes no sense"),
@@ -239,8 +243,36 @@ def test_smo_ends_at_the_optimum_and_an_edit_leaves_it():
 
 def test_smo_says_when_the_box_clips_a_step():
     scene = send(board_of(*TRIANGLE, 0.1), "step", by=1)
-    assert "η = 0.5, clipped by the box to 0.1" in scene["verdict"]["sentence"]
+    assert "η = 0.5, cut to 0.1 by a bound on α" in scene["verdict"]["sentence"]
     assert [point["role"] for point in scene["points"]] == ["bound", "bound", ""]
+
+
+def test_smo_says_why_it_stops_before_the_optimum(monkeypatch):
+    for module in ("result", "readout"):
+        monkeypatch.setattr(f"svmqp.playground.{module}.MAX_STEPS", 3)
+    verdict = send(board_of(*data.moons(), 100), "step", by=50)["verdict"]
+    assert verdict["headline"] == "SMO step 3: stopped early"
+    assert "shows 3 steps at most" in verdict["sentence"]
+
+
+@pytest.mark.parametrize("name", ["separable", "outlier", "XOR", "moons", "degenerate"])
+def test_a_gap_of_rounding_alone_reads_0(name):
+    assert board_of(*PRESETS[name](), backend="smo").scene["figures"][2] == ("gap", "0")
+
+
+@pytest.mark.parametrize("backend", ["smo", "ipm", "active-set", "clarabel"])
+def test_no_message_speaks_of_python(backend):
+    points = own_points(*data.overlapping(m=200))
+    board = Board(Setup(points, Controls.first(points.X, 1e9, RBF(), backend)), time_limit=1e-4)
+    assert board.result.error and not board.scene["can"]["step"]
+    assert not re.search(r"\w=|_|svmqp\.", board.scene["verdict"]["sentence"])
+
+
+def test_the_introduction_follows_the_controls():
+    board = board_of(*TRIANGLE)
+    assert "ξ" in board.scene["introduction"]["problem"][0]
+    hard = send(board, "set", name="margin", value="hard")["introduction"]
+    assert hard["problem"] == ["minimise ½‖w‖²", "subject to yᵢf(xᵢ) ≥ 1"]
 
 
 def test_smo_explains_a_problem_without_an_optimum():

@@ -120,7 +120,7 @@ def test_a_slow_solver_gets_only_the_newest_position(notebook, tmp_path):
         "seen = []; svmqp.register_backend('gated', gated)"
     )
     notebook.show(f"Playground({TRIANGLE})")
-    notebook.choose("Back-end", "gated")
+    notebook.choose("Solver", "gated")
     notebook.run("seen.clear()")
     target = notebook.pixel((1, 1.5))
     notebook.point_at((2, 0))
@@ -164,7 +164,7 @@ def test_no_value_or_label_is_cut_and_the_verdict_is_in_view(notebook):
             box = notebook.widget.get_by_label(f"Value of {name}", exact=True)
             assert float(box.input_value()) == float(text)
         assert notebook.cut() == []
-    notebook.choose("Scene", "QP")
+    notebook.choose("Problem", "QP")
     assert notebook.cut() == []
 
 

@@ -79,7 +79,7 @@ def test_a_vertical_boundary_and_idle_points_on_the_margin():
     assert vertices(board, "boundary")[:, 0] == pytest.approx(0, abs=1e-3)
     assert [board.scene["points"][i]["role"] for i in (2, 4, 5)] == ["", "free", ""]
     assert any("not unique" in note for note in board.scene["notes"])
-    assert "0, 1" in [label for _, label in board.scene["numbers"]]
+    assert "1, 2" in [label for _, label in board.scene["numbers"]]
 
 
 @pytest.mark.parametrize(

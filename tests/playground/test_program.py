@@ -1,13 +1,18 @@
 """The QP's scene. The pentagon is example 16.4 of Nocedal and Wright, whose walk they print."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from matplotlib.path import Path
 
 import svmqp
 from svmqp import QP, InputError
-from svmqp.playground.program import MAX_CONSTRAINTS, PRESETS
+from svmqp.playground.board import Board
+from svmqp.playground.program import MAX_CONSTRAINTS, PRESETS, program_of
 from tests.playground.boards import polylines, send, started
+
+FAR = ([0, 0], [[-1, 0, -20]], [0, 0])  # the centre, the row x₁ ≥ 20, and the start
 
 
 def at(board, x):
@@ -17,10 +22,11 @@ def at(board, x):
 def test_the_pentagon_has_its_published_answer():
     board = started(scene="QP")
     scene = board.scene
-    assert "x = (1.4, 1.7). Active: row 0." in scene["verdict"]["sentence"]
+    assert "x = (1.4, 1.7). Active: constraint 1." in scene["verdict"]["sentence"]
     assert scene["multipliers"][0] == {
-        "cells": ("0", "− x₁ + 2 x₂ ≤ 2", "0", "0.8"),
+        "cells": ("1", "− x₁ + 2 x₂ ≤ 2", "0", "0.8"),
         "role": "active",
+        "key": "row 0",
     }
     assert scene["figures"][:2] == [("primal", "0.8"), ("dual", "0.8")]
     assert scene["x"] == pytest.approx(at(board, [1.4, 1.7]), abs=0.1)
@@ -38,8 +44,8 @@ def test_next_and_back_follow_the_published_walk():
         assert scene["x"] == pytest.approx(at(board, x), abs=0.1)
         assert [wall["row"] for wall in scene["walls"] if wall["role"]] == held
         assert (scene["verdict"]["tone"] == "passed") == scene["step"]["last"] == (number == 5)
-    assert "λ2 = -2 is negative" in scenes[0]["verdict"]["sentence"]
-    assert "Row 0 stops x at 0.6 of the way" in scenes[3]["verdict"]["sentence"]
+    assert "λ3 = -2 is negative" in scenes[0]["verdict"]["sentence"]
+    assert "Constraint 1 stops x at 0.6 of the way" in scenes[3]["verdict"]["sentence"]
     assert send(board, "step", by=-2) == scenes[3]
     assert send(board, "solve")["step"] is None
 
@@ -63,7 +69,7 @@ def test_the_arrows_at_a_corner_add_up_to_nothing():
 
 def test_a_constraint_is_added_slid_turned_and_removed():
     board = started(scene="QP", preset="unconstrained")
-    assert "No row is active" in board.scene["verdict"]["sentence"]
+    assert "No constraint is active" in board.scene["verdict"]["sentence"]
 
     def row():
         return [*board.setup.program.G[0], board.setup.program.h[0]]
@@ -87,6 +93,23 @@ def test_an_empty_region_shows_the_rows_that_contradict():
         assert "add up to 0 ≤ -1.5" in scene["verdict"]["sentence"]
         assert [wall["role"] for wall in scene["walls"]] == ["conflict"] * 3
         assert scene["x"] is None and "feasible" not in scene["paths"]
+
+
+def test_multipliers_that_are_not_unique_are_said_to_be():
+    board = started(scene="QP", preset="degenerate")
+    assert sum("λ is not unique" in note for note in board.scene["notes"]) == 1
+    assert send(board, "remove", key="row 2")["notes"] == []
+
+
+def test_an_optimum_outside_the_picture_is_named_and_can_be_shown():
+    board = started(scene="QP", preset="unconstrained")
+    board.setup = replace(
+        board.setup, program=program_of(np.eye(2), *FAR, board.setup.program.window)
+    )
+    assert send(board, "solve")["outside"]
+    scene = send(board, "show")
+    assert not scene["outside"] and board.program_result.x == pytest.approx([20, 0])
+    assert Board.from_document(scene["document"]).scene["x"] == scene["x"]
 
 
 @pytest.mark.parametrize("scale", [1e-6, 1, 1e6])

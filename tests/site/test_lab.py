@@ -45,6 +45,6 @@ def test_a_lesson_and_its_exercises_run(lesson, browser, server):
             assert "PASSED" in shown(cell) and "NOT PASSED" not in shown(cell)
         if widget:
             last = student.widget.last
-            last.get_by_role("combobox", name="Preset", exact=True).select_option("XOR")
+            last.get_by_role("combobox", name="Example", exact=True).select_option("XOR")
             last.get_by_text("Not separable").first.wait_for()
         assert student.elsewhere == []

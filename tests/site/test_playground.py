@@ -59,14 +59,14 @@ def test_every_choice_gives_the_verdict_that_it_gives_outside_a_browser(phone):
     """So no part of SciPy that was left out is needed."""
     follow(phone, link_of(Board().scene["document"].replace("x\\u2081", "anew")), "anew")
     (outside := Host()).open("")
-    presets = [("Preset", name) for name in points.PRESETS]
+    presets = [("Example", name) for name in points.PRESETS]
     kernels = [("Kernel", name) for name in ("polynomial", "sigmoid", "RBF", "linear")]
-    backends = [("Back-end", name) for name in ("active-set", "ipm", "smo")]
+    backends = [("Solver", name) for name in ("active-set", "ipm", "smo")]
     choices = [*kernels, *backends, *presets, ("Margin", "hard"), *presets[::-1], *kernels]
-    for label, value in [*choices, ("Scene", "QP"), *(("Preset", n) for n in program.PRESETS)]:
+    for label, value in [*choices, ("Problem", "QP"), *(("Example", n) for n in program.PRESETS)]:
         phone.choose(label, value)
         event = {"type": "set", "name": label.lower().replace("-", ""), "value": value}
-        outside.board.handle([{"type": "preset", "name": value} if label == "Preset" else event])
+        outside.board.handle([{"type": "preset", "name": value} if label == "Example" else event])
         assert phone.text(".headline") == outside.board.scene["verdict"]["headline"], value
 
 

@@ -1,12 +1,12 @@
 // The controls. Each is built once, so that it keeps its focus while scenes come and go.
 // Each is { node, update(scene) }.
 
-import { html, replace, unique } from "./dom.js";
+import { historyKey, html, replace, unique } from "./dom.js";
 import { icon } from "./plane.js";
 import { marker } from "./svm.js";
 
 export const SLIDERS = { C: "C", gamma: "γ", degree: "degree", coef0: "r", P11: "P₁₁", P22: "P₂₂", P12: "P₁₂" };
-const MENUS = { scene: "Scene", margin: "Margin", kernel: "Kernel", backend: "Back-end" };
+const MENUS = { scene: "Problem", margin: "Margin", kernel: "Kernel", backend: "Solver" };
 const PLAY_MS = 350;
 const FAR = 1e6; // more steps than any walk has
 const MOST_BYTES = 400004; // enough of a file for Python to see that it is too long
@@ -35,7 +35,8 @@ export function menu(name, send) {
 export function slider(name, send) {
   let log = false;
   let gesture = unique();
-  let typing = false;
+  let [typing, current] = [false, null];
+  const setTyping = (now) => box.classList.toggle("typing", (typing = now));
   // The box grows with its text. Any value of the slider fits the least width, so a drag moves nothing.
   const fit = () => (box.style.width = `${Math.max(box.value.length, log ? 6 : name === "degree" ? 1 : 4) + 1.5}ch`);
   const show = (exact) => {
@@ -55,17 +56,34 @@ export function slider(name, send) {
   });
   const commit = () => {
     if (typing) send({ type: "set", name, value: box.value });
-    typing = false;
+    setTyping(false);
+  };
+  const revert = () => {
+    setTyping(false);
+    show(current);
   };
   const box = html("input", {
     type: "text",
     autocapitalize: "off",
     "aria-label": `Value of ${SLIDERS[name]}`,
     input() {
-      typing = true;
+      setTyping(true);
       fit();
     },
-    keydown: (event) => event.key === "Enter" && commit(),
+    // The box's own history would bring back an old value beside the answer for the new one.
+    beforeinput(event) {
+      if (!event.inputType.startsWith("history")) return;
+      event.preventDefault();
+      if (typing) revert();
+      else send({ type: event.inputType === "historyUndo" ? "undo" : "redo" });
+    },
+    keydown(event) {
+      if (event.key === "Enter") commit();
+      if (!typing || !(event.key === "Escape" || historyKey(event))) return;
+      event.preventDefault();
+      event.stopPropagation();
+      revert();
+    },
     blur: commit,
   });
   const node = html("label", { class: `slider ${name}` }, SLIDERS[name], range, box);
@@ -74,7 +92,7 @@ export function slider(name, send) {
     update({ sliders: { [name]: setting } }) {
       node.hidden = !setting;
       if (!setting) return;
-      log = setting.log;
+      [log, current] = [setting.log, setting.value];
       Object.assign(range, { min: setting.low, max: setting.high, step: setting.step });
       range.value = log ? Math.log10(setting.value) : setting.value;
       if (!typing) show(setting.value);
@@ -84,13 +102,13 @@ export function slider(name, send) {
 
 export function presets(send) {
   const select = html("select", {
-    "aria-label": "Preset",
+    "aria-label": "Example",
     change() {
       send({ type: "preset", name: select.value });
       select.selectedIndex = 0; // so that the same preset can be loaded again
     },
   });
-  return { node: select, update: (scene) => setOptions(select, ["Preset…", ...scene.presets]) };
+  return { node: select, update: (scene) => setOptions(select, ["Example…", ...scene.presets]) };
 }
 
 // What a click in the picture does: add with the sign +1 or −1, or for 0, remove.
@@ -145,6 +163,29 @@ export function keeping(state, send) {
   return { node: html("span", { class: "group" }, save, button("Load", () => chooser.click()), chooser), update() {} };
 }
 
+// A constraint as one writes it on paper. The text stays until Python has accepted it.
+export function typedConstraint(send) {
+  let key = null;
+  const box = html("input", { type: "text", class: "free", autocapitalize: "off", spellcheck: "false", placeholder: "x1 + 2 x2 <= 4", "aria-label": "New constraint" });
+  const submit = (event) => {
+    event.preventDefault();
+    if (box.value.trim()) send({ type: "type", key: (key = unique()), text: box.value });
+  };
+  const node = html("form", { class: "typed", submit }, box, html("button", {}, "Add constraint"));
+  return {
+    node,
+    update({ multipliers }) {
+      node.hidden = !multipliers;
+      if (key && multipliers?.some((row) => row.key.startsWith(key))) [box.value, key] = ["", null];
+    },
+  };
+}
+
+export function showing(send) {
+  const node = html("div", { class: "outside" }, "The point x is outside the picture. ", button("Show it", () => send({ type: "show" })));
+  return { node, update: ({ outside }) => (node.hidden = !outside) };
+}
+
 export function fullScreen(root) {
   const node = button("Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()));
   return { node, update: () => (node.hidden = !document.fullscreenEnabled) };
@@ -171,7 +212,8 @@ export function stepping(link, state) {
   return {
     node: html("span", { class: "group" }, toggle, back, forwards, play),
     stop: () => setPlaying(false),
-    update({ step: now }) {
+    update({ step: now, can }) {
+      toggle.disabled = !can.step;
       toggle.textContent = state.view.stepping[now ? 1 : 0];
       for (const node of [back, ...forwards, play]) node.hidden = !now;
       for (const node of [...forwards, play]) node.disabled = Boolean(now?.last);

@@ -14,5 +14,10 @@ export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 export const replace = (node, ...children) => node.replaceChildren(...children.flat().filter(Boolean));
 export const unique = () => Math.random().toString(36).slice(2);
+// "undo" or "redo" for the keys that mean it.
+export function historyKey({ ctrlKey, metaKey, shiftKey, key }) {
+  if (!(ctrlKey || metaKey)) return null;
+  return { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
+}
 export const shift = ([x, y]) => `translate(${x} ${y})`;
 export const minus = (figures) => figures.replace(/(?<![\d\p{L}])-(?=\d)|(?<=\de)-(?=\d)/gu, "−");

@@ -4,10 +4,9 @@
 import { unique } from "./dom.js";
 
 const PATIENCE_MS = 400; // after this long without an answer, the picture is marked as out of date
-const DOUBT_MS = 7000; // after this long, which is past a solve's time limit, the user is told what to do
-const LOST_MS = 60000; // after this long, an answer counts as lost, and no longer holds events back
+const DOUBT_MS = 5000; // this long after a solve's time limit, the user is told what to do
+const LOST_MS = 60000; // this long after it, an answer counts as lost, and no longer holds events back
 
-const WAITING = "Waiting for Python…";
 const NO_ANSWER = "Python does not answer. If nothing else is running, Save, and then";
 const GONE = "Python was restarted, and has forgotten this picture. Save still works. To go on,";
 
@@ -27,11 +26,15 @@ export function connect(model, root, tell, remedy) {
   }
 
   function flush() {
-    if (!queue.length || (ticket && performance.now() - sentAt < LOST_MS)) return;
+    const seconds = model.get("_scene").time_limit;
+    if (!queue.length || (ticket && performance.now() - sentAt < 1000 * seconds + LOST_MS)) return;
     const events = queue;
     [queue, ticket, sentAt] = [[], unique(), performance.now()];
     timers.forEach(clearTimeout);
-    timers = [setTimeout(tell, PATIENCE_MS, WAITING), setTimeout(tell, DOUBT_MS, `${NO_ANSWER} ${remedy}.`)];
+    timers = [
+      setTimeout(tell, PATIENCE_MS, `Waiting for Python. A solve may take up to ${seconds} s.`),
+      setTimeout(tell, 1000 * seconds + DOUBT_MS, `${NO_ANSWER} ${remedy}.`),
+    ];
     root.setAttribute("aria-busy", true);
     model.send({ ticket, events });
   }

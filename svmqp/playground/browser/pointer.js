@@ -1,10 +1,11 @@
 // The mouse, a pen or a finger in the picture, and the keys.
 
-import { fill, unique } from "./dom.js";
+import { fill, historyKey, unique } from "./dom.js";
 
 // How near a point the pointer must be: in the drawing's units, and for a finger in pixels.
 const REACH = 24;
 const FINGER = 20;
+const TAP = 10; // a finger that moves further than this many pixels is swiping
 
 function placeOf(event, node) {
   const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(node.getScreenCTM().inverse());
@@ -37,33 +38,44 @@ export function listen({ picture, staircase, table, rows }, state, send, highlig
     if (!state.drag) state.pointed = key;
     highlight();
   };
+  // Adds or removes a point, and gives the key of the one that may now be dragged.
+  const press = (event, gesture) => {
+    const [key, at] = [keyAt(event), placeOf(event, picture)];
+    if (event.button === 2 || state.tool === 0) return void (key && send({ type: "remove", key }));
+    if (key || at.some((value, axis) => value < 0 || value > state.scene.size[axis])) return key;
+    send({ type: "add", key: gesture, at, sign: event.shiftKey ? -state.tool : state.tool, gesture });
+    return gesture;
+  };
+  // A finger that comes down beside the points may be starting a swipe or a pinch. Only a tap acts.
+  let tap = null;
   const release = (event) => {
+    const isTap = tap && event.type === "pointerup" && distance([event.clientX, event.clientY], tap) < TAP;
+    if (isTap) pointAt(press(event, unique()));
     if (event.isPrimary) state.drag = null;
+    tap = null;
     highlight();
   };
+  // A finger on a point drags it. Anywhere else, it scrolls or zooms the page as usual.
+  picture.addEventListener("touchstart", (event) => state.drag && event.preventDefault(), { passive: false });
   fill(picture, {
     pointerdown(event) {
       // No mouse event follows now, so a notebook cannot take Shift-click for a selection of cells.
       event.preventDefault();
       picture.closest("[tabindex]").focus({ preventScroll: true });
-      if (!event.isPrimary) return;
-      const at = placeOf(event, picture);
+      tap = null;
+      if (!event.isPrimary || event.button === 1) return;
+      if (event.pointerType === "touch" && (state.tool === 0 || !keyAt(event))) return void (tap = [event.clientX, event.clientY]);
       const gesture = unique();
-      let key = keyAt(event);
-      if (event.button === 2 || state.tool === 0) return key && send({ type: "remove", key });
-      if (event.button !== 0) return;
-      if (!key) {
-        if (at.some((value, axis) => value < 0 || value > state.scene.size[axis])) return;
-        key = gesture;
-        send({ type: "add", key, at, sign: event.shiftKey ? -state.tool : state.tool, gesture });
-      }
+      const key = press(event, gesture);
+      if (!key) return;
       pointAt(key);
-      state.drag = { key, gesture, from: at, at: null };
+      state.drag = { key, gesture, from: placeOf(event, picture), at: null };
       picture.setPointerCapture(event.pointerId);
     },
     pointermove(event) {
       const { drag, scene } = state;
       if (!event.isPrimary) return;
+      if (tap && distance([event.clientX, event.clientY], tap) >= TAP) tap = null;
       if (!drag) return pointAt(keyAt(event));
       const at = placeOf(event, picture);
       // A hand that trembles during a click must not move the point.
@@ -99,12 +111,12 @@ export function guard(root, send) {
     mousedown: (event) => event.shiftKey && event.stopPropagation(),
     keydown(event) {
       const command = event.ctrlKey || event.metaKey;
-      const undo = command && event.key.toLowerCase() === "z";
+      const undo = historyKey(event);
       // JupyterLab would take an arrow or a letter for a command on the cell. It keeps Ctrl+S and Shift+Enter.
       if (undo || !(command || (event.shiftKey && event.key === "Enter"))) event.stopPropagation();
-      if (!undo || event.target.type === "text") return;
+      if (!undo || (event.target.matches(".free") && event.target.value)) return;
       event.preventDefault();
-      send({ type: event.shiftKey ? "redo" : "undo" });
+      send({ type: undo });
     },
   });
 }

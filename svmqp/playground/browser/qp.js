@@ -49,10 +49,12 @@ function drawProgram(node, scene) {
     labels(scene.numbers, obstacles, scene.size, 12));
 }
 
-function multipliers({ multipliers: rows, objective }) {
-  if (!rows.length) return objective;
-  const row = ({ cells, role }, i) => html("tr", { "data-point": i, class: role }, cells.map((cell) => html("td", {}, minus(cell))));
-  return html("table", {}, html("caption", {}, objective), html("tr", {}, ["row", "constraint", "slack", "λ"].map((name) => html("th", {}, name))), rows.map(row));
+function multipliers({ multipliers: rows }, send) {
+  if (!rows.length) return [];
+  const remove = (key, i) => html("button", { type: "button", "aria-label": `Remove constraint ${i + 1}`, click: () => send({ type: "remove", key }) }, "×");
+  const row = ({ cells, role, key }, i) =>
+    html("tr", { "data-point": i, class: role }, cells.map((cell) => html("td", {}, minus(cell))), html("td", {}, remove(key, i)));
+  return html("table", {}, html("tr", {}, ["", "constraint", "slack", "λ", ""].map((name) => html("th", {}, name))), rows.map(row));
 }
 
 export const QP = {
@@ -60,9 +62,9 @@ export const QP = {
   stepping: ["Step through the method", "Leave the method"],
   hint: "Drag the centre or a line, or a round handle to turn it. Click to add a constraint, right-click to remove.",
   touchHint: "Drag the centre or a line, or a round handle to turn it. Tap to add a constraint.",
-  draw({ picture, rows }, scene) {
+  draw({ picture, rows }, scene, send) {
     drawProgram(picture, scene);
-    replace(rows, multipliers(scene));
+    replace(rows, multipliers(scene, send));
   },
   legend(scene) {
     const has = (kind) => scene.arrows.some((other) => other.kind === kind);
@@ -71,7 +73,7 @@ export const QP = {
     return [
       [HANDLES.centre(), "centre"],
       scene.step && [svg("g", { transform: "scale(0.7)" }, HANDLES.start()), "start"],
-      scene.step && [stroke("trail"), "the way so far"],
+      scene.step && [stroke("trail"), "the path so far"],
       scene.paths.feasible && [svg("rect", { class: "feasible", x: -20, y: -20, width: 40, height: 40 }), "feasible"],
       walls("active") && [stroke("wall active"), scene.step ? "working set" : "active"],
       walls("conflict") && [stroke("wall conflict"), "in conflict"],

@@ -39,7 +39,7 @@ function drawStaircase(node, { staircase, points, marked }) {
       svg("circle", { class: marked.includes(i) ? "halo marked" : "halo", r: 21 }),
       svg("g", { class: staircase.offenders.includes(i) ? "offender" : "" }, marker(points[i].sign, 9)));
   replace(node,
-    axes(node, staircase.size, staircase.ticks, [staircase.offenders.length ? "yf  (hollow points break a condition)" : "yf", "α"], 5),
+    axes(node, staircase.size, staircase.ticks, [staircase.offenders.length ? "yf  (hollow: violates KKT)" : "yf", "α"], 5),
     svg("path", { class: "stairs", d: staircase.path }),
     markedLast(staircase.places.map(point), marked));
 }
@@ -56,7 +56,7 @@ export const SVM = {
   name: "The points and their classifier",
   stepping: ["Step through SMO", "Leave SMO"],
   hint: "Click to add a point, Shift-click for the other class. Drag to move, right-click to remove.",
-  touchHint: "Tap to add a point of the class chosen above. Drag to move. Erase, then tap, to remove.",
+  touchHint: "Tap to add a point of the chosen class. Drag to move. Erase, then tap, to remove.",
   draw({ picture, staircase, table }, scene) {
     drawPoints(picture, scene);
     drawStaircase(staircase, scene);
