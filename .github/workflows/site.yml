@@ -23,7 +23,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install ".[site]"
-      - run: python site/build.py build/site
+      - run: python site/build.py build/site --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: build/site

@@ -1,6 +1,6 @@
-"""Runs inside Pyodide: compiles what the playground imports, so that no visitor has to.
+"""Runs inside Pyodide: compiles what the live pages import, so that no visitor has to.
 
-It unpacks /build/*.zip, and writes each imported module to /build/compiled as a .pyc (PEP 552).
+It unpacks /build/*.whl, and writes each imported module to /build/compiled as a .pyc (PEP 552).
 """
 
 import importlib.util
@@ -18,11 +18,10 @@ UNCHECKED = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 
 def main() -> None:
-    for archive in WORK.glob("*.zip"):
-        shutil.unpack_archive(archive, site.getsitepackages()[0])
-    sys.path.append(str(WORK))
+    for archive in WORK.glob("*.whl"):
+        shutil.unpack_archive(archive, site.getsitepackages()[0], "zip")
     importlib.invalidate_caches()
-    importlib.import_module("host").Host().open("")
+    importlib.import_module("svmqp.web.playground").answer('{"link": ""}')
     for name in LATER:
         importlib.import_module(f"scipy.{name}")
     for module in list(sys.modules.values()):

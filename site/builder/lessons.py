@@ -8,9 +8,10 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from playground.host import link_of
 
 from builder import ROOT, BuildError
+from svmqp.web.links import link_of
+from svmqp.web.playground import PREFIX
 
 FOLDER = ROOT / "notebooks"
 CELL_SECONDS = 1800
@@ -18,10 +19,10 @@ VIEW = "application/vnd.jupyter.widget-view+json"
 STATE = "application/vnd.jupyter.widget-state+json"
 
 
-def execute_all(out: Path) -> None:
-    """Write every lesson to `out` with its outputs. One that raises an error stops the build."""
+def execute_all(out: Path, pattern: str = "*") -> None:
+    """Write the lessons that match to `out` with their outputs. An error stops the build."""
     out.mkdir(parents=True)
-    lessons = sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))
+    lessons = sorted(path for path in FOLDER.glob("[0-9][0-9]_*.ipynb") if path.match(pattern))
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         for lesson, notebook in zip(lessons, pool.map(execute, lessons), strict=True):
             nbformat.write(as_page(notebook, lesson.name), out / lesson.name)
@@ -45,15 +46,26 @@ def as_page(notebook: NotebookNode, name: str) -> NotebookNode:
     notebook.cells = [c for c in notebook.cells if "setup" not in c.metadata.get("tags", ())]
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
+            if "text" in output:
+                output.text = _without_local_paths(output.text)
             if view := output.get("data", {}).get(VIEW):
                 scene = widgets.get(view["model_id"], {}).get("state", {}).get("_scene")
-                link = scene and f"../playground/index.html{link_of(scene['document'])}"
+                link = scene and f"../playground/index.html{link_of(scene['document'], PREFIX)}"
                 html = _button(link, "Open this scene in the playground") if link else ""
                 output.data = {"text/html": html}
     title, _, rest = notebook.cells[0].source.partition("\n")
     run = _button(f"../lab/lab/index.html?path={name}", "Run this lesson in your browser")
     notebook.cells[0].source = f"{title}\n\n{run}\n\n{rest}"
     return notebook
+
+
+def _without_local_paths(text: str) -> str:
+    """A lesson may print where it looked for data. The builder's folders are nobody's business."""
+    private = {os.environ.get("SVMQP_DATA"): "data", str(ROOT): "svmqp", str(Path.home()): "~"}
+    for folder, name in private.items():
+        if folder and len(folder) > 1:
+            text = text.replace(folder, name)
+    return text
 
 
 def _button(address: str, words: str) -> str:

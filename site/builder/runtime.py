@@ -20,6 +20,9 @@ OFFICIAL = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"
 OFFICIAL_WHEELS = {
     "numpy": "numpy-2.4.3-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
     "scipy": "scipy-1.18.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+    "contourpy": "contourpy-1.3.3-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+    "sympy": "sympy-1.14.0-py3-none-any.whl",
+    "mpmath": "mpmath-1.4.1-py3-none-any.whl",
 }
 
 LOCK = "pyodide-lock.json"
@@ -62,6 +65,12 @@ class Distribution:
         if not path.is_file() or _digest(path) != package["sha256"]:
             raise BuildError(f"{path} is missing or damaged. Copy it from Pyodide's distribution.")
         return path
+
+    def has(self, name: str) -> bool:
+        """Whether the folder holds this package, and all that it needs."""
+        needed = self.with_dependencies([name]) if name in self.packages else []
+        files = [self.folder / self.packages[other]["file_name"] for other in needed]
+        return bool(files) and all(file.is_file() for file in files)
 
     def with_dependencies(self, names: Iterable[str]) -> list[str]:
         found, waiting = set(), list(names)

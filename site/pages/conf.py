@@ -1,8 +1,13 @@
 """Sphinx's settings. The pages are written for GitHub and Jupyter, so read them as those do."""
 
+import re
+
+from sphinx.application import Sphinx
+
 project = html_title = "svmqp"
 extensions = ["myst_nb", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
-include_patterns = ["*.md", "docs/**.md", "notebooks/**"]
+extensions += ["sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+include_patterns = ["*.md", "docs/**.md", "notebooks/**", "api/*.rst"]
 
 myst_enable_extensions = ["amsmath", "colon_fence", "dollarmath", "html_image", "strikethrough"]
 myst_dmath_double_inline = True
@@ -10,6 +15,13 @@ myst_fence_as_directive = ["math"]
 myst_heading_anchors = 4
 smartquotes = False  # they would turn --pyodide into a dash
 highlight_language = "none"
+
+default_role = "code"
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
+python_maximum_signature_line_length = 90
+python_use_unqualified_type_names = True
+toc_object_entries_show_parents = "hide"
 
 nb_execution_mode = "off"  # builder/lessons.py has run them
 nb_merge_streams = True
@@ -25,6 +37,7 @@ html_sidebars = {
 }
 html_static_path = ["_static"]
 html_css_files = ["site.css"]
+html_js_files = ["site.js"]
 html_favicon = "_static/icon.svg"
 html_copy_source = html_show_copyright = html_use_index = False
 html_theme_options = {
@@ -32,3 +45,21 @@ html_theme_options = {
     "light_css_variables": {"color-brand-primary": "#0072b2", "color-brand-content": "#0072b2"},
     "dark_css_variables": {"color-brand-primary": "#56b4e9", "color-brand-content": "#56b4e9"},
 }
+
+
+def as_rst(app: object, what: str, name: str, thing: object, options: object, lines: list) -> None:
+    """Our docstrings are plain text, in which |x| and α* are mathematics and not markup."""
+    is_example = False
+    for i, line in enumerate(lines):
+        is_example = line.lstrip().startswith(">>>") or (is_example and bool(line))
+        if not is_example:
+            pieces = re.split(r"(`[^`]*`)", line)
+            pieces[::2] = [re.sub(r"([|*\\]|_\b)", r"\\\1", piece) for piece in pieces[::2]]
+            # A name in backticks may touch a letter, as in `Check`s.
+            lines[i] = re.sub(
+                r"(`[^`]*`)(\w?)", lambda m: m[1] + (m[2] and rf"\ {m[2]}"), "".join(pieces)
+            )
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("autodoc-process-docstring", as_rst, priority=400)  # before napoleon adds markup

@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import re
 import runpy
 
 import pytest
-from builder import ROOT, BuildError, pages, playground, runtime
+from builder import ROOT, BuildError, api, apps, pages, runtime
+
+import svmqp
 
 BUILD = runpy.run_path(str(ROOT / "site/build.py"))
 
@@ -56,18 +59,33 @@ def test_a_folder_of_other_things_is_never_written_to(tmp_path):
 
 
 def test_a_new_build_replaces_the_last_and_keeps_what_stood_beside_it(tmp_path):
-    parts = ("playground/worker.js", "svmqp-1.whl")
+    parts = (".nojekyll", "svmqp-1.whl")
     out = fill(tmp_path / "out", *parts, "docs/old.html", "CNAME")
     BUILD["check_target"](out)
     BUILD["publish"](fill(tmp_path / "new", *parts, "docs/new.html"), out)
     assert [path.name for path in out.glob("docs/*")] == ["new.html"] and (out / "CNAME").exists()
 
 
-def test_pages_and_lessons_are_found_without_a_list(tmp_path):
-    fill(tmp_path, "docs/a.md", "docs/b.md", "docs/new.md", "notebooks/99_new.ipynb")
-    (tmp_path / "README.md").write_text("| [B](docs/b.md) | |\n| [A](docs/a.md) | |\n")
-    entries = [line for line in pages.contents(tmp_path).splitlines() if "/" in line]
-    assert entries[1:] == ["notebooks/99_new.ipynb", "docs/b.md", "docs/a.md", "docs/new.md"]
+def test_the_manual_has_the_groups_of_the_readme_and_no_page_is_lost(tmp_path):
+    fill(tmp_path, "docs/a.md", "docs/b.md", "docs/c.md", "docs/new.md", "notebooks/99_new.ipynb")
+    (tmp_path / "README.md").write_text(
+        "[A](docs/a.md)\n## Manual\n### Tutorials\n| [B](docs/b.md) | |\n| [A](docs/a.md) | |\n"
+        "### Reference\n- [C](docs/c.md), and [B](docs/b.md) again\n"
+    )
+    found = re.findall(r"(?:caption: |docs/|notebooks/)(\w+)", pages.contents(tmp_path))
+    assert " ".join(found) == "Start Tutorials b a Reference c new Lessons README 99_new"
+
+
+def test_the_reference_has_every_public_name():
+    entries = re.findall(r"auto\w+:: (\w+)", api.page("svmqp"))
+    assert set(svmqp.__all__) - set(entries) <= {"kernels"} and "svmqp.kernels" in api.MODULES
+
+
+def test_cvxpy_is_copied_only_with_all_that_it_needs(tmp_path):
+    whole = distribution(tmp_path)
+    assert whole.has("a") and not whole.has("unlisted")
+    (tmp_path / "b.whl").unlink()
+    assert not whole.has("a")
 
 
 @pytest.mark.slow
@@ -85,9 +103,8 @@ def test_the_official_files_are_named_as_pyodide_names_them(site):
     folder = site / "pyodide"
     if f'"{runtime.VERSION}"' not in (folder / "pyodide.mjs").read_text(encoding="utf-8"):
         pytest.skip("The site has another version of Pyodide than the pinned one.")
-    (wheel,) = site.glob("*.whl")
-    download = playground.official_files(wheel)
-    addresses = [download["stdlib"], *download["wheels"][:-1]]
-    names = ["pyodide.asm.wasm", *(name.removeprefix(runtime.OFFICIAL) for name in addresses)]
-    files = [wheel, *(folder / name for name in names)]
-    assert download["bytes"] == sum(file.stat().st_size for file in files)
+    files = {name: folder / file for name, file in runtime.OFFICIAL_WHEELS.items()}
+    assert all(file.is_file() for file in files.values())
+    first = [folder / "pyodide.asm.wasm", folder / runtime.STDLIB]
+    first += [file for name, file in files.items() if name in apps.AT_ONCE]
+    assert sum(file.stat().st_size for file in first) == apps.OFFICIAL_BYTES

@@ -7,6 +7,7 @@ import pytest
 
 from tests.notebooks.claims import CLAIMS
 from tests.notebooks.course import LESSONS, is_exercise, solutions_of
+from tests.playground.hand import PHONE
 from tests.site.visit import visitor
 
 pytestmark = pytest.mark.slow
@@ -48,3 +49,32 @@ def test_a_lesson_and_its_exercises_run(lesson, browser, server):
             last.get_by_role("combobox", name="Example", exact=True).select_option("XOR")
             last.get_by_text("Not separable").first.wait_for()
         assert student.elsewhere == []
+
+
+NEW_NOTEBOOK = [
+    "import svmqp\nprint(svmqp.solve_exact(svmqp.hard_margin([1, 3], [-1, 1])).b)",
+    "%pip install svmqp\nprint(svmqp.SVC().fit([[0], [1]], [0, 1]).predict([[1]]))",
+]
+
+
+def test_a_new_notebook_has_svmqp_and_is_saved_within_seconds(browser, server):
+    with visitor(browser, server) as student:
+        first, second = student.run_lesson(None, NEW_NOTEBOOK)[-2:]
+        assert '"-2\\n"' in shown(first) and '"[1]\\n"' in shown(second)
+        # Nothing saves it but the timer, which by default would wait for two minutes.
+        is_saved = "!jupyterapp.shell.currentWidget.context.model.dirty"
+        student.page.wait_for_function(is_saved, polling=500, timeout=60_000)
+        student.go("lab/lab/index.html?path=Untitled.ipynb")
+        student.page.get_by_text("hard_margin").first.wait_for()
+        assert student.elsewhere == []
+
+
+def test_a_lesson_fills_a_phone_and_opens_without_set_up_code(browser, server):
+    with visitor(browser, server, PHONE) as student:
+        student.go(f"lab/lab/index.html?path={LESSONS[0]}.ipynb")
+        student.page.wait_for_function("document.querySelector('.jp-Notebook')?.offsetWidth > 280")
+        cells = student.page.evaluate(
+            "jupyterapp.shell.currentWidget.context.ready.then(() => "
+            "jupyterapp.shell.currentWidget.content.model.toString())"
+        )
+        assert "in this browser only" in cells and "SOURCE" not in cells

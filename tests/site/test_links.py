@@ -7,13 +7,18 @@ import zlib
 from pathlib import Path
 
 import pytest
-from playground.host import PREFIX, Host, document_of, link_of
 
 from svmqp.errors import InputError
+from svmqp.web.links import document_of, link_of
+from svmqp.web.playground import PREFIX, PlaygroundPage
 
 TESTS = Path(__file__).parents[1]
 STORED_LINK = (TESTS / "site/link_format_1.txt").read_text().strip()
 STORED_DOCUMENT = (TESTS / "playground/format_1.json").read_text().strip()
+
+
+def opened(link, page=None):
+    return json.loads((page or PlaygroundPage()).answer(json.dumps({"link": link})))
 
 
 def packed(data):
@@ -22,15 +27,15 @@ def packed(data):
 
 def test_a_stored_link_still_opens():
     assert json.loads(document_of(STORED_LINK)) == json.loads(STORED_DOCUMENT)
-    opened = json.loads(json.loads(Host().open(STORED_LINK))["document"])
-    assert opened["SVM"]["x"] == json.loads(STORED_DOCUMENT)["SVM"]["x"]
+    document = json.loads(opened(STORED_LINK)["document"])
+    assert document["SVM"]["x"] == json.loads(STORED_DOCUMENT)["SVM"]["x"]
 
 
 def test_the_link_of_a_reply_opens_the_same_scene():
-    (lecturer := Host()).open("")
+    opened("", lecturer := PlaygroundPage())
     events = [{"type": "preset", "name": "xor"}, {"type": "set", "name": "kernel", "value": "RBF"}]
     shown = json.loads(lecturer.answer(json.dumps({"ticket": 1, "events": events})))
-    seen = json.loads(Host().open(shown["link"]))
+    seen = opened(shown["link"])
     assert (seen["document"], seen["refusal"]) == (shown["document"], "")
     assert seen["menus"]["kernel"]["value"] == "RBF"
 
@@ -44,14 +49,14 @@ def test_the_link_of_a_reply_opens_the_same_scene():
         (PREFIX + "é<script>", "damaged"),
         (packed(b"\xff"), "damaged"),
         (PREFIX + "A" * 200_000, "longer than 100,000"),
-        (link_of("[" * 50_000), "not JSON"),
-        (link_of('{"format": "svmqp playground", "version": 2}'), "version 2"),
+        (link_of("[" * 50_000, PREFIX), "not JSON"),
+        (link_of('{"format": "svmqp playground", "version": 2}', PREFIX), "version 2"),
     ],
     ids=range(8),
 )
 def test_a_bad_link_gives_the_first_scene_and_says_why(link, reason):
-    scene = json.loads(Host().open(link))
-    assert reason in scene["refusal"] and "first scene instead" in scene["refusal"]
+    scene = opened(link)
+    assert reason in scene["refusal"] and "first example instead" in scene["refusal"]
 
 
 def test_a_short_link_cannot_unpack_to_much():
@@ -65,4 +70,4 @@ def test_a_short_link_cannot_unpack_to_much():
 
 
 def test_any_other_ending_of_the_address_is_ignored():
-    assert json.loads(Host().open("#top"))["refusal"] == ""
+    assert opened("#top")["refusal"] == ""

@@ -6,8 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from builder import ROOT
-from playground.host import document_of
 
+from svmqp.web.links import document_of
 from tests.notebooks.course import LESSONS
 from tests.playground.hand import PHONE
 from tests.site.visit import visitor

@@ -57,8 +57,10 @@ class Visitor(Hand):
         return body.get_attribute("data-state")
 
     def run_lesson(self, name, more=()):
-        """Open a lesson in the lab, add code cells, and Run All. Gives the code cells."""
-        self.go(f"lab/lab/index.html?path={name}.ipynb")
+        """Open a lesson (or for None a new notebook), add cells, and Run All. Gives the code cells."""
+        self.go("lab/lab/index.html" + (f"?path={name}.ipynb" if name else ""))
+        if not name:
+            self.page.locator('.jp-LauncherCard[data-category="Notebook"]').first.click()
         # Without a GPU, the kernel's spinner takes more of the processor than the kernel does.
         self.page.add_style_tag(content="* { animation: none !important }")
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
