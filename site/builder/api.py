@@ -29,9 +29,12 @@ def page(name: str) -> str:
             # What our own base classes give is shown, and not what other packages' do.
             foreign = {c.__name__ for c in value.__mro__ if not c.__module__.startswith("svmqp")}
             text += f".. autoclass:: {public}\n   :members:\n"
+            text += "   :exclude-members: set_fit_request, set_score_request\n"  # scikit-learn's
             text += f"   :inherited-members: {', '.join(sorted(foreign))}\n\n"
-        elif not ismodule(value):
-            text += f".. auto{'function' if callable(value) else 'data'}:: {public}\n\n"
+        elif callable(value):
+            text += f".. autofunction:: {public}\n\n"
+        elif not ismodule(value):  # a constant has no docstring of its own
+            text += f".. py:data:: {public}\n\n   See :doc:`/docs/api`.\n\n"
     return text
 
 

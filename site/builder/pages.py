@@ -57,7 +57,7 @@ def contents(work: Path) -> str:
 
 
 def manual_groups(readme: str) -> dict[str, list[str]]:
-    """The pages that are linked under each ### heading of the README's manual, each of them once."""
+    """The pages that are linked under each ### heading of the README's manual, once each."""
     manual = readme.partition("\n## Manual")[2].partition("\n## ")[0]
     opening, *headed = re.split(r"^### +(.*)$", manual, flags=re.MULTILINE)
     sections = zip(headed[::2], headed[1::2], strict=True) if headed else [("Manual", opening)]

@@ -55,10 +55,9 @@ def as_rst(app: object, what: str, name: str, thing: object, options: object, li
         if not is_example:
             pieces = re.split(r"(`[^`]*`)", line)
             pieces[::2] = [re.sub(r"([|*\\]|_\b)", r"\\\1", piece) for piece in pieces[::2]]
-            # A name in backticks may touch a letter, as in `Check`s.
-            lines[i] = re.sub(
-                r"(`[^`]*`)(\w?)", lambda m: m[1] + (m[2] and rf"\ {m[2]}"), "".join(pieces)
-            )
+            # An escaped space, which is not shown, lets a name in backticks touch a letter.
+            pieces[1::2] = [rf"{code}\ " for code in pieces[1::2]]
+            lines[i] = "".join(pieces).removesuffix("\\ ")
 
 
 def setup(app: Sphinx) -> None:

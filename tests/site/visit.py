@@ -57,7 +57,7 @@ class Visitor(Hand):
         return body.get_attribute("data-state")
 
     def run_lesson(self, name, more=()):
-        """Open a lesson (or for None a new notebook), add cells, and Run All. Gives the code cells."""
+        """Open a lesson, or a new notebook, add cells, and Run All. Gives the code cells."""
         self.go("lab/lab/index.html" + (f"?path={name}.ipynb" if name else ""))
         if not name:
             self.page.locator('.jp-LauncherCard[data-category="Notebook"]').first.click()
