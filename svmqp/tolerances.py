@@ -57,6 +57,12 @@ NEARLY_ACTIVE = 1e-3
 # Variables that P couples less than this, as a correlation, pass no unit to each other.
 WEAK_COUPLING = 1e-2
 
+# --- Smooth problems ---
+
+# An exact KKT point is substituted with this many digits, and each residual must be below this
+# share of its terms. The other digits are a reserve for terms that cancel.
+SUBSTITUTION_DIGITS, SUBSTITUTION = 50, 1e-30
+
 # --- Certificates ---
 
 # The sum that proves a QP infeasible or unbounded must be negative well beyond its own rounding.
