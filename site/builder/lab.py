@@ -89,7 +89,8 @@ def write(out: Path, wheel: Path, work: Path, *, own_pyodide: bool, solutions: b
     shutil.copyfile(SOURCES / "builder/lab.html", out / "index.html")
     shutil.copyfile(SOURCES / "builder/lab.js", out / "lab/phone.js")
     app = (out / "lab/index.html").read_text(encoding="utf-8")
-    app = app.replace("</head>", '<script type="module" src="phone.js"></script></head>')
+    more = '<link rel="icon" href="favicon.ico"><script type="module" src="phone.js"></script>'
+    app = app.replace("</head>", f"{more}</head>")
     (out / "lab/index.html").write_text(app, encoding="utf-8")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -29,7 +30,7 @@ def test_every_page_is_there_and_every_lesson_was_run(site):
 
 
 def test_all_that_a_page_loads_or_links_to_is_in_the_site(site):
-    pages = [site / "playground/index.html", *site.glob("*.html"), *site.glob("[dn]*/**/*.html")]
+    pages = [*site.glob("*.html"), *site.glob("[adnps]*/**/*.html")]
     broken = []
     for page in pages:
         for tag, target in re.findall(r'<(\w+)[^<>]* (?:href|src)="([^"]*)"', text_of(page)):
@@ -75,3 +76,26 @@ def test_search_finds_the_manual_and_the_lessons(browser, server):
         reader.go("search.html?q=Mercer")
         for page in ("notebooks/06_kernels.html", "docs/"):
             reader.page.locator(f'.search a[href^="{page}"]').first.wait_for()
+        reader.go("search.html?q=Lagrangian")
+        reader.page.locator(".search .context mjx-container").first.wait_for()
+        reader.page.wait_for_function(
+            r"[...document.querySelectorAll('.context')].every((p) => !/\\[([]/.test(p.innerText))"
+        )
+
+
+def test_no_page_names_a_folder_of_the_builder(site):
+    folders = [str(ROOT), f"{Path.home()}/"]
+    for page in site.glob("*/*.html"):
+        assert not any(folder in text_of(page) for folder in folders), page
+
+
+def test_the_reference_is_made_from_the_docstrings(site):
+    page = text_of(site / "api/svmqp.html")
+    assert 'id="svmqp.solve_exact"' in page and 'class="doctest highlight' in page
+
+
+def test_the_page_on_installing_gives_the_address_of_the_wheel(browser, server, site):
+    (wheel,) = site.glob("*.whl")
+    with visitor(browser, server) as reader:
+        reader.go("install.html")
+        assert server.address + wheel.name in reader.page.inner_text("article pre")

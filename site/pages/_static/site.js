@@ -27,7 +27,9 @@ function typesetSearchResults() {
     });
     const summary = summarise(page.documentElement.outerHTML, ...rest);
     if (!summary) return summary;
-    summary.textContent = summary.textContent.replace(/[\ue000-\uf8ff]/g, (mark) => formulas[mark.charCodeAt(0) - FIRST] ?? "");
+    const formula = (mark) =>
+      Object.assign(document.createElement("span"), { className: "nohighlight", textContent: formulas[mark.charCodeAt(0) - FIRST] });
+    summary.replaceChildren(...summary.textContent.split(/([\ue000-\uf8ff])/).map((piece, i) => (i % 2 ? formula(piece) : piece)));
     loaded.then(() => MathJax.startup.promise).then(() => MathJax.typesetPromise([summary]));
     return summary;
   };
