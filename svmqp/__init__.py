@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from svmqp.grading.formulation import check_formulation
     from svmqp.grading.numbers import check
     from svmqp.grading.steps.check import check_steps
+    from svmqp.problems.problem import Problem
+    from svmqp.problems.solution import Solution
     from svmqp.qp.kkt import check_kkt
     from svmqp.qp.problem import QP
     from svmqp.qp.report import Check, Report
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
     from svmqp.solving.compare import compare_backends
     from svmqp.solving.exact import solve_exact
     from svmqp.solving.fit import fit
-    from svmqp.solving.solve import Solution, solve
+    from svmqp.solving.solve import solve
     from svmqp.svm.model import Model
     from svmqp.svm.problem import SVM, hard_margin, soft_margin
     from svmqp.worked import derive
@@ -47,6 +49,7 @@ __all__ = [
     "Model",
     "NotConvexError",
     "NotSeparableError",
+    "Problem",
     "Report",
     "Solution",
     "SolverError",
@@ -75,7 +78,10 @@ __all__ = [
 _EXPORTS = {
     "backends.cvxpy_adapter": "to_cvxpy",
     "backends.registry": "available_backends register_backend",
-    "solving.solve": "Solution solve",
+    "solving.fit": "fit",
+    "solving.solve": "solve",
+    "problems.solution": "Solution",
+    "problems.problem": "Problem",
     "estimator": "SVC",
     "qp.kkt": "check_kkt",
     "qp.problem": "QP",
@@ -88,7 +94,6 @@ _EXPORTS = {
     "solving.certify": "certify",
     "solving.compare": "compare_backends",
     "solving.exact": "solve_exact",
-    "solving.fit": "fit",
     "worked": "derive",
 }
 

@@ -121,9 +121,9 @@ def checked_names(
 
 
 def numbered(template: str, count: int) -> list[str]:
-    """Names such as ξ0, ξ1, ξ2."""
+    """Names such as ξ1, ξ2, ξ3."""
     before, after = template.split("{}")
-    return [f"{before}{i}{after}" for i in range(count)]
+    return [f"{before}{i}{after}" for i in range(1, count + 1)]
 
 
 def as_sparse(values: Any, name: str) -> sp.csr_array:

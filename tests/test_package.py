@@ -22,11 +22,11 @@ API = (Path(__file__).parent.parent / "docs" / "api.md").read_text(encoding="utf
 EXPORTING = ["svmqp"] + [
     f"svmqp.{path.parent.name}"
     for path in sorted(PACKAGE.glob("*/__init__.py"))
-    if b"__all__" in path.read_bytes()
+    if b"__all__" in path.read_bytes() and path.parent.name not in ("exact", "formats")  # internal
 ]
 
 # Users reach these through svmqp.SVC, svmqp.solve_exact and svmqp.derive.
-BEHIND_THE_ROOT = {"svmqp.estimator", "svmqp.exact", "svmqp.worked"}
+BEHIND_THE_ROOT = {"svmqp.estimator", "svmqp.worked"}
 
 # Methods that svmqp calls on its own objects. They need a docstring, but no example.
 HOOKS = {"blocks", "block", "as_points", "as_queries", "readouts", "data", "unknowns", "cells"}

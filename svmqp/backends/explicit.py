@@ -18,11 +18,12 @@ from svmqp.kernels.spaces import FeatureSpace, KernelSpace, Space
 from svmqp.linalg import pivoted_cholesky
 from svmqp.matrices import is_near_solution
 from svmqp.problems.sizes import require_explicit_size
+from svmqp.problems.solution import Form
 from svmqp.qp.problem import QP, ConvexQP
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import judge
 from svmqp.svm.formulations import Variables, dual_qp, dual_variables, primal_qp, primal_variables
-from svmqp.svm.model import Form, Model
+from svmqp.svm.model import Model
 from svmqp.svm.polish import polished
 from svmqp.svm.problem import SVM, require_convex, space_of
 from svmqp.svm.separability import require_separable

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from svmqp.backends.attempts import Settings
-from svmqp.svm.model import Form
+from svmqp.problems.solution import Form
 
 
 @dataclass(frozen=True, kw_only=True)

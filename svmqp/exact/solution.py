@@ -1,7 +1,7 @@
 """The solution of a QP in fractions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from svmqp.display.table import Displayed, Table
-from svmqp.errors import InputError
+from svmqp.errors import InputError, SolverError
+from svmqp.exact.check import check_kkt_exactly
 from svmqp.exact.clock import Clock
 from svmqp.exact.optima import (
     Polyhedron,
@@ -102,6 +103,16 @@ class ExactQPSolution(Displayed):
         if found is None or priced is None:
             return None
         return tuple(found), tuple(priced[:p]), tuple(priced[p:])
+
+    def moved_to(self, optimum: Any) -> "ExactQPSolution":
+        """The solution at another `optimum` (x, λ, ν), proved again. None leaves it as it is."""
+        if optimum is None:
+            return self
+        parts = dict(zip(("x", "lam", "nu"), map(tuple, optimum), strict=True))
+        report, _, _ = check_kkt_exactly(self.qp, **parts)
+        if not report.passed:
+            raise SolverError(f"The exact solve failed its own check. Use certify.\n{report}")
+        return replace(self, **parts, report=report)
 
     def range_of(self, part: str, index: int) -> tuple[Any, Any]:
         """The least and the greatest value of the entry `index` of `part` over all optima.

@@ -178,6 +178,8 @@ def _shared_parts(problem: SVM | Problem) -> dict[str, sp.csr_array]:
     shared = {name: R for name, R in readouts.items() if name in problem.results}
     within = {column for R in shared.values() for column in R.indices}
     for block in problem.formulation.variables:
-        if (block.items is None or block.first) and readouts[block.name].indices[0] not in within:
+        if (block.items is None or block.per_feature) and readouts[block.name].indices[
+            0
+        ] not in within:
             shared[block.name] = readouts[block.name]
     return shared

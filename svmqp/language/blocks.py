@@ -24,18 +24,19 @@ _COUNTED = re.compile(r"(?<![\w.])([^\W\d]+[*⁺⁻]? ?)(\d{1,9})(?![\w./])")
 class Block:
     """Variables or rows that belong together, such as the ξ of all points.
 
-    Each of the `items` takes the place of {} in `label`: a number counted from `first`, or a
-    user's own name. A scalar has None for its items. A block of rows has a `multiplier`.
+    Each of the `items` takes the place of {} in `label`: an index, which is shown counted from
+    1, or a user's own name. A scalar has None for its items. A block of rows has a `multiplier`.
+    A block has an entry for each feature (`per_feature`), as w has, or else for each point or row.
     A helper is a block that the user did not write: lifting adds one for |x|, for example.
 
-    >>> Block("xi", "ξ{}", range(3)).names(first_index=1)
+    >>> Block("xi", "ξ{}", range(3)).names()
     ['ξ1', 'ξ2', 'ξ3']
     """
 
     name: str
     label: str
     items: Sequence[int] | Sequence[str] | None = None
-    first: int = 0
+    per_feature: bool = False
     multiplier: "Block | None" = None
     is_helper: bool = False
 
@@ -49,13 +50,13 @@ class Block:
         """The number of variables or rows."""
         return 1 if self.items is None else len(self.items)
 
-    def names(self, first_index: int | None = None) -> list[str]:
+    def names(self, first_index: int = 1) -> list[str]:
         """The name of each variable or row."""
         if self.items is None:
             return [self.label]
         before, _, after = self.label.partition("{}")
-        first = self.first if first_index is None else first_index
-        return [f"{before}{i if isinstance(i, str) else i + first}{after}" for i in self.items]
+        numbers = (i if isinstance(i, str) else i + first_index for i in self.items)
+        return [f"{before}{number}{after}" for number in numbers]
 
 
 class Names(NamedTuple):
@@ -66,12 +67,16 @@ class Names(NamedTuple):
     equality_names: tuple[str, ...]
 
     def renumbered(self, first_index: int) -> "Names":
-        """Count from `first_index` whatever counts from 0: x0, x1 and x1 ≤ 3 move up together."""
-        found = (match.groups() for name in chain(*self) for match in _COUNTED.finditer(name))
-        stems = {"λ", "ν"} | {stem for stem, index in found if index == "0"}
+        """Count from `first_index` whatever counts from 0 or 1: x1, x2 and x2 ≤ 3 move together."""
+        found = [match.groups() for name in chain(*self) for match in _COUNTED.finditer(name)]
+        starts = {"λ": 1, "ν": 1}
+        for start in (1, 0):
+            starts |= {stem: start for stem, index in found if index == str(start)}
 
         def moved(match: re.Match[str]) -> str:
-            return f"{match[1]}{int(match[2]) + first_index}" if match[1] in stems else match[0]
+            if match[1] not in starts:
+                return match[0]
+            return f"{match[1]}{int(match[2]) - starts[match[1]] + first_index}"
 
         return Names(*(tuple(_COUNTED.sub(moved, name) for name in names) for names in self))
 
@@ -83,7 +88,7 @@ class Layout(NamedTuple):
     inequalities: tuple[Block, ...]
     equalities: tuple[Block, ...]
 
-    def names(self, first_index: int | None = None) -> Names:
+    def names(self, first_index: int = 1) -> Names:
         """The name of each variable and row."""
         return Names(*(tuple(n for b in blocks for n in b.names(first_index)) for blocks in self))
 
@@ -96,11 +101,17 @@ class Layout(NamedTuple):
         return {block.name: place for block, place in self.unknowns()}
 
 
-def numbered_block(name: str, size: int | None, first: int = 0, symbol: str = "") -> Block:
-    """Unknowns such as ξ0, ξ1, ξ2 for xi, or w⁺0, w⁺1 for w_plus. A size of None is a scalar."""
+def numbered_block(
+    name: str, size: int | None, per_feature: bool = False, symbol: str = ""
+) -> Block:
+    """Unknowns such as ξ1, ξ2, ξ3 for xi, or w⁺1, w⁺2 for w_plus. A size of None is a scalar."""
     letter, _, mark = name.partition("_")
     symbol = symbol or _LETTERS.get(letter, letter) + _MARKS.get(mark, mark and f"_{mark}")
-    return Block(name, symbol) if size is None else Block(name, symbol + "{}", range(size), first)
+    return (
+        Block(name, symbol)
+        if size is None
+        else Block(name, symbol + "{}", range(size), per_feature)
+    )
 
 
 def spans(blocks: Sequence[Block]) -> Iterator[tuple[Block, slice]]:
@@ -112,7 +123,7 @@ def spans(blocks: Sequence[Block]) -> Iterator[tuple[Block, slice]]:
 
 
 def runs(names: Sequence[str]) -> list[int]:
-    """The lengths of the runs of names that differ only in their digits, as ξ0 and ξ1 do.
+    """The lengths of the runs of names that differ only in their digits, as ξ1 and ξ2 do.
 
     This is all that a QP has to go by when it is given names without blocks.
     """

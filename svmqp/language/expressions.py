@@ -173,9 +173,11 @@ class Objective:
         return result
 
 
-def variable(name: str, size: int | None = None, *, first: int = 0, symbol: str = "") -> Expression:
-    """A block of unknowns, or one. Coordinates are numbered from `first` = 1, points from 0."""
-    return unknown(numbered_block(name, size, first, symbol))
+def variable(
+    name: str, size: int | None = None, *, per_feature: bool = False, symbol: str = ""
+) -> Expression:
+    """A block of unknowns, or one. `per_feature` marks a vector of the feature space."""
+    return unknown(numbered_block(name, size, per_feature, symbol))
 
 
 def unknown(block: Block) -> Expression:

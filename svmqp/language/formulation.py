@@ -50,7 +50,7 @@ def rows(label: str, relation: Relation, multiplier: str, *, symbol: str = "") -
 def nonnegative(variable: Expression, multiplier: str) -> Constraint:
     """variable ≥ 0."""
     block = variable.block
-    price = numbered_block(multiplier, variable.size, block.first)
+    price = numbered_block(multiplier, variable.size, block.per_feature)
     named = replace(block, name=f"{block.symbol} ≥ 0", label=f"{block.label} ≥ 0", multiplier=price)
     return Constraint(named, variable >= 0)
 

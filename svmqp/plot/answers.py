@@ -13,10 +13,8 @@ from svmqp.plot.programs import quadratic_program
 from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREY, INK, VERMILION, figure_of, weight
 from svmqp.problems import ExactProblemSolution, Problem, ProblemModel, portfolio
-from svmqp.qp.stats import stats_of
+from svmqp.solving.certify import Certification
 from svmqp.solving.fit import fit
-from svmqp.solving.named import ProblemCertification
-from svmqp.solving.solve import Solution
 from svmqp.theory.problem_paths import Frontier, LassoPath, path_frontier
 
 MOST_NAMED = 30
@@ -50,9 +48,8 @@ def problem(
     qp = stated.primal()
     if len(qp.c) != 2 or stated.points:
         return coefficients(model, ax=ax, feature_names=feature_names, legend=legend)
-    x, lam, nu = qp.sparse.split(model.z)
-    solution = Solution(qp=qp, x=x, lam=lam, nu=nu, report=model.report, **stats_of(model))
-    ax = quadratic_program(solution, ax=ax, legend=False)
+    x = model.point.x
+    ax = quadratic_program(model, ax=ax, legend=False)
     if "normal" in model.values:
         ends = np.column_stack([x + model.normal, x])
         ax.plot(*ends, ":o", color=INK, markevery=[0], label="the point p", gid="point")
@@ -87,7 +84,7 @@ def coefficients(
     if model.values[name] is None:
         raise InputError(f"This kernel has no explicit {symbol} to draw. Use plot.problem.")
     w = np.atleast_1d(model.values[name])
-    at = np.arange(len(w)) + first.first
+    at = np.arange(len(w)) + 1
     if feature_names is None and stated.points and not stated.has_kernel:
         feature_names = stated.points.columns
     names = marks.checked_names(feature_names, len(w)) or [f"{symbol}{j}" for j in at]
@@ -162,7 +159,7 @@ def frontier(model: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes
 
 def as_problem_model(result: Any) -> ProblemModel:
     """The model in a result. A problem is fitted, and so is that of an answer in fractions."""
-    if isinstance(result, ProblemCertification):
+    if isinstance(result, Certification):
         result = result.primal
     if isinstance(result, ExactProblemSolution):
         result = result.problem
@@ -173,6 +170,6 @@ def as_problem_model(result: Any) -> ProblemModel:
             f"Expected a problem of svmqp.problems or its answer, not {type(result).__name__}. "
             "An SVM's model goes to plot.classifier, and a QP's solution to plot.quadratic_program."
         )
-    if not np.isfinite(result.z).all():
+    if not np.isfinite(np.concatenate(result.point)).all():
         raise InputError("This answer is not finite. Fit the problem on another back-end.")
     return result

@@ -13,7 +13,7 @@ from svmqp.plot import marks, regions, style
 from svmqp.plot.answers import problem
 from svmqp.plot.style import GREEN, INK, SIDES, figure_of, weight
 from svmqp.problems import ProblemModel
-from svmqp.solving.named import ProblemCertification
+from svmqp.solving.certify import Certification
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.theory.geometry import project_on_plane
@@ -23,7 +23,7 @@ _PAD = 0.15
 
 
 def classifier(
-    model: Model | SVMReport | ProblemModel | ProblemCertification,
+    model: Model | SVMReport | ProblemModel | Certification,
     *,
     ax: Axes | None = None,
     feature_names: Sequence[str] | None = None,
@@ -44,7 +44,7 @@ def classifier(
     >>> classifier(model, ax=Figure().add_subplot()).get_title()
     'Margin 0.707; 3 support vectors'
     """
-    if isinstance(model, ProblemModel | ProblemCertification):
+    if isinstance(model, ProblemModel | Certification) and not isinstance(model, Model | SVMReport):
         return problem(model, ax=ax, feature_names=feature_names, legend=legend)
     model = marks.as_model(model)
     n = marks.dimension(model.svm)

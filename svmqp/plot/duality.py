@@ -11,7 +11,7 @@ from svmqp.plot import style
 from svmqp.plot.programs import require_solution
 from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREY, VERMILION, figure_of, weight
-from svmqp.solving.solve import Solution
+from svmqp.problems.solution import Solution
 from svmqp.theory.lagrange import bounding_multipliers
 
 # Each point of the dual function costs a least-squares solve of this size.

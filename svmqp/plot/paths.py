@@ -160,7 +160,7 @@ def draw_lasso_path(
     if feature_names is None and path.problem.points:
         feature_names = path.problem.points.columns
     names = marks.checked_names(feature_names, w.shape[1])
-    first = path.problem.formulation.variables[0].first
+    first = 1
     ax, order = style.axes(ax), dict.fromkeys(j for event in path.events for j in event.entered)
     penalties, w = np.append(1.1 * penalties[0] or 1.0, penalties), np.vstack([0 * w[0], w])
     looks = [(colour, dashes) for dashes in ("-", "--", "-.") for colour in _COLOURS]

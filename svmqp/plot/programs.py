@@ -12,7 +12,7 @@ from svmqp.errors import InputError
 from svmqp.plot import marks, style
 from svmqp.plot.strokes import draw_arrow, draw_line, draw_optimum
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, figure_of, weight
-from svmqp.solving.solve import Solution
+from svmqp.problems.solution import Solution
 
 
 def quadratic_program(

@@ -13,9 +13,11 @@ from svmqp.plot import style
 from svmqp.plot.programs import quadratic_program
 from svmqp.plot.strokes import draw_arrow
 from svmqp.plot.style import GREEN, ORANGE, weight
+from svmqp.problems.degeneracy import settled
+from svmqp.problems.door import as_problem
+from svmqp.problems.solution import Solution
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import QP
-from svmqp.solving.solve import Solution
 from svmqp.train.active_set import ActiveSetStep, active_set_steps
 
 _MOST_ROWS = 20
@@ -103,6 +105,5 @@ def _optimum(last: ActiveSetStep) -> Solution:
         *_, last = active_set_steps(last.qp, last.x, last.working_set)
     x, lam, nu = (np.array(part, float) for part in (last.x, last.lam, last.nu))
     report = check_kkt(last.qp, x, lam, nu)
-    return Solution(
-        qp=last.qp, x=x, lam=lam, nu=nu, report=report, backend="active-set", status="optimal"
-    )
+    fields = settled(as_problem(last.qp), np.concatenate([x, lam, nu]), report, move=False)
+    return Solution(**fields, backend="active-set", status="optimal")

@@ -1,10 +1,15 @@
-"""The problems that a course sets beside the SVM. Each file states one primal, and no more."""
+"""`Problem`, its answers, and the ten problems that a course sets beside the SVM.
 
-from svmqp.problems.answer import ExactProblemSolution, ProblemModel
+Read `problem.py` first, then `door.py`, where a text, a QP or a cvxpy program becomes a `Problem`,
+and `answer.py`. A file such as `lasso.py` states one problem, and no more.
+"""
+
 from svmqp.problems.catalogue import CATALOGUE
 from svmqp.problems.enclosing_ball import enclosing_ball
+from svmqp.problems.exact_solution import ExactProblemSolution
 from svmqp.problems.l1_svm import l1_svm
 from svmqp.problems.lasso import lasso
+from svmqp.problems.model import ProblemModel
 from svmqp.problems.nu_svm import nu_svm
 from svmqp.problems.one_class import one_class
 from svmqp.problems.origin_svm import origin_svm

@@ -3,10 +3,10 @@
 import copy
 import inspect
 from collections.abc import Callable
-from dataclasses import replace
 from functools import wraps
 from typing import Any, Literal, NamedTuple, ParamSpec
 
+from svmqp.problems.labels import matched
 from svmqp.problems.problem import Problem
 
 Arguments = ParamSpec("Arguments")
@@ -31,14 +31,15 @@ def named(function: Callable[Arguments, Problem]) -> Callable[Arguments, Problem
 
     @wraps(function)
     def build(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Problem:
-        problem = function(*args, **kwargs)
         bound = inspect.signature(function).bind(*args, **kwargs)
         bound.apply_defaults()
+        bound.arguments.update(matched(bound.arguments))
+        problem = function(*bound.args, **bound.kwargs)
         kept = {
             name: value if name == "kernel" else copy.deepcopy(value)
             for name, value in bound.arguments.items()
         }
-        return replace(problem, function=build, arguments=kept)
+        return problem._with(function=build, arguments=kept, lists_every_block=True)
 
     CATALOGUE[function.__name__] = _entry(build)
     return build

@@ -1,11 +1,14 @@
 """From the user's two labels to y = ±1."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from svmqp.errors import InputError
+from svmqp.kernels import Precomputed
+from svmqp.labelled import Axis, matched_matrices
 
 
 def label_order(label: Any) -> tuple[int, float, str]:
@@ -60,7 +63,7 @@ def _label_column(labels: ArrayLike) -> np.ndarray:
     if values.ndim != 1 or values.size == 0:
         raise InputError(f"y has the shape {values.shape}. Give one label for each point.")
     if values.dtype.kind in "fO":
-        for row, value in enumerate(values.tolist()):
+        for row, value in enumerate(values.tolist(), 1):
             if _is_missing(value):
                 raise InputError(f"The label in row {row} is {value}. Fill it in or drop the row.")
     return values
@@ -88,3 +91,15 @@ def require_columns(X: Any, columns: tuple[Any, ...] | None) -> None:
             f"These points have the columns {list(names)}, and the training points have "
             f"{list(columns)}. Give the same columns, in the same order."
         )
+
+
+def matched(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of a named problem, with those that are pandas objects in one order."""
+    found, points, variables = dict(arguments), Axis(), Axis()
+    if isinstance(found.get("kernel"), Precomputed):
+        found["X"] = points.match_square("X", found["X"])
+    if "covariance" in found:
+        found["covariance"] = variables.match_square("covariance", found["covariance"])
+    for axis, names in ((points, ("X", "y", "t", "C")), (variables, ("returns", "point"))):
+        found |= {name: axis.match(name, found[name]) for name in names if name in found}
+    return found | matched_matrices(found, variables)

@@ -60,7 +60,7 @@ class Points(ReadOnly):
 
     def variable(self, name: str, symbol: str = "") -> Expression:
         """An unknown vector of the feature space."""
-        return variable(name, self.features.symbol.shape[1], first=1, symbol=symbol)
+        return variable(name, self.features.symbol.shape[1], per_feature=True, symbol=symbol)
 
     def queries(self, Z: Any, exact: bool) -> np.ndarray:
         """New points, checked against these, in Fractions or in floats."""
@@ -94,7 +94,7 @@ class Points(ReadOnly):
 
 def points_of(X: Any, kernel: KernelLike = LINEAR) -> Points:
     """Check the points, and find features for them: explicit ones, or a factor of K."""
-    kernel = as_kernel(kernel)
+    kernel = as_kernel(kernel, X)
     points = kernel.as_points(X)
     typed, space = as_typed(X, points), space_for(kernel, points)
     if isinstance(space, FeatureSpace):
@@ -104,14 +104,27 @@ def points_of(X: Any, kernel: KernelLike = LINEAR) -> Points:
         require_explicit_size(len(points), None, _FEWER)
         K = frozen(gram_matrix(kernel, points))
         Phi, gram = _factor(kernel, K), gram_symbol(kernel, typed, K)
-    linear, explicit = isinstance(kernel, Linear), isinstance(space, FeatureSpace)
+    columns = None if isinstance(kernel, Precomputed) else column_names(X)
+    return with_features(points, typed, kernel, Phi, gram, isinstance(space, FeatureSpace), columns)
+
+
+def with_features(
+    points: np.ndarray,
+    typed: np.ndarray,
+    kernel: Kernel,
+    Phi: np.ndarray,
+    gram: Symbol,
+    explicit: bool,
+    columns: tuple[Any, ...] | None,
+) -> Points:
+    """Checked `points`, which were given as `typed`, with the features Φ and their products."""
+    linear = isinstance(kernel, Linear)
     features = feature_matrix(typed, gram) if linear else feature_matrix(Phi, gram, "Φ")
     if linear:
         norms = Symbol("‖x‖²", (len(points),), None, _squared_rows, (features.symbol,))
     else:
         rounded = _squared_rows(Phi) if explicit else None
         norms = Symbol("‖φ(x)‖²", (len(points),), rounded, np.diagonal, (gram,))
-    columns = None if isinstance(kernel, Precomputed) else column_names(X)
     return Points(points, kernel, features, gram, norms, explicit, columns)
 
 

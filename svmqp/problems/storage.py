@@ -14,8 +14,8 @@ from svmqp.problems.catalogue import CATALOGUE
 from svmqp.problems.problem import Problem
 
 
-def contents_of(problem: Problem, z: np.ndarray) -> dict[str, Any]:
-    """Each argument as "given C", and each block of z = (x, λ, ν) as "found alpha"."""
+def contents_of(problem: Problem, z: np.ndarray) -> tuple[str, dict[str, Any]]:
+    """The problem's name, each argument as "given C", and each block of z as "found alpha"."""
     given, points = dict(problem.arguments), problem.points
     if points is not None:
         typed = points.gram.inputs[0].given if points.gram.inputs else points.X
@@ -26,7 +26,8 @@ def contents_of(problem: Problem, z: np.ndarray) -> dict[str, Any]:
     contents = {f"given {name}": _plain(value) for name, value in given.items() if name != "kernel"}
     if points is not None:
         contents |= {"kernel": kernel_to_values(points.kernel), "columns": points.columns}
-    return contents | {f"found {name}": z[problem.places[name]] for name in _kept(problem)}
+    found = {f"found {name}": z[problem.places[name]] for name in _kept(problem)}
+    return problem.name, contents | found
 
 
 def problem_in(stored: Mapping[str, Any], kernel: KernelLike | None) -> Problem:

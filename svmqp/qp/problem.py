@@ -13,6 +13,7 @@ from svmqp.display.matrix import LabelledMatrix
 from svmqp.errors import InputError
 from svmqp.files import PathLike
 from svmqp.formats import exchange
+from svmqp.labelled import Axis, matched_matrices
 from svmqp.language.blocks import Layout, Names, runs
 from svmqp.language.duality import Derivation, derive_dual, is_separable
 from svmqp.language.formulation import Formulation
@@ -46,7 +47,7 @@ class QP(ReadOnly):
     a vector, become rows after those of G: lb first, then ub. An infinite bound gives no row. A row
     with inf in h keeps its place and its multiplier, which is 0. Integers, Fractions and Decimals
     are kept for exact work. `variable_names`, `inequality_names` and `equality_names` label the
-    columns and the rows.
+    columns and the rows. pandas objects are matched by their labels.
 
     `qp.P`, `qp.G` and `qp.A` are NumPy arrays. `qp.sparse.P` and so on are sparse and finite: a row
     with inf in h reads 0 ≤ 1 there.
@@ -55,7 +56,7 @@ class QP(ReadOnly):
     >>> qp.objective([1]), qp.dual_function([1]), qp.dual_function([2])
     (1.0, 0.75, 1.0)
     >>> QP(c=[1, 1], lb=0, ub=[np.inf, 3]).inequality_names
-    ('x0 ≥ 0', 'x1 ≥ 0', 'x1 ≤ 3')
+    ('x1 ≥ 0', 'x2 ≥ 0', 'x2 ≤ 3')
     """
 
     variable_names: tuple[str, ...]
@@ -84,7 +85,14 @@ class QP(ReadOnly):
         inequality_names: Sequence[str] | None = None,
         equality_names: Sequence[str] | None = None,
     ) -> None:
+        columns, given = (
+            Axis(),
+            {"P": P, "c": c, "G": G, "h": h, "A": A, "k": k, "lb": lb, "ub": ub},
+        )
+        P, c, G, h, A, k, lb, ub = matched_matrices(given, columns).values()
         M, exact = checked_matrices(P, c, d, G, h, A, k)
+        if variable_names is None and len(columns) == len(M.c):
+            variable_names = columns.names
         variables = checked_names(variable_names, "variable_names", "x{}", len(M.c))
         bounds: tuple[str, ...]
         p, bounds = len(M.h), ()
@@ -230,7 +238,7 @@ class QP(ReadOnly):
 
         >>> dual = QP(c=[2, 3], G=[[-1, -1]], h=[-1], lb=0).dual(reduced=True)
         >>> dual.variable_names, dual.c, dual.G.T, dual.h
-        (('λ0',), array([-1.]), array([[-1.,  1.,  1.]]), array([0., 2., 3.]))
+        (('λ1',), array([-1.]), array([[-1.,  1.,  1.]]), array([0., 2., 3.]))
         """
         if reduced:
             return _reduced_dual(self)
@@ -298,11 +306,11 @@ class QP(ReadOnly):
         >>> import cvxpy as cp
         >>> w = cp.Variable(2, name="w")
         >>> QP.from_cvxpy(cp.Problem(cp.Minimize(cp.norm1(w)), [cp.sum(w) == 1])).variable_names
-        ('w[0]', 'w[1]', 'abs[0]', 'abs[1]')
+        ('w1', 'w2', 'abs1', 'abs2')
         """
-        from svmqp.formats.from_cvxpy import Conversion
+        from svmqp.formats.from_cvxpy import read_cvxpy
 
-        return QP(**Conversion(problem).arguments)
+        return QP(**read_cvxpy(problem).arguments)
 
     def save_mat(self, path: PathLike) -> None:
         """Write the MATLAB file `path`, to be solved with `quadprog(P, c, G, h, A, k)`.
@@ -340,10 +348,10 @@ class QP(ReadOnly):
     def to_latex(self, *, first_index: int | None = None, elide: bool = True) -> str:
         """LaTeX for a slide, to be set as displayed mathematics with amsmath.
 
-        `first_index=1` numbers variables and rows from 1, as books do. A long block loses its
+        `first_index=0` numbers variables and rows from 0, as Python does. A long block loses its
         middle, unless `elide` is False.
 
-        >>> "x_{1}" in QP(P=[[2]]).to_latex(first_index=1)
+        >>> "x_{0}" in QP(P=[[2]]).to_latex(first_index=0)
         True
         """
         return _listing(self, first_index).latex(elide)
@@ -477,8 +485,7 @@ def require_qp(qp: Any) -> None:
     if not isinstance(qp, QP):
         raise InputError(
             f"Expected a QP, not {type(qp).__name__}. "
-            "Build one with svmqp.QP(P=..., c=...), svm.primal() or svm.dual(). An SVM or a "
-            "named problem goes to svmqp.fit."
+            "Build one with svmqp.QP(P=..., c=...), problem.primal() or problem.dual()."
         )
 
 

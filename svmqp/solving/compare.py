@@ -1,22 +1,18 @@
 """Back-ends side by side on one problem."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from svmqp.backends.attempts import DEFAULT_TIME_LIMIT
 from svmqp.backends.registry import available_backends, find_method
 from svmqp.display.table import FAIL, PASS, Table
-from svmqp.errors import InputError, SolverError
-from svmqp.problems.answer import ProblemModel
-from svmqp.problems.problem import Problem
-from svmqp.qp.problem import QP
+from svmqp.errors import SolverError
+from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.model import ProblemModel
+from svmqp.problems.solution import Form
 from svmqp.qp.report import DEFAULT_TOL, short
 from svmqp.solving.fit import fit
-from svmqp.solving.solve import Solution, solve
-from svmqp.svm.model import Form, Model
-from svmqp.svm.problem import SVM
 
 _CONDITIONS = {
     "stationarity": "stationarity",
@@ -31,7 +27,7 @@ _CONDITIONS = {
 class Comparison(Table):
     """A table with a row for each back-end. `results` holds its answer, or its SolverError."""
 
-    results: Mapping[str, Solution | Model | ProblemModel | SolverError]
+    results: Mapping[str, ProblemModel | SolverError]
 
     def blocks(self) -> Sequence[str | Table]:
         errors = (str(result) for result in self.results.values() if isinstance(result, Exception))
@@ -39,7 +35,7 @@ class Comparison(Table):
 
 
 def compare_backends(
-    problem: QP | SVM | Problem,
+    problem: ProblemLike,
     backends: Sequence[str] | None = None,
     *,
     form: Form | None = None,
@@ -57,23 +53,20 @@ def compare_backends(
     >>> compare_backends(hard_margin([1, 3], [-1, 1]), ["active-set", "smo"])["verdict"]
     ['pass', 'pass']
     """
-    if isinstance(problem, QP) and form is not None:
-        raise InputError("form chooses between the two QPs of an SVM. Leave it out for a QP.")
+    problem = as_problem(problem)
     installed = available_backends()  # this also keeps cvxpy's import out of the first time
     if backends is None:
         backends = [name for name in installed if find_method(name).supports(problem)]
     names = [backends] if isinstance(backends, str) else backends
-    solver: Callable[..., Solution | Model | ProblemModel] = (
-        solve if isinstance(problem, QP) else partial(fit, form=form)
-    )
-    results: dict[str, Solution | Model | ProblemModel | SolverError] = {}
+    results: dict[str, ProblemModel | SolverError] = {}
     rows = []
     for name in map(str.lower, names):
         started = time.perf_counter()
         try:
-            result = results[name] = solver(
+            result = results[name] = fit(
                 problem,
                 name,
+                form=form,
                 polish=polish,
                 tol=tol,
                 strict=False,

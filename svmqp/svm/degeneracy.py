@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.display.text import listing, number
+from svmqp.display.text import number
 from svmqp.errors import SolverError
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.faces import face_of
-from svmqp.svm.problem import space_of
+from svmqp.svm.problem import named_points, space_of
 
 # With more points on the margin than this, the notes do not look into the uniqueness of α.
 MAX_EXPLAINED_POINTS = 3000
@@ -39,20 +39,20 @@ def explain(optimum: Candidate) -> Iterator[str]:
         ends = f"[{number(low, digits)}, {number(high, digits)}]"
         yield (
             f"b is not unique: every b in the interval {ends} is optimal, "
-            "because no free support vector pins it down."
+            "because no support vector has 0 < α < C."
         )
     if not has_boundary(optimum):
         yield "w = 0, so there is no boundary: f is the constant b, and the margin is undefined."
     margin = on_margin(optimum)
     if len(idle := np.flatnonzero(margin & ~optimum.support)):
         yield (
-            f"On the margin with α = 0: {listing('point', idle)}. "
+            f"On the margin with α = 0: {named_points(optimum.svm, idle)}. "
             "Lying on the margin does not make a point a support vector."
         )
     if margin.sum() <= MAX_EXPLAINED_POINTS and not OptimalAlphas(optimum).is_one_point():
         yield (
-            f"α is not unique: weight can move among {listing('point', np.flatnonzero(margin))} "
-            "on the margin, and w stays the same."
+            "α is not unique: other multipliers for "
+            f"{named_points(optimum.svm, np.flatnonzero(margin))} on the margin give the same w."
         )
 
 

@@ -29,7 +29,7 @@ def primal_formulation(
     `weights` turns ‖w‖² into Σ weightⱼ wⱼ², which a rescaled w needs.
     """
     m, n = X.symbol.shape
-    w, b, xi = variable("w", n, first=1), variable("b"), variable("xi", m)
+    w, b, xi = variable("w", n, per_feature=True), variable("b"), variable("xi", m)
     y, C = (
         constant("y", labels),
         constant("C", prices if np.any(prices != prices[0]) else prices[0]),

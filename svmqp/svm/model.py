@@ -1,36 +1,40 @@
 """A solved SVM."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Self
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, as_positive, frozen
-from svmqp.display.table import Displayed, Table
-from svmqp.display.text import listing, number, vector
+from svmqp.arrays import frozen
+from svmqp.display.table import Table
+from svmqp.display.text import number, vector
 from svmqp.errors import SolverError
-from svmqp.files import PathLike
 from svmqp.kernels.given import KernelLike
 from svmqp.kernels.spaces import FeatureSpace
-from svmqp.qp.report import DEFAULT_TOL
-from svmqp.qp.stats import SolverStats, stats_of
+from svmqp.language.blocks import Block
+from svmqp.language.expressions import Matrix
+from svmqp.language.formulation import Formulation
+from svmqp.language.symbols import Symbol
+from svmqp.problems.model import ProblemModel
+from svmqp.problems.solution import PrimalDualPoint
+from svmqp.problems.values import ByName
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.degeneracy import OptimalAlphas, has_boundary, on_margin
+from svmqp.svm.formulations import primal_formulation
 from svmqp.svm.history import Iterate
 from svmqp.svm.problem import SVM, as_queries, space_of
-from svmqp.svm.storage import load_model, save_model
-
-Form = Literal["primal", "dual"]
+from svmqp.svm.storage import contents_of, report_in
+from svmqp.tolerances import NEGLIGIBLE
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Model(Displayed, SolverStats, ReadOnly):
+class Model(ProblemModel):
     """The classifier f(x) = w·φ(x) + b, with its multipliers and the report on them.
 
-    `form` is the QP that was solved. If the answer was polished, `raw` is the model as the
+    It is the answer to the SVM `problem`. `form` is the QP that was solved.
+    If the answer was polished, `raw` is the model as the
     back-end gave it. `history` holds the iterates of an algorithm that records them.
 
     `status` is the claim of the `backend`, which took `iterations` and `seconds`, without polish or
@@ -42,15 +46,16 @@ class Model(Displayed, SolverStats, ReadOnly):
     'w = (1), b = -2, margin 1, 2 support vectors'
     """
 
+    problem: SVM = field(init=False)
     candidate: Candidate = field(init=False)  # the problem, with (w, b, ξ, α)
     report: SVMReport
-    form: Form
     raw: "Model | None" = None
     history: tuple[Iterate, ...] = ()
 
     def __post_init__(self) -> None:
         # Not an argument, so that no model can pair its numbers with the verdict on others.
         object.__setattr__(self, "candidate", self.report.candidate)
+        object.__setattr__(self, "problem", self.report.candidate.svm)
 
     @property
     def svm(self) -> SVM:
@@ -94,33 +99,18 @@ class Model(Displayed, SolverStats, ReadOnly):
         return optimum.squared_norm**-0.5 if has_boundary(optimum) else np.inf
 
     @property
-    def primal_objective(self) -> float:
-        """½‖w‖² + Σ Cᵢξᵢ."""
-        return self.report.primal_objective
-
-    @property
-    def dual_objective(self) -> float:
-        """W(α) = Σαᵢ − ½‖Σαᵢyᵢφ(xᵢ)‖²."""
-        return self.report.dual_objective
-
-    @property
-    def objective(self) -> float:
-        """The objective of the form that was solved."""
-        return self.primal_objective if self.form == "primal" else self.dual_objective
-
-    @property
     def support(self) -> np.ndarray:
-        """The numbers of the support vectors: the points with α > 0 after polishing."""
+        """The indices of the support vectors: the points with α > 0 after polishing."""
         return frozen(np.flatnonzero(self.candidate.support))
 
     @property
     def at_bound(self) -> np.ndarray:
-        """The numbers of the support vectors with α = C."""
+        """The indices of the support vectors with α = C."""
         return frozen(np.flatnonzero(self.candidate.at_bound))
 
     @property
     def on_margin(self) -> np.ndarray:
-        """The numbers of the points with yf = 1, whatever their α."""
+        """The indices of the points with yf = 1, whatever their α."""
         return frozen(np.flatnonzero(on_margin(self.candidate)))
 
     @cached_property
@@ -130,18 +120,13 @@ class Model(Displayed, SolverStats, ReadOnly):
 
     @cached_property
     def essential_support(self) -> np.ndarray:
-        """The numbers of the points that are support vectors in every optimum."""
+        """The indices of the points that are support vectors in every optimum."""
         return frozen(self._optimal_alphas.essential())
 
     @cached_property
     def possible_support(self) -> np.ndarray:
-        """The numbers of the points that are support vectors in some optimum."""
+        """The indices of the points that are support vectors in some optimum."""
         return frozen(self._optimal_alphas.possible())
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """The report's sentences, which explain a degenerate problem."""
-        return self.report.notes
 
     def decision_function(self, X: Any) -> np.ndarray:
         """f(x) = Σαᵢyᵢ K(xᵢ, x) + b for each row of X.
@@ -167,7 +152,9 @@ class Model(Displayed, SolverStats, ReadOnly):
         >>> model.predict([0, 5]).tolist()
         ['no', 'yes']
         """
-        return self.svm.classes[(self.decision_function(X) > 0).astype(int)]
+        # A sign that is only rounding counts as 0, as it would in fractions.
+        edge = min(16 * float(np.median(self.candidate.rounding)), NEGLIGIBLE)
+        return self.svm.classes[(self.decision_function(X) > edge).astype(int)]
 
     def points(self) -> Table:
         """A table of the training points: label, yf, α, ξ and role.
@@ -186,46 +173,35 @@ class Model(Displayed, SolverStats, ReadOnly):
         }
         roles = np.select(list(cases.values()), list(cases), "outside the margin")
         labels = self.svm.classes[(y > 0).astype(int)]
-        columns = (np.arange(len(y)), labels, self.yf, self.alpha, self.xi, roles)
+        columns = (np.arange(1, len(y) + 1), labels, self.yf, self.alpha, self.xi, roles)
         rows = zip(*(column.tolist() for column in columns), strict=True)
         return Table(("point", "label", "yf", "α", "ξ", "role"), tuple(rows))
 
-    def save(self, path: PathLike) -> None:
-        """Write the problem and the answer to the npz file `path`, without `raw` and `history`."""
-        save_model(path, self.report, stats_of(self) | {"form": self.form})
+    @cached_property
+    def values(self) -> ByName:
+        return ByName(self._everything, self._blocks)
 
-    @classmethod
-    def load(
-        cls,
-        path: PathLike,
-        *,
-        kernel: KernelLike | None = None,
-        tol: float = DEFAULT_TOL,
-        strict: bool = True,
-    ) -> "Model":
-        """The model that `save` wrote to `path`, checked again at `tol` against its own data.
+    @cached_property
+    def multipliers(self) -> ByName:
+        rows = [row.rows for row in self._outline.constraints]
+        found = {row.name: self._everything[row.multiplier.name] for row in rows if row.multiplier}
+        return ByName(found, rows)
 
-        One that fails its check raises SolverError, or is returned if `strict` is False. A file
-        holds no code, so a kernel of your own must be given again as `kernel`.
+    @property
+    def prices(self) -> ByName:
+        return self.multipliers  # a minimum with ≥ rows
 
-        >>> from tempfile import TemporaryDirectory
-        >>> from svmqp import fit, hard_margin
-        >>> with TemporaryDirectory() as folder:
-        ...     fit(hard_margin([1, 3], ["no", "yes"]), "smo").save(f"{folder}/model.npz")
-        ...     model = Model.load(f"{folder}/model.npz")
-        >>> model.predict([2.5]).tolist(), model.report.passed
-        (['yes'], True)
-        """
-        model = cls(**load_model(path, kernel, as_positive(tol, "tol")))
-        if strict and not model.report.passed:
-            failed = listing("", [check.label for check in model.report.failures])
-            raise SolverError(
-                f"The model in {str(path)!r} fails its checks at tol={tol:g}: {failed}. Either it "
-                "did so when it was saved, or the file or the kernel has changed. Fit it again, or "
-                "load it with strict=False and read its report.",
-                model,
-            )
-        return model
+    @cached_property
+    def point(self) -> PrimalDualPoint:
+        svm, w, b = self.svm, self.w, self.b
+        if w is None:  # the candidate has the β of w = Σβφ(x), and the primal has a factor of K
+            Phi = svm.points.features.symbol.floats
+            w = self.candidate.w @ Phi
+            b = float(np.median(self.yf * svm.y - Phi @ w))  # a centred factor moves b
+        if svm.is_hard:
+            return PrimalDualPoint(frozen(np.append(w, b)), self.alpha, np.zeros(0))
+        x, lam = np.concatenate([w, [b], self.xi]), np.append(self.alpha, svm.C - self.alpha)
+        return PrimalDualPoint(frozen(x), frozen(lam), np.zeros(0))
 
     def summary(self) -> str:
         """w, b, the margin and the number of support vectors, in a line."""
@@ -234,14 +210,32 @@ class Model(Displayed, SolverStats, ReadOnly):
         at_bound = "" if self.svm.is_hard else f", {len(self.at_bound)} of them at C"
         return f"{w}b = {number(self.b)}, {margin}, {len(self.support)} support vectors{at_bound}"
 
-    def blocks(self) -> Sequence[str | Table]:
-        verdict = "passed every check" if self.report else "FAILED its checks: see .report"
-        return [
-            str(self.svm),
-            f"The {self.form} on {self.backend}, objective {number(self.objective, 9)}, {verdict}.",
-            self.summary(),
-            *self.notes,
-        ]
+    _is_on_points = True
+
+    @cached_property
+    def _everything(self) -> dict[str, Any]:
+        names = ("w", "b", "b_interval", "xi", "alpha", "support")
+        values = {name: getattr(self, name) for name in names}
+        return values if self.svm.is_hard else values | {"mu": frozen(self.svm.C - self.alpha)}
+
+    @cached_property
+    def _outline(self) -> Formulation:
+        """The names of the primal. The primal itself may be too large to form."""
+        shape = (len(self.alpha), 0 if self.w is None else len(self.w))
+        return primal_formulation(Matrix(Symbol("Φ", shape)), self.svm.y, self.svm.C)
+
+    @property
+    def _blocks(self) -> list[Block]:
+        return [block for block, _ in self._outline.layout.unknowns()]
+
+    def _contents(self) -> tuple[str, dict[str, Any]]:
+        return "svm", contents_of(self.report)
+
+    @classmethod
+    def _from_contents(
+        cls, stored: dict[str, Any], kernel: KernelLike | None, tol: float, origin: dict[str, Any]
+    ) -> Self:
+        return cls(report=report_in(stored, kernel, tol), **origin)
 
     @cached_property
     def _optimal_alphas(self) -> OptimalAlphas:

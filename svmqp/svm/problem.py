@@ -1,13 +1,13 @@
 """The SVM problem: points, labels, a kernel and the price C of slack."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from svmqp.arrays import (
-    ReadOnly,
     as_floats,
     as_fraction,
     as_fractions,
@@ -16,20 +16,23 @@ from svmqp.arrays import (
     frozen,
     unrounded,
 )
-from svmqp.display.text import number, vector
+from svmqp.display.text import listing, number, vector
 from svmqp.errors import InputError, NotConvexError
 from svmqp.kernels import Kernel, Linear, Precomputed
 from svmqp.kernels.given import KernelLike, as_kernel
 from svmqp.kernels.mercer import centred, gram_matrix, noise_of
 from svmqp.kernels.projected import project
 from svmqp.kernels.spaces import FeatureSpace, Space, space_for
+from svmqp.language.expressions import Expression, constant, unknown
 from svmqp.language.formulation import Formulation
 from svmqp.linalg import is_definite, lowest_eigenpair, pivoted_cholesky
-from svmqp.problems.gram import feature_matrix, gram_symbol
-from svmqp.problems.labels import column_names, encode_labels, require_columns
+from svmqp.problems.gram import gram_symbol
+from svmqp.problems.labels import column_names, encode_labels, matched, require_columns
+from svmqp.problems.points import Points, with_features
+from svmqp.problems.problem import Problem
 from svmqp.problems.sizes import require_explicit_size
 from svmqp.qp.convexity import Curvature
-from svmqp.qp.problem import QP, ConvexQP, qp_of
+from svmqp.qp.problem import QP, ConvexQP
 from svmqp.svm.formulations import (
     Variables,
     dual_qp,
@@ -40,9 +43,11 @@ from svmqp.svm.formulations import (
 
 _LINEAR = Linear()
 
+MAX_POINTS_WITH_COORDINATES = 20
+
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class SVM(ReadOnly):
+class SVM(Problem):
     """The classifier f(x) = w·φ(x) + b to be found. `hard_margin` and `soft_margin` build one.
 
     The points are the rows of X, and `kernel` gives φ. `y` is ±1, and `classes` holds the labels of
@@ -64,6 +69,71 @@ class SVM(ReadOnly):
     # X and C before they became float64, where that may have lost digits. Exact proofs use them.
     _given: dict[str, np.ndarray] = field(default_factory=dict)
 
+    description = "SVM"
+    lists_every_block = True
+
+    @property
+    def sense(self) -> Literal["min"]:
+        return "min"
+
+    @property
+    def name(self) -> str:
+        return "hard_margin" if self.is_hard else "soft_margin"
+
+    @property
+    def title(self) -> str:
+        margin = "Hard margin"
+        if not self.is_hard:
+            low, high = number(self.C.min()), number(self.C.max())
+            margin = "Soft margin, " + (f"C = {low}" if low == high else f"C from {low} to {high}")
+        return f"{margin}, {len(self.y):,} points, kernel {self.kernel}"
+
+    @property
+    def has_kernel(self) -> bool:
+        return not isinstance(self.kernel, Linear)
+
+    @cached_property
+    def points(self) -> Points:  # type: ignore[override]
+        """The points with their features Φ. They are formed only for an explicit QP."""
+        space, (X, _) = space_of(self), as_given(self)
+        if isinstance(space, FeatureSpace):
+            require_explicit_size(*space.Phi.shape)
+            Phi, gram = space.Phi, gram_symbol(self.kernel, X)
+        else:
+            K, semidefinite = self._convex_gram()
+            Phi, _ = pivoted_cholesky(K if semidefinite else centred(K), noise_of(K) / 16)
+            gram = gram_symbol(self.kernel, X, K) if semidefinite else gram_symbol(_LINEAR, Phi)
+        explicit = isinstance(space, FeatureSpace)
+        return with_features(self.X, X, self.kernel, Phi, gram, explicit, self._columns)
+
+    @cached_property
+    def formulation(self) -> Formulation:
+        return primal_formulation(self.points.features, self.y, as_given(self)[1])
+
+    @cached_property
+    def decision(self) -> Expression:  # type: ignore[override]
+        """f = Φw + b."""
+        w, b, *_ = map(unknown, self.formulation.variables)
+        return self.points @ w + b
+
+    @cached_property
+    def target(self) -> Expression:  # type: ignore[override]
+        """The labels y."""
+        return constant("y", self.y)
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:  # type: ignore[override]
+        """The arguments of `soft_margin` that give this problem."""
+        (X, C), labels = as_given(self), self.classes[(self.y > 0).astype(int)]
+        C = C if np.any(C[0] != C) else C.tolist()[0]
+        positive = self.classes.tolist()[1]
+        return {"X": X, "y": labels, "C": C, "kernel": self.kernel, "positive": positive}
+
+    @property
+    def function(self) -> Callable[..., "SVM"]:  # type: ignore[override]
+        """`soft_margin`, which gives the hard margin for C = inf."""
+        return soft_margin
+
     @property
     def is_hard(self) -> bool:
         """Whether no slack is allowed."""
@@ -75,10 +145,10 @@ class SVM(ReadOnly):
         x = (w, b, ξ), and a hard margin has no ξ. For a kernel without explicit features, the
         rows φ(xᵢ) are those of a factor of K, or of the centred K if only that has one.
 
-        >>> soft_margin([1, 3], [-1, 1], C=5).primal().c  # the prices of (w, b, ξ₀, ξ₁)
+        >>> soft_margin([1, 3], [-1, 1], C=5).primal().c  # the prices of (w, b, ξ₁, ξ₂)
         array([0., 0., 5., 5.])
         """
-        return qp_of(svm_formulation(self))
+        return self._primal
 
     def dual(self) -> QP:
         """minimise −W(α) = ½ΣΣ αᵢαⱼyᵢyⱼK(xᵢ, xⱼ) − Σαᵢ  subject to  0 ≤ α ≤ C, Σαᵢyᵢ = 0.
@@ -171,11 +241,7 @@ class SVM(ReadOnly):
         return problem
 
     def __repr__(self) -> str:
-        margin = "Hard margin"
-        if not self.is_hard:
-            low, high = number(self.C.min()), number(self.C.max())
-            margin = "Soft margin, " + (f"C = {low}" if low == high else f"C from {low} to {high}")
-        return f"{margin}, {len(self.y):,} points, kernel {self.kernel}"
+        return self.title
 
     def _convex_gram(self) -> tuple[np.ndarray, bool]:
         """K for an explicit QP, and whether it is semidefinite even before it is centred."""
@@ -226,7 +292,8 @@ def soft_margin(
     >>> print(*solve_exact(soft_margin([-1, 1], [-1, 1], C=0.25)).w)  # w = min(2C, 1)
     1/2
     """
-    kernel = as_kernel(kernel)
+    X, y, C, _ = matched({"X": X, "y": y, "C": C, "kernel": kernel}).values()
+    kernel = as_kernel(kernel, X)
     points = kernel.as_points(X)
     signs, classes = encode_labels(y, positive)
     if len(signs) != len(points):
@@ -247,19 +314,13 @@ def soft_margin(
     )
 
 
-def svm_formulation(svm: SVM) -> Formulation:
-    """The primal in symbols. For a kernel, Φ holds explicit features or a factor of K."""
-    space, (X, C) = space_of(svm), as_given(svm)
-    if isinstance(space, FeatureSpace):
-        require_explicit_size(*space.Phi.shape)
-        Phi, gram = space.Phi, gram_symbol(svm.kernel, X)
-    else:
-        K, semidefinite = svm._convex_gram()
-        Phi, _ = pivoted_cholesky(K if semidefinite else centred(K), noise_of(K) / 16)
-        gram = gram_symbol(svm.kernel, X, K) if semidefinite else gram_symbol(_LINEAR, Phi)
-    linear = isinstance(svm.kernel, Linear)
-    features = feature_matrix(X, gram) if linear else feature_matrix(Phi, gram, "Φ")
-    return primal_formulation(features, svm.y, C)
+def named_points(svm: SVM, rows: Sequence[int] | np.ndarray) -> str:
+    """A phrase such as "points 1 (0, 0) and 3 (2, 1)". Only a small problem gives coordinates."""
+    X = svm.X
+    is_small = X.ndim == 2 and len(X) <= MAX_POINTS_WITH_COORDINATES and X.shape[1] <= 3
+    if not is_small or isinstance(svm.kernel, Precomputed):
+        return listing("point", [i + 1 for i in rows])
+    return listing("point", [f"{i + 1} {vector(X[i])}" for i in rows])
 
 
 def with_C(svm: SVM, C: Any) -> SVM:
@@ -311,7 +372,7 @@ def require_svm(svm: Any) -> None:
     if not isinstance(svm, SVM):
         raise InputError(
             f"Expected an SVM problem, not {type(svm).__name__}. Build one with "
-            "svmqp.soft_margin(X, y) or svmqp.hard_margin(X, y); a QP goes to svmqp.solve."
+            "svmqp.soft_margin(X, y) or svmqp.hard_margin(X, y)."
         )
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmqp.arrays import ReadOnly, frozen
-from svmqp.display.text import listing, vector
+from svmqp.display.text import vector
 from svmqp.errors import NotSeparableError
 from svmqp.kernels import RBF, Linear, Polynomial
 from svmqp.kernels.mercer import MAX_GRAM_POINTS, gram_matrix
 from svmqp.kernels.spaces import FeatureSpace, space_for
 from svmqp.linalg import EPS
-from svmqp.svm.problem import SVM, space_of
+from svmqp.svm.problem import SVM, named_points, space_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ def require_separable(svm: SVM) -> None:
     for sign, label in zip((-1, 1), svm.classes.tolist(), strict=True):
         rows = np.flatnonzero(shared.weights * (svm.y == sign))
         mixes.append(
-            f"{listing('point', rows)} of class {label!r} by {vector(shared.weights[rows])}"
+            f"{named_points(svm, rows)} of class {label!r} by {vector(shared.weights[rows])}"
         )
     where, other = "one point of the feature space", "another"
     if isinstance(svm.kernel, Linear) and shared.point is not None:

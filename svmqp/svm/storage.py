@@ -8,8 +8,6 @@ import numpy as np
 from svmqp.arrays import as_finite, as_number, as_vector
 from svmqp.display.text import printable
 from svmqp.errors import InputError
-from svmqp.files import PathLike
-from svmqp.formats.archive import opened_archive, write_archive
 from svmqp.kernels.given import KernelLike
 from svmqp.kernels.spaces import FeatureSpace
 from svmqp.kernels.stored import kernel_from_values, kernel_to_values
@@ -18,8 +16,8 @@ from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.problem import SVM, as_given, soft_margin, space_of
 
 
-def save_model(path: PathLike, report: SVMReport, origin: dict[str, Any]) -> None:
-    """`origin` holds the model's form, back-end, status, iterations and seconds."""
+def contents_of(report: SVMReport) -> dict[str, Any]:
+    """The problem and the answer that the report is about."""
     answer, svm = report.candidate, report.candidate.svm
     X, C = as_given(svm)
     problem = {
@@ -32,28 +30,18 @@ def save_model(path: PathLike, report: SVMReport, origin: dict[str, Any]) -> Non
         "problem_remarks": svm.remarks,
     }
     variables = {_name_of_w(svm): answer.w, "b": answer.b, "xi": answer.xi, "alpha": answer.alpha}
-    write_archive(path, "svm", problem | variables | origin | {"remarks": report.remarks})
+    return problem | variables | {"remarks": report.remarks}
 
 
-def load_model(path: PathLike, kernel: KernelLike | None, tol: float) -> dict[str, Any]:
-    """The fields of a model, with a report that is computed from the stored data."""
-    with opened_archive(path) as stored:
-        if stored["problem"] != "svm":
-            raise InputError(
-                f"It holds a model of {stored['problem']!r:.40}, and not of an SVM. "
-                "Use svmqp.problems.ProblemModel.load."
-            )
-        if stored["form"] not in ("primal", "dual"):
-            raise ValueError("the form is unknown")
-        report = judge(_answer(_problem(stored, kernel), stored), tol)
-        return {
-            "report": report.with_remarks(*_texts(stored["remarks"])),
-            "form": stored["form"],
-            "backend": printable(str(stored["backend"])),
-            "status": printable(str(stored["status"])),
-            "iterations": None if stored["iterations"] is None else int(stored["iterations"]),
-            "seconds": float(stored["seconds"]),
-        }
+def report_in(stored: dict[str, Any], kernel: KernelLike | None, tol: float) -> SVMReport:
+    """The stored answer, checked against the stored data."""
+    if stored["problem"] != "svm":
+        raise InputError(
+            f"It holds a model of {stored['problem']!r:.40}, and not of an SVM. "
+            "Use svmqp.problems.ProblemModel.load."
+        )
+    report = judge(_answer(_problem(stored, kernel), stored), tol)
+    return report.with_remarks(*_texts(stored["remarks"]))
 
 
 def _problem(stored: dict[str, Any], own: KernelLike | None) -> SVM:

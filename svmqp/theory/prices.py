@@ -10,9 +10,10 @@ from svmqp.display.table import Table
 from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, InputError, SolverError, UnboundedError
 from svmqp.linalg import EPS
+from svmqp.problems.solution import Solution
 from svmqp.qp.problem import QP
 from svmqp.qp.scaling import equilibrate
-from svmqp.solving.solve import Solution, solve
+from svmqp.solving.solve import solve
 
 MAX_CONSTRAINTS = 500
 

@@ -22,12 +22,13 @@ from svmqp.exact.scaled import ZERO, Scaled, require_at_most
 from svmqp.exact.solve import MAX_VARIABLES, proved, require_convex
 from svmqp.matrices import Matrices
 from svmqp.problems import Problem, lasso, portfolio
-from svmqp.problems.answer import model_at
+from svmqp.problems.degeneracy import settled
+from svmqp.problems.model import ProblemModel
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.polish import polished_points
 from svmqp.qp.problem import exact_matrices
 from svmqp.qp.stats import SolverStats
-from svmqp.solving.exact.named import answer_of
+from svmqp.solving.exact import answer_of
 from svmqp.theory.piecewise import MAX_UNKNOWNS, Path, changes, events_of, require_size
 
 _SIGNS = {-1: "negative", 0: "zero", 1: "positive"}
@@ -53,7 +54,7 @@ class ProblemPath(Path):
                 z, report = better, second
                 break
         stats = SolverStats(backend=f"the path over the {self.parameter}", status="optimal")
-        model = model_at(problem, z, report, stats, "primal", centre=False)
+        model = ProblemModel(**settled(problem, z, report, move=False), **vars(stats))
         return certified(model, model, True, "Try scaling the data, or use svmqp.fit")
 
     def blocks(self) -> Sequence[str | Table]:

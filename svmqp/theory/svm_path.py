@@ -30,7 +30,7 @@ from svmqp.kernels.mercer import centred, gram_matrix
 from svmqp.kernels.spaces import FeatureSpace
 from svmqp.linalg import EPS
 from svmqp.qp.report import DEFAULT_TOL
-from svmqp.solving.exact.svm import dual_box, proved
+from svmqp.solving.exact_svm import dual_box, proved
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.conditions import judge
 from svmqp.svm.model import Model

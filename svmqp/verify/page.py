@@ -14,9 +14,7 @@ from svmqp.display.page import html_page
 from svmqp.display.table import Table, as_html
 from svmqp.display.text import number
 from svmqp.errors import InputError
-from svmqp.problems import ProblemModel
 from svmqp.qp.problem import QP, augmented
-from svmqp.solving.solve import Solution
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.verify import picture
@@ -66,11 +64,11 @@ def _solutions(run: Run) -> Sequence[str | Table]:
 
 def _answer(name: str, answer: Any) -> Sequence[str | Table]:
     heading = f"{name}: objective {number(answer.objective, 9)}"
-    if isinstance(answer, Solution):
+    if answer.problem.came_as_qp:
         return [f"{heading}.", *_unknowns(answer.qp, np.r_[answer.x, answer.lam, answer.nu])]
     blocks: list[str | Table] = [f"{heading}, {answer.summary()}."]
-    if isinstance(answer, ProblemModel):
-        return [*blocks, *_unknowns(answer.problem.primal(), answer.z)]
+    if not isinstance(answer, Model):
+        return [*blocks, *_unknowns(answer.problem.primal(), np.concatenate(answer.point))]
     if answer.w is not None and len(answer.w) > 6:
         blocks.append(f"w = ({', '.join(map(number, answer.w[:MOST_POINTS]))})")
     return [*blocks, replace(answer.points(), title=name)]

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from svmqp import plot
 from svmqp.plot import style
-from svmqp.solving.solve import Solution
+from svmqp.problems.solution import Solution
 from svmqp.svm.conditions import SVMReport
 from svmqp.verify.verification import Verification
 
@@ -37,7 +37,7 @@ def _overview(report: Any, feature_names: Sequence[str] | None) -> Figure:
     else:
         rows = figure.add_gridspec(2, height_ratios=(7, 4))
         ax = figure.add_subfigure(rows[0]).subplots()
-        if isinstance(answer, Solution):
+        if answer.problem.came_as_qp:
             _draw_solution(answer, ax)
         else:
             plot.problem(answer, ax=ax, feature_names=feature_names)

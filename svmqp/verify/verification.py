@@ -7,9 +7,7 @@ from typing import Any
 import svmqp
 from svmqp.display.table import Table
 from svmqp.errors import SolverError
-from svmqp.problems import ProblemModel
 from svmqp.qp.report import to_json
-from svmqp.solving.solve import Solution
 from svmqp.verify.subject import Subject
 
 SOLUTION = "solution"  # the back-end of an answer that the user brought
@@ -38,9 +36,11 @@ class Run:
         if self.report is None:
             return entry | {"error": {"kind": "SolverError", "message": str(self.error)}}
         answer = getattr(self.report, "primal", None)
-        if isinstance(answer, Solution):
+        if answer is None:
+            pass
+        elif answer.problem.came_as_qp:
             entry |= to_json({"x": answer.x, "lam": answer.lam, "nu": answer.nu})
-        elif isinstance(answer, ProblemModel):
+        elif not isinstance(answer, svmqp.Model):
             values = to_json(dict(answer.values))
             entry |= {"w": values.get("w"), "b": values.get("b"), "values": values}
             entry["n_support"] = len(self.report.dual.support) if "support" in values else None

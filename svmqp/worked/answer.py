@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from svmqp.display.text import listing
-from svmqp.problems.answer import values_of
+from svmqp.problems.values import values_of
 from svmqp.worked.active import assignments
 from svmqp.worked.arithmetic import Arithmetic
 from svmqp.worked.checks import require_optimal

@@ -102,7 +102,7 @@ class Writer:
         """i for an entry for each point, k for one for each coordinate, or else no index."""
         if self.points is None or block.items is None or block in self.vectors:
             return WHOLE
-        return "k" if block.first else "i"
+        return "k" if block.per_feature else "i"
 
     def unknown(self, block: Block, index: str | None = None) -> Math:
         """As ξᵢ."""
@@ -268,7 +268,7 @@ def _is_coordinate(terms: Sequence[Term]) -> bool:
     for factor in M.factors:
         if not factor.diagonal:
             return factor.symbol.gram is not None and factor.transposed
-    return bool(variable and variable.first)
+    return bool(variable and variable.per_feature)
 
 
 def _sum_over(index: str, term: Product) -> Product:

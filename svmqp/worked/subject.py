@@ -81,7 +81,7 @@ class Subject:
         return Writer(
             self.problem.points,
             frozenset(constraint.multiplier.block for constraint in self.constraints),
-            frozenset(block for block in curved if block.first),
+            frozenset(block for block in curved if block.per_feature),
         )
 
     def names(self, first_index: int) -> Names:
@@ -126,7 +126,7 @@ def nudged(subject: Subject) -> Subject:
         given = subject_of(subject.problem.with_arguments(X=K, kernel=Precomputed()))
     assert given.problem.points is not None
     as_stated = replace(given.problem.points, X=points.X, kernel=points.kernel)
-    return replace(given, problem=replace(given.problem, points=as_stated))
+    return replace(given, problem=given.problem._with(points=as_stated))
 
 
 def _of_svm(svm: SVM) -> Subject:

@@ -98,7 +98,10 @@ def test_nocedal_and_wright_example():
     exact = solve_exact(QP(P=2 * np.eye(2), c=[-2, -5], d=Decimal("7.25"), G=G, h=h, lb=0))
     assert (exact.x, exact.objective) == ((F(7, 5), F(17, 10)), F(4, 5))
     assert exact.lam == (F(4, 5), 0, 0, 0, 0)
-    assert "x is unique. λ is unique." in repr(exact) and "17/10" in exact._repr_html_()
+    assert (
+        "The optimal point is unique. The multipliers are unique." in repr(exact)
+        and "17/10" in exact._repr_html_()
+    )
     assert json.loads(json.dumps(exact.to_dict()))["x"] == ["7/5", "17/10"]
     assert pickle.loads(pickle.dumps(exact)).x == exact.x
 

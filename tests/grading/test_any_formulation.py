@@ -35,7 +35,7 @@ def test_the_report_names_the_order_that_it_found():
     wrong = reordered(GENERAL, [2, 0, 1])
     wrong["h"] = np.array([5, 0, 1e7])
     report = check_formulation(QP(**GENERAL), wrong)
-    assert report.order == ("x2", "x0", "x1") and [line.name for line in report.failures] == ["h"]
+    assert report.order == ("x3", "x1", "x2") and [line.name for line in report.failures] == ["h"]
 
 
 @pytest.mark.parametrize("name", ALL)

@@ -253,7 +253,7 @@ def test_extra_rows_missing_rows_and_wrong_shapes():
     svm = SOFT["blobs"]
     qp = primal(svm)
     for change, words in [
-        ({"G": qp["G"][1:], "h": qp["h"][1:]}, "no row for: margin of point 0"),
+        ({"G": qp["G"][1:], "h": qp["h"][1:]}, "no row for: margin of point 1"),
         ({"G": np.vstack([qp["G"], np.ones(16)]), "h": np.r_[qp["h"], 1]}, "matches row 24 of G"),
         ({"A": np.ones(16), "b": 0}, "matches row 0 of A"),
         ({"G": qp["G"].T}, "G has the shape (16, 24)"),

@@ -37,7 +37,6 @@ V, MU = np.diag([1, 2, 4]), [1, 2, 3]
         (lambda: svmqp.solve_exact(problems.one_class(np.arange(2000))), "600 variables"),
         (lambda: svmqp.fit(problems.lasso(X, Y), "smo"), "structure of an SVM"),
         (lambda: svmqp.fit(problems.lasso(X, Y), working_set=True), "for an SVM"),
-        (lambda: svmqp.solve(problems.lasso(X, Y)), r"svmqp\.fit"),
     ],
 )
 def test_a_sentence_says_what_is_possible(build, message):

@@ -30,7 +30,7 @@ def test_labels_columns_and_a_kernel_of_ones_own(tmp_path):
     svmqp.fit(problems.squared_hinge(table, words, 9, kernel=kernel, positive="y")).save(path)
     with pytest.raises(svmqp.InputError, match="Give it again"):
         ProblemModel.load(path)
-    with pytest.raises(svmqp.SolverError, match="on its own data"):
+    with pytest.raises(svmqp.SolverError, match="fails its checks"):
         ProblemModel.load(path, kernel=RBF())
     with pytest.raises(svmqp.InputError, match=r"ProblemModel\.load"):
         svmqp.Model.load(path)

@@ -48,7 +48,7 @@ def test_the_rules_can_be_read():
     dual = svmqp.soft_margin([1, 3], [-1, 1]).primal().dual(reduced=True)
     rules = {step.variable.name: step.rule for step in dual.derivation.steps}
     assert rules == {"w": Rule.SUBSTITUTE, "b": Rule.EQUALITY, "xi": Rule.INEQUALITY}
-    assert dual.inequality_names == ("α0 ≥ 0", "α1 ≥ 0", "α0 ≤ C", "α1 ≤ C")
+    assert dual.inequality_names == ("α1 ≥ 0", "α2 ≥ 0", "α1 ≤ C", "α2 ≤ C")
 
 
 def test_an_lp_in_standard_form():

@@ -25,7 +25,10 @@ def test_save_and_load(qp, tmp_path):
 
 
 def test_a_stored_file_of_format_1_opens():
-    assert_same(QP.load(Path(__file__).parent / "format_1.npz"), DUAL)
+    stored = QP.load(Path(__file__).parent / "format_1.npz")
+    assert all(np.array_equal(getattr(stored, name), getattr(DUAL, name)) for name in "PcdGhAk")
+    assert stored.variable_names == ("α0", "α1", "α2")  # names are kept as they were stored
+    assert stored.inequality_names[::5] == ("α0 ≥ 0", "α2 ≤ C") and len(stored.equality_names) == 1
 
 
 def test_a_stored_matlab_file_of_format_1_opens():

@@ -100,7 +100,7 @@ def test_the_scales_survive_an_optimum_of_zero(qp, x, lam):
 def test_a_slack_bound_is_no_scale_and_the_report_says_so(qp, lam):
     assert check_kkt(qp, [0], lam)
     report = check_kkt(qp, [1e-10], lam)
-    assert not report and "no scale to judge x0" in str(report)
+    assert not report and "no scale to judge x1" in str(report)
 
 
 @pytest.mark.parametrize("distraction", [{"d": 1e12}, {"h": [-1, 1e15]}])

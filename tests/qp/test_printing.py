@@ -11,8 +11,8 @@ def test_text_shows_each_row_with_its_name():
     lines = [
         line.replace("│", "").split() for line in str(EXACT["interval"].svm().primal()).splitlines()
     ]
-    assert ["[G", "|", "h]", "=", "w1", "b", "ξ0", "ξ1", "ξ2", "h"] in lines
-    assert ["margin", "of", "point", "2", "-2", "-1", "0", "0", "-1", "-1"] in lines
+    assert ["[G", "|", "h]", "=", "w1", "b", "ξ1", "ξ2", "ξ3", "h"] in lines
+    assert ["margin", "of", "point", "3", "-2", "-1", "0", "0", "-1", "-1"] in lines
 
 
 def test_latex_is_typeset_and_ascii():
@@ -24,7 +24,7 @@ def test_latex_is_typeset_and_ascii():
 
 def test_a_large_qp_is_elided():
     qp = svmqp.soft_margin(*blobs(20_000, 30)).primal()
-    assert "margin of point 19999" in str(qp)
+    assert "margin of point 20000" in str(qp)
     assert len(str(qp).splitlines()) < 40
     assert len(qp.to_latex()) < 6000
 
@@ -58,6 +58,6 @@ def test_numbering_from_one():
 def test_latex_in_full():
     qp = svmqp.QP(P=np.eye(20))
     assert "x_{10}" not in qp.to_latex()
-    assert all(f"x_{{{j}}}" in qp.to_latex(elide=False) for j in range(20))
+    assert all(f"x_{{{j}}}" in qp.to_latex(elide=False) for j in range(1, 21))
     with pytest.raises(svmqp.InputError, match="in full"):
         svmqp.QP(c=np.ones(1000)).to_latex(elide=False)

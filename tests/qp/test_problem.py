@@ -116,7 +116,7 @@ def test_finite_bounds_become_rows_after_those_of_G():
     qp = QP(P=I2, G=[1, 1], h=4, lb=[None, -1], ub=Fraction(7, 3), inequality_names=["budget"])
     assert qp.G.tolist() == [[1, 1], [0, -1], [1, 0], [0, 1]]
     assert exact_matrices(qp).h.tolist() == [4, 1, Fraction(7, 3), Fraction(7, 3)]
-    assert qp.inequality_names == ("budget", "x1 ≥ -1", "x0 ≤ 7/3", "x1 ≤ 7/3")
+    assert qp.inequality_names == ("budget", "x2 ≥ -1", "x1 ≤ 7/3", "x2 ≤ 7/3")
 
 
 def test_a_row_with_inf_keeps_its_place_and_bounds_nothing():

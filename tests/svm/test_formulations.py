@@ -28,7 +28,7 @@ def test_the_four_problems_entry_for_entry():
         d=0,
         G=[[1, 1, -1, 0], [-3, -1, 0, -1], [0, 0, -1, 0], [0, 0, 0, -1]],
         h=[-1, -1, 0, 0],
-        variable_names=["w1", "b", "ξ0", "ξ1"],
+        variable_names=["w1", "b", "ξ1", "ξ2"],
     )
     both = {"P": [[1, -3], [-3, 9]], "c": [-1, -1], "A": [[-1, 1]], "k": [0]}
     assert_matrices(hard.dual(), **both, G=-np.eye(2), h=[0, 0])
@@ -69,9 +69,9 @@ def test_the_maps_back_give_an_optimum(svm):
     [
         ([[1, 2], [3, np.nan]], [0, 1], 1, "NaN in row 1"),
         ([np.inf, 1], [0, 1], 1, "infinite value in row 0"),
-        ([1, 2, 3], [0, 1, np.nan], 1, "row 2"),
-        ([1, 2, 3], ["a", np.nan, "a"], 1, "row 1"),
-        ([1, 2, 3], pd.array(["a", "b", None], dtype="string"), 1, "row 2"),
+        ([1, 2, 3], [0, 1, np.nan], 1, "row 3"),
+        ([1, 2, 3], ["a", np.nan, "a"], 1, "row 2"),
+        ([1, 2, 3], pd.array(["a", "b", None], dtype="string"), 1, "row 3"),
         ([1, 2, 3], [0, 1], 1, "3 rows and y has 2"),
         ([], [], 1, "no rows"),
         ([[1, 2], [3]], [0, 1], 1, "equal length"),

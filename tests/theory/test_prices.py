@@ -101,8 +101,8 @@ def test_bad_options_are_refused(options):
 
 def test_what_has_no_prices_is_refused():
     svm = EXACT["idle point"].svm()
-    with pytest.raises(InputError, match=r"svm\.primal"):
-        sensitivity(svmqp.fit(svm))
+    with pytest.raises(InputError, match="Expected the solution"):
+        sensitivity(svm)
     with pytest.raises(InputError, match="failed its checks"):
         sensitivity(solve(svm.primal(), polish=False, tol=1e-14, strict=False))
     with pytest.raises(InputError, match="no constraints"):

@@ -11,7 +11,7 @@ import svmqp
 from svmqp import hard_margin, soft_margin, solve_exact
 from svmqp.exact.clock import Clock
 from svmqp.kernels import RBF, Linear, Polynomial, Precomputed
-from svmqp.solving.exact.svm import solve_svm
+from svmqp.solving.exact_svm import solve_svm
 from tests.problems import CASES, EXACT, REFUSALS, XOR, blobs, case_svm
 
 
@@ -149,7 +149,7 @@ def test_long_fractions_can_be_shown_and_saved():
 def test_degeneracies_are_explained():
     assert "[1/2, 3/4]" in repr(solve_exact(EXACT["interval"].svm()))
     assert "w = 0" in solve_exact(EXACT["w zero"].svm()).report.notes[0]
-    assert "point 2" in solve_exact(EXACT["idle point"].svm()).report.notes[0]
+    assert "point 3 (2, 1)" in solve_exact(EXACT["idle point"].svm()).report.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_degeneracies_are_explained():
         (soft_margin(*blobs(500, 100)), "products"),
         (soft_margin(*blobs(), kernel=Polynomial(degree=100)), "digits in an entry"),
         (soft_margin(*blobs(), kernel=RBF()), "precomputed kernel"),
-        ([1, 2], "Expected an SVM"),
+        ([1, 2], "Expected a problem"),
     ],
 )
 def test_refusals(svm, words):

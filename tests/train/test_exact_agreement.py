@@ -8,7 +8,7 @@ import pytest
 import svmqp
 from svmqp.exact.clock import Clock
 from svmqp.kernels import Linear, Polynomial
-from svmqp.solving.exact.svm import solve_svm
+from svmqp.solving.exact_svm import solve_svm
 
 KERNELS = (Linear(), Linear(), Polynomial(degree=2), Polynomial(degree=3, gamma=F(1, 2), coef0=0))
 

@@ -11,7 +11,7 @@ from svmqp.arrays import as_finite, as_floats, as_number
 from svmqp.errors import InputError
 from svmqp.formats.from_cvxpy import Conversion, is_cvxpy_problem
 from svmqp.grading import typed
-from svmqp.matrices import Matrices, as_sparse, numbered
+from svmqp.matrices import Matrices, as_sparse
 from svmqp.qp.problem import QP
 
 _KEYS = ("P", "c", "q", "d", "G", "h", "A", "k", "b", "lb", "ub")
@@ -74,7 +74,7 @@ def read_submission(qp: Any) -> Submission:
 
 def _numbered(M: Matrices, letters: dict[str, str], lb: np.ndarray, ub: np.ndarray) -> Submission:
     counts = (max(*M.P.shape, M.c.size, M.G.shape[1], M.A.shape[1]), M.G.shape[0], M.A.shape[0])
-    variables, inequalities, equalities = (numbered("{}", count) for count in counts)
+    variables, inequalities, equalities = ([*map(str, range(count))] for count in counts)
     return Submission(M, letters, lb, ub, variables, inequalities, equalities)
 
 

@@ -11,8 +11,8 @@ import scipy.sparse as sp
 from svmqp.errors import InputError
 from svmqp.formats.from_cvxpy import Conversion
 from svmqp.grading.optima import Values
-from svmqp.problems.answer import values_of
 from svmqp.problems.problem import Problem
+from svmqp.problems.values import values_of
 from svmqp.qp.problem import QP
 from svmqp.solving.fit import fit
 
@@ -99,7 +99,9 @@ def of_problem(problem: Problem) -> Unknowns:
     figures = {name: partial(result, name) for name in others} | dict(of_qp(qp).figures)
     if problem.weights and problem.points and not problem.points.explicit:
         del readouts[problem.weights.name]  # its coordinates are those of our own factor of K
-    return Unknowns(qp, problem.title, readouts, figures, solver=lambda: fit(problem).z)
+    return Unknowns(
+        qp, problem.title, readouts, figures, solver=lambda: np.concatenate(fit(problem).point)
+    )
 
 
 def of_cvxpy(conversion: Conversion) -> Unknowns:

@@ -13,11 +13,13 @@ from svmqp.errors import NotConvexError, NotSeparableError, SolverError, SvmqpEr
 from svmqp.exact.basis import optimum
 from svmqp.exact.clock import Clock
 from svmqp.exact.convexity import Plane
+from svmqp.exact.lifting import has_null_vector
 from svmqp.exact.scaled import ZERO, Scaled, shown, shown_vector
-from svmqp.solving.exact.solution import ExactSolution
 from svmqp.solving.fit import fit
+from svmqp.solving.least_norm import MAX_ROWS, bounds_of, least_norm
 from svmqp.svm.exact_check import check_exactly
-from svmqp.svm.problem import SVM, require_convex
+from svmqp.svm.exact_solution import ExactSolution
+from svmqp.svm.problem import SVM, named_points, require_convex
 from svmqp.svm.rational import RationalSVM, rational_svm
 
 # Up to this many points, a few exact pivots are quicker than `fit`.
@@ -43,7 +45,23 @@ def solve_svm(svm: SVM, clock: Clock, guess: np.ndarray | None = None) -> ExactS
         alpha = tuple(optimum(box, clock, _fitted(svm, clock) if guess is None else guess)[0][:-1])
     except NoSolution as end:
         raise _not_separable(problem, end.dz[:-1] + ZERO) from None
-    return proved(problem, alpha)
+    return _with_least_alpha(problem, proved(problem, alpha), clock)
+
+
+def _with_least_alpha(problem: RationalSVM, found: ExactSolution, clock: Clock) -> ExactSolution:
+    """Of all optimal α, the one with the least Σα². Only the α on the margin can change."""
+    y, alpha = problem.y, np.array(found.alpha)
+    if 2 * len(y) > MAX_ROWS:
+        return found
+    f = np.array(problem.K.times(Scaled.of(y * alpha)).fractions()) + found.b
+    points = np.flatnonzero(y * f == 1)
+    K = problem.K.integers[:, points]
+    E = np.vstack([K - K[0], np.ones(len(points), object)]) * y[points]  # these keep f, and Σαy
+    if len(points) < 2 or not has_null_vector(E, clock):
+        return found
+    everything = np.ones(len(points), bool)
+    alpha[points] = least_norm(E, alpha[points], *bounds_of(problem.C, points), everything)
+    return proved(problem, tuple(alpha))
 
 
 def proved(problem: RationalSVM, alpha: tuple[Fraction, ...]) -> ExactSolution:
@@ -65,9 +83,11 @@ def proved(problem: RationalSVM, alpha: tuple[Fraction, ...]) -> ExactSolution:
     proof = check_exactly(problem, w, b, xi, alpha)
     if not proof.report.passed:
         raise SolverError(f"The exact solve failed its own check. Use certify.\n{proof.report}")
-    remarks = _degeneracies(t, y, (low, high), np.flatnonzero(shortfall == 0).tolist(), alpha)
+    remarks = _degeneracies(
+        problem.svm, t, y, (low, high), np.flatnonzero(shortfall == 0).tolist(), alpha
+    )
     return ExactSolution(
-        svm=problem.svm,
+        problem=problem.svm,
         w=w,
         b=b,
         b_interval=(low, high),
@@ -122,6 +142,7 @@ def _semidefinite(problem: RationalSVM, clock: Clock) -> Scaled:
 
 
 def _degeneracies(
+    svm: SVM,
     t: Scaled,
     y: np.ndarray,
     interval: tuple[Fraction, Fraction],
@@ -134,7 +155,7 @@ def _degeneracies(
     if len(set(y * t.denominator - t.integers)) == 1:
         yield "w = 0, so there is no boundary: f is the same at every point."
     if idle := [i for i in on_margin if alpha[i] == 0]:
-        yield f"On the margin with α = 0: {listing('point', idle)}."
+        yield f"On the margin with α = 0: {named_points(svm, idle)}."
 
 
 def _not_separable(problem: RationalSVM, ray: np.ndarray) -> Exception:
@@ -150,7 +171,7 @@ def _not_separable(problem: RationalSVM, ray: np.ndarray) -> Exception:
     for sign, label in zip((-1, 1), problem.svm.classes.tolist(), strict=True):
         rows = [i for i in range(len(y)) if y[i] == sign and weights[i]]
         shares = listing("", [shown(weights[i]) for i in rows])
-        mixes.append(f"{listing('point', rows)} of class {label!r} by {shares}")
+        mixes.append(f"{named_points(problem.svm, rows)} of class {label!r} by {shares}")
     where = "one point of the feature space"
     if point is not None:
         where = f"the point {shown_vector(point)}"

@@ -1,0 +1,86 @@
+"""Which multipliers are shown where several are optimal: those with the least sum of squares.
+
+The optimal multipliers form a polyhedron, and exactly one of its points is nearest to the origin.
+That point depends neither on the solver nor on the order of the rows, so every function shows the
+same one. The multipliers of sign constraints and of helper rows follow from the others, and are
+left out of the sum. A large problem keeps the multipliers that its solver found.
+"""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from svmqp.backends.solve import QPSolution, solve_qp
+from svmqp.errors import SvmqpError
+from svmqp.exact import solve_qp as solve_qp_exactly
+from svmqp.problems.problem import Problem
+from svmqp.qp.kkt import check_kkt
+from svmqp.qp.problem import ConvexQP, float_matrices
+from svmqp.tolerances import NEGLIGIBLE, SOLVE_ROUNDING
+
+MAX_ROWS = 100
+
+
+def least_norm(
+    E: np.ndarray, start: np.ndarray, lb: list, ub: list, counted: np.ndarray
+) -> np.ndarray:
+    """The v with Ev = E·start and lb ≤ v ≤ ub whose `counted` entries have the least norm.
+
+    It works in Fractions if `start` holds them. In floats, the rows of E are orthonormal.
+    """
+    P = np.diag(counted.astype(int))
+    if start.dtype == object:
+        nearest = ConvexQP(P=P, A=E, k=E @ start, lb=lb, ub=ub)
+        return np.array(solve_qp_exactly(nearest).x, dtype=object)
+    unit = abs(start).max() or 1.0
+    lb, ub = ([bound / unit for bound in bounds] for bounds in (lb, ub))
+    try:
+        v = solve_qp(ConvexQP(P=P, A=E, k=E @ start / unit, lb=lb, ub=ub), "active-set").x
+    except SvmqpError:
+        return start
+    return unit * np.where(abs(v) > SOLVE_ROUNDING, v, 0.0)
+
+
+def row_space(E: np.ndarray) -> np.ndarray:
+    """Orthonormal rows that span the rows of E."""
+    lengths = np.linalg.norm(E, axis=1)
+    _, sizes, rows = np.linalg.svd(E[lengths > 0] / lengths[lengths > 0, None], full_matrices=False)
+    return rows[sizes > NEGLIGIBLE * sizes.max(initial=0)]
+
+
+def counted_multipliers(problem: Problem, G: np.ndarray, h: np.ndarray, size: int) -> np.ndarray:
+    """A mask over (λ, ν) of the rows that were written, other than those of the form xⱼ ≥ 0."""
+    n, counted = G.shape[1], np.zeros(G.shape[1] + size, dtype=bool)
+    for row in problem.rows:
+        counted[row.place] = True
+    counted[n : n + len(h)] &= (np.count_nonzero(G, axis=1) != 1) | (h != 0)
+    return counted[n:]
+
+
+def with_least_multipliers(problem: Problem, found: QPSolution) -> QPSolution:
+    """The same optimum with those multipliers, if they check as well as the solver's."""
+    _, _, _, G, h, A, _ = M = float_matrices(found.qp)
+    start = np.concatenate([found.lam, found.nu])
+    if not (found.report.passed and 0 < len(start) <= MAX_ROWS and isinstance(G, np.ndarray)):
+        return found
+    is_active = h - G @ found.x <= NEGLIGIBLE * (abs(G) @ abs(found.x) + abs(h))
+    moving = np.flatnonzero(np.append(is_active | (found.lam > 0), np.ones(len(A), bool)))
+    if not start.any() or len(E := row_space(np.vstack([G, A])[moving].T)) == len(moving):
+        return found
+    lb = [0.0 if i < len(h) else -np.inf for i in moving]
+    counted = counted_multipliers(problem, G, h, len(start))[moving]
+    least = start.copy()
+    least[moving] = least_norm(E, start[moving], lb, [np.inf] * len(moving), counted)
+    _, lam, nu = M.split(np.concatenate([found.x, least]))
+    report = check_kkt(found.qp, found.x, lam, nu, tol=found.report.checks[0].tolerance)
+    if not report.passed or report.worst > max(found.report.worst, SOLVE_ROUNDING):
+        return found
+    raw = found.raw or found
+    report = report.with_remarks(*found.report.remarks).polished_from(raw.report)
+    return replace(found, lam=lam, nu=nu, report=report, raw=raw)
+
+
+def bounds_of(C: tuple[Fraction, ...] | np.ndarray | None, points: np.ndarray) -> tuple[list, list]:
+    """0 ≤ αᵢ ≤ Cᵢ for these points of an SVM."""
+    return [0] * len(points), [np.inf if C is None else C[i] for i in points]
