@@ -9,8 +9,10 @@ import scipy.sparse as sp
 
 import svmqp
 from svmqp.kernels import RBF
-from tests.test_release import examples
+from tests.release.examples import examples
 
+# A bare tuple has no hook for copies, SVC follows scikit-learn, and a widget is not copied.
+LEFT_OUT = ("QP.sparse", "from_primal", "SVC", "Playground", "CATALOGUE", "Dataset", "optima_of")
 COPIERS = {"deepcopy": copy.deepcopy, "pickle": lambda value: pickle.loads(pickle.dumps(value))}
 
 
@@ -33,12 +35,7 @@ def objects():
     kernel_model = svmqp.fit(svmqp.soft_margin([0, 1, 2], [1, -1, 1], kernel=RBF()))
     qp = svmqp.QP(P=[[2]], G=[[-1]], h=[-1])
     more = {"svr": svmqp.fit(problem), "rbf": kernel_model, "certify QP": svmqp.certify(qp)}
-    # A bare tuple has no hook for copies, and SVC follows scikit-learn.
-    return {
-        name: value
-        for name, value in examples().items()
-        if name not in ("QP.sparse", "from_primal", "SVC")
-    } | more
+    return {name: make() for name, make in examples().items() if name not in LEFT_OUT} | more
 
 
 @pytest.mark.parametrize("copier", COPIERS)
