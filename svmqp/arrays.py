@@ -1,7 +1,9 @@
 """Turning what a user passes into private, read-only arrays, of float64 or of fractions."""
 
 import math
+import re
 from collections.abc import Mapping
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Rational
 from typing import Any, TypeVar
@@ -13,6 +15,8 @@ from svmqp.errors import InputError
 
 MAX_DENSE_BYTES = 2**30
 MAX_UNROUNDED = 4 * 10**6  # entries, which is far past what exact arithmetic accepts
+MAX_SPARSE_SIDE = 4 * 10**6  # a sparse matrix can declare any size in a few bytes
+MAX_DIGITS = 4000  # and the largest exponent, since a fraction writes all its zeros out
 
 _Array = TypeVar("_Array", bound=np.ndarray)
 
@@ -59,7 +63,35 @@ def as_fraction(value: Any) -> Fraction:
         return value
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, bytes):
+        value = value.decode()
+    if isinstance(value, str | Decimal):
+        _check_digits(value, "The input")
     return Fraction(bool(value)) if isinstance(value, np.bool_) else Fraction(str(value))
+
+
+def _check_digits(number: str | bytes | Decimal, name: str) -> None:
+    """Refuse a number such as 1e-999999999, which is short to write but vast as a fraction."""
+    text = number.decode(errors="replace") if isinstance(number, bytes) else str(number)
+    for part in text.split("/"):
+        try:
+            exponent = Decimal(part).adjusted()
+        except InvalidOperation:  # the exponent is past Decimal's own limit, or it is no number
+            exponent = MAX_DIGITS + 1 if re.search(r"(?i)\de[+-]?[\d_]{9}", part) else 0
+        if abs(exponent) > MAX_DIGITS or len(part) > MAX_DIGITS:
+            raise InputError(
+                f"{name} holds {text[:40]!r}, which is past the limit of {MAX_DIGITS:,} digits "
+                "when it is written out. Round it, or write 0 or inf in its place."
+            )
+
+
+def check_sparse_shape(matrix: Any, name: str) -> None:
+    """Refuse a sparse matrix with so many rows or columns that its vectors would fill memory."""
+    if max(matrix.shape) > MAX_SPARSE_SIDE:
+        raise InputError(
+            f"{name} has the shape {matrix.shape}, past the limit of {MAX_SPARSE_SIDE:,} rows or "
+            "columns. Give a smaller problem."
+        )
 
 
 def as_fractions(values: Any) -> np.ndarray:
@@ -92,12 +124,12 @@ def unrounded(values: Any, rounded: np.ndarray) -> np.ndarray | None:
 
 def as_floats(values: Any, name: str) -> np.ndarray:
     """A read-only float64 copy. Integers are converted first, so that no product overflows."""
+    if 8 * math.prod(shape := _unstored_shape(values)) > MAX_DENSE_BYTES:
+        raise InputError(
+            f"{name} has the shape {shape}, which is past the limit of 1 GiB as a dense array. "
+            "Use fewer rows or columns."
+        )
     if sp.issparse(values):
-        if 8 * math.prod(values.shape) > MAX_DENSE_BYTES:
-            raise InputError(
-                f"{name} has the shape {values.shape}, which is past the limit of 1 GiB as a "
-                "dense array. Use fewer rows or columns."
-            )
         values = values.toarray()
     if np.ma.is_masked(values):
         values = values.astype(float).filled(np.nan)
@@ -107,7 +139,15 @@ def as_floats(values: Any, name: str) -> np.ndarray:
         array = np.asarray(values)
         if array.dtype.kind in "cmM":
             raise TypeError(f"it holds {array.dtype} values")
+        if array.dtype.kind in "OSUT":
+            for entry in array.flat:
+                if isinstance(entry, str | bytes | Decimal):
+                    _check_digits(entry, name)
         return frozen(np.array(array, dtype=float, order="C"))
+    except InputError:
+        raise
+    except MemoryError:
+        raise InputError(f"{name} does not fit in memory. Use fewer rows or columns.") from None
     except (TypeError, ValueError, OverflowError) as error:
         if isinstance(values, str):
             raise InputError(f"{name} is the text {values!r}. Give a number.") from error
@@ -115,6 +155,15 @@ def as_floats(values: Any, name: str) -> np.ndarray:
             f"{name} is not an array of real numbers ({error}). "
             "Give rows of equal length, with words encoded and missing values filled in."
         ) from error
+
+
+def _unstored_shape(values: Any) -> tuple[int, ...]:
+    """The shape of what stands for an array without holding its entries, and otherwise ()."""
+    if isinstance(values, np.ndarray):
+        return values.shape if 0 in values.strides else ()  # as from np.broadcast_to
+    if isinstance(values, range):
+        return (max((values.stop - values.start) // values.step, 0),)
+    return values.shape if sp.issparse(values) else ()
 
 
 def as_finite(values: Any, name: str) -> np.ndarray:

@@ -14,17 +14,17 @@ from typing import IO, Any
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.arrays import MAX_DENSE_BYTES
+from svmqp.arrays import MAX_DENSE_BYTES, check_sparse_shape
 from svmqp.errors import InputError
 from svmqp.files import PathLike, decode, read_mat, read_npz
 from svmqp.formats import exchange
 from svmqp.formats.imported import ImportedQP
 from svmqp.formats.json_file import read_json
 from svmqp.formats.letters import NAMES, from_letters, is_remark, names_a_qp
-from svmqp.formats.mps import read_program
+from svmqp.formats.lp import read_lp
+from svmqp.formats.mps import read_mps
 
 MAX_TEXT_BYTES = 64 * 2**20
-MAX_SPARSE_SIDE = 1_000_000  # a sparse matrix can declare any size in a few bytes
 MAT_FORMAT = 1
 
 _SUFFIXES = {"json": "JSON", "mps": "MPS", "qps": "MPS", "lp": "LP"}
@@ -87,7 +87,10 @@ def read_qp(content: bytes, name: str, kind: str, encoding: str | None = None) -
         text, _ = decode(content, encoding)
         if not text.strip():
             raise InputError("The file is empty. Save the QP again.")
-        return read_json(text) if kind == "JSON" else read_program(text, kind.lower())
+        if kind == "JSON":
+            return read_json(text)
+        text = text.replace("−", "-").replace("\xa0", " ")  # as copied from a web page
+        return read_mps(text) if kind == "MPS" else read_lp(text)
 
 
 @contextmanager
@@ -155,11 +158,7 @@ def _matlab_arrays(variables: dict[str, Any]) -> dict[str, Any]:
 
 
 def _check_sparse(key: str, matrix: Any) -> None:
-    if max(matrix.shape) > MAX_SPARSE_SIDE:
-        raise InputError(
-            f"{key} has the shape {matrix.shape}, past the limit of {MAX_SPARSE_SIDE:,} rows or "
-            "columns. Save a smaller problem."
-        )
+    check_sparse_shape(matrix, key)
     try:
         if matrix.format == "csc":
             matrix.check_format()  # an index out of range would otherwise reach compiled code

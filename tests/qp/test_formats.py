@@ -241,9 +241,9 @@ def test_other_spellings(load):
         (MPS, "wood     2", "wod     2", "wod.*not defined"),
         (MPS, "rhs  demand", "rhs  Demand", "Demand"),
         (MPS, "wood     2", "wood     2,5", "2,5"),
-        (MPS, "wood     2", "wood     1e-13", "1e-13"),
+        (LP, "2 y <= 8", "1e-13 y <= 8", "1e-13"),
         (MPS, "ENDATA", "QCMATRIX wood\n    x x 1\nENDATA", "(?i)quadratic"),
-        (MPS, "ENDATA", "", "cannot be read whole"),
+        (MPS, "ENDATA", "", "does not end with ENDATA"),
         (MPS, "wood     2", "wood", "Line 16 ends in 'wood'"),
         (MPS, "    y  y", "    y  x   1\n    y  y", "one triangle"),
         (MPS, "QUADOBJ", "ENDATA\nNAME plan\nQUADOBJ", "after ENDATA"),
@@ -254,7 +254,7 @@ def test_other_spellings(load):
         (LP, "End", "General\n y\nEnd", "variable y integer"),
         (LP, "x >= 1\n bal", "x + 2 >= 1\n bal", "constant.*line 6"),
         (LP, "x >= 1\n bal", "[ x^2 ] <= 1\n bal", "(?i)quadratic"),
-        (LP, "2 y <= 8", "2 y 8", "line"),
+        (LP, "2 y <= 8", "2 y 8", "(?i)line"),
     ],
     ids=lambda value: value[:16],
 )
@@ -265,7 +265,7 @@ def test_nothing_is_left_out_silently(load, text, old, new, message):
 
 
 def test_size_limits(load, monkeypatch):
-    with pytest.raises(InputError, match="1,000,000 rows"):
+    with pytest.raises(InputError, match="4,000,000 rows"):
         load({"f": C, "A": sp.csc_array((10**9, 2)), "b": K}, "mat")
     monkeypatch.setattr(reader, "MAX_TEXT_BYTES", 100)
     for content in (MPS, gzip.compress(b" " * 1000)):
