@@ -6,6 +6,7 @@ MAX_BYTES = 512 * 2**20  # of a file, packed or unpacked
 MAX_CELLS = 2**26  # rows × columns, which is 512 MiB of float64
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 100_000  # also the largest index of a LIBSVM file
+MAX_BLANK_CELLS = 1_000_000  # of a sheet with under a twentieth of its cells filled
 MAX_LABEL_LENGTH = 200
 
 

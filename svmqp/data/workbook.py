@@ -10,7 +10,7 @@ from svmqp.data.assemble import from_table
 from svmqp.data.cells import JOINT
 from svmqp.data.dataset import Dataset
 from svmqp.data.header import Row
-from svmqp.data.limits import check_shape
+from svmqp.data.limits import MAX_BLANK_CELLS, check_shape
 from svmqp.data.options import Options
 from svmqp.data.table import to_columns
 from svmqp.data.wording import listed, option, quoted
@@ -73,12 +73,25 @@ def _chosen_sheet(sheets: dict[str, Any], options: Options) -> tuple[str, list[R
 def rows_of(sheet: Any, text: Callable[[Any], str]) -> list[Row]:
     """The rows that hold anything, with the `text` of each cell."""
     sheet.reset_dimensions()  # some programs record a wrong size
-    rows, width = [], 0
-    for line, values in enumerate(sheet.iter_rows(), start=1):
-        check_shape(line - 1, width := max(width, len(values)), "The sheet")
-        if any(cells := [*map(text, values)]):
-            rows.append(Row(line, cells))
-    return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+    rows: list[tuple[int, dict[int, str]]] = []
+    reach = width = filled = 0
+    for line, cells in enumerate(sheet.iter_rows(), start=1):
+        # A cell that has only a colour costs time to pass, but is no part of the table.
+        check_shape(line - 1, reach := max(reach, len(cells)), "The sheet")
+        texts = ((cell.column, text(cell)) for cell in cells if cell.value is not None)
+        if not (row := {column: words for column, words in texts if words}):
+            continue
+        rows.append((line, row))
+        filled += len(row)
+        if max(row) > width:
+            width, farthest = max(row), cells[max(row) - 1].coordinate
+        if len(rows) * width > max(MAX_BLANK_CELLS, 20 * filled):
+            raise InputError(
+                f"The sheet is almost empty, but it reaches out to the cell {farthest}. That is "
+                f"past the limit of {MAX_BLANK_CELLS:,} cells for such a sheet. Delete the cells "
+                "that lie far from the table, or copy the table to a new workbook."
+            )
+    return [Row(line, [row.get(j, "") for j in range(1, width + 1)]) for line, row in rows]
 
 
 def _text(value: object, mark: str) -> str:
