@@ -177,9 +177,9 @@ def as_finite(values: Any, name: str) -> np.ndarray:
 
 
 def not_finite(name: str, value: float, *place: Any) -> InputError:
-    """The error for a NaN or an infinity at (row, column)."""
+    """The error for a NaN or an infinity at (row, column). Its message counts from 1."""
     where = ",".join(
-        f" {axis} {index}" for axis, index in zip(("in row", "column"), place, strict=False)
+        f" {axis} {index + 1}" for axis, index in zip(("in row", "column"), place, strict=False)
     )
     kind = "NaN" if np.isnan(value) else "an infinite value"
     return InputError(f"{name} has {kind}{where}. Replace it by a finite number, or drop the row.")

@@ -57,10 +57,7 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
         best = max(fits, key=lambda fit: share_of_separators(str(fit)))
         return str(best), best.encoding.upper().replace("_", "-").replace("CP", "Windows-")
     except (ValueError, LookupError, TypeError) as error:
-        raise InputError(
-            f"Cannot decode the text: {error}. Save it as UTF-8, or name its encoding with "
-            "--encoding (encoding=)."
-        ) from error
+        raise InputError(f"Cannot decode the text: {error}. Save it as UTF-8.") from error
 
 
 @contextmanager

@@ -1,4 +1,7 @@
-"""Data to learn from: your own files, the lecture sets, and four real data sets."""
+"""Data to learn from: your own files, the lecture sets, and four real data sets.
+
+Read reader.py first: it tells the format of a file, and passes it on.
+"""
 
 from svmqp.data.dataset import Dataset
 from svmqp.data.images import deskew, shift, virtual_support_vectors

@@ -61,5 +61,7 @@ def read_arff(lines: list[str], options: Options, notes: list[str]) -> Dataset:
         known = {word.translate(_BARE) for word in [*(allowed or ()), "?", ""]}
         if allowed and (other := {c for c in set(column.cells) if c.translate(_BARE) not in known}):
             row = next(i for i, cell in enumerate(column.cells) if cell in other)
-            raise InputError(f"{column.at(row)}, but declares {listed(allowed)}. Correct either.")
+            raise InputError(
+                f"{column.at(row)}, but declares {listed(allowed)}. Correct one of them."
+            )
     return from_table(columns, options, notes, separator, named=False)

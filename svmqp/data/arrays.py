@@ -3,6 +3,7 @@
 import io
 import math
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ _SAVE = "Save the points and their labels as arrays named X and y."
 
 
 def read_arrays(name: str, content: bytes, options: Options, notes: list[str]) -> Dataset:
-    """The data set in an npz archive, whose rows count from 0, or in a MAT file, from 1."""
+    """The data set in an npz archive or a MAT file."""
     is_mat = not content.startswith(b"PK")
     kind = "a MAT file" if is_mat else "an npz archive"
     options.refuse(kind, f"encoding sheet n_features {FOR_TABLES}")
@@ -35,11 +36,11 @@ def read_arrays(name: str, content: bytes, options: Options, notes: list[str]) -
     if X.dtype.kind not in "biuf" or X.ndim == 0 or X.size == 0:
         raise InputError(
             f"{quoted(key)} has the shape {X.shape} and the type {quoted(str(X.dtype))}, "
-            f"and is no matrix of real numbers. {_SAVE}"
+            f"and is not a matrix of real numbers. {_SAVE}"
         )
     notes.append(f"Read as {kind}, with the points in {quoted(key)}.")
     if unused := [other for other in arrays if other not in (key, label)]:
-        notes.append(f"Not read: {listed(unused)}. {option('label')} names other labels.")
+        notes.append(f"Not read: {listed(unused)}. For other labels, use {option('label')}.")
     if label is not None and len(X) != arrays[label].size:
         notes.append(f"Each column of {quoted(key)} is a point.")
         X = X.T
@@ -50,8 +51,9 @@ def read_arrays(name: str, content: bytes, options: Options, notes: list[str]) -
     named = given.dtype.kind == "U" and given.shape == (n,)
     names = _strings("feature_names", given) if named else [f"x{j + 1}" for j in range(n)]
     cells = [] if label is None else _strings(label, arrays[label].ravel())
-    rows = Column(label or "", label or "", joined(cells), np.arange(m) + is_mat, "row")
-    return from_matrix(X, names, rows, options, notes)
+    rows = Column(label or "", label or "", joined(cells), np.arange(m) + 1, "row")
+    data = from_matrix(X, names, rows, options, notes)
+    return data if is_mat else replace(data, lines=data.lines - 1)  # these index the array
 
 
 def _from_matlab(key: str, value: Any) -> np.ndarray:

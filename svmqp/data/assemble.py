@@ -144,18 +144,19 @@ def _complete_rows(
     saved = np.sum(gaps[:, j] & (gaps.sum(axis=1) == 1))
     way = f"Leaving it out with {option('drop', worst.key)} would keep {saved:,} of these rows."
     if worst is target:
-        way = f"It is taken for the labels; {option('label')} names another column."
+        way = f"It is read as the labels. Name another column with {option('label')}."
     elif not saved:
-        way = f"Columns with gaps can be left out, as with {option('drop', worst.key)}."
-    cost = f"Most gaps are in {worst.title}: {counts[j]:,}. {way}"
+        way = f"Columns with missing values can be left out, as with {option('drop', worst.key)}."
+    cost = f"Most missing values are in {worst.title}: {counts[j]:,}. {way}"
     is_costly = 10 * counts[j] > len(lost) and counts[j] > 1
     if options.drop_missing and not lost.all():
-        notes.append(f"Dropped {rows} with missing values: {where}." + f" {cost}" * int(is_costly))
+        dropped = f"Dropped {rows} with missing values: {where}."
+        notes.append(f"{dropped} {cost}" if is_costly else dropped)
         return ~lost
     cause = f"{worst.at(gaps[:, j].argmax())}: the value is missing."
     if lost.all():
-        raise InputError(f"{cause} Every row has a gap. {cost} Or fill them in.")
+        raise InputError(f"{cause} Every row has a missing value. {cost} Or fill them in.")
     drop = f"drop {rows} of {len(lost):,} ({where}) with {option('drop_missing', True)}."
     if is_costly:
-        raise InputError(f"{cause} {rows} have gaps. {cost} Otherwise fill them in, or {drop}")
-    raise InputError(f"{cause} Fill in the gaps, or {drop}")
+        raise InputError(f"{cause} {rows} are incomplete. {cost} Otherwise fill them in, or {drop}")
+    raise InputError(f"{cause} Fill it in, or {drop}")

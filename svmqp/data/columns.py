@@ -18,7 +18,7 @@ from svmqp.data.cells import (
     plain,
     tidy,
 )
-from svmqp.data.wording import counted, option, quoted
+from svmqp.data.wording import counted, option, ordinal, quoted
 from svmqp.errors import InputError
 from svmqp.problems.labels import label_order
 
@@ -42,7 +42,10 @@ class Column:
     categorical: bool = False  # it does by that header, or by the word of the user
 
     def __post_init__(self) -> None:
-        self.title = f"column {quoted(self.key)}"
+        named = isinstance(self.key, str)
+        self.title = (
+            f"column {quoted(self.key)}" if named else f"the {ordinal(int(self.key) + 1)} column"
+        )
         self.values = np.empty(0)  # numbers, or positions among the words; NaN where missing
         self.words: list[str] | None = None
 
@@ -134,7 +137,7 @@ def decimal_marks(columns: list[Column], separator: str | None) -> list[str]:
                 if separator == ";" and not in_file and "," in column.text:
                     return ","  # the reason why spreadsheets write semicolons
                 raise InputError(
-                    f"{column.at(i)}, where the mark could set off decimals or thousands. Name "
+                    f"{column.at(i)}, where the mark could separate decimals or thousands. Name "
                     f"the decimal mark, with {option('decimal', ',')} or {option('decimal', '.')}."
                 )
         return "."

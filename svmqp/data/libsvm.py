@@ -80,7 +80,7 @@ def read_libsvm(lines: list[str], options: Options, notes: list[str]) -> Dataset
     names = [f"x{first + j}" for j in range(X.shape[1])]
     dropped = tuple(j - first for j in options.columns("drop", ["label"] * first + names))
     if -1 in dropped:
-        raise InputError(f"Column 0 holds the labels. Give {option('drop')} an index, from 1.")
+        raise InputError(f"The labels cannot be dropped. Give {option('drop')} a feature's index.")
     column = Column("label", "label", joined(labels), np.array(numbers))
     return from_matrix(X, names, column, replace(options, drop=dropped), notes)
 
@@ -97,7 +97,8 @@ def _point(line: str, number: int) -> tuple[str, dict[int, float]]:
         if pair.startswith("qid:"):  # the query of a ranking problem
             continue
         if not (match := _PAIR.fullmatch(pair)):
-            query = f" If it numbers a query, write qid:{pair[:20]}." * (pair.isdigit() and not row)
+            is_query = pair.isdigit() and not row
+            query = f" If it is the number of a query, write qid:{pair[:20]}." if is_query else ""
             raise InputError(
                 f"Line {number} holds {quoted(pair)}, where LIBSVM's format has an index and a "
                 f"number, as in 3:0.5. Correct it or remove it.{query}"

@@ -72,12 +72,12 @@ def find_column(key: ColumnKey, names: list[str], keyword: str) -> int:
             return found[0]
         if found:
             raise InputError(
-                f"The columns {listed(found)} are all called {quoted(key)}. "
-                f"Name one by its number, as in {option(keyword, found[0])}."
+                f"{len(found)} columns are called {quoted(key)}. "
+                f"Name one by its index, from 0, as in {option(keyword, found[0])}."
             )
     if re.fullmatch(r"-?[0-9]{1,9}", str(key)) and -len(names) <= int(key) < len(names):
         return int(key) % len(names)
     raise InputError(
         f"{option(keyword, key)} names no column. The columns are {listed(names, 12)}; "
-        f"their numbers run from 0 to {len(names) - 1}."
+        f"their indices run from 0 to {len(names) - 1}."
     )

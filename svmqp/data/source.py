@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from svmqp.data.limits import check_bytes, check_shape
+from svmqp.data.wording import option
 from svmqp.errors import InputError
 from svmqp.files import PathLike, decode
 
@@ -23,8 +24,8 @@ _FOREIGN = {
     rb"\x93NUMPY": "This is an npy file. Save it with numpy.savez(file, X=X, y=y).",
     rb"BZh\d1AY|\xfd7zXZ|\x1f\x8b": "This is packed with bzip2 or xz, or twice. Unpack it first.",
     rb"PAR1\x15|%PDF-|\{\\rtf": f"This format cannot be read. {_SAVE_AS}",
-    rb"(?i)\s*<(!doctype|html|\?xml)": f"This is a web page or XML, and no table. {_SAVE_AS}",
-    rb'\s*(\{\s*"|\[\s*[\[{])': f"This is JSON or a printed array, and no table. {_SAVE_AS}",
+    rb"(?i)\s*<(!doctype|html|\?xml)": f"This is a web page or XML, and not a table. {_SAVE_AS}",
+    rb'\s*(\{\s*"|\[\s*[\[{])': f"This is JSON or a printed array, and not a table. {_SAVE_AS}",
 }
 # NUL, the end-of-file mark of DOS, a byte-order mark, and marks of no width from web pages.
 _INVISIBLE = [*"\0\x1a\ufeff\u200b\u200e\u200f", "ï»¿"]
@@ -49,7 +50,9 @@ def load(source: Source, notes: list[str]) -> bytes:
             with path.open("rb") as stream:
                 return load(stream, notes)
         if not hasattr(source, "read"):
-            raise InputError(f"A {type(source).__name__} is no file. Give a path or an open file.")
+            raise InputError(
+                f"A {type(source).__name__} is not a file. Give a path or an open file."
+            )
         content = b"".join(_chunks(source, "The input"))
         if not content.startswith(b"\x1f\x8b"):
             return content
@@ -84,7 +87,10 @@ def text_lines(content: bytes, encoding: str | None) -> tuple[list[str], str]:
             raise InputError(message)
     if content.startswith(b"# Created by Octave") and content.count(b"\n# name: ") > 1:
         raise InputError("This is Octave's text format. Save it again with save -v7 file X y.")
-    text, encoding = decode(content, encoding)
+    try:
+        text, encoding = decode(content, encoding)
+    except InputError as error:
+        raise InputError(f"{error} Or name its encoding with {option('encoding')}.") from error
     controls = re.findall(r"[\x01-\x08\x0e-\x19\x1c-\x1f]", text[:4096])
     if len(controls) > 0.02 * len(text[:4096]):
         raise InputError(f"This is not a text file. {_SAVE_AS}")

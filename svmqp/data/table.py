@@ -41,7 +41,7 @@ def to_columns(
         if len(values) == body.least and all(map(is_number, values)):
             raise InputError(
                 f"Line {row.line} ({listed(row.cells, 6)}) looks like a point with another "
-                "separator. Mend the line, or begin it with '# ' if it is no data."
+                "separator. Correct the line, or begin it with '# ' if it is not data."
             )
     if titles:
         where = places([row.line for row in titles])
@@ -59,7 +59,7 @@ def transposed(rows: Iterator[Row], names: list[str], least: int, width: int) ->
         if len(cells) < least or any(map(str.strip, cells[width:])):
             raise InputError(
                 f"Line {line} has {counted(len(cells), 'cell')} ({listed(cells, 6)}), but the "
-                f"table has {least} columns. Mend the line, or begin it with '# ' if it is no "
+                f"table has {least} columns. Correct the line, or begin it with '# ' if it is not "
                 f"data. A cell that holds the separator needs quotes; {option('separator')} "
                 "sets another."
             )
@@ -80,6 +80,6 @@ def transposed(rows: Iterator[Row], names: list[str], least: int, width: int) ->
     texts = zip(names, map(JOINT.join, parts), strict=False)
     kept = [(name, text) for name, text in texts if name or text.strip(JOINT)]
     return [
-        Column(name or f"column {j}", name if name and uses[name] == 1 else j, text, numbers)
+        Column(name or f"column {j + 1}", name if name and uses[name] == 1 else j, text, numbers)
         for j, (name, text) in enumerate(kept)
     ]

@@ -46,7 +46,7 @@ def to_classes(
                 f"The labels are taken from {title}, but its {len(classes):,} values "
                 f"({listed(classes, 4)}) do not look like classes. Name the column of labels with "
                 f"{option('label')}. If this is it, choose a class with {option('positive')}, "
-                "or read it for a regression (target='numbers')."
+                f"or read it for a regression with {option('target', 'numbers')}."
             )
         notes.append(
             f"The label is {title}, with {len(classes)} classes: {listed(classes, 10)}. "

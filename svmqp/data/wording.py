@@ -1,7 +1,11 @@
 """Pieces of the reader's notes and messages. What a user wrote is always quoted and escaped."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_AS_FLAGS = ContextVar("as_flags", default=False)
 
 
 def quoted(value: object) -> str:
@@ -25,16 +29,39 @@ def places(numbers: Sequence[int], unit: str = "line") -> str:
     return f"{unit}{'' if len(numbers) == 1 else 's'} {listed(numbers, 12)}"
 
 
+def ordinal(number: int) -> str:
+    """A place in a row of things: "1st", "12th", "23rd"."""
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10)
+    return f"{number}{ending or 'th'}"
+
+
+@contextmanager
+def options_as_flags() -> Iterator[None]:
+    """Inside it, messages spell an option as the command takes it."""
+    token = _AS_FLAGS.set(True)
+    try:
+        yield
+    finally:
+        _AS_FLAGS.reset(token)
+
+
 def option(keyword: str, value: object = ...) -> str:
-    """An option, spelled both as the command's flag and as the keyword of `read`.
+    """An option as its user would type it: a keyword of `read`, or a flag of the command.
 
     >>> option("drop", "id"), option("header", False), option("label")
-    ("--drop id (drop='id')", '--no-header (header=False)', '--label (label=)')
+    ("drop='id'", 'header=False', 'the option label')
+    >>> with options_as_flags():
+    ...     option("drop", "id"), option("header", False), option("label")
+    ('--drop id', '--no-header', '--label')
     """
+    if not _AS_FLAGS.get():
+        return f"the option {keyword}" if value is ... else f"{keyword}={quoted(value)}"
+    if (keyword, value) == ("target", "numbers"):
+        return "--problem svr"
     flag = keyword.replace("_", "-")
-    if value is ...:
-        return f"--{flag} ({keyword}=)"
-    if isinstance(value, bool):
-        return f"--{'' if value else 'no-'}{flag} ({keyword}={value})"
+    if value is ... or value is True:
+        return f"--{flag}"
+    if value is False:
+        return f"--no-{flag}"
     typed = value if re.fullmatch(r"\w[\w.-]{0,59}", str(value)) else quoted(value)
-    return f"--{flag} {typed} ({keyword}={quoted(value)})"
+    return f"--{flag} {typed}"

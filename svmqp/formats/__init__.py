@@ -1,4 +1,7 @@
-"""A QP from a file: npz, JSON, MAT, MPS, QPS or LP, told apart by content."""
+"""A QP from a file (npz, JSON, MAT, MPS, QPS or LP) or from cvxpy, and the files that we save.
+
+Read imported.py first, which is what every reader returns, and then reader.py.
+"""
 
 from svmqp.formats.imported import ImportedQP
 from svmqp.formats.json_file import parse_object

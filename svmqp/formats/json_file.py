@@ -25,7 +25,7 @@ def parse_object(text: str, **options: Any) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key, value in pairs:
             if key in found:
-                raise ValueError(f"the key {key!r:.60} stands twice")
+                raise ValueError(f"the key {key!r:.60} appears twice")
             found[key] = value
         return found
 
@@ -72,10 +72,10 @@ def _array(key: str, value: Any) -> np.ndarray:
     rows = value if isinstance(value, list) else [value]
     if not (rows and all(isinstance(row, list) for row in rows)):
         return _packed([_entry(key, entry) for entry in rows], (len(rows),))
-    for i, row in enumerate(rows):
+    for i, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise InputError(
-                f"Row {i} of {key:.60} has {len(row)} entries, and row 0 has {len(rows[0])}. "
+                f"Row {i} of {key:.60} has {len(row)} entries, and row 1 has {len(rows[0])}. "
                 "Give rows of equal length."
             )
     return _packed([_entry(key, entry) for row in rows for entry in row], (len(rows), len(rows[0])))

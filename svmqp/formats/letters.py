@@ -61,7 +61,7 @@ def from_letters(arrays: Mapping[str, Any], kind: str) -> ImportedQP:
         if is_remark(name) or value is None or 0 in np.shape(value):
             continue
         if (letter := _spelled(name)) not in _KNOWN:
-            raise InputError(f"It holds {name!r:.60}, which is no part of a QP. {_ADVICE}")
+            raise InputError(f"It holds {name!r:.60}, which is not a part of a QP. {_ADVICE}")
         if letter in given:
             raise InputError(f"It holds {letter} twice, once as {name!r}. Give only one.")
         given[letter] = value

@@ -7,6 +7,7 @@ from typing import Any
 
 from svmqp.data import Dataset, read
 from svmqp.data.source import load, name_of
+from svmqp.data.wording import options_as_flags
 from svmqp.formats import naming, qp_format, read_qp
 from svmqp.qp.problem import QP
 from svmqp.verify.arguments import PROBLEM_OPTIONS, READER_OPTIONS, refuse_options
@@ -40,7 +41,8 @@ def read_subject(args: Namespace, subject: Subject) -> None:
         file = io.BytesIO(content)
         file.name = name
         options = {key: vars(args)[key] for key in READER_OPTIONS if vars(args)[key] is not None}
-        subject.data = read(file, target=target_of(args), **options)
+        with options_as_flags():
+            subject.data = read(file, target=target_of(args), **options)
         subject.notes += subject.data.notes
         subject.problem = learning_problem(subject.data, args, subject.notes)
         return

@@ -40,7 +40,7 @@ def test_random_tables_come_back(encoding):
 
 def test_another_encoding_must_be_named():
     content = TEXTS["japanese"].encode("shift_jis")
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="Save it as UTF-8"):
         decode(content)
     assert decode(content, "shift_jis")[0] == TEXTS["japanese"]
 

@@ -101,7 +101,7 @@ def test_a_workbook_with_a_title_and_a_margin():
 
 def test_two_sheets_need_a_choice():
     book = xlsx(First=ROWS, Second=ROWS[:3])
-    with pytest.raises(InputError, match="--sheet First"):
+    with pytest.raises(InputError, match="sheet='First'"):
         parsed(book)
     assert parsed(book, sheet="second").X.tolist() == X[:2]
 

@@ -15,30 +15,30 @@ COUNTED = "n,a,y\n" + "".join(f"{i},{i % 3},{i % 2}\n" for i in range(12))
 
 # The file, what its message must say, and the options that then settle it.
 AMBIGUOUS = [
-    (CSV.replace("0.125", ""), "line 3, column 'a' is empty.*--drop-missing", {"drop_missing": 1}),
+    (CSV.replace("0.125", ""), "line 3, column 'a' is empty.*drop_missing", {"drop_missing": 1}),
     (CSV.replace("3,no", "3,NA"), "line 3, column 'label'.*drop_missing=", {"drop_missing": 1}),
-    (CSV.replace("0.125", "ten"), "line 3, column 'a' holds 'ten'.*--drop a", {"drop": "a"}),
-    (CSV.replace("0.125", "10²"), "line 3.*--categorical a", {"categorical": "a"}),
+    (CSV.replace("0.125", "ten"), "line 3, column 'a' holds 'ten'.*drop='a'", {"drop": "a"}),
+    (CSV.replace("0.125", "10²"), "line 3.*categorical='a'", {"categorical": "a"}),
     (CSV.replace("0.125", "1_0"), "line 3", {"drop": 0}),
-    (BODY.replace("1.5", "a"), "Line 1.*--header.*--no-header", {"header": True}),
-    ("2019,2020,kind\n" + BODY, "Line 1.*--header", {"header": True}),
-    ("0,1,2\n.5,3,1\n4,.5,0\n", "Line 1.*--no-header", {"header": False}),
-    ("who,a,y\nAl,1,0\nBo,2,1\nCy,3,1\n", "line 2.*identifiers.*--drop who", {"drop": ["who"]}),
-    ("ID,a,y\n17,1,0\n9,2,1\n", "identifiers.*--numeric ID", {"numeric": "id"}),
-    (COUNTED, "row numbers.*--numeric n", {"numeric": "n"}),
+    (BODY.replace("1.5", "a"), "Line 1.*header=True.*header=False", {"header": True}),
+    ("2019,2020,kind\n" + BODY, "Line 1.*header=True", {"header": True}),
+    ("0,1,2\n.5,3,1\n4,.5,0\n", "Line 1.*header=False", {"header": False}),
+    ("who,a,y\nAl,1,0\nBo,2,1\nCy,3,1\n", "line 2.*identifiers.*drop='who'", {"drop": ["who"]}),
+    ("ID,a,y\n17,1,0\n9,2,1\n", "identifiers.*numeric='ID'", {"numeric": "id"}),
+    (COUNTED, "row numbers.*numeric='n'", {"numeric": "n"}),
     ("day,a,y\n2024-01-31,1,0\n2024-01-31,2,1\n", "column 'day'.*dates", {"drop": "day"}),
     ("p,a,y\n50%,1,0\n50%,2,1\n7.5%,2,1\n", "'50%'.*unit", {"drop": "p"}),
-    ("a\ty\n1,234\t0\n5\t1\n", "line 2.*--decimal", {"decimal": "."}),
-    ("a\ty\n5.000\t0\n4\t1\n", "line 2.*--decimal", {"decimal": ","}),
-    ("y,a\n0,.5\n1,.25\n1,.75\n", "do not look like classes.*--label", {"label": "y"}),
-    ("a:y\n1:0\n2:1\n", "one column.*--separator", {"separator": ":"}),
-    ("長さ、cm,y\n1,0\n2,1\n".encode("shift_jis"), "--encoding", {"encoding": "shift_jis"}),
-    (ARFF.replace("0.125", "?"), "line 7, column 'a'.*--drop-missing", {"drop_missing": True}),
+    ("a\ty\n1,234\t0\n5\t1\n", "line 2.*decimal", {"decimal": "."}),
+    ("a\ty\n5.000\t0\n4\t1\n", "line 2.*decimal", {"decimal": ","}),
+    ("y,a\n0,.5\n1,.25\n1,.75\n", "do not look like classes.*label", {"label": "y"}),
+    ("a:y\n1:0\n2:1\n", "one column.*separator", {"separator": ":"}),
+    ("長さ、cm,y\n1,0\n2,1\n".encode("shift_jis"), "encoding", {"encoding": "shift_jis"}),
+    (ARFF.replace("0.125", "?"), "line 7, column 'a'.*drop_missing", {"drop_missing": True}),
     (mat(X=[[1], [np.nan], [3]], y=[0, 1, 1]), "row 2, column 'x1'", {"drop_missing": True}),
-    ("1.5 12:30 a\n2 9:15 b\n", "column 1.*times", {"drop": 1}),
+    ("1.5 12:30 a\n2 9:15 b\n", "the 2nd column.*times", {"drop": 1}),
     ("a score y\n1 2:1 p\n2 0:3 q\n", "column 'score'.*pairs", {"drop": "score"}),
-    (npz(X=X, p=[0, 1, 0, 1], q=[1, 1, 0, 0]), "--label", {"label": "q"}),
-    (npz(X=[1, np.nan, 3], y=[0, 1, 1]), "row 1, column 'x1'", {"drop_missing": True}),
+    (npz(X=X, p=[0, 1, 0, 1], q=[1, 1, 0, 0]), "label", {"label": "q"}),
+    (npz(X=[1, np.nan, 3], y=[0, 1, 1]), "row 2, column 'x1'", {"drop_missing": True}),
 ]
 REFUSED = [
     ("", {}, "empty"),
@@ -54,13 +54,13 @@ REFUSED = [
     (CSV, {"label": "a", "drop": "a"}, "also named"),
     (CSV, {"drop": ["a", "b"]}, "No column is left"),
     (CSV, {"positive": "maybe"}, "Choose from 'no', 'yes'"),
-    (CSV, {"sheet": "A"}, "--sheet.*does not apply"),
-    (CSV, {"decimal": ";"}, "--decimal"),
-    (CSV, {"encoding": "klingon"}, "--encoding"),
-    ("a,a,y\n1,2,0\n3,4,1\n", {"drop": "a"}, "by its number"),
+    (CSV, {"sheet": "A"}, "sheet.*does not apply"),
+    (CSV, {"decimal": ";"}, "decimal"),
+    (CSV, {"encoding": "klingon"}, "encoding"),
+    ("a,a,y\n1,2,0\n3,4,1\n", {"drop": "a"}, "by its index"),
     ("1 1:2\n-1 1:x\n", {}, "Line 2 holds '1:x'"),
     ("1 1:2\n-1 1:2 1:3\n", {}, "Line 2.*twice"),
-    ("1 1:2\n-1 5:2\n", {"n_features": 4}, "Line 2.*--n-features 4"),
+    ("1 1:2\n-1 5:2\n", {"n_features": 4}, "Line 2.*n_features=4"),
     ("1 7 1:2 2:0 3:1.5\n-1 7 1:-1 2:1 3:0\n", {}, "Line 1 holds '7'.*qid:7"),
     ("1 7 1:25 2:30\n-1 7 1:4 2:11\n", {}, "Line 1 holds '7'.*qid:7"),
     ("1 7 1:2\n-1 7 1:-1\n", {}, "Line 1 holds '7'.*qid:7"),
@@ -74,7 +74,7 @@ REFUSED = [
     (ARFF.replace(BODY, "{0 1, 2 yes}"), {}, "Line 6 is sparse"),
     (ARFF.replace(BODY, ""), {}, "no data"),
     (mat(X=X, y=[0, 1, 1]), {}, "a row for each"),
-    (mat(data={"X": X}), {}, "no matrix.*X and y"),
+    (mat(data={"X": X}), {}, "not a matrix.*X and y"),
     (mat(X=np.multiply(X, 1j), y=[0, 1, 0, 1]), {}, "real numbers"),
     (mat(X=X, y=[0, 1, 0, 1])[:150], {}, "as a MAT file"),
     (b"MATLAB 7.3 MAT-file".ljust(512), {}, "-v7"),
@@ -195,13 +195,13 @@ NOTED = "a,b,note,class\n0,NA,NA,no\n0,0,NA,no\n1,0,NA,no\n0,1,late,no\n3,3,NA,y
 
 
 def test_the_column_that_costs_most_rows_is_named_first():
-    with pytest.raises(InputError, match=r"column 'note'.*--drop note.*keep 3 .*--drop-missing"):
+    with pytest.raises(InputError, match=r"column 'note'.*drop='note'.*keep 3 .*drop_missing"):
         parsed(NOTED)
-    assert "--drop note" in str(parsed(NOTED, drop_missing=True))
+    assert "drop='note'" in str(parsed(NOTED, drop_missing=True))
     assert len(parsed(NOTED, drop="note", drop_missing=True).X) == 5
-    with pytest.raises(InputError, match=r"column 'note'.*taken for the labels; --label"):
+    with pytest.raises(InputError, match=r"column 'note'.*read as the labels.*option label"):
         parsed(NOTED, drop="class")
-    with pytest.raises(InputError, match=r"Every row.*--drop x2"):
+    with pytest.raises(InputError, match=r"Every row.*drop='x2'"):
         parsed(npz(X=[[np.nan, np.nan], [1, np.nan], [2, np.nan]], y=[0, 1, 1]))
 
 

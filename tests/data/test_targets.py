@@ -37,8 +37,8 @@ def test_no_target(content, options):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"target": "numbers"}, "line 2.*must be numbers.*--label"),
-        ({"target": "none", "positive": "yes"}, "--positive.*does not apply"),
+        ({"target": "numbers"}, "line 2.*must be numbers.*label"),
+        ({"target": "none", "positive": "yes"}, "positive.*does not apply"),
         ({"target": "t"}, "'classes', 'numbers' or 'none'"),
     ],
 )

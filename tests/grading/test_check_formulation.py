@@ -282,7 +282,7 @@ def test_nothing_or_the_other_form_fails(name, form):
         ([1], {}, "QP or a mapping"),
         ({"H": 1}, {}, "unknown key 'H'"),
         ({"c": 1, "q": 1}, {}, "only one"),
-        ({"P": [[np.nan]]}, {}, "P has NaN in row 0"),
+        ({"P": [[np.nan]]}, {}, "P has NaN in row 1"),
         ({"G": [[1], [1, 2]]}, {}, "equal length"),
         ({}, {"form": "both"}, "'primal' or 'dual'"),
     ],

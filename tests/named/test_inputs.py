@@ -26,7 +26,7 @@ V, MU = np.diag([1, 2, 4]), [1, 2, 3]
         (lambda: problems.squared_hinge(X, Y, 0), "C > 0"),
         (lambda: problems.l1_svm(X, Y, [1, 1, -1, 1]), r"C\[2\] = -1"),
         (lambda: problems.svr(X, Y, 1, -0.1), "epsilon ≥ 0"),
-        (lambda: problems.svr(X, [1, 2, np.nan, 4]), "t has NaN in row 2"),
+        (lambda: problems.svr(X, [1, 2, np.nan, 4]), "t has NaN in row 3"),
         (lambda: problems.lasso(X, Y, -1), "penalty ≥ 0"),
         (lambda: problems.lasso(X, Y[:3]), "one target for each point"),
         (lambda: problems.origin_svm(X, Y[:3]), "4 rows and y has 3"),

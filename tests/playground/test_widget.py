@@ -72,7 +72,7 @@ def test_it_starts_without_both_classes(Playground, X, y):
         ({"X": np.eye(2), "y": [0, 1, 1]}, "2 rows and y has 3"),
         ({"X": np.eye(2), "y": ["a", "a"]}, "only one class"),
         ({"X": np.eye(2), "y": [0, 1], "preset": "xor"}, "one or the other"),
-        ({"X": [[0, np.nan], [1, 1]], "y": [0, 1]}, "NaN in row 0"),
+        ({"X": [[0, np.nan], [1, 1]], "y": [0, 1]}, "NaN in row 1"),
         ({"X": 1e200 * np.eye(2), "y": [0, 1]}, "Rescale"),
         ({"X": np.broadcast_to(0.0, (10**10, 2)), "y": [0, 1]}, "at most 500"),
         ({"preset": "spiral"}, "Choose from separable"),

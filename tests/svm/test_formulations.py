@@ -67,8 +67,8 @@ def test_the_maps_back_give_an_optimum(svm):
 @pytest.mark.parametrize(
     ("X", "y", "C", "message"),
     [
-        ([[1, 2], [3, np.nan]], [0, 1], 1, "NaN in row 1"),
-        ([np.inf, 1], [0, 1], 1, "infinite value in row 0"),
+        ([[1, 2], [3, np.nan]], [0, 1], 1, "NaN in row 2"),
+        ([np.inf, 1], [0, 1], 1, "infinite value in row 1"),
         ([1, 2, 3], [0, 1, np.nan], 1, "row 3"),
         ([1, 2, 3], ["a", np.nan, "a"], 1, "row 2"),
         ([1, 2, 3], pd.array(["a", "b", None], dtype="string"), 1, "row 3"),
