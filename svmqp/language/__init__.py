@@ -1,1 +1,6 @@
-"""One language that is read and printed: from text to expressions, matrices and the dual."""
+"""One language that is read and printed: from text to a tree, to matrices, and to the dual.
+
+Read `grammar.py` first, and then `tree.py`. `reading` makes a tree of a text, `printing` a text of
+a tree, and `evaluation` gives its value. `formulation` holds a QP in symbols, and `duality` has the
+rules of its dual.
+"""

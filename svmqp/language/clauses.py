@@ -1,0 +1,223 @@
+"""Clauses put together: "x, y ≥ 0" is two constraints, and "for all i" joins those before it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from svmqp.display.letters import symbol_of
+from svmqp.language.building import Goal
+from svmqp.language.indices import free_indices, with_ranges
+from svmqp.language.mistakes import TextError, two_readings
+from svmqp.language.printing import to_text
+from svmqp.language.tree import (
+    Branch,
+    Call,
+    Comparison,
+    Declaration,
+    Either,
+    Indexed,
+    Name,
+    Node,
+    Piecewise,
+    Program,
+    Range,
+    Times,
+    Transpose,
+    Vector,
+    name_of,
+    named,
+    names,
+    walk,
+)
+
+# A clause, and the separator before it: "," ";" "or", "where" or "subject to".
+Clause = tuple[str, Node]
+
+
+def line(parts: list[Any]) -> tuple[Node, ...]:
+    """What a line states."""
+    found = _joined(parts)
+    head = found[0][1]
+    is_function = not isinstance(head, Comparison) or isinstance(head.sides[0], Call)
+    if is_function and len(found) > 1 and found[1][0] in ("with", "where", "st", "subject to"):
+        found[:2] = [("", Branch(head, (found[1][1],), at=head.at))]  # type: ignore[arg-type]
+    stated: list[Node] = []
+    for position, (separator, node) in enumerate(found):
+        if isinstance(node, Branch):
+            stated.append(_piecewise([each for _, each in found[position:]]))
+            break
+        if separator == "or":
+            before = stated.pop()
+            options = before.options if isinstance(before, Either) else (before,)
+            node = Either((*options, node), at=before.at)
+        stated.append(node)
+    return tuple(map(with_ranges, stated))
+
+
+def program(parts: list[Any], known: Iterable[str]) -> Program:
+    """The problem that the clauses state."""
+    found, given = _joined(parts), {symbol_of(name) for name in known}
+    goal = next((node for _, node in found if isinstance(node, Goal)), None)
+    if goal is None:
+        raise TextError("A problem begins with min or max, as in: min x^2 st x >= 1.", 0)
+    objective = goal.objective
+    if isinstance(objective, Comparison):
+        head = objective.sides[0]
+        if objective.signs != ("=",) or not (isinstance(head, Call) or name_of(head)):
+            raise TextError('Write "subject to" or a comma before the first constraint.', goal.at)
+        objective = objective.sides[1]  # as in max z = 3x + 2y
+    declarations = [Declaration(each, at=each.at) for each in goal.unknowns if name_of(each)]
+    found += [(";", each) for each in goal.unknowns if isinstance(each, Comparison)]  # max_{λ ≥ 0}
+    comparisons, definitions, is_data = [], [], False
+    for separator, node in found:
+        is_data = separator in ("where", "given", "let") or (is_data and separator in ",;and")
+        if separator == "or" or isinstance(node, Branch):
+            raise TextError('All constraints must hold, so "or" and "if" cannot be used.', node.at)
+        if isinstance(node, Declaration):
+            declarations.append(node)
+        elif isinstance(node, Comparison):
+            _require_closed(node)
+            is_definition = _defines(node, is_data, [objective, *(n for _, n in found)])
+            (definitions if is_definition else comparisons).append(node)
+        elif node is not goal:
+            raise TextError("This is not a constraint. Compare it by <=, >= or =.", node.at)
+    given |= {name for each in definitions for name in names(each.sides[0])}
+    unknowns = [n for n in names(Vector((objective, *comparisons))) if n not in {"all", *given}]
+    constraints = [each for one in comparisons for each in _for_every(one, unknowns)]
+    sense: Any = goal.sense
+    whole = Program(sense, objective, *map(tuple, (constraints, declarations, definitions)))  # type: ignore[arg-type]
+    return with_ranges(whole)  # type: ignore[return-value]
+
+
+def _joined(parts: list[Any]) -> list[Clause]:
+    separators = ["", *(token.text for token in parts[1::2])]
+    return _quantified(_distributed(list(zip(separators, parts[::2], strict=True))))
+
+
+def _is_variable(node: Node) -> bool:
+    return isinstance(node, Name | Indexed)
+
+
+def _distributed(found: list[Clause]) -> list[Clause]:
+    """x, y ≥ 0 as x ≥ 0 and y ≥ 0, and likewise 0 ≤ x, y and x, y ∈ ℝ."""
+    for k in range(len(found) - 2, -1, -1):
+        (before, node), (separator, after) = found[k], found[k + 1]
+        if separator in (",", "and") and _is_variable(node):
+            if isinstance(after, Declaration):
+                found[k] = before, replace(after, name=node, at=node.at)
+            elif isinstance(after, Comparison) and not after.label:
+                place = 1 if len(after.sides) == 3 and not _is_variable(after.sides[0]) else 0
+                if _is_variable(after.sides[place]):
+                    sides = (*after.sides[:place], node, *after.sides[place + 1 :])
+                    found[k] = before, replace(after, sides=sides, at=node.at)
+    for k in range(1, len(found)):
+        (_, before), (separator, node) = found[k - 1], found[k]
+        if separator != "," or not isinstance(before, Comparison) or len(before.sides) != 2:
+            continue
+        low, last = before.sides
+        if names(low) or not _is_variable(last) or before.signs == ("=",):
+            continue
+        if _is_variable(node):
+            found[k] = separator, replace(before, sides=(low, node), label=None, at=node.at)
+        elif isinstance(node, Comparison) and node.signs == before.signs:
+            other = node.sides[0]
+            if _is_variable(other) and other != last:
+                both = (
+                    to_text(Comparison((low, each, node.sides[1]), node.signs * 2))
+                    for each in (last, other)
+                )
+                apart = f"{to_text(before)}; {to_text(node)}"
+                raise two_readings("; ".join(both), apart, before.at)
+    return found
+
+
+def _quantified(found: list[Clause]) -> list[Clause]:
+    """Each "for all i" goes to the comparisons of its line that use i, or else to the last one."""
+    kept: list[Clause] = []
+    lines, ranges, number = [], [], 0
+    for separator, node in found:
+        number += separator not in (",", "and")
+        if isinstance(node, Vector) and isinstance(node.entries[0], Range):
+            ranges += [(number, len(kept), each) for each in node.entries]
+        else:
+            kept.append((separator, node))
+            lines.append(number)
+    for number, position, each in ranges:
+        assert isinstance(each, Range)
+        users = [
+            k
+            for k, (_, node) in enumerate(kept)
+            if isinstance(node, Comparison) and each.index in free_indices(node)
+        ]
+        before = [k for k in users if k < position]
+        chosen = [k for k in before if lines[k] == number] or [
+            k for k in users if lines[k] == number
+        ]
+        if not (chosen or before) and each.first is not None:
+            raise TextError(f"No constraint here has the index {each.index}.", each.at)
+        for k in chosen or before:
+            separator, node = kept[k]
+            assert isinstance(node, Comparison)
+            kept[k] = separator, replace(node, ranges=(*node.ranges, each))
+    if not kept:
+        raise TextError('"for all" needs a comparison, as in x_i >= 0 for all i.', 0)
+    return kept
+
+
+def _piecewise(nodes: list[Node]) -> Node:
+    """ "g = a if p, q; b otherwise" as one comparison, whose last side has the branches."""
+    branches: list[Branch] = []
+    for node in nodes:
+        if isinstance(node, Branch):
+            value = node.value.sides[-1] if isinstance(node.value, Comparison) else node.value
+            branches.append(replace(node, value=value))
+        else:
+            branches[-1] = replace(branches[-1], conditions=(*branches[-1].conditions, node))  # type: ignore[arg-type]
+    for position, branch in enumerate(branches):
+        conditions = [node for _, node in _distributed([(",", c) for c in branch.conditions])]
+        for node in conditions:
+            if not isinstance(node, Comparison):
+                raise TextError("This is not a condition. Compare it by <=, >= or =.", node.at)
+        branches[position] = replace(branch, conditions=tuple(conditions))  # type: ignore[arg-type]
+    whole, head = Piecewise(tuple(branches), at=nodes[0].at), nodes[0].value  # type: ignore[attr-defined]
+    return replace(head, sides=(*head.sides[:-1], whole)) if isinstance(head, Comparison) else whole
+
+
+def _require_closed(comparison: Comparison) -> None:
+    signs = {*comparison.signs}
+    if strict := signs & {"<", ">"}:
+        sign = min(strict)
+        raise TextError(
+            f"With a strict inequality there may be no optimum: no x > 0 is the smallest. "
+            f"Write {sign}= in place of {sign}.",
+            comparison.at,
+        )
+    if signs & {"≠", "≈"}:
+        raise TextError("A constraint compares by <=, >= or =. Use one of them.", comparison.at)
+    if {"≤", "≥"} <= signs:
+        raise TextError(
+            "This chain has both <= and >=. Put a comma between two constraints.", comparison.at
+        )
+
+
+def _defines(comparison: Comparison, is_data: bool, everything: list[Node]) -> bool:
+    """Whether name = numbers gives data. For a single number it may also be a constraint."""
+    name, value = comparison.sides[0], comparison.sides[-1]
+    if comparison.signs != ("=",) or comparison.label or names(value) or not name_of(name):
+        return False
+    if is_data or isinstance(value.inside if isinstance(value, Transpose) else value, Vector):
+        return True
+    if not isinstance(name, Name) or name.text in "xyz":
+        return False
+    # C = 1 is data if C is a factor of another name, as in CΣξ.
+    products = (n for each in everything for n in walk(each) if isinstance(n, Times))
+    return any(names(n.left) == [name.text] and {*names(n.right)} - {name.text} for n in products)
+
+
+def _for_every(comparison: Comparison, unknowns: list[str]) -> Iterator[Comparison]:
+    """ "all ≥ 0" for each unknown."""
+    if comparison.sides[0] != Name("all"):
+        yield comparison
+        return
+    for name in unknowns:
+        yield replace(comparison, sides=(named(name), *comparison.sides[1:]))

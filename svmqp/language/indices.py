@@ -1,0 +1,64 @@
+"""Which Σ each index belongs to, where the text leaves that to the reader, as in Σαᵢyᵢ."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from svmqp.language.tree import (
+    Comparison,
+    Indexed,
+    Iterated,
+    Name,
+    Node,
+    Range,
+    children,
+    walk,
+    with_children,
+)
+
+# In x_n these stand for the length of x, unless a Σ or a "for" names them.
+LENGTHS = frozenset("mnN")
+
+
+def free_indices(node: Node) -> list[str]:
+    """The indices in a node that no Σ or "for all" inside it takes."""
+
+    def found(node: Node) -> Iterator[str]:
+        if isinstance(node, Iterated | Comparison):
+            taken = {each.index for each in node.ranges}
+            if node.ranges or isinstance(node, Comparison):
+                yield from (i for child in children(node) for i in found(child) if i not in taken)
+        elif isinstance(node, Indexed):
+            yield from found(node.base)
+            yield from (n.text for i in node.indices for n in walk(i) if isinstance(n, Name))
+        else:
+            for child in children(node):
+                yield from found(child)
+
+    return list(dict.fromkeys(found(node)))
+
+
+def with_ranges(node: Node, outer: frozenset[str] = frozenset()) -> Node:
+    """The node with every index named: by its Σ, or else by the comparison that it stands in."""
+    if isinstance(node, Comparison):
+        new = [i for i in free_indices(node) if i not in outer | LENGTHS]
+        node = replace(node, ranges=node.ranges + tuple(Range(i, at=node.at) for i in new))
+    elif isinstance(node, Iterated) and not node.ranges:
+        if isinstance(node.body, Iterated) and not node.body.ranges:  # ΣΣ
+            return with_ranges(node.body, outer)
+        inside = free_indices(node.body)
+        new = [i for i in inside if i not in outer | LENGTHS] or inside
+        node = replace(node, ranges=tuple(Range(i, at=node.at) for i in new))
+    if isinstance(node, Comparison | Iterated):
+        outer |= {each.index for each in node.ranges}
+    return with_children(node, lambda child: with_ranges(child, outer))
+
+
+def uses(node: Node, index: str) -> Iterator[tuple[Indexed, int]]:
+    """Each indexed name in which this index is free, with the axis that it runs along."""
+    if isinstance(node, Indexed):
+        for axis, each in enumerate(node.indices):
+            if Name(index) in walk(each):
+                yield node, axis
+    if not (isinstance(node, Iterated) and any(each.index == index for each in node.ranges)):
+        for child in children(node):
+            yield from uses(child, index)
