@@ -108,11 +108,11 @@ class ExactQPSolution(Displayed):
         """The solution at another `optimum` (x, λ, ν), proved again. None leaves it as it is."""
         if optimum is None:
             return self
-        parts = dict(zip(("x", "lam", "nu"), map(tuple, optimum), strict=True))
-        report, _, _ = check_kkt_exactly(self.qp, **parts)
+        x, lam, nu = map(tuple, optimum)
+        report, _, _ = check_kkt_exactly(self.qp, x=x, lam=lam, nu=nu)
         if not report.passed:
             raise SolverError(f"The exact solve failed its own check. Use certify.\n{report}")
-        return replace(self, **parts, report=report)
+        return replace(self, x=x, lam=lam, nu=nu, report=report)
 
     def range_of(self, part: str, index: int) -> tuple[Any, Any]:
         """The least and the greatest value of the entry `index` of `part` over all optima.

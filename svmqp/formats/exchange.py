@@ -23,8 +23,8 @@ _RIGHT_SIDES = {"P": "c", "G": "h", "A": "k"}
 _FRACTION = re.compile(r"(-?\d{1,100000})/(\d{1,100000})")
 
 
-def save(M: Matrices, originals: Mapping[str, np.ndarray], names: Names, path: PathLike) -> None:
-    """Write an npz archive: `format`, c, d, h, k, the names, and P, G and A in compressed rows.
+def arrays_of(M: Matrices, originals: Mapping[str, np.ndarray], names: Names) -> dict[str, Any]:
+    """A saved QP: `format`, c, d, h, k, the names, and P, G and A in compressed rows.
 
     An array with exact numbers also has, as `c_fractions` does, each finite entry other than 0 in
     ASCII as "1/3", with spaces between them, and their flat indices in `c_places`.
@@ -43,6 +43,12 @@ def save(M: Matrices, originals: Mapping[str, np.ndarray], names: Names, path: P
         fractions = map(as_fraction, entries[places])
         text = " ".join(f"{Decimal(f.numerator)}/{Decimal(f.denominator)}" for f in fractions)
         arrays[f"{name}_fractions"] = np.frombuffer(text.encode(), np.uint8)
+    return arrays
+
+
+def save(M: Matrices, originals: Mapping[str, np.ndarray], names: Names, path: PathLike) -> None:
+    """Write them as an npz archive."""
+    arrays = arrays_of(M, originals, names)
     if sum(np.size(a) * max(np.asarray(a).itemsize, 8) for a in arrays.values()) > MAX_DENSE_BYTES:
         raise InputError("This QP is past the limit of 1 GiB for a file. Save its data instead.")
     with atomic_path(path) as scratch, scratch.open("wb") as file:
@@ -50,8 +56,12 @@ def save(M: Matrices, originals: Mapping[str, np.ndarray], names: Names, path: P
 
 
 def load(file: IO[bytes], path: str) -> dict[str, Any]:
-    """The arguments of `QP`, from what `save` wrote to `path`. Format 1 has no fractions."""
-    arrays = read_npz(file, path, MAX_DENSE_BYTES)
+    """The arguments of `QP`, from what `save` wrote to `path`."""
+    return arguments_in(read_npz(file, path, MAX_DENSE_BYTES), path)
+
+
+def arguments_in(arrays: Mapping[str, np.ndarray], path: str) -> dict[str, Any]:
+    """The same from its members. Format 1 has no fractions."""
     if (version := arrays["format"].tolist()) not in (1, FORMAT):
         raise InputError(
             f"{path!r} has the format {version!r}, and this svmqp reads formats 1 and {FORMAT}. "

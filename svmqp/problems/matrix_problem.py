@@ -102,7 +102,7 @@ class MatrixProblem(Problem):
         for name, at in written.items():
             multiplier = _block(f"multiplier of {name}", letters, at - n)
             block = replace(_block(name, names, at - n), multiplier=multiplier)
-            sign = signs[at.flat[0] - n] if at.size else "≤"
+            sign: Any = signs[at.flat[0] - n] if at.size else "≤"
             rows.append(WrittenRow(block, sign, at.ravel(), price_sign(self.sense, sign)))
         return tuple(rows)
 

@@ -113,8 +113,8 @@ def certify(  # type: ignore[misc]
         across, checks = model.report, model.report.checks
         both = f"One solve gave both sides: {model.backend} finds α and (w, b, ξ) together."
         remarks = (both, *model.report.remarks)
-    kind = SVMCertification if isinstance(across, SVMReport) else Certification
-    fields = {name: getattr(across, name) for name in across.__dataclass_fields__}
+    kind: Any = SVMCertification if isinstance(across, SVMReport) else Certification
+    fields: dict[str, Any] = {name: getattr(across, name) for name in across.__dataclass_fields__}
     fields |= {"title": f"{problem.title}, on {primal.backend}", "checks": checks}
     return kind(**fields | {"remarks": tuple(dict.fromkeys(remarks))}, primal=primal, dual=dual)
 

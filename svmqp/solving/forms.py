@@ -22,7 +22,7 @@ from svmqp.language.symbols import Coefficient
 from svmqp.problems.degeneracy import settled
 from svmqp.problems.matrix_problem import MatrixProblem
 from svmqp.problems.problem import Problem
-from svmqp.problems.solution import Solution
+from svmqp.problems.solution import Form, Solution
 from svmqp.qp.certificates import raise_if_unsolvable
 from svmqp.qp.kkt import check_kkt, own_nu
 from svmqp.qp.problem import QP, dual_of
@@ -57,16 +57,16 @@ def answer(problem: Problem, request: Request, kind: type[Kind]) -> Kind:
 
 
 def solution_at(
-    problem: Problem, found: QPSolution, kind: type[Kind], form: str, *, move: bool
+    problem: Problem, found: QPSolution, kind: type[Kind], form: Form, *, move: bool
 ) -> Kind:
     """An answer to the primal under the problem's own names. `move` centres an offset."""
     z = np.concatenate([found.x, found.lam, found.nu])
     fields = settled(problem, z, found.report, move=move) | stats_of(found)
-    return kind(**fields | {"form": form, "_raw": partial(_raw, problem, found, kind, form)})
+    return kind(**fields, form=form, _raw=partial(_raw, problem, found, kind, form))
 
 
-def _raw(problem: Problem, found: QPSolution, kind: type[Kind], form: str) -> Kind | None:
-    return found.raw and solution_at(problem, found.raw, kind, form, move=False)
+def _raw(problem: Problem, found: QPSolution, kind: type[Kind], form: Form) -> Kind | None:
+    return None if found.raw is None else solution_at(problem, found.raw, kind, form, move=False)
 
 
 def _solved(qp: QP, request: Request, time_limit: float) -> QPSolution:
