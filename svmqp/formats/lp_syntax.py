@@ -32,6 +32,8 @@ _TOKEN = re.compile(
     | (?P<word>(?:[^][\s+*^<>=:(-]|\([^\s()]*+\)|\(|\[[^][*^<>=]*+\])++)""",
     re.I | re.X,
 )
+_COMMENT = re.compile(r"\\.*|/\*(?s:.*?)(\*/|\Z)")
+_LONGEST_NAME = 1000
 _SYMBOLS = str.maketrans({"≤": "<=", "≥": ">="})
 
 
@@ -54,7 +56,8 @@ class AliasedText:
         self._names: dict[str, str] = {}
         self._row_names: set[str] = set()
         self._rows = 0
-        lines = [line.partition("\\")[0] for line in text.translate(_SYMBOLS).splitlines()]
+        text = "\n".join(text.translate(_SYMBOLS).splitlines())
+        lines = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text).split("\n")
         _refuse_lp_solve(lines)
         tokens = [
             LpToken(kind.replace("word", "name"), match[kind], number)
@@ -134,11 +137,12 @@ def _sections(tokens: list[LpToken]) -> list[tuple[LpToken, list[LpToken]]]:
         for i, token in enumerate(tokens)
         if token.kind in ("name", "label") and (match := _HEADING.fullmatch(token.text))
     }
+    last_alone = {key: i for i, key in candidates.items() if _is_alone(tokens, i)}
     for i, token in enumerate(tokens):
         if "end" in seen:
             raise InputError(f"Line {token.line} comes after End. Move End to the end of the file.")
         key = candidates.get(i)
-        if key and key not in seen and (i == 0 or _begins_section(tokens, i, key, candidates)):
+        if key and key not in seen and (i == 0 or _begins_section(tokens, i, key, last_alone)):
             seen |= {key, "min", "max"}
             sections.append((LpToken("heading", key, token.line), []))
         elif sections:
@@ -152,7 +156,7 @@ def _sections(tokens: list[LpToken]) -> list[tuple[LpToken, list[LpToken]]]:
 
 
 def _begins_section(
-    tokens: list[LpToken], i: int, key: str, candidates: dict[int, str | None]
+    tokens: list[LpToken], i: int, key: str, last_alone: dict[str | None, int]
 ) -> bool:
     token, before = tokens[i], tokens[i - 1]
     if len(token.text.split()) > 1:
@@ -167,9 +171,8 @@ def _begins_section(
         return False
     if key in ("st", "bounds"):
         # Of several such words, the heading is one that stands alone on its line.
-        others = (j for j, other in candidates.items() if other == key and j > i)
         names_a_row = key == "bounds" and token.kind == "label" and after is not None
-        return not names_a_row and not any(_is_alone(tokens, j) for j in others)
+        return not names_a_row and last_alone.get(key, 0) <= i
     return token.kind != "label" and not (after and after.kind == "sign")
 
 
@@ -202,8 +205,8 @@ def _rows(tokens: list[LpToken]) -> Iterator[list[LpToken]]:
 
 
 def _refuse_lp_solve(lines: list[str]) -> None:
-    ends = any(re.search(r";\s*+(//.*|/\*.*)?$", line) for line in lines)
-    if ends and any(re.match(r"(?i)\s*+(/\*.*\*/\s*+)?(min|max)\w*+\s*+:", line) for line in lines):
+    ends = any(re.search(r";\s*+(//|$)", line) for line in lines)
+    if ends and any(re.match(r"(?i)\s*+(min|max)\w*+\s*+:", line) for line in lines):
         raise InputError(
             "This is lp_solve's dialect of LP, with 'max:' and semicolons. svmqp reads CPLEX's "
             "dialect, which has the headings Maximize, Subject To and End, and no semicolons. "
@@ -213,6 +216,11 @@ def _refuse_lp_solve(lines: list[str]) -> None:
 
 def _refuse_formula(name: LpToken) -> None:
     """LP allows most signs in a name, so that x/2, x² and 2(x + y) would make new variables."""
+    if len(name.text) > _LONGEST_NAME:
+        raise InputError(
+            f"Line {name.line} has a name that is past the limit of {_LONGEST_NAME:,} characters. "
+            "Shorten it."
+        )
     outside = re.sub(r"[(\[{].*[)\]}]", "", name.text[1:])  # as in x(1,2), which is a name
     if re.search(r"[(),;/²³·×–½]", name.text[:1] + outside):
         raise InputError(
