@@ -29,7 +29,7 @@ def settled(
 
     `move` takes the first offset that is not unique to the middle of its interval, or to its end.
     """
-    z, report = _with_exact_zero(problem, z, report)
+    z, report = with_exact_zero(problem, z, report)
     z, report, intervals = _with_intervals(problem, z, report, move)
     remarks = tuple(dict.fromkeys((*problem.remarks, *report.remarks)))
     report = replace(report.in_sense(problem.sense), title=problem.title, remarks=remarks)
@@ -59,7 +59,7 @@ def zero_note(problem: Problem) -> tuple[str, ...]:
     return (f"w = 0, so f is constant, and every point gets the same prediction. {cause}",)
 
 
-def _with_exact_zero(
+def with_exact_zero(
     problem: Problem, z: np.ndarray, report: OptimalityReport
 ) -> tuple[np.ndarray, OptimalityReport]:
     """w set to 0 if it cannot be told from 0, and with it each variable that is as small."""

@@ -14,6 +14,7 @@ import numpy as np
 from svmqp.backends.solve import QPSolution, solve_qp
 from svmqp.errors import SvmqpError
 from svmqp.exact import solve_qp as solve_qp_exactly
+from svmqp.problems.degeneracy import with_exact_zero
 from svmqp.problems.problem import Problem
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import ConvexQP, float_matrices
@@ -64,7 +65,8 @@ def with_least_multipliers(problem: Problem, found: QPSolution) -> QPSolution:
     start = np.concatenate([found.lam, found.nu])
     if not (found.report.passed and 0 < len(start) <= MAX_ROWS and isinstance(G, np.ndarray)):
         return found
-    is_active = h - G @ found.x <= NEGLIGIBLE * (abs(G) @ abs(found.x) + abs(h))
+    x = M.split(with_exact_zero(problem, np.concatenate([found.x, start]), found.report)[0])[0]
+    is_active = h - G @ x <= NEGLIGIBLE * (abs(G).sum(axis=1) * abs(x).max() + abs(h))
     moving = np.flatnonzero(np.append(is_active | (found.lam > 0), np.ones(len(A), bool)))
     if not start.any() or len(E := row_space(np.vstack([G, A])[moving].T)) == len(moving):
         return found
@@ -72,13 +74,13 @@ def with_least_multipliers(problem: Problem, found: QPSolution) -> QPSolution:
     counted = counted_multipliers(problem, G, h, len(start))[moving]
     least = start.copy()
     least[moving] = least_norm(E, start[moving], lb, [np.inf] * len(moving), counted)
-    _, lam, nu = M.split(np.concatenate([found.x, least]))
-    report = check_kkt(found.qp, found.x, lam, nu, tol=found.report.checks[0].tolerance)
+    _, lam, nu = M.split(np.concatenate([x, least]))
+    report = check_kkt(found.qp, x, lam, nu, tol=found.report.checks[0].tolerance)
     if not report.passed or report.worst > max(found.report.worst, SOLVE_ROUNDING):
         return found
     raw = found.raw or found
     report = report.with_remarks(*found.report.remarks).polished_from(raw.report)
-    return replace(found, lam=lam, nu=nu, report=report, raw=raw)
+    return replace(found, x=x, lam=lam, nu=nu, report=report, raw=raw)
 
 
 def bounds_of(C: tuple[Fraction, ...] | np.ndarray | None, points: np.ndarray) -> tuple[list, list]:
