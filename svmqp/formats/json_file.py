@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from svmqp.arrays import MAX_DIGITS
 from svmqp.errors import InputError
 from svmqp.formats.imported import ImportedQP
 from svmqp.formats.letters import NAMES, from_letters, is_remark
@@ -41,7 +42,7 @@ def parse_object(text: str, **options: Any) -> dict[str, Any]:
 def read_json(text: str) -> ImportedQP:
     """The QP, with every number exactly as it is written."""
     try:
-        document = parse_object(text, parse_float=_decimal)
+        document = parse_object(text, parse_float=_decimal, parse_int=_integer)
     except ValueError as error:
         raise InputError(
             f"It is not valid JSON: {error}. Write a QP as "
@@ -60,6 +61,12 @@ def _decimal(text: str) -> float | Fraction:
     if not re.fullmatch(_DECIMAL, text, re.I):
         raise ValueError(f"the number {text:.30} is out of range")
     return float(text) if Decimal(repr(float(text))) == Decimal(text) else Fraction(text)
+
+
+def _integer(text: str) -> int:
+    if len(text) > MAX_DIGITS:
+        raise ValueError(f"the number {text:.30}… is past the limit of {MAX_DIGITS:,} digits")
+    return int(text)
 
 
 def _names(key: str, value: Any) -> np.ndarray:

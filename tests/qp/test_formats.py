@@ -171,6 +171,7 @@ def test_json_keeps_every_number_as_it_is_written(load):
         ('{"c": ["1e999999999"]}', "not a number"),
         ('{"c": [1e999999999]}', "out of range"),
         ('{"c": [1e999]}', "c is not|infinite"),
+        ('{"c": [' + "9" * 5000 + "]}", "4,000 digits"),
         ('{"c": [NaN]}', "NaN"),
         ('{"P": [[1, 0], [0]]}', "Row 2 of P"),
         ('{"c": [1], "variable_names": "x"}', "list of words"),

@@ -161,3 +161,9 @@ def test_the_problem_is_recorded_as_it_was_written():
         ("lower bound of x", "≥", [3, 4]),
     ]
     assert ([*found.helper_columns], [*found.helper_rows]) == ([3], [5, 6])
+
+
+def test_a_symmetric_variable():
+    W = cp.Variable((2, 2), symmetric=True)
+    qp = QP.from_cvxpy(cp.Problem(cp.Minimize(cp.sum_squares(W - np.array([[1, 2], [4, 1]])))))
+    assert svmqp.solve(qp).x == pytest.approx([1, 3, 3, 1])

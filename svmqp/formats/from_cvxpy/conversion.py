@@ -154,7 +154,7 @@ def _attribute_rows(variable: Any, linear: Linearisation) -> Iterator[tuple[str,
             yield f"{word} bound of {label}", sign, NamedRows(-rows if sign == "≥" else rows, each)
     if variable.attributes["symmetric"] and variable.size > 1:
         entries = np.arange(variable.size).reshape(variable.shape)
-        at = np.triu_indices(variable.shape[-1], 1)
-        above, below = entries[..., at[0], at[1]].ravel(), entries[..., at[1], at[0]].ravel()
-        each = [f"symmetry at {names[i]}" for i in above]
+        i, j = np.triu_indices(variable.shape[-1], 1)
+        above, below = entries[..., i, j].ravel(), entries[..., j, i].ravel()
+        each = [f"symmetry at {names[entry]}" for entry in above]
         yield f"symmetry of {label}", "=", NamedRows(M[above] - M[below], each)
