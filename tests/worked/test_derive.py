@@ -128,7 +128,7 @@ def test_a_narrow_terminal_without_greek(monkeypatch):
 
 
 def test_wrong_arguments():
-    with pytest.raises(InputError, match="Expected an SVM, a QP or a named problem, not list"):
+    with pytest.raises(InputError, match="Expected a problem, not list"):
         derive(X)
     for first_index in (2, "1", None, [1]):
         with pytest.raises(InputError, match="Choose 0 or 1"):
