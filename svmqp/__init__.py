@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from svmqp.backends.cvxpy_adapter import to_cvxpy
     from svmqp.backends.registry import available_backends, register_backend
     from svmqp.estimator import SVC
+    from svmqp.grading.check import check
     from svmqp.grading.formulation import check_formulation
-    from svmqp.grading.numbers import check
     from svmqp.grading.steps.check import check_steps
     from svmqp.problems.problem import Problem
     from svmqp.problems.solution import Solution
@@ -86,7 +86,7 @@ _EXPORTS = {
     "qp.kkt": "check_kkt",
     "qp.problem": "QP",
     "qp.report": "Check Report",
-    "grading.numbers": "check",
+    "grading.check": "check",
     "grading.steps.check": "check_steps",
     "grading.formulation": "check_formulation",
     "svm.model": "Model",

@@ -2,6 +2,6 @@
 
 from svmqp.grading.exercises import Grader, expect, expect_close
 from svmqp.grading.hints import HINTS
-from svmqp.grading.numbers import optima_of
+from svmqp.grading.keys import optima_of
 
 __all__ = ["HINTS", "Grader", "expect", "expect_close", "optima_of"]

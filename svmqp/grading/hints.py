@@ -72,55 +72,72 @@ HINTS = {
     "along with each α.",
     "dual_not_negated": "The dual is a maximisation and a QP minimises, so check the sign of "
     "each term of your objective.",
-    "other_form": "These are the right matrices for the other one of the two problems: see "
-    "whether you meant form='primal' or form='dual'.",
-    "sign_of_b": "b has the other sign convention: see whether you wrote w·x + b, or w·x − b, "
-    "which needs offset='minus' (--offset minus).",
-    "signed_alpha": "Your α carry the signs of the labels, as scikit-learn's dual_coef_ does, "
-    "but the multiplier of an inequality has only one sign.",
-    "w_normalised": "Your w points the right way but has length 1, and here its length is what "
-    "sets the width of the margin.",
-    "w_scaled": "Your boundary is in the right place, but w and b are on the wrong scale: what "
-    "should yf be on the margin?",
-    "b_averaged_over_bound": "Your b is an average that takes in support vectors at C: for which "
-    "points does KKT promise yf = 1?",
-    "b_from_free_only": "Your b comes from a sum over the free support vectors alone: which "
-    "points contribute to w?",
-    "other_C": "This is the optimum for another C (a hard margin has C = inf, and no bound on α): "
-    "check that, and any factor such as ½ or 1/m in your objective.",
-    "not_widest": "Your boundary separates the classes, but another one leaves a wider margin.",
-    "w_and_b_negated": "Your boundary is in the right place, but it has the classes on the wrong "
-    "sides: f must be positive on the class +1, so w and b both change sign.",
-    "alpha_halved": "Your α are half of what they should be: the objective is ½‖w‖², so "
-    "stationarity reads w = Σαyx, with no other factor.",
-    "alpha_doubled": "Your α are twice what they should be, as they are for the objective ‖w‖²: "
-    "with ½‖w‖², stationarity reads w = Σαyx.",
-    "alpha_normalised": "Your α are in the right proportions, but sum to 1 in each class, as the "
-    "weights of the nearest points of the two hulls do: their scale comes from w = Σαyx.",
-    "feature_order": "Your w has the right weights for another order of the features: "
-    "kernel.feature_names(n) lists the order that is used here.",
+    "other_form": "These are the matrices of the other problem. Check whether the question asks "
+    "for the primal or the dual.",
+    # Numbers, on any problem
+    "rounded": "Your answer is the optimum with too few digits. Give more digits, or fractions.",
+    "stopped_early": "Your program is right, but its solver stopped too early.",
+    "numbered_otherwise": "Your set has a number that is not in the question. Use the numbers that "
+    "the question gives to the points or to the constraints.",
+    "objective_negated": "Your objective has the wrong sign. If you turned a maximum into a "
+    "minimum, or solved the dual as a minimum, change the sign back.",
+    "objective_doubled": "Your objective is twice the optimal value. Look for a missing half.",
+    "sign_of_lam": "Your λ has the wrong sign. The multiplier of an inequality is never negative "
+    "here, for a minimum or for a maximum.",
+    "sign_of_nu": "Your ν has the wrong sign. For a minimum, the Lagrangian adds ν times (left "
+    "side − right side). For a maximum, it subtracts that.",
+    "sign_of_price": "Your price has the wrong sign. A price is the change of the optimal value "
+    "when the right side of the constraint grows by one unit.",
+    "multipliers_halved": "Your multipliers are half of what they should be. Look for a missing "
+    "factor of two in the gradient of the objective.",
+    "multipliers_doubled": "Your multipliers are twice what they should be. Look for an extra "
+    "factor of two in the gradient of the objective.",
+    "gradient_halved": "Your gradient of the quadratic term seems to be half of the right one. "
+    "Remember that the derivative of x² is 2x.",
+    "gradient_doubled": "Your gradient of the quadratic term seems to be twice the right one. "
+    "Remember that the gradient of ½xᵀPx is Px.",
+    "multiplier_order": "Your multipliers have the right values in the wrong order. Give them in "
+    "the order in which the problem states its constraints.",
+    "unconstrained_minimum": "Your point is the optimum without the constraints, and it breaks at "
+    "least one of them. Which constraints hold with equality at the optimum?",
+    "wrong_active_set": "You treated the wrong constraints as equalities. Add one that your point "
+    "breaks, or drop one that has a negative multiplier.",
+    "not_global": "Your point meets the KKT conditions, but another point is better. This problem "
+    "has several KKT points, so compare the objective at all of them.",
+    "not_all_optima": "All of your points are optimal, but other points are optimal too.",
+    "other_start": "Your steps do not begin at the start that the question gives.",
+    "unfinished": "Your steps are right, but they stop too early.",
+    # Numbers, on an SVM
+    "sign_of_b": "b has the wrong sign. Check whether the question writes w·x + b or w·x − b.",
+    "margin_doubled": "You gave the full width of the margin. The question asks for the distance "
+    "from the boundary to one side of it.",
+    "width_halved": "You gave the distance from the boundary to one side of the margin. The "
+    "question asks for the full width, from one side to the other.",
+    "signed_alpha": "Your α have the signs of the labels, as dual_coef_ has in scikit-learn. But α "
+    "is the multiplier of an inequality, so it is never negative.",
+    "w_normalised": "Your w has the right direction, but you gave it length one. Its length "
+    "matters, because it sets the width of the margin.",
+    "w_scaled": "Your boundary is in the right place, but w and b have the wrong scale. What "
+    "should yf be for a point on the margin?",
+    "b_averaged_over_bound": "Your b is an average that includes support vectors with α = C. Use "
+    "only those below C, because only they must lie on the margin.",
+    "b_from_free_only": "Your b comes from a w that leaves out the support vectors with α = C. "
+    "Every support vector contributes to w.",
+    "other_C": "This is the optimum for another value of C. Check C, and any extra factor in your "
+    "objective. A hard margin has no upper bound on α.",
+    "not_widest": "Your boundary separates the classes, but another one has a wider margin.",
+    "w_and_b_negated": "Your boundary is in the right place, but the classes are on the wrong "
+    "sides. f must be positive on the positive class, so change the signs of w and b.",
+    "alpha_halved": "Your α are half of what they should be. The objective is ½‖w‖², so "
+    "stationarity gives w = Σαyx, with no other factor.",
+    "alpha_doubled": "Your α are twice what they should be, as if the objective were ‖w‖². With "
+    "½‖w‖², stationarity gives w = Σαyx.",
+    "alpha_normalised": "Your α have the right proportions, but they sum to one in each class. "
+    "Find their scale from w = Σαyx.",
+    "feature_order": "Your w has the right weights, but in another order of the features.",
     "other_kernel": "This was fitted with another kernel than the problem has.",
-    "other_problem": "A NuSVC solves the ν-SVM, which has no C and is another problem: fit an SVC "
+    "other_problem": "A NuSVC solves the ν-SVM, which is another problem and has no C. Fit an SVC "
     "with the problem's C, or check against svmqp.problems.nu_svm.",
-    "rounded": "Your answer is the optimum rounded to too few digits: give more, or fractions.",
-    "sign_of_lam": "Your λ has the opposite sign convention: with L = objective + λᵀ(Gx − h), "
-    "each λ is at least 0.",
-    "sign_of_nu": "Your ν has the opposite sign convention: here L = objective + νᵀ(Ax − k), with "
-    "a plus.",
-    "multipliers_halved": "Your multipliers are half of what they should be: look for a factor of "
-    "2 that is missing from the gradient of the objective.",
-    "multipliers_doubled": "Your multipliers are twice what they should be: look for a factor of "
-    "2 too many in the gradient of the objective.",
-    "gradient_halved": "Your answer would be right if the gradient of the quadratic term were half "
-    "as large: look for a missing factor of 2. The derivative of x² is 2x.",
-    "gradient_doubled": "Your answer would be right if the gradient of the quadratic term were "
-    "twice as large: look for a factor of 2 too many. The gradient of ½xᵀPx is Px.",
-    "multiplier_order": "Your multipliers have the right values in another order: give one for "
-    "each constraint, in the order in which the problem states them.",
-    "unconstrained_minimum": "Your point minimises the objective without the constraints, and "
-    "breaks at least one of them: which must hold with equality at the optimum?",
-    "wrong_active_set": "Your point is the best one with certain constraints held as equalities, "
-    "but they are the wrong ones: add one that it breaks, or drop one with a negative multiplier.",
 }
 
 

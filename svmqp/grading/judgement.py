@@ -20,12 +20,14 @@ class Submitted:
         offset: "minus" if the course writes f(x) = w·x − b.
         tol: The relative error that is allowed.
         decimals: The places to which a number may be rounded. `check` allows no rounding.
+        first_index: The number of the first point or row, in a set.
     """
 
     answers: Mapping[str, Any] = field(default_factory=dict)
     offset: str = "plus"
     tol: float = DEFAULT_TOL
     decimals: int | None = None
+    first_index: int = 1
 
 
 @dataclass(frozen=True)

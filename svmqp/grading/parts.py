@@ -1,91 +1,177 @@
-"""The parts of an answer: which were given, which are missing, and which are right."""
+"""The one table of everything that can be asked about a problem.
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any, TypeVar
+A part is a number or a vector (`quantities`), a set (`sets`), a status (`status`), the steps of a
+method (`steps`) or a formula (`formulas`). `check` and `homework.mark` find them all here.
+"""
 
-from svmqp.display.text import listing
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from svmqp.display.letters import spelled
 from svmqp.errors import InputError
-from svmqp.grading import typed
-from svmqp.grading.optima import Optima, Values
-from svmqp.qp.report import Report, measure, symbol
+from svmqp.grading.forms import formula_names, formula_part
+from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
+from svmqp.grading.key import AnswerKey, Reading
+from svmqp.grading.keys import key_of
+from svmqp.grading.numbers import factor_mistakes
+from svmqp.grading.quantities import Quantity
+from svmqp.grading.rounding import typed_number
+from svmqp.grading.sets import set_parts
+from svmqp.grading.status import status_parts
+from svmqp.grading.steps.parts import METHODS, step_part
+from svmqp.grading.svm.answer import offset_sign
+from svmqp.problems.door import ProblemLike
 
-_Report = TypeVar("_Report", bound=Report)
+_SYNONYMS = {
+    "support_vectors": "support",
+    "number_of_support_vectors": "support_count",
+    "n_support": "support_count",
+    "active_set": "active",
+    "on_the_margin": "on_margin",
+    "full_width": "width",
+    "margin_width": "width",
+    "value": "objective",
+    "optimal_value": "objective",
+    "optima": "all_optima",
+    "matrices_of_the_primal": "primal",
+    "matrices_of_the_dual": "dual",
+}
 
-_ALIASES = {"α": "alpha", "ξ": "xi", "λ": "lam", "lambda": "lam", "ν": "nu", "ρ": "rho"}
-
-
-def sort_out(
-    answer: Mapping[Any, Any], names: Sequence[str], require: str | Iterable[str]
-) -> tuple[dict[str, Any], list[str]]:
-    """The parts that were given, and those that are missing: required, or left as `...`."""
-
-    def known(key: Any, where: str) -> str:
-        name = key if key in names else _ALIASES.get(key, "")
-        if name not in names:
-            choices = listing("", names, most=len(names))
-            raise InputError(f"{where} has the unknown key {key!r}. Use only {choices}.")
-        return name
-
-    given = {}
-    for key, value in answer.items():
-        if value is not None or key in names:
-            if (name := known(key, "The answer")) in given:
-                raise InputError(f"The answer gives {name} twice. Keep one.")
-            if value is not None:
-                given[name] = value
-    if not isinstance(require, Iterable):
-        raise InputError(f"require={require!r} names no parts. Give names, as ({names[0]!r},).")
-    wanted = [known(key, "require") for key in ([require] if isinstance(require, str) else require)]
-    filled = {name: given[name] for name in names if not typed.is_blank(given.get(name))}
-    return filled, [name for name in names if name in (*wanted, *given) and name not in filled]
+# A mapping under one of these names holds several parts. Each is named by this and its own key.
+_GROUPS = {"values": "", "multipliers": "multiplier of ", "prices": "price of "}
 
 
-def with_parts(
-    report: _Report,
-    given: Values,
-    optima: Optima | None,
-    passes_alone: Callable[[str], bool],
-    tol: float,
-) -> _Report:
-    """The report with its `parts`. One is right within `tol` of an optimum, or if it passes alone.
+def part_of(problem: ProblemLike, name: str) -> AnswerPart:
+    """The part of this name, with its prompt and a model answer.
 
-    `optima` is None where the problem has none.
+    Args:
+        problem: Any problem.
+        name: As a lecturer types it. An unknown one raises InputError, with the choices.
+
+    >>> from svmqp import hard_margin
+    >>> part = part_of(hard_margin([1, 3], [-1, 1]), "α")
+    >>> part.name, part.sort, part.model()
+    ('alpha', 'vector', '(1/2, 1/2)')
     """
-    if report or optima is None:
-        return replace(report, parts=dict.fromkeys(given, report.passed))
-    if len(given) == 1 and not report.undecided:
-        return replace(report, parts=dict.fromkeys(given, False))
-    distances = {name: optima.distance({name: values}) for name, values in given.items()}
-    parts = {
-        name: distance <= tol or (not is_far(distance, tol) and passes_alone(name))
-        for name, distance in distances.items()
-    }
-    return replace(report, parts=parts)
+    return find_part(key_of(problem), name, "The question")
 
 
-def with_missing(report: _Report, missing: Sequence[str]) -> _Report:
-    """The report, failed for each part that is missing."""
-    if not missing:
-        return report
-    formula = f"{listing('', [*map(symbol, missing)], most=len(missing))} given"
-    line = replace(measure("answered", formula, len(missing), 0.0, 0.0), tolerance=0.0)
-    parts = {**report.parts, **dict.fromkeys(missing, False)}
-    return replace(report, checks=(*report.checks, line), parts=parts, missing=tuple(missing))
+def usual_parts(problem: ProblemLike) -> list[str]:
+    """The parts that are marked unless the lecturer names others: the variables and multipliers."""
+    return usual_names(key_of(problem))
 
 
-def with_distance(report: _Report, distance: float, tol: float) -> _Report:
-    """The report, failed if its small residuals belong to an answer far from every optimum."""
-    if not is_far(distance, tol):
-        return report
-    line = measure("distance", "(distance to an optimum / 10)²", (distance / 10) ** 2, 1.0, tol)
-    remark = (
-        "The residuals are small, yet the answer is far from every optimum: this problem is so "
-        "badly conditioned that a wrong answer can nearly meet its conditions."
+def usual_names(key: AnswerKey) -> list[str]:
+    """The same, from the key."""
+    table, problem = key.quantities, key.problem
+    if "alpha" not in table.own and problem.points is None:
+        names = [name for name in table.own if table[name].role == "x"] + ["lam", "nu"]
+    else:
+        wanted = ("x", "centre", "w", "b", "rho", "alpha", "alpha_star", "lam", "nu")
+        names = [name for name in wanted if name in (*table.own, *table.results)]
+        names = [name for name in names if not (name == "w" and problem.has_kernel)]
+    return [name for name in dict.fromkeys(names) if table[name].length]
+
+
+def canonical(name: Any) -> Any:
+    """The usual spelling of a part's name: "alpha" for "α", and "support" for "support vectors"."""
+    if not isinstance(name, str):
+        return name
+    joined = "_".join(name.replace("-", " ").split())
+    if joined.lower() in _SYNONYMS:
+        return _SYNONYMS[joined.lower()]
+    return name if "_of_" in joined or "(" in name else spelled(joined)
+
+
+def find_part(key: AnswerKey, name: Any, where: str) -> AnswerPart:
+    """The part of this name. A user's own variable comes before any name of ours."""
+    if isinstance(name, str):
+        usual = canonical(name)
+        if quantity := key.quantities.find(name) or key.quantities.find(usual):
+            return _number_part(key, quantity)
+        part = _others(key).get(usual) or step_part(key.problem, usual)
+        if part := part or formula_part(key.problem, usual):
+            return part
+        if refusal := key.refusal(usual):
+            raise InputError(refusal)
+        if name in key.quantities.rows:
+            raise InputError(
+                f"{name!r} is a constraint. Ask for 'price of {name}' or 'multiplier of {name}'."
+            )
+    choices = [*key.quantities.names(), *_others(key), *formula_names(key.problem), *METHODS]
+    raise InputError(
+        f"{where} names {name!r:.40}, which is no part of this problem. "
+        f"Choose from {', '.join(choices)}."
     )
-    return replace(report, checks=(*report.checks, line), remarks=(*report.remarks, remark))
 
 
-def is_far(distance: float, tol: float) -> bool:
-    """An error of ε in the objective can move its minimiser by √ε. Ten times that is too far."""
-    return not distance <= 10 * tol**0.5
+def by_part(key: AnswerKey, values: Mapping[Any, Any], where: str) -> dict[AnswerPart, Any]:
+    """The values, each under its part. A misspelt name must not pass for a blank answer."""
+    if not isinstance(values, Mapping):
+        first = key.quantities.names()[0]
+        raise InputError(f"{where} must map parts to values, as in {{{first!r}: 1}}.")
+    found: dict[str, tuple[AnswerPart, Any]] = {}
+    for name, value in values.items():
+        entries = [(name, value)]
+        if name in _GROUPS and isinstance(value, Mapping):
+            entries = [(f"{_GROUPS[name]}{own}", entry) for own, entry in value.items()]
+        for own, entry in entries:
+            if (part := find_part(key, own, where)).name in found:
+                raise InputError(f"{where} gives {part.name} twice. Keep one.")
+            found[part.name] = part, entry
+    return dict(found.values())
+
+
+def is_number(key: AnswerKey, part: AnswerPart) -> bool:
+    """Whether the part is one of the key's quantities."""
+    return key.quantities.find(part.name) is not None
+
+
+def read_number(key: AnswerKey, name: str, value: Any, submitted: Submitted) -> Reading:
+    """What was typed for a quantity, in our signs."""
+    reading = key.read(key.quantities[name], value)
+    if name == "b" and key.has_offset:
+        return reading._replace(values=offset_sign(submitted.offset) * reading.values)
+    return reading
+
+
+def _others(key: AnswerKey) -> dict[str, AnswerPart]:
+    return {part.name: part for part in (*set_parts(key), *status_parts(key))}
+
+
+def _number_part(key: AnswerKey, quantity: Quantity) -> AnswerPart:
+    def values() -> tuple[Any, ...]:
+        found = key.model(quantity.name)
+        if any(value != value for value in found):
+            raise InputError(f"This problem has no {quantity.label}. Ask for another part.")
+        return found
+
+    def model() -> str:
+        text = ", ".join(map(typed_number, values()))
+        return text if quantity.length == 1 else f"({text})"
+
+    return AnswerPart(
+        name=quantity.name,
+        label=quantity.label,
+        prompt=quantity.prompt,
+        sort="number" if quantity.length == 1 else "vector",
+        judge=partial(_judge_number, key, quantity.name),
+        model=model,
+        values=values,
+        is_unique=partial(key.is_unique, quantity.name),
+    )
+
+
+def _judge_number(key: AnswerKey, name: str, value: Any, submitted: Submitted) -> Judgement:
+    """Right if some optimum has it. The mistakes that take several parts to see are left out."""
+    reading, decimals = read_number(key, name, value, submitted), submitted.decimals or 6
+    if key.has_all([reading], decimals):
+        return Judgement(True)
+    repairs = factor_mistakes(key, reading.name, reading.values)
+    mistakes = [
+        mistake
+        for mistake, repaired in repairs
+        if key.has_all([reading._replace(values=repaired[reading.name])], decimals)
+    ]
+    return Judgement(False, tuple(mistakes))

@@ -1,12 +1,13 @@
-"""Whether an answer fails only because it was written down with few digits."""
+"""Numbers that were written down with few digits, and what they may stand for."""
 
-from collections.abc import Callable
 from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 
 from svmqp.grading import typed
-from svmqp.grading.optima import Optima, Values
+from svmqp.grading.quantities import Values
+from svmqp.tolerances import NEGLIGIBLE, STEP_ROUNDING
 
 Box = tuple[np.ndarray, np.ndarray]
 
@@ -18,22 +19,49 @@ NEARLY, GAIN = 5e-3, 50
 _MOST_DIGITS = 12
 
 
-def is_rounded(given: Values, optima: Optima, passes: Callable[[Values], bool]) -> bool:
-    """Whether some numbers that round to the answer pass."""
-    if all(digits(values)[0] > _MOST_DIGITS for values in given.values()):
-        return False
-    limits = boxes(given)
-    nearest = optima.nearest(
-        {name: (low + high) / 2 for name, (low, high) in limits.items()},
-        {
-            name: np.maximum((high - low) / 2, 1e-9 * optima.parts[name].scale)
-            for name, (low, high) in limits.items()
-        },
+def rounding_interval(values: np.ndarray, is_decimal: np.ndarray, decimals: int) -> Box:
+    """The middle and the half-width of the numbers that each entry may stand for.
+
+    A fraction stands only for itself. A decimal or a whole number may have been rounded or cut to
+    `decimals` places. But the largest entry needs two significant digits, and every other entry
+    that is not 0 needs one. So 0.0004 does not stand for 0.0002, and nor do zeros alone.
+    """
+    with np.errstate(divide="ignore"):
+        leading = 10.0 ** np.floor(np.log10(abs(values)) + STEP_ROUNDING)
+    unit = np.minimum(10.0**-decimals, leading.max(initial=0) / 10)
+    unit = np.where(values != 0, np.minimum(unit, leading), unit)
+    unit = unit * (is_decimal | (values == values.round()))
+    steps = np.divide(values, unit, out=np.zeros(len(values)), where=unit > 0)
+    # Cutting off digits moves a number towards 0 by up to a whole unit of the last place.
+    cut = np.sign(values) * (abs(steps - steps.round()) <= 1e-15 * abs(steps)) * 0.249995
+    return values + cut * unit, (0.5 + abs(cut)) * unit * (1 + NEGLIGIBLE)
+
+
+def is_long(values: np.ndarray) -> bool:
+    """Whether the numbers have more digits than anybody writes by hand."""
+    return digits(values)[0] > _MOST_DIGITS
+
+
+def is_far(distance: float, tol: float) -> bool:
+    """An error of ε in the objective can move its minimiser by √ε. Ten times that is too far."""
+    return not distance <= 10 * tol**0.5
+
+
+def typed_number(value: Fraction | float) -> str:
+    """A number as a student would type it.
+
+    >>> typed_number(0.5), typed_number(-(2**0.5)), typed_number(np.pi)
+    ('1/2', '-sqrt(2)', '3.141592654')
+    """
+    if not isinstance(value, float):
+        return str(value)
+    for power, form in ((1, "{}"), (2, "sqrt({})")):
+        near = Fraction(abs(value) ** power).limit_denominator(10**4)
+        if abs(float(near) - abs(value) ** power) <= STEP_ROUNDING * min(near + (power == 1), 1):
+            return ("-" if value < 0 and near else "") + form.format(near)
+    return np.format_float_positional(
+        value, 9 if abs(value) >= 1 else 10, fractional=abs(value) >= 1
     )
-    for name, values in given.items():  # zeros are no answer, however small the right one is
-        if len(values) > 1 and not values.any() and optima.distance({name: values}) > 0.1:
-            return False
-    return passes({name: np.clip(nearest[name], *box) for name, box in limits.items()})
 
 
 def is_decimal(value: object) -> np.ndarray:
@@ -73,7 +101,7 @@ def passing_tolerance(worst: float) -> str:
 
 def digits(values: np.ndarray) -> tuple[int, int]:
     """The most significant digits, and the most decimal places, that any of the values has."""
-    distinct = np.unique(abs(values[values != 0]))
+    distinct = np.unique(abs(values[(values != 0) & np.isfinite(values)]))[:1000]
     single = distinct.max(initial=0) < 1e38 and np.all(distinct.astype(np.float32) == distinct)
     # Fifteen digits hide the noise of np.round, and float32 holds six or seven.
     written = [Decimal(f"{value:.15g}").normalize() for value in distinct]

@@ -1,21 +1,20 @@
 """What is not unique about an optimum, computed and put into words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import scipy.sparse as sp
 
 from svmqp.display.text import number
-from svmqp.errors import SolverError
+from svmqp.qp.optima import Optima, Varying, varying
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.faces import face_of
 from svmqp.svm.problem import named_points, space_of
+from svmqp.tolerances import LP_TOL
 
 # With more points on the margin than this, the notes do not look into the uniqueness of α.
 MAX_EXPLAINED_POINTS = 3000
-
-# A change of α below this fraction of the largest one on the margin is the LP's tolerance.
-_LP_NOISE = 1e-8
 
 
 def on_margin(optimum: Candidate) -> np.ndarray:
@@ -49,81 +48,53 @@ def explain(optimum: Candidate) -> Iterator[str]:
             f"On the margin with α = 0: {named_points(optimum.svm, idle)}. "
             "Lying on the margin does not make a point a support vector."
         )
-    if margin.sum() <= MAX_EXPLAINED_POINTS and not OptimalAlphas(optimum).is_one_point():
+    if margin.sum() <= MAX_EXPLAINED_POINTS and not alpha_is_unique(optimum):
         yield (
             "α is not unique: other multipliers for "
             f"{named_points(optimum.svm, np.flatnonzero(margin))} on the margin give the same w."
         )
 
 
-class OptimalAlphas:
-    """The polytope of all optimal α. They agree off the margin, and keep w and Σαy = 0 on it."""
+def optimal_alphas(optimum: Candidate, most: float = np.inf) -> Optima:
+    """The polytope of all optimal α. They agree off the margin, and keep w and Σαy = 0 on it.
 
-    def __init__(self, optimum: Candidate) -> None:
-        self.optimum = optimum
-        self.points = np.flatnonzero(on_margin(optimum))
-        self.moves = sp.csr_array((len(self.points), 0))
-        if len(self.points) == 0:
-            return
-        svm = optimum.svm
-        face = face_of(space_of(svm), self.points)
-        if len(face.dependent) == 0:  # the usual case: α cannot move
-            return
-        self.points = np.concatenate([[face.anchor], face.basis, face.dependent])
-        mix = face.null_directions()
-        mix = sp.csr_array(np.where(abs(mix) > 1e-10, mix, 0))
-        # Each column is a change of α on `points` that leaves w and Σαy as they are.
-        self.moves = sp.csr_array(
-            sp.diags_array(svm.y[self.points]) @ sp.vstack([mix, sp.eye_array(mix.shape[1])])
-        )
-        alpha = np.where(optimum.at_bound, svm.C, optimum.alpha * optimum.support)[self.points]
-        unit = alpha.max() or min(optimum.alpha.max(), svm.C[self.points].max())
-        self.alpha, self.C = alpha / unit, svm.C[self.points] / unit
+    With `most` points or more on the margin, it is only this α.
+    """
+    svm, points, m = optimum.svm, np.flatnonzero(on_margin(optimum)), len(optimum.alpha)
+    alpha = np.where(optimum.at_bound, svm.C, optimum.alpha * optimum.support)
+    unit = np.minimum(svm.C, alpha.max())
+    face = face_of(space_of(svm), points) if 0 < len(points) <= most else None
+    if face is None or len(face.dependent) == 0:  # the usual case: α cannot move
+        return replace(Optima.one_point(alpha), unit=unit)
+    points = np.concatenate([[face.anchor], face.basis, face.dependent])
+    mix = face.null_directions()
+    mix = sp.csr_array(np.where(abs(mix) > LP_TOL, mix, 0))
+    # Each column is a change of α on `points` that leaves w and Σαy as they are.
+    shares = sp.diags_array(svm.y[points]) @ sp.vstack([mix, sp.eye_array(mix.shape[1])])
+    shares, capped = sp.csr_array(shares), np.isfinite(svm.C[points])
+    unit[points] = size = alpha[points].max() or unit[points].max()
+    return Optima(
+        alpha,
+        unit,
+        sp.csr_array(size * sp.eye_array(m, format="csr")[points].T @ shares),
+        sp.csr_array((0, shares.shape[1])),
+        sp.vstack([-shares, shares[capped]], format="csr"),
+        np.concatenate([alpha[points], (svm.C - alpha)[points][capped]]) / size,
+    )
 
-    def is_one_point(self) -> bool:
-        """Whether α is unique."""
-        if self.moves.shape[1] == 0:
-            return True
-        free = np.flatnonzero(self.optimum.free)
-        if len(free) and len(face_of(space_of(self.optimum.svm), free).dependent):
-            return False
-        # The free α cannot move alone, so another optimum takes some α off its bound.
-        inwards = (self.alpha == 0) * 1.0 - (self.alpha == self.C)
-        return bool(inwards @ (self._minimiser(-inwards) - self.alpha) <= _LP_NOISE)
 
-    def essential(self) -> np.ndarray:
-        """The points with α > 0 in every optimum."""
-        return self._settle(self.optimum.support.copy(), start=True)
+def alpha_is_unique(optimum: Candidate) -> bool:
+    """Whether no other α is optimal."""
+    alphas, free = optimal_alphas(optimum), np.flatnonzero(optimum.free)
+    if alphas.size and len(free) and len(face_of(space_of(optimum.svm), free).dependent):
+        return False  # the free α can move among themselves
+    return alphas.is_fixed(varying(alphas.z, alphas.unit, alphas.moves))
 
-    def possible(self) -> np.ndarray:
-        """The points with α > 0 in some optimum."""
-        return self._settle(self.optimum.support.copy(), start=False)
 
-    def _settle(self, support: np.ndarray, start: bool) -> np.ndarray:
-        """Push each α whose membership is `start` the other way, and record all that change."""
-        for i in np.flatnonzero(np.diff(self.moves.indptr)):
-            if support[self.points[i]] == start:
-                cost = np.zeros(len(self.points))
-                cost[i] = 1 if start else -1
-                alpha = self._minimiser(cost)
-                positive = alpha > _LP_NOISE * np.where(self.alpha > 0, self.alpha, 1)
-                support[self.points[positive != start]] = not start
-        return np.flatnonzero(support)
-
-    def _minimiser(self, cost: np.ndarray) -> np.ndarray:
-        from scipy.optimize import linprog  # slow to import
-
-        capped = np.flatnonzero(np.isfinite(self.C))
-        result = linprog(
-            cost @ self.moves,
-            sp.vstack([-self.moves, self.moves[capped]]),
-            np.concatenate([self.alpha, (self.C - self.alpha)[capped]]),
-            bounds=(None, None),
-            options={"primal_feasibility_tolerance": 1e-10},
-        )
-        if result.x is None:
-            raise SolverError(
-                f"The linear program over the optimal α failed ({result.message}). "
-                "Scale the features, and fit again with polish=True."
-            )
-        return self.alpha + self.moves @ result.x
+def support_range(optimum: Candidate) -> tuple[np.ndarray, np.ndarray]:
+    """The points with α > 0 in every optimum, and those with α > 0 in some."""
+    alphas = optimal_alphas(optimum)
+    # A positive α is judged against its own size, however small that is.
+    own = Varying(alphas.z, np.where(alphas.z > 0, alphas.z, alphas.unit), alphas.moves)
+    always, sometimes = alphas.zeros(own)
+    return np.flatnonzero(~sometimes), np.flatnonzero(~always)

@@ -21,7 +21,7 @@ from svmqp.problems.solution import PrimalDualPoint
 from svmqp.problems.values import ByName
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.conditions import SVMReport
-from svmqp.svm.degeneracy import OptimalAlphas, has_boundary, on_margin
+from svmqp.svm.degeneracy import alpha_is_unique, has_boundary, on_margin, support_range
 from svmqp.svm.formulations import primal_formulation
 from svmqp.svm.history import Iterate
 from svmqp.svm.problem import SVM, as_queries, space_of
@@ -116,17 +116,17 @@ class Model(ProblemModel):
     @cached_property
     def alpha_is_unique(self) -> bool:
         """Whether no other α is optimal."""
-        return self._optimal_alphas.is_one_point()
+        return alpha_is_unique(self._optimum)
 
     @cached_property
     def essential_support(self) -> np.ndarray:
         """The indices of the points that are support vectors in every optimum."""
-        return frozen(self._optimal_alphas.essential())
+        return frozen(self._support_range[0])
 
     @cached_property
     def possible_support(self) -> np.ndarray:
         """The indices of the points that are support vectors in some optimum."""
-        return frozen(self._optimal_alphas.possible())
+        return frozen(self._support_range[1])
 
     def decision_function(self, X: Any) -> np.ndarray:
         """f(x) = Σαᵢyᵢ K(xᵢ, x) + b for each row of X.
@@ -238,10 +238,14 @@ class Model(ProblemModel):
         return cls(report=report_in(stored, kernel, tol), **origin)
 
     @cached_property
-    def _optimal_alphas(self) -> OptimalAlphas:
+    def _support_range(self) -> tuple[np.ndarray, np.ndarray]:
+        return support_range(self._optimum)
+
+    @property
+    def _optimum(self) -> Candidate:
         if not self.report.passed:
             raise SolverError(
                 "This model failed its checks, so it says nothing about the other optima. "
                 "Fit again with polish=True, or with another back-end."
             )
-        return OptimalAlphas(self.candidate)
+        return self.candidate

@@ -65,7 +65,7 @@ def test_json_with_fractions_nulls_and_columns():
 
 
 def test_assert_passed_raises_with_the_hint():
-    with pytest.raises(AssertionError, match="Hint: b has the other sign"):
+    with pytest.raises(AssertionError, match="Hint: b has the wrong sign"):
         check(EXACT["two points"].svm(), w=1, b=2).assert_passed()
 
 
@@ -82,8 +82,7 @@ def test_wild_numbers_fail_with_no_guess(name, value):
     ("arguments", "words"),
     [
         ({}, "too little"),
-        ({"b": 1}, "too little"),
-        ({"answer": {"w": [1], "bias": 1}}, "unknown key 'bias'"),
+        ({"answer": {"w": [1], "bias": 1}}, "'bias', which is no part"),
         ({"answer": {"w": [1]}, "b": 1}, "not both"),
         ({"answer": [0.5, 0.5]}, "by name"),
         ({"answer": SVC()}, "not fitted"),

@@ -135,10 +135,10 @@ def test_rounded_data_do_not_make_a_right_answer_wrong():
     ("arguments", "words"),
     [
         ({}, "too little"),
-        ({"w": 1}, "unknown key 'w'. Use only x, lam, nu and objective"),
+        ({"w": 1}, "'w', which is no part of this problem. Choose from x, lam, objective"),
         ({"x": [1]}, "one for each variable"),
-        ({"x": X, "lam": [1, 2, 3]}, "one for each inequality"),
-        ({"x": X, "require": "b"}, "unknown key 'b'"),
+        ({"x": X, "lam": [1, 2]}, "one for each inequality"),
+        ({"x": X, "require": "b"}, "require names 'b'"),
         ({"x": X, "require": True}, "names no parts"),
         ({"x": X, "offset": "minus"}, "has none"),
         ({"answer": object()}, "Cannot check"),

@@ -31,11 +31,11 @@ def verdicts(problem, **answers):
 @pytest.mark.parametrize(
     ("problem", "answers"),
     [
-        (HARD, {"w": "(2/3, 2/3)", "b": -1, "alpha": "(4, 2, 2, 0)/9", "support": {0, 1, 2}}),
+        (HARD, {"w": "(2/3, 2/3)", "b": -1, "alpha": "(4, 2, 2, 0)/9", "support": {1, 2, 3}}),
         (HARD, {"w": [0.667, 0.666], "margin": 1.061, "objective": "4/9", "primal": MATRICES}),
-        (SOFT, {"ξ": [0, 0, 0.8], "margin": "5/3", "objective": 0.42, "support vectors": "0 1 2"}),
+        (SOFT, {"ξ": [0, 0, 0.8], "margin": "5/3", "objective": 0.42, "support vectors": "1 2 3"}),
         (XOR, {"alpha": [0.125] * 4, "b": 0, "margin": "sqrt(2)"}),
-        (PROGRAM, {"x": "1/2, 1/2", "lambda": [1.5, 0], "active": 0, "objective": -1.75}),
+        (PROGRAM, {"x": "1/2, 1/2", "lambda": [1.5, 0], "active": 1, "objective": -1.75}),
         (
             PROGRAM,
             {"primal": {"P": np.eye(2), "c": "-2, -2", "G": "2 2; 1 0", "h": "2, 3", "A": None}},
@@ -49,10 +49,10 @@ def verdicts(problem, **answers):
                 "b": 0.5,
                 "alpha": [0, 0, 0.25],
                 "alpha_star": [0.25, 0, 0],
-                "support": [0, 2],
+                "support": [1, 3],
             },
         ),
-        (problems.projection([2, 2], G=[1, 1], h=1), {"x": [0.5, 0.5], "lam": 1.5, "active": [0]}),
+        (problems.projection([2, 2], G=[1, 1], h=1), {"x": [0.5, 0.5], "lam": 1.5, "active": [1]}),
         (problems.lasso([[1, 0], [1, 1], [1, 2]], [1, 2, 2], 4), {"w": "0, 2/5", "objective": 4.1}),
     ],
 )
@@ -66,8 +66,8 @@ def test_any_optimum_will_do():
     interval = svmqp.soft_margin([-1, 1, 2], [-1, 1, 1], 1 / 8)  # 1/2 ≤ b ≤ 3/4
     assert [verdicts(interval, b=b) for b in (0.5, "2/3", 0.76)] == ["right", "right", "wrong"]
     line = svmqp.hard_margin([[0, 0], [2, -1], [2, 0], [2, 1]], [-1, 1, 1, 1])
-    assert verdicts(line, alpha="(1/2, 1/4, 0, 1/4)", support=[0, 2]) == "right right"
-    assert verdicts(line, support=[0, 1]) == "wrong"
+    assert verdicts(line, alpha="(1/2, 1/4, 0, 1/4)", support=[1, 3]) == "right right"
+    assert verdicts(line, support=[1, 2]) == "wrong"
 
 
 def test_the_sign_of_b_costs_only_b_and_zeros_earn_nothing():
@@ -95,12 +95,12 @@ def test_the_sign_of_b_costs_only_b_and_zeros_earn_nothing():
         (HARD, {"w": [1, 2], "b": 7}, "wrong wrong"),
         (HARD, {"w": [0.111, 0.111], "margin": 6.364}, "wrong follows"),  # from 1/9
         (HARD, {"w": "(2/3, 2/3)", "margin": 2}, "right wrong"),
-        (HARD, {"alpha": [2, 2, 0, 0], "support": [0, 1]}, "wrong follows"),
-        (HARD, {"alpha": [1] * 4, "w": [7, 7], "support": [0, 1, 2, 3]}, "wrong wrong wrong"),
+        (HARD, {"alpha": [2, 2, 0, 0], "support": [1, 2]}, "wrong follows"),
+        (HARD, {"alpha": [1] * 4, "w": [7, 7], "support": [1, 2, 3, 4]}, "wrong wrong wrong"),
         (HARD, {"w": [1, 1], "objective": 1}, "wrong wrong"),
         (SOFT, {"w": [0.6, 0], "b": -0.4, "xi": [0.8, 0.8, 0]}, "right wrong follows"),
         (XOR, {"alpha": [0.25, 0.5, 0.5, 0.25], "margin": 0.4472}, "wrong follows"),
-        (PROGRAM, {"x": [3, 2], "active": [1], "objective": -3.5}, "wrong follows follows"),
+        (PROGRAM, {"x": [3, 2], "active": [2], "objective": -3.5}, "wrong follows follows"),
         (PROGRAM, {"lam": [0.5, 0], "x": [1.5, 1.5], "objective": -3.75}, "wrong follows follows"),
         (PROGRAM, {"x": [3, -2], "lam": [4, -5]}, "wrong follows"),
         (PROGRAM, {"lam": [0, 0], "x": [2, 2]}, "wrong wrong"),
@@ -127,7 +127,7 @@ def test_the_lecturer_sets_the_share():
         ({"b": 1}, "sign_of_b"),
         ({"margin": 2.121}, "margin_doubled"),
         ({"objective": "-4/9"}, "objective_negated"),
-        ({"support": [1, 2, 3]}, "numbered_otherwise"),
+        ({"support": [0, 1, 2]}, "numbered_otherwise"),
         ({"alpha": "(-4, 2, 2, 0)/9", "w": [5, 1], "b": 3}, "signed_alpha"),
         ({"primal": MATRICES | {"P": np.eye(3)}}, "b_penalised"),
     ],
@@ -140,8 +140,8 @@ def test_known_mistakes_are_named(answers, mistake):
 
 
 def test_other_conventions():
-    assert mark(HARD, {"b": 1, "support": [1, 2, 3]}, offset="minus", first_index=1).total == 2
-    assert verdicts(HARD, support=[0, 1, 2, 9]) == "wrong"
+    assert mark(HARD, {"b": 1, "support": [0, 1, 2]}, offset="minus", first_index=0).total == 2
+    assert verdicts(HARD, support=[1, 2, 3, 9]) == "wrong"
 
 
 @pytest.mark.parametrize("blank", [None, "", " ", ..., [1, ...], float("nan")])
@@ -173,7 +173,7 @@ def test_marks_hold_no_figure_from_the_key(answers):
     [
         ({"answers": {"W": 1}}, "no part of this problem"),
         ({"answers": [1, 2]}, "must map parts"),
-        ({"points": {"x": 1}}, "no part of this problem"),
+        ({"points": {"z": 1}}, "no part of this problem"),
         ({"points": {"w": -1}}, "Give a number of points"),
         ({"follow_through": 50}, "from 0 to 1"),
         ({"problem": {}}, "Expected a problem"),

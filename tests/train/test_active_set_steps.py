@@ -31,7 +31,7 @@ def test_nocedal_and_wright_example_16_4():
     assert (steps[3].length, steps[3].blocking) == (F(3, 5), 0)
     assert [step.is_optimal for step in steps] == [False] * 5 + [True]
     assert steps[-1].lam[0] == F(4, 5) and "x = (7/5, 17/10)" in repr(steps[-1])
-    assert "Drop row 4 (x1 ≥ 0)" in steps[2]._repr_html_()
+    assert "Drop row 5 (x1 ≥ 0)" in steps[2]._repr_html_()
     assert next(active_set_steps(TEXTBOOK, [2, 0], working_set=[])).length == F(2, 3)
 
 

@@ -11,8 +11,7 @@ import scipy.sparse as sp
 from svmqp.grading.matrices.objective import Term, common_factor
 from svmqp.grading.matrices.rows import RowMatch, Rows
 from svmqp.grading.matrices.submission import Submission
-from svmqp.grading.qp.optimum import Reference
-from svmqp.grading.qp.unknowns import of_qp
+from svmqp.grading.qp.key import one_optimum
 from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP
 
@@ -62,7 +61,7 @@ class Comparison:
 
     def optimum(self) -> np.ndarray:
         """An optimal x of the right QP."""
-        return Reference(of_qp(QP(**self.expected.matrices._asdict()))).z[: len(self.columns)]
+        return one_optimum(QP(**self.expected.matrices._asdict()))[: len(self.columns)]
 
     @cached_property
     def given_P(self) -> sp.csr_array | None:

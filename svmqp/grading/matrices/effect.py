@@ -9,8 +9,7 @@ import numpy as np
 from svmqp.errors import InfeasibleError, NotConvexError, SolverError, SvmqpError, UnboundedError
 from svmqp.grading.matrices.comparison import Comparison
 from svmqp.grading.matrices.rows import Rows
-from svmqp.grading.qp.optimum import Reference
-from svmqp.grading.qp.unknowns import of_qp
+from svmqp.grading.qp.key import one_optimum
 from svmqp.linalg import EPS
 from svmqp.qp.problem import QP
 
@@ -42,7 +41,7 @@ def effect_on_optimum(comparison: Comparison) -> float:
         return max(0.0, *changes)
     (G, h), (A, k) = comparison.G.sides(), comparison.A.sides()
     try:
-        theirs = Reference(of_qp(QP(P=P, c=c, G=G, h=h, A=A, k=k))).z[: len(x)]
+        theirs = one_optimum(QP(P=P, c=c, G=G, h=h, A=A, k=k))[: len(x)]
     except (InfeasibleError, UnboundedError):
         return np.inf
     except (NotConvexError, SolverError):  # rounding often leaves a singular P indefinite

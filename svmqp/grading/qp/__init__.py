@@ -1,1 +1,1 @@
-"""Answers to any QP, and to the named problems through their primals."""
+"""The answer key of any convex QP, whatever form it was written in. Start with `key`."""

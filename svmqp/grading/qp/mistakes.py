@@ -1,47 +1,31 @@
 """The usual mistakes on any QP. One is named only if undoing it makes the answer right."""
 
-from dataclasses import replace
 from itertools import islice, permutations
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmqp.errors import SvmqpError
-from svmqp.grading.hints import HINTS
-from svmqp.grading.optima import NOISE, Values
-from svmqp.grading.qp.judge import judge
-from svmqp.grading.qp.multipliers import tight_rows
-from svmqp.grading.qp.optimum import Reference
-from svmqp.grading.rounding import GAIN, NEARLY, boxes, is_rounded, rounded_hint
+from svmqp.grading.key import AnswerKey
+from svmqp.grading.qp.completion import tight_rows
+from svmqp.grading.quantities import Values
+from svmqp.grading.rounding import GAIN, NEARLY, boxes
 from svmqp.qp.problem import QP, exact_matrices
-from svmqp.qp.report import OptimalityReport
+from svmqp.tolerances import NEGLIGIBLE, SOLVE_ROUNDING
+
+if TYPE_CHECKING:
+    from svmqp.grading.qp.key import QPKey
 
 _MOST_ORDERS = 24
 _MOST_ENTRIES = 10**6
 
 
-def mistakes(
-    reference: Reference, given: Values, report: OptimalityReport, tol: float
-) -> dict[str, str]:
-    """A hint for each mistake that explains a failing report, by name."""
-    if not all(np.all(abs(values) < 1e100) for values in given.values()):
-        return {}
-    with np.errstate(all="ignore"):
-        diagnosis = Diagnosis(reference, given, tol)
-        if diagnosis.distance <= NOISE * 1e-3:
-            return {}
-        if is_rounded(given, reference.optima, lambda values: judge(reference, values, tol).passed):
-            return {"rounded": rounded_hint(report.worst)}
-        return {name: HINTS[name] for name in diagnosis.mistakes()}
-
-
 class Diagnosis:
-    """A failing answer, and a test for each mistake."""
+    """A failing answer, and a test for each mistake in the multipliers."""
 
-    def __init__(self, reference: Reference, given: Values, tol: float) -> None:
-        self.reference, self.unknowns, self.optima = reference, reference.unknowns, reference.optima
-        # A figure such as the objective follows from the rest, right or wrong.
-        self.given = {name: given[name] for name in given if self.unknowns.role(name)}
-        self.tol, self.distance = tol, self.optima.distance(self.given)
+    def __init__(self, key: AnswerKey, given: Values, tol: float) -> None:
+        self.key, self.quantities, self.given = key, key.quantities, given
+        self.tol, self.distance = tol, key.distance(given)
 
     def mistakes(self) -> list[str]:
         """The first explanation that holds. Each kind of multiplier may have the other sign too."""
@@ -52,7 +36,8 @@ class Diagnosis:
                 # Where the multipliers are not unique, a factor may explain it just as well.
                 scaled = (self._times(self.given, factor, "lam", "nu") for factor in (2, 0.5))
                 return [] if any(map(self._is_right, scaled)) else names
-        if "b" in self.given and self._is_right(self.given | {"b": -self.given["b"]}):
+        is_offset = "b" in self.given and self.key.has_offset
+        if is_offset and self._is_right(self.given | {"b": -self.given["b"]}):
             return ["sign_of_b"]
         if self._in_another_order():
             return ["multiplier_order"]
@@ -61,25 +46,25 @@ class Diagnosis:
                 if self._is_right(self._times(given, factor, "lam", "nu")):
                     return [*names, name]
         point = self._of("x")
-        if not point or self.optima.distance(point) <= NEARLY:
-            return []
-        tests = {
-            "unconstrained_minimum": self._unconstrained,
-            "wrong_active_set": self._wrong_active_set,
-            "gradient_halved": lambda: self._optimal_for_P(1, 2),
-            "gradient_doubled": lambda: self._optimal_for_P(2, 1),
-        }
-        return next(([name] for name, test in tests.items() if test()), [])
+        return self._about_the_point() if point and self.key.distance(point) > NEARLY else []
+
+    def _about_the_point(self) -> list[str]:
+        return []
+
+    def _may_be_nonzero(self) -> np.ndarray:
+        """A mask of the entries of z that are not 0 in every optimum, as far as is easy to see."""
+        optima = self.key.optima
+        return (optima.z != 0) | (np.diff(optima.moves.indptr) > 0)
 
     def _of(self, *roles: str) -> Values:
-        return {name: v for name, v in self.given.items() if self.unknowns.role(name) in roles}
+        return {name: v for name, v in self.given.items() if self.quantities[name].role in roles}
 
     def _times(self, given: Values, factor: float, *roles: str) -> Values:
         return given | {name: factor * given[name] for name in self._of(*roles)}
 
-    def _is_right(self, repaired: Values, reference: Reference | None = None) -> bool:
+    def _is_right(self, repaired: Values, key: AnswerKey | None = None) -> bool:
         """Whether the repaired answer is an optimum, or one that was rounded as well."""
-        distance = (reference or self.reference).optima.distance(repaired)
+        distance = (key or self.key).distance(repaired)
         return distance <= max(min(self.tol, NEARLY), min(NEARLY, self.distance / GAIN))
 
     def _sign_conventions(self) -> list[tuple[list[str], Values]]:
@@ -97,14 +82,13 @@ class Diagnosis:
         if not prices:
             return False
         values = np.concatenate(list(prices.values()))
-        nearest = self.optima.nearest(self._of("x"))
-        right = np.concatenate([nearest[name] for name in prices])
+        nearest = self.key.nearest(self._of("x"))
+        right = np.concatenate([nearest(name) for name in prices])
         orders = [np.sort(values)[right.argsort().argsort()]]
-        if any(self.optima.parts[name].moves.nnz for name in prices):
+        if any(self.key.view(name).moves.nnz for name in prices):
             # Where the multipliers are not unique, try each place for those that are not 0.
-            allowed = np.concatenate([np.ones(len(self.unknowns.qp.c)), self.reference.active])
-            allowed = np.append(allowed, np.ones(len(self.unknowns.qp.k)))
-            places = np.concatenate([abs(self.unknowns.readouts[n]) @ allowed for n in prices])
+            allowed = self._may_be_nonzero() * 1.0
+            places = np.concatenate([abs(self.quantities.readout(n)) @ allowed for n in prices])
             used = values[values != 0]
             for chosen in islice(permutations(np.flatnonzero(places), len(used)), _MOST_ORDERS):
                 orders.append(np.zeros(len(values)))
@@ -113,24 +97,42 @@ class Diagnosis:
         repairs = (dict(zip(prices, np.split(order, cuts), strict=True)) for order in orders)
         return any(self._is_right(self.given | repair) for repair in repairs)
 
+
+class KKTDiagnosis(Diagnosis):
+    """The same for a QP, with the mistakes in x as well."""
+
+    key: "QPKey"
+
+    def _about_the_point(self) -> list[str]:
+        tests = {
+            "unconstrained_minimum": self._unconstrained,
+            "wrong_active_set": self._wrong_active_set,
+            "gradient_halved": lambda: self._optimal_for_P(1, 2),
+            "gradient_doubled": lambda: self._optimal_for_P(2, 1),
+        }
+        return next(([name] for name, test in tests.items() if test()), [])
+
     def _unconstrained(self) -> bool:
-        qp = self.unknowns.qp
+        qp = self.key.qp
         return bool(qp.sparse.P.nnz) and self._solves(np.zeros(len(qp.h), bool), equalities=False)
 
     def _wrong_active_set(self) -> bool:
-        M = self.unknowns.qp.sparse
+        M = self.key.qp.sparse
         x, lam, _ = M.split(self._z())
-        guesses = [lam != 0, *(tight_rows(M, x, band) for band in (1e-9, NEARLY))]
+        guesses = [lam != 0, *(tight_rows(M, x, band) for band in (NEGLIGIBLE, NEARLY))]
         return len(M.h) > 0 and any(self._solves(rows, equalities=True) for rows in guesses)
 
     def _z(self) -> np.ndarray:
-        return self.unknowns.overwritten(np.zeros(len(self.reference.z)), self.given)
+        return self.key.completed(
+            self.quantities.overwritten(np.zeros(self.quantities.size), self.given)
+        )
 
     def _solves(self, held: np.ndarray, *, equalities: bool) -> bool:
         """Whether the answer solves the KKT equations with these rows held, and no others."""
-        M, z, covered = self.unknowns.qp.sparse, self._z(), self.unknowns.covered(self.given)
+        M, z, covered = self.key.qp.sparse, self._z(), self.quantities.covered(self.given)
         n = len(M.c)
         kept = np.concatenate([np.ones(n, bool), held, np.full(len(M.k), equalities)])
+        covered[:n] |= ~self.quantities.written[:n]
         if not covered[:n].all() or z[~kept].any() or kept.sum() ** 2 > _MOST_ENTRIES:
             return False
         system, right = M.kkt_system()
@@ -140,27 +142,26 @@ class Diagnosis:
         solved[~known] = np.linalg.lstsq(system[:, ~known], right - system @ solved)[0]
         solved += np.linalg.lstsq(system, right - system @ solved)[0]
         terms = abs(system) @ (abs(solved) + 1e-3 * abs(solved).max()) + abs(right)
-        if np.any(abs(system @ solved - right) > NOISE * terms):
+        if np.any(abs(system @ solved - right) > NEGLIGIBLE * terms):
             return False
         z[kept] = solved
         for name, (low, high) in boxes(self.given).items():
-            values, scale = self.unknowns.readouts[name] @ z, abs(self.given[name]).max()
+            values, scale = self.quantities.readout(name) @ z, abs(self.given[name]).max()
             allowed = (
-                np.clip((high - low) / 2, NOISE * scale, NEARLY * scale) + 1e-13 * abs(z).max()
+                np.clip((high - low) / 2, NEGLIGIBLE * scale, NEARLY * scale)
+                + SOLVE_ROUNDING * abs(z).max()
             )
             if np.any(abs(values - self.given[name]) > 1.5 * allowed):
                 return False
         return True
 
     def _optimal_for_P(self, times: int, over: int) -> bool:
-        qp = self.unknowns.qp
-        if not (self.reference.is_small and qp.sparse.P.nnz):
+        qp = self.key.qp
+        if not (self.key.is_small and qp.sparse.P.nnz):
             return False
-        M = exact_matrices(qp) if self.reference.exact else qp.sparse
+        M = exact_matrices(qp) if self.key.exact else qp.sparse
         try:
             other = QP(**M._replace(P=M.P * times / over)._asdict())
-            return self._is_right(
-                self.given, Reference(replace(self.unknowns, qp=other, solver=None))
-            )
+            return self._is_right(self.given, self.key.with_qp(other))
         except SvmqpError:
             return False

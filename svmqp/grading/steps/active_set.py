@@ -93,7 +93,7 @@ class ActiveSetSteps:
         written, W = iterate
         x, sets = place.x, self._closure(place.x, place.sets)
         moves = [move for rows in sorted(sets) for move in self._moves(x, rows)]
-        if self.is_finished(place):
+        if self._is_optimal(place):
             moves += [(x, rows) for rows in sets]
         fitting = [(point, rows) for point, rows in moves if written.fits(point)]
         if fitting:
@@ -112,8 +112,19 @@ class ActiveSetSteps:
             reason += f" The step ends at {ends.pop()}."
         return Outcome(self._place(point, W), "wrong", reason, mistake)
 
-    def is_finished(self, place: Place) -> bool:
-        """Whether x is optimal."""
+    def point(self, place: Place) -> np.ndarray:
+        """x."""
+        return place.x
+
+    def ending(self, place: Place) -> str:
+        """The word "optimal" or "unbounded", if the method ends here."""
+        if self._is_optimal(place):
+            return "optimal"
+        lines = (self._direction(place.x, W) for W in self._closure(place.x, place.sets))
+        is_endless = any(end == np.inf and not self._reach(place.x, p) for p, end in lines)
+        return "unbounded" if is_endless else ""
+
+    def _is_optimal(self, place: Place) -> bool:
         x = place.x
         resting = (W for W in self._closure(x, place.sets) if not self._direction(x, W)[0].any())
         return not self._broken(x) and any(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from svmqp.errors import InputError
 from svmqp.grading import typed
@@ -12,17 +12,23 @@ from svmqp.grading.steps.iterates import listed, require_hand_size
 from svmqp.grading.steps.smo import SMOSteps
 from svmqp.grading.steps.tableaux import TableauSteps
 from svmqp.grading.steps.vertices import VertexSteps
-from svmqp.qp.problem import QP
+from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.problem import Problem
 from svmqp.train.pair_rules import rule_name
 from svmqp.train.simplex import SimplexStep, Tableau
 from svmqp.train.simplex.standard_form import StandardForm
 from svmqp.train.simplex.steps import rule_named
 
-FINISHED, UNFINISHED = "The last iterate is optimal.", "The last iterate is not optimal."
+_ENDINGS = {
+    "": "The method has not reached its end yet.",
+    "optimal": "The last iterate is optimal.",
+    "unbounded": "The method ends here, because the problem is unbounded.",
+    "infeasible": "The method ends here, because the problem is infeasible.",
+}
 
 
 def check_steps(
-    problem: Any,
+    problem: ProblemLike,
     method: str,
     iterates: str | Iterable[Any],
     *,
@@ -52,10 +58,23 @@ def check_steps(
     >>> [line.verdict for line in report.lines], report.mistakes
     (['right', 'wrong'], ('ratio_test',))
     """
+    return judged_steps(as_problem(problem), method, iterates, rule).report
+
+
+class Run(NamedTuple):
+    """The report on some steps, the point after each, and whether the method ends at the last."""
+
+    report: LineReport
+    points: list[Any]
+    has_ended: bool
+
+
+def judged_steps(problem: Problem, method: str, iterates: Any, rule: Any) -> Run:
+    """What `check_steps` finds, with what is needed to give marks."""
     iterates = listed(iterates)
     judge = _judge(problem, method, iterates[0], rule)
     lines: list[CheckedLine] = []
-    state = None
+    state, points = None, []
     for number, value in enumerate(iterates):
         iterate, reading = judge.read(value, f"Step {number}" if number else "The start")
         state, verdict, reason, mistake = (
@@ -63,34 +82,29 @@ def check_steps(
         )
         if verdict == "right" and any(line.verdict == "wrong" for line in lines):
             verdict = "follows"
-        lines.append(
-            CheckedLine(
-                number=number,
-                text=value if isinstance(value, str) else reading,
-                verdict=verdict,
-                reading=reading,
-                reason=reason,
-                mistake=mistake,
-            )
-        )
-    is_finished = judge.is_finished(state)
-    if len(lines) == 1 and not is_finished and lines[0].verdict == "right":
+        text = value if isinstance(value, str) else reading
+        found = {"verdict": verdict, "reading": reading, "reason": reason, "mistake": mistake}
+        lines.append(CheckedLine(number=number, text=text, **found))
+        points.append(judge.point(state))
+    ending = judge.ending(state)
+    if len(lines) == 1 and not ending and lines[0].verdict == "right":
         lines = [replace(lines[0], verdict="unchecked", reason="No step follows the start.")]
     report = line_report(judge.title, lines, "step")
-    return replace(report, remarks=(FINISHED if is_finished else UNFINISHED,)) if report else report
+    if report:
+        report = replace(report, remarks=(_ENDINGS[ending],))
+    return Run(report, points, bool(ending))
 
 
-def _judge(problem: Any, method: str, first: Any, rule: Any) -> Any:
+def _judge(problem: Problem, method: str, first: Any, rule: Any) -> Any:
     name = rule_name(method)
     if name == "smo":
         return SMOSteps(problem, rule)
     if name not in ("simplex", "active-set"):
         raise InputError(f"method={method!r} is unknown. Choose 'simplex', 'active-set' or 'smo'.")
-    qp = problem if isinstance(problem, QP) else problem.primal()
+    require_hand_size(problem.primal())
     if name == "active-set":
-        return ActiveSetSteps(qp, rule)
-    require_hand_size(qp)
+        return ActiveSetSteps(problem.primal(), rule)
     is_tableau = isinstance(first, SimplexStep | Tableau)
     is_tableau = is_tableau or typed.floats(first, "The start").squeeze().ndim == 2
     steps = TableauSteps if is_tableau else VertexSteps
-    return steps(StandardForm(qp), None if rule is None else rule_named(rule))
+    return steps(StandardForm(problem), None if rule is None else rule_named(rule))

@@ -11,9 +11,8 @@ import numpy as np
 
 from svmqp.arrays import as_fraction
 from svmqp.errors import InputError
-from svmqp.exact.scaled import shown
 from svmqp.grading import typed
-from svmqp.grading.rounding import digits, is_decimal
+from svmqp.grading.rounding import digits, is_decimal, typed_number
 from svmqp.qp.problem import QP
 from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE
 
@@ -75,7 +74,7 @@ def _simple_fraction(value: float, room: float) -> Fraction:
 
 def point_text(values: Iterable[Any]) -> str:
     """A point in full, as (1/2, 3)."""
-    return f"({', '.join(shown(as_fraction(value)) for value in values)})"
+    return f"({', '.join(map(typed_number, values))})"
 
 
 def listed(iterates: Any) -> list[Any]:

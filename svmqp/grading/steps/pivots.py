@@ -84,6 +84,15 @@ def _fault(
     return allowed
 
 
+def ending(tableau: Tableau) -> str:
+    """The word "optimal", "infeasible" or "unbounded", if the method may end with this tableau."""
+    if tableau.phase == 1:
+        return "" if tableau.improving() or tableau.entries[-1, -1] == 0 else "infeasible"
+    if tableau.is_optimal:
+        return "optimal"
+    return "" if all(map(tableau.ratios, tableau.improving())) else "unbounded"
+
+
 def tableaux_at(form: StandardForm, x: np.ndarray) -> list[Tableau]:
     """The tableaux of phase II whose vertex is x. There are none if x is not a vertex."""
     values, tableau = form.values_at(x), form.start

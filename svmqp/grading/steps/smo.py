@@ -67,9 +67,13 @@ class SMOSteps:
         values = f"α{p + 1} = {number(right.alpha[p])} and α{q + 1} = {number(right.alpha[q])}"
         return wrong._replace(reason=f"{reason} This pair gives {values}.", mistake=mistake)
 
-    def is_finished(self, state: SMOState) -> bool:
-        """Whether α is optimal."""
-        return state.violation <= DEFAULT_TOL
+    def point(self, state: SMOState) -> np.ndarray:
+        """α."""
+        return state.alpha
+
+    def ending(self, state: SMOState) -> str:
+        """The word "optimal" if α is."""
+        return "optimal" if state.violation <= DEFAULT_TOL else ""
 
     def _at(self, alpha: np.ndarray, updates: int) -> SMOState:
         y, C, K = self.zero.y, self.zero.C, self.zero.K

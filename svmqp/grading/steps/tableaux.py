@@ -15,7 +15,7 @@ import numpy as np
 from svmqp.errors import InputError
 from svmqp.exact.scaled import shown
 from svmqp.grading.steps.iterates import Iterate, Outcome
-from svmqp.grading.steps.pivots import pivots, tableaux_at
+from svmqp.grading.steps.pivots import ending, pivots, tableaux_at
 from svmqp.train.simplex import SimplexStep, Tableau
 from svmqp.train.simplex.standard_form import StandardForm
 
@@ -99,9 +99,13 @@ class TableauSteps:
         reason = f"{reason} {found[0].remark}"
         return Outcome(_standing(found), "wrong", reason, mistake or "row_operations")
 
-    def is_finished(self, standing: Standing) -> bool:
-        """Whether the tableau is optimal."""
-        return standing.tableau.is_optimal
+    def point(self, standing: Standing) -> np.ndarray:
+        """x."""
+        return self.form.point(standing.tableau.values)
+
+    def ending(self, standing: Standing) -> str:
+        """The status that the tableau shows, if it does."""
+        return ending(standing.tableau)
 
     def _successors(self, tableau: Tableau) -> Iterator[tuple[Tableau, str, str]]:
         sources = [tableau]

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmqp.display.text import listing
 from svmqp.grading.steps.iterates import Iterate, Outcome, point_text
-from svmqp.grading.steps.pivots import Pivot, pivots, same_vertex, tableaux_at
+from svmqp.grading.steps.pivots import Pivot, ending, pivots, same_vertex, tableaux_at
 from svmqp.train.simplex import Tableau
 from svmqp.train.simplex.standard_form import StandardForm
 
@@ -65,9 +65,13 @@ class VertexSteps:
             return Outcome(there, "wrong", reason, "not_adjacent")
         return Outcome([], "wrong", self._why_no_vertex(point))
 
-    def is_finished(self, tableaux: list[Tableau]) -> bool:
-        """Whether the vertex is optimal."""
-        return any(tableau.is_optimal for tableau in tableaux)
+    def point(self, tableaux: list[Tableau]) -> np.ndarray:
+        """x, or nothing if the student is not at a vertex."""
+        return self.form.point(tableaux[0].values) if tableaux else np.zeros(0)
+
+    def ending(self, tableaux: list[Tableau]) -> str:
+        """The status that one of the tableaux shows, if any does."""
+        return next(filter(None, map(ending, tableaux)), "")
 
     def _resumed(self, point: Iterate, there: list[Tableau]) -> Outcome:
         if there:

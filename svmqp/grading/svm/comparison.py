@@ -12,7 +12,7 @@ from svmqp.grading.matrices.comparison import Comparison, Expected, Factor
 from svmqp.grading.matrices.order import block_orders, matched_orders
 from svmqp.grading.matrices.submission import Submission
 from svmqp.grading.svm.factor import find_factor
-from svmqp.grading.svm.optimum import reference_for
+from svmqp.grading.svm.key import SVMKey
 from svmqp.kernels import Linear
 from svmqp.kernels.mercer import centred, gram_matrix, noise_of
 from svmqp.linalg import is_definite
@@ -94,7 +94,7 @@ class SVMComparison(Comparison):
     def optimum(self) -> np.ndarray:
         if self.form == "primal":
             return super().optimum()
-        return reference_for(self.svm).optimum.alpha
+        return SVMKey(self.svm).optimum.alpha
 
     @property
     def _has_equalities(self) -> bool:

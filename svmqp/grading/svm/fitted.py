@@ -9,10 +9,14 @@ import numpy as np
 from svmqp.arrays import as_floats
 from svmqp.display.text import number
 from svmqp.errors import InputError
-from svmqp.grading.hints import HINTS
-from svmqp.grading.svm.answer import Answer
+from svmqp.grading.hints import HINTS, diagnosed
+from svmqp.grading.rounding import passing_tolerance
+from svmqp.grading.svm.answer import SVMAnswer
+from svmqp.grading.svm.number_mistakes import misplacement
 from svmqp.kernels import RBF, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmqp.kernels.given import Function
+from svmqp.qp.report import Report, short
+from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
 
 
@@ -21,7 +25,7 @@ class Fitted:
     """An answer, with the kernel and the C that it was fitted for. None is an unknown kernel."""
 
     noun: str
-    answer: Answer
+    answer: SVMAnswer
     alpha: np.ndarray
     kernel: Kernel | None
     C: np.ndarray
@@ -50,7 +54,7 @@ class Fitted:
         if matters or (differs.any() and svm.C.min() == svm.C.max()):
             i = (differs & binds if matters else differs).argmax()
             uniform = self.C.min() == self.C.max() and svm.C.min() == svm.C.max()
-            where = "" if uniform else f" at point {i}"
+            where = "" if uniform else f" at point {i + 1}"
             sentence = f"has {_price(self.C[i])}{where}, and the problem has {_price(svm.C[i])}"
             yield "other_C", f"The {self.noun} {sentence}.", matters
 
@@ -69,6 +73,40 @@ def read_fitted(svm: SVM, fitted: Any) -> Fitted:
     )
 
 
+def with_differences(fitted: Fitted, report: Report) -> Report:
+    """The report, with how the fitted problem differs, or how early its solver stopped."""
+    if not isinstance(report, SVMReport):
+        return report
+    mistakes, remarks = {}, []
+    if fitted.swapped:
+        remarks.append(f"The {fitted.noun} has the other class as +1, so its f was negated.")
+    for name, sentence, matters in fitted.differences(report.candidate.svm):
+        if matters and not report:
+            mistakes[name] = sentence
+        elif name != "other_problem":
+            remarks.append(sentence)
+    low, high = report.bracket
+    if fitted.noun == "SVC" and 0 < high < np.inf:
+        remarks.append(
+            f"The optimum lies between {number(low, 9)} and {number(high, 9)}, so the SVC stopped "
+            f"within {short(max(high - low, 0) / high)} of it, in relative terms."
+        )
+        if not report and not mistakes and report.worst < 1:
+            passes = f"It passes at tol={passing_tolerance(report.worst)}."
+            remarks.append(passes + _remedy(report, fitted))
+    return diagnosed(report.with_remarks(*remarks), mistakes)
+
+
+def _remedy(report: SVMReport, fitted: Fitted) -> str:
+    """Advice, only where the SVC's own rule for stopping explains what is left."""
+    if fitted.stopped_early:
+        return " The SVC ran into its max_iter, so raise that."
+    # libsvm keeps K in single precision, which no tol makes up for.
+    if fitted.tol > 1e-7 and misplacement(report.candidate) <= 10 * fitted.tol:
+        return " A smaller tol in the SVC itself takes it closer."
+    return ""
+
+
 def _from_solution(svm: SVM, solution: Any) -> Fitted:
     source = solution.svm
     _require_size(svm, len(source.y), "solution")
@@ -77,7 +115,7 @@ def _from_solution(svm: SVM, solution: Any) -> Fitted:
     has_w = solution.w is not None and _same_kernel(source.kernel, svm.kernel)
     if has_w and source.X.shape != svm.X.shape:
         raise InputError("The solution has other features than the problem. Fit it on svm.X.")
-    answer = Answer(
+    answer = SVMAnswer(
         w=sign * as_floats(solution.w, "w") if has_w else None,
         b=sign * float(solution.b),
         alpha=alpha,
@@ -110,7 +148,7 @@ def _from_svc(svm: SVM, svc: Any) -> Fitted:
     weights = np.asarray(getattr(svc, "class_weight_", (1.0, 1.0)))
     return Fitted(
         noun="SVC" if svc.C else "NuSVC",
-        answer=Answer(alpha=alpha, b=sign * float(svc.intercept_[0])),
+        answer=SVMAnswer(alpha=alpha, b=sign * float(svc.intercept_[0])),
         alpha=alpha,
         kernel=None if svm.kernel == Precomputed() or kernel == Precomputed() else kernel,
         C=float(svc.C) * weights[(sign * svm.y > 0).astype(int)],

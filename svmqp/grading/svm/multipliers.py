@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.arrays import frozen
-from svmqp.grading.svm.answer import Answer
+from svmqp.grading.svm.answer import SVMAnswer
 from svmqp.grading.svm.nearby import nearby_optimum
 from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.candidate import Candidate, evaluate
@@ -24,7 +24,7 @@ _MOST_LP_ENTRIES = 2 * 10**5
 _FEW_POINTS = 300
 
 
-def assess(svm: SVM, answer: Answer, tol: float) -> SVMReport:
+def assess(svm: SVM, answer: SVMAnswer, tol: float) -> SVMReport:
     """The report on an answer. Without α, it is the first that passes, or else the best.
 
     The proposals do not depend on `tol`, so the answer does pass at the report's `worst`.
@@ -53,13 +53,13 @@ def implied_price(line: Candidate, prices: np.ndarray) -> float | None:
     return None
 
 
-def line_of(svm: SVM, answer: Answer) -> Candidate:
+def line_of(svm: SVM, answer: SVMAnswer) -> Candidate:
     """The answer evaluated, with α = 0 if it has none."""
     alpha = np.zeros(len(svm.y)) if answer.alpha is None else answer.alpha
     return evaluate(svm, alpha, answer.w, answer.b)
 
 
-def _proposals(svm: SVM, answer: Answer) -> Iterator[np.ndarray]:
+def _proposals(svm: SVM, answer: SVMAnswer) -> Iterator[np.ndarray]:
     line = line_of(svm, answer)
     alpha = np.zeros(len(svm.y)) if svm.is_hard else np.where(line.yf < 1, svm.C, 0.0)
     yield alpha

@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmqp.arrays import frozen
 from svmqp.grading.hints import HINTS
-from svmqp.grading.optima import Values
-from svmqp.grading.parts import is_far
-from svmqp.grading.rounding import GAIN, NEARLY, is_rounded, rounded_hint
-from svmqp.grading.svm.answer import Answer, feature_listing
+from svmqp.grading.rounding import GAIN, NEARLY, is_far
+from svmqp.grading.svm.answer import SVMAnswer, feature_listing
 from svmqp.grading.svm.multipliers import assess, implied_price, line_of
-from svmqp.grading.svm.optimum import Reference
 from svmqp.kernels import Polynomial
 from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
+
+if TYPE_CHECKING:
+    from svmqp.grading.svm.key import SVMKey
 
 # Among many points each one's residual is diluted, so none may be further than this from the yf
 # that its α calls for.
@@ -32,38 +33,26 @@ _SOFT = (
 
 
 def number_mistakes(
-    answer: Answer, report: SVMReport, reference: Reference, tol: float
+    answer: SVMAnswer, report: SVMReport, key: "SVMKey", tol: float
 ) -> dict[str, str]:
     """A hint for each mistake that explains a failing report, by name."""
-    given, svm = answer.values(), report.candidate.svm
-    if not all(np.all(abs(values) < 1e100) for values in given.values()):
-        return {}
-
-    def passes(values: Values) -> bool:
-        unrounded = Answer.of({"alpha": reference.optimum.alpha} | values)
-        return assess(svm, unrounded, tol).passed
-
-    with np.errstate(all="ignore"):
-        if is_rounded(given, reference.optima, passes):
-            return {"rounded": rounded_hint(report.worst)}
-        if report.undecided and report.worst < NEARLY:
-            return {}
-        names = Diagnosis(answer, report, reference, tol).mistakes()
-    return {name: _hint(name, svm) for name in names}
+    return {
+        name: _hint(name, key.svm) for name in SVMDiagnosis(answer, report, key, tol).mistakes()
+    }
 
 
 def _hint(name: str, svm: SVM) -> str:
     if name == "feature_order":
-        return f"{HINTS[name].partition(':')[0]}. Here their order is {feature_listing(svm)}."
+        return f"{HINTS[name]} Here their order is {feature_listing(svm)}."
     return _SOFT if svm.is_hard and name == "other_C" else HINTS[name]
 
 
-class Diagnosis:
+class SVMDiagnosis:
     """A failing answer, and a test for each mistake."""
 
-    def __init__(self, answer: Answer, report: SVMReport, reference: Reference, tol: float) -> None:
+    def __init__(self, answer: SVMAnswer, report: SVMReport, key: "SVMKey", tol: float) -> None:
         self.answer, self.report, self.svm = answer, report, report.candidate.svm
-        self.reference, self.optimum = reference, reference.optimum
+        self.key, self.optimum = key, key.optimum
         self.tol, self.line = tol, line_of(self.svm, answer)
 
     def mistakes(self) -> list[str]:
@@ -72,7 +61,7 @@ class Diagnosis:
             if self._mended(unsigned):
                 return ["signed_alpha"]
             report = assess(self.svm, unsigned, self.tol)
-            others = Diagnosis(unsigned, report, self.reference, self.tol).mistakes()
+            others = SVMDiagnosis(unsigned, report, self.key, self.tol).mistakes()
             return ["signed_alpha", *others] if others else []
         tests = {
             "sign_of_b": self._sign_of_b,
@@ -90,11 +79,11 @@ class Diagnosis:
         }
         return next(([name] for name, test in tests.items() if test()), [])
 
-    def _mended(self, answer: Answer, svm: SVM | None = None) -> Candidate | None:
+    def _mended(self, answer: SVMAnswer, svm: SVM | None = None) -> Candidate | None:
         """The repaired answer, if it is right or nearly so."""
         enough = max(self.tol, min(NEARLY, self.report.worst / GAIN))
         report = assess(svm or self.svm, answer, self.tol)
-        if svm is None and is_far(self.reference.distance(answer, report.candidate), enough):
+        if svm is None and is_far(self.key.distance_of(answer, report.candidate), enough):
             return None
         nearly = report.worst <= enough and misplacement(report.candidate) <= MISPLACED
         return report.candidate if report or nearly else None
@@ -114,7 +103,7 @@ class Diagnosis:
     def _alpha_times(self, factor: float) -> bool:
         """Whether α is right once it is scaled, and the rest is right or follows from it."""
         answer, line = self.answer, self.line
-        if answer.alpha is None or not self._mended(Answer(alpha=factor * answer.alpha)):
+        if answer.alpha is None or not self._mended(SVMAnswer(alpha=factor * answer.alpha)):
             return False
         if not self.svm.is_hard and self._other_C:  # where all α are at C, that scales them too
             return False
@@ -132,7 +121,7 @@ class Diagnosis:
         factor = self.optimum.alpha.sum() / alpha.sum()
         return abs(factor - 1) > 4 * NEARLY and self._alpha_times(factor)
 
-    def _without_signs(self) -> Answer | None:
+    def _without_signs(self) -> SVMAnswer | None:
         alpha = self.answer.alpha
         if alpha is None or alpha.min() >= -NEARLY * alpha.max():
             return None

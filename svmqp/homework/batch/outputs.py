@@ -10,13 +10,13 @@ from svmqp.data.wording import counted
 from svmqp.display.page import html_page
 from svmqp.display.table import Table, as_html
 from svmqp.display.text import number, printable
+from svmqp.grading import HINTS
 from svmqp.homework.batch.ledger import OVERRIDE
 from svmqp.homework.batch.results import BY_HAND, MARKED, Batch, Flag, Result
 from svmqp.homework.batch.tables import as_csv, as_xlsx
 from svmqp.homework.batch.upload import upload
 from svmqp.homework.folder import file_stem
 from svmqp.homework.marking.marks import BLANK, FOLLOWS, RIGHT, UNREADABLE, WRONG
-from svmqp.homework.marking.mistakes import SENTENCES
 
 _VERDICTS = (RIGHT, FOLLOWS, WRONG, BLANK, UNREADABLE)
 _BANDS = 10
@@ -116,7 +116,7 @@ def _page(batch: Batch) -> str:
         for name, marks in result.marks.items()
         for mistake in marks.mistakes
     )
-    common = tuple((n, name, m, SENTENCES[m]) for (name, m), n in mistakes.most_common())
+    common = tuple((n, name, m, HINTS[m]) for (name, m), n in mistakes.most_common())
     counts = {
         f"{name}.{part}": Counter(r.marks[name].verdicts[part] for r in marked if name in r.marks)
         for name, part in _parts(batch)

@@ -4,13 +4,15 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from svmqp.grading.optima import Values
-from svmqp.homework.marking.parts import SETS, Parts
-from svmqp.homework.marking.rules import Rule, qp_rules, svm_rules
-from svmqp.svm.problem import SVM
+from svmqp.grading.key import AnswerKey
+from svmqp.grading.quantities import Values
+from svmqp.grading.sets import SETS
+from svmqp.homework.marking.rules import Rule, rules
 
 
-def followers(parts: Parts, given: Values, wrong: Collection[str], decimals: int) -> dict[str, str]:
+def followers(
+    key: AnswerKey, given: Values, wrong: Collection[str], decimals: int
+) -> dict[str, str]:
     """For each wrong part that follows, the wrong part that it follows from.
 
     Two parts that agree with each other hold one mistake, so only one of them follows.
@@ -19,12 +21,15 @@ def followers(parts: Parts, given: Values, wrong: Collection[str], decimals: int
     found: dict[str, str] = {}
     if sum(name in given for name in wrong) < 2:
         return found
-    rules = svm_rules if isinstance(parts.problem, SVM) else qp_rules
-    for rule in rules(parts.problem, given):
+    for rule in rules(key, given):
         name = rule.part
         if name not in wrong or name in found or not {name, *rule.sources} <= given.keys():
             continue
         slips = [s for s in rule.sources if s in wrong and not _is_trivial(s, given)]
+        if all(len(given[s]) == 1 for s in rule.sources) and rule.sources[1:]:
+            # Variables that are asked one by one are as trivial as the vector that they make up.
+            together = {"": np.concatenate([given[s] for s in rule.sources])}
+            slips = [] if _is_trivial("", together) else slips
         if (
             slips
             and not any(found.get(source) == name for source in rule.sources)

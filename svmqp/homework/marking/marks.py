@@ -2,25 +2,27 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from svmqp import check_formulation
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import Sentence, number, printable
-from svmqp.errors import InputError
-from svmqp.formats.from_cvxpy import is_cvxpy_problem
-from svmqp.grading import typed
+from svmqp.errors import InfeasibleError, InputError, UnboundedError
+from svmqp.grading import HINTS, typed
+from svmqp.grading.judgement import AnswerPart, Submitted
+from svmqp.grading.key import AnswerKey
+from svmqp.grading.keys import key_of
+from svmqp.grading.parts import by_part, is_number, read_number, usual_names
+from svmqp.grading.quantities import Values
+from svmqp.grading.sets import SETS, read_set
 from svmqp.grading.svm.answer import offset_sign
 from svmqp.homework.marking.following import followers
-from svmqp.homework.marking.mistakes import SENTENCES, number_mistakes
-from svmqp.homework.marking.parts import FORMS, SETS, label, parts_of
-from svmqp.qp.problem import QP
-from svmqp.qp.report import DEFAULT_TOL
+from svmqp.homework.marking.mistakes import number_mistakes
+from svmqp.problems.door import ProblemLike
 
 RIGHT, FOLLOWS, WRONG, BLANK, UNREADABLE = "right", "follows", "wrong", "blank", "unreadable"
 
@@ -76,29 +78,28 @@ class Marks(Displayed):
 
 
 def mark(
-    problem: Any,
-    answers: Mapping[str, Any],
+    problem: ProblemLike,
+    answers: Mapping[str, object],
     points: Mapping[str, float] | None = None,
     *,
     follow_through: float = 0.5,
     decimals: int = 3,
-    first_index: int = 0,
+    first_index: int = 1,
     offset: str = "plus",
 ) -> Marks:
     """Mark each part: all its points if some optimum has it, and otherwise none.
 
-    A wrong part that follows correctly from an earlier wrong one earns a share, unless either is
-    trivial, as zeros are.
+    A fraction must be exact. A decimal may be rounded or cut, but needs two significant digits. A
+    wrong part can earn follow-through marks, if it follows correctly from an earlier wrong one.
+    Trivial answers cannot: for example, α = (0, 0, 0).
 
     Args:
-        problem: An SVM, a QP, one of `svmqp.problems` or a cvxpy Problem.
-        answers: Numbers, lists or text such as "(1, 1/2)" for the parts of `check`, for "margin"
-            and "objective", and for the sets "support" and "active". "primal" and "dual" take
-            matrices, as `check_formulation` does.
-        points: What each part is worth. By default 1, for w, b and α or for x, λ and ν, and for
-            any other part in `answers`.
-        follow_through: That share.
-        decimals: The places to which a number may be rounded or cut.
+        problem: A text, a QP, a cvxpy Problem, an SVM or one of `svmqp.problems`.
+        answers: The parts of `check`, as numbers, lists or text such as "(1, 1/2)".
+        points: What each part is worth. By default 1, for the variables, the multipliers and any
+            other part in `answers`.
+        follow_through: The share of its points that a part earns if it follows from a mistake.
+        decimals: The places to which a decimal may be rounded or cut.
         first_index: The number of the first point or row, in a set.
         offset: "minus" if the course writes f(x) = w·x − b.
 
@@ -111,49 +112,55 @@ def mark(
     check_settings(follow_through, decimals)
     if first_index not in (0, 1):
         raise InputError(f"first_index={first_index!r} is neither 0 nor 1. Give one of those.")
-    problem, sign = (
-        QP.from_cvxpy(problem) if is_cvxpy_problem(problem) else problem,
-        offset_sign(offset),
+    offset_sign(offset)
+    key = key_of(problem)
+    handed_in = by_part(key, answers, "answers")
+    if points is None:
+        points = dict.fromkeys([*_usual(key, handed_in), *(part.name for part in handed_in)], 1)
+    asked = by_part(key, points, "points")
+    worth = checked_points({part.name: value for part, value in asked.items()})
+    labels = {part.name: part.label for part in (*asked, *handed_in)}
+    filled = {part: value for part, value in handed_in.items() if not _is_blank(value)}
+    submitted = Submitted(
+        answers={part.name: value for part, value in filled.items()},
+        offset=offset,
+        decimals=decimals,
+        first_index=first_index,
     )
-    if not hasattr(problem, "dual"):
-        raise InputError(f"Expected a problem, not {type(problem).__name__}. Give it first.")
-    parts = parts_of(problem)
-    answers = parts.named(answers, "answers")
-    points = dict.fromkeys([*parts.usual, *answers], 1) if points is None else points
-    worth = checked_points(parts.named(points, "points"))
 
-    verdicts, remarks, given = dict.fromkeys(worth, BLANK), {}, {}
-    mistakes: list[str] = []
-    for name, value in answers.items():
-        if _is_blank(value):
-            continue
+    verdicts, causes, sources, mistakes = dict.fromkeys(worth, BLANK), {}, {}, list[str]()
+    for part, value in filled.items():
         try:
-            if name in FORMS:
-                is_right, names = _matrices(problem, name, value, offset, decimals)
-            else:
-                given[name] = parts.read(name, value, first_index) * (sign if name == "b" else 1)
-                is_right, names = parts.is_right(name, given[name], decimals), ()
-                if name in SETS and not is_right:
-                    shifted = parts.read(name, value, 1 - first_index)
-                    names = ("numbered_otherwise",) * parts.is_right(name, shifted, decimals)
+            found = part.judge(value, submitted)
         except InputError as error:
             # The advice that follows the cause has examples, which could pass for the key.
-            cause = re.split(r"(?<=\.) (?=[A-Z])", printable(str(error)))[0]
-            verdicts[name], remarks[name] = UNREADABLE, f"could not be read. {cause}"
+            causes[part.name] = re.split(r"(?<=\.) (?=[A-Z])", printable(str(error)))[0]
+            verdicts[part.name] = UNREADABLE
+        except (InfeasibleError, UnboundedError):  # the student gives an optimum, and there is none
+            verdicts[part.name] = WRONG
         else:
-            verdicts[name] = RIGHT if is_right else WRONG
-            mistakes += names
-    wrong = [name for name in given if verdicts[name] == WRONG]
-    for name, source in followers(parts, given, wrong, decimals).items():
-        verdicts[name] = FOLLOWS
-        remarks[name] = f"wrong, but it follows from your {label(source)}."
-    mistakes += number_mistakes(parts, given, wrong, decimals)
+            verdicts[part.name] = RIGHT if found.is_right else WRONG
+            mistakes += found.mistakes
+            if found.follows_from and not found.is_right:
+                sources[part.name] = found.follows_from
+    readable = {part: value for part, value in filled.items() if part.name not in causes}
+    if WRONG in verdicts.values():
+        given, names = _numbers(key, readable, submitted)
+        wrong = [own for own, name in names.items() if verdicts[name] == WRONG]
+        if wrong and key.status == "optimal":
+            following = followers(key, given, wrong, decimals)
+            sources |= {names[own]: names[source] for own, source in following.items()}
+            mistakes += number_mistakes(key, given, wrong, decimals)
+    verdicts |= dict.fromkeys(sources, FOLLOWS)
 
-    share = {RIGHT: 1.0, FOLLOWS: float(follow_through)}
-    lines = [f"{label(name)}: {remarks.get(name, verdicts[name] + '.')}" for name in worth]
-    lines += [f"Hint: {SENTENCES[name]}" for name in dict.fromkeys(mistakes)]
-    if UNREADABLE in map(verdicts.get, worth):
+    remarks = {name: f"could not be read. {cause}" for name, cause in causes.items()}
+    for name, source in sources.items():
+        remarks[name] = f"wrong, but it follows from your {labels.get(source, source)}."
+    lines = [f"{labels[name]}: {remarks.get(name, verdicts[name] + '.')}" for name in worth]
+    lines += [f"Hint: {HINTS[name]}" for name in dict.fromkeys(mistakes)]
+    if any(part.name in causes and part.sort in ("number", "vector", "set") for part in asked):
         lines.append("Put commas between entries, and write decimals with a point.")
+    share = {RIGHT: 1.0, FOLLOWS: float(follow_through)}
     return Marks(
         parts={name: value * share.get(verdicts[name], 0.0) for name, value in worth.items()},
         points=worth,
@@ -161,6 +168,38 @@ def mark(
         mistakes=tuple(dict.fromkeys(mistakes)),
         feedback=Sentence("\n".join(lines)),
     )
+
+
+def _usual(key: AnswerKey, handed_in: Iterable[AnswerPart]) -> list[str]:
+    """The usual parts, but for any that the student gave under other names, as λ by its prices."""
+    table = key.quantities
+    quantities = [table[part.name] for part in handed_in if is_number(key, part)]
+    covered = table.covered({q.name: np.zeros(q.length) for q in quantities})
+    covered[table.sizes[0] :][: len(table.is_sign_row)] |= (
+        table.is_sign_row & covered[table.sizes[0] :].any()
+    )
+    given = {quantity.name for quantity in quantities}
+    return [
+        n for n in usual_names(key) if n in given or not covered[table.readout(n).indices].all()
+    ]
+
+
+def _numbers(
+    key: AnswerKey, answers: Mapping[AnswerPart, Any], submitted: Submitted
+) -> tuple[Values, dict[str, str]]:
+    """The numbers and the sets as vectors, and for each the name of its part."""
+    given, names = {}, {}
+    for part, value in answers.items():
+        if is_number(key, part):
+            own, values, _ = read_number(key, part.name, value, submitted)
+        elif part.name in SETS:
+            own, values = part.name, read_set(key, part.name, value, submitted.first_index)
+        elif part.name == "support_count":
+            own, values = part.name, typed.floats(value).ravel()
+        else:
+            continue
+        given[own], names[own] = values, part.name
+    return given, names
 
 
 def check_settings(follow_through: Any, decimals: Any) -> None:
@@ -189,17 +228,3 @@ def _is_blank(value: Any) -> bool:
     if isinstance(value, Mapping):
         return all(map(_is_blank, value.values()))
     return typed.is_blank(value) or (isinstance(value, float) and math.isnan(value))
-
-
-def _matrices(
-    problem: Any, form: str, work: Any, offset: str, decimals: int
-) -> tuple[bool, tuple[str, ...]]:
-    tol = DEFAULT_TOL
-    if isinstance(work, Mapping):
-        work = {key: value for key, value in work.items() if not _is_blank(value)}
-        typed_out = [typed.floats(v, k) for k, v in work.items() if isinstance(v, str | list)]
-        entries = np.concatenate([[0.0], *map(np.ravel, typed_out)])
-        if np.any(entries.round(decimals - 1) != entries):  # whole numbers were not rounded
-            tol = 10.0**-decimals
-    report = check_formulation(problem, work, form=form, offset=offset, tol=tol)
-    return report.passed, report.mistakes

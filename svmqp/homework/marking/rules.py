@@ -1,20 +1,20 @@
 """The formulas by which a student gets one part from others."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, singledispatch
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmqp.grading.optima import Values
-from svmqp.grading.qp.optimum import FEW_UNKNOWNS
-from svmqp.grading.qp.unknowns import of_problem, of_qp
+from svmqp.grading.key import AnswerKey
+from svmqp.grading.qp.key import QPKey
+from svmqp.grading.quantities import Values
+from svmqp.grading.svm.key import SVMKey
 from svmqp.kernels.spaces import FeatureSpace
-from svmqp.qp.problem import QP
-from svmqp.svm.problem import SVM, space_of
+from svmqp.tolerances import ROUNDED_BY_STUDENT
 
-# A row counts as tight at a student's rounded point if its slack is below this.
-_TIGHT = 5e-3
+# Nobody works by hand through a problem with more variables and rows than this.
+MAX_UNKNOWNS = 1200
 
 
 class Rule(NamedTuple):
@@ -25,9 +25,36 @@ class Rule(NamedTuple):
     results: Callable[..., Any]
 
 
-def svm_rules(svm: SVM, given: Values) -> Iterator[Rule]:
+def rules(key: AnswerKey, given: Values) -> Iterator[Rule]:
+    """Every rule for this problem."""
+    yield from _own_rules(key, given)
+    yield Rule("width", ("margin",), lambda margin: 2 * margin)
+    yield Rule("support_count", ("support",), lambda members: members.sum())
+    yield Rule("support_count", ("alpha",), np.count_nonzero)
+
+
+@singledispatch
+def _own_rules(key: AnswerKey, given: Values) -> Iterator[Rule]:
+    """The objective follows from the variables."""
+    table = key.quantities
+    variables = tuple(name for name in given if (found := table.find(name)) and found.role == "x")
+    function = table["objective"].function
+    if (
+        function
+        and table.covered({name: given[name] for name in variables})[: table.sizes[0]].all()
+    ):
+
+        def objective(*values: np.ndarray) -> Any:
+            own = dict(zip(variables, values, strict=True))
+            return function(table.overwritten(np.zeros(table.size), own))
+
+        yield Rule("objective", variables, objective)
+
+
+@_own_rules.register
+def _svm_rules(key: SVMKey, given: Values) -> Iterator[Rule]:
     """α gives w, either gives b, and those give the rest."""
-    y, space = svm.y, space_of(svm)
+    svm, y, space = key.svm, key.svm.y, key.space
     C = np.zeros(len(y)) if svm.is_hard else svm.C
 
     def offsets(line: Callable[..., Any], v: np.ndarray) -> list[float]:
@@ -36,7 +63,7 @@ def svm_rules(svm: SVM, given: Values) -> Iterator[Rule]:
         # A support vector is one by the student's own account, or else the nearest of its class.
         own = [given[name] > 0 for name in ("support", "alpha") if name in given]
         if "alpha" in given:
-            own.append((given["alpha"] > 0) & (given["alpha"] < svm.C - _TIGHT))
+            own.append((given["alpha"] > 0) & (given["alpha"] < svm.C - ROUNDED_BY_STUDENT))
         nearest = [t[y > 0][g[y > 0].argmin()], t[y < 0][g[y < 0].argmax()]]
         chosen = [t[mask] for mask in own if 0 < mask.sum() < max(len(y), 5)]
         return [b for ts in chosen or [nearest] for b in (*ts, np.mean(ts))] + [np.mean(nearest)]
@@ -50,8 +77,10 @@ def svm_rules(svm: SVM, given: Values) -> Iterator[Rule]:
 
         yield Rule("b", (name,), partial(offsets, line))
         yield Rule("margin", (name,), lambda v: line(v)[1] ** -0.5)
+        yield Rule("width", (name,), lambda v: 2 * line(v)[1] ** -0.5)
+        yield Rule("on_margin", (name, "b"), lambda v, b: abs(shortfall(v, b)) < ROUNDED_BY_STUDENT)
         yield Rule("xi", (name, "b"), lambda v, b: shortfall(v, b).clip(min=0))
-        yield Rule("support", (name, "b"), lambda v, b: shortfall(v, b) > -_TIGHT)
+        yield Rule("support", (name, "b"), lambda v, b: shortfall(v, b) > -ROUNDED_BY_STUDENT)
         if svm.is_hard:
             yield Rule("objective", (name,), lambda v: line(v)[1] / 2)
         else:
@@ -73,20 +102,26 @@ def svm_rules(svm: SVM, given: Values) -> Iterator[Rule]:
     yield Rule("support", ("alpha",), lambda alpha: alpha > 0)
 
 
-def qp_rules(problem: Any, given: Values) -> Iterator[Rule]:
+@_own_rules.register
+def _qp_rules(key: QPKey, given: Values) -> Iterator[Rule]:
     """The same for any QP, read off its matrices. z is (x, λ, ν)."""
-    unknowns = of_qp(problem) if isinstance(problem, QP) else of_problem(problem)
-    qp, readouts = unknowns.qp, unknowns.readouts
-    n, p, size = len(qp.c), len(qp.h), len(qp.c) + len(qp.h) + len(qp.k)
-    if size > 10 * FEW_UNKNOWNS:  # nobody works through such a problem by hand
+    unknowns, qp = key.quantities, key.qp
+    n, p, size = len(qp.c), len(qp.h), unknowns.size
+    if size > MAX_UNKNOWNS:
         return
     P, G, rows = qp.P, qp.G, np.vstack([qp.G, qp.A])
-    blocks = [name for name in readouts if name in given]
-    variables = tuple(name for name in blocks if unknowns.role(name) == "x")
-    prices = tuple(name for name in blocks if name not in variables)
+    found = [quantity for name in given if (quantity := unknowns.find(name))]
+    readouts = {
+        quantity.name: unknowns.readout(quantity.name) for quantity in found if quantity.role
+    }
+    variables = tuple(name for name in readouts if unknowns[name].role == "x")
+    prices = tuple(name for name in readouts if name not in variables)
+    written = unknowns.written
     # A slack such as ξ costs something, and only relaxes rows that have no other slack.
     slack = ~P.any(axis=0) & ~qp.A.any(axis=0) & (qp.c > 0) & (G <= 0).all(axis=0) & G.any(axis=0)
     slack &= (G[(G[:, slack] != 0).sum(axis=1) > 1] == 0).all(axis=0)
+
+    slack &= written[:n]
 
     def covered(sources: tuple[str, ...]) -> np.ndarray:
         return unknowns.covered({name: given[name] for name in sources})
@@ -97,18 +132,22 @@ def qp_rules(problem: Any, given: Values) -> Iterator[Rule]:
             excess = G @ z[:n] - qp.h
             for j in np.flatnonzero(slack & ~covered(sources)[:n]):
                 z[j] = (excess[G[:, j] < 0] / -G[G[:, j] < 0, j]).max()
-            return results(z)
+            return results(key.completed(z) if gives_x(sources) else z)
 
         return Rule(part, sources, from_sources)
 
     def tight(z: np.ndarray) -> np.ndarray:
-        return abs(G @ z[:n] - qp.h) <= _TIGHT
+        return abs(G @ z[:n] - qp.h) <= ROUNDED_BY_STUDENT
 
     def multipliers(name: str, z: np.ndarray) -> Any:
         held = np.flatnonzero(np.append(tight(z), np.ones(len(qp.k))))
         gradient = P @ z[:n] + qp.c
         z[n + held] = np.linalg.lstsq(rows[held].T, -gradient)[0]
-        return readouts[name] @ z if abs(gradient + z[n:] @ rows).max() <= 2 * _TIGHT else []
+        return (
+            readouts[name] @ z
+            if abs(gradient + z[n:] @ rows).max() <= 2 * ROUNDED_BY_STUDENT
+            else []
+        )
 
     def stationary(at: np.ndarray, z: np.ndarray) -> np.ndarray:
         return np.linalg.solve(P[np.ix_(at, at)], -(qp.c + z[n:] @ rows)[at])
@@ -122,26 +161,30 @@ def qp_rules(problem: Any, given: Values) -> Iterator[Rule]:
         return (qp.h - G @ z[:n])[edges] / G[edges, j]
 
     def gives_x(sources: tuple[str, ...], but: Any = ()) -> bool:
-        return bool(np.delete(covered(sources)[:n] | slack, list(but)).all())
+        return bool(np.delete(covered(sources)[:n] | slack | ~written[:n], list(but)).all())
 
     if gives_x(variables):
         yield from (rule(name, variables, partial(multipliers, name)) for name in prices)
-        yield from (rule(name, variables, figure) for name, figure in unknowns.figures.items())
-        yield rule("active", variables, tight)
+        yield from (rule(q.name, variables, q.function) for q in found if q.function)
+        yield rule("active", variables, lambda z: tight(z)[written[n : n + p]])
+    known = covered(prices)  # and the multipliers of sign constraints that are left out are 0
+    known[n : n + p] |= unknowns.is_sign_row & bool(prices)
     firm = tuple(name for name in variables if not slack[readouts[name].indices].all())
     for name in variables:
         at, others = readouts[name].indices, tuple(v for v in firm if v != name)
         if name not in firm and gives_x(others):
             yield rule(name, others, readouts[name].dot)
-        elif name == "b" and gives_x(others, but=at):
+        elif name == "b" and key.has_offset and gives_x(others, but=at):
             yield rule(name, others, partial(offsets, at[0]))
         elif (
             len(at) == len(given[name])
             and np.linalg.matrix_rank(P[np.ix_(at, at)]) == len(at)
-            and covered(prices)[n:][rows[:, at].any(axis=1)].all()
+            and not np.delete(P[at], at, axis=1).any()
+            and known[n:][rows[:, at].any(axis=1)].all()
         ):
             yield rule(name, prices, partial(stationary, at))
     if prices and covered(prices)[n : n + p].all():
-        yield rule("active", prices, lambda z: z[n : n + p] != 0)
-    alphas = tuple(name for name in ("alpha", "alpha_star") if name in readouts)
-    yield Rule("support", alphas, lambda *values: sum(values) > 0)
+        yield rule("active", prices, lambda z: (z[n : n + p] != 0)[written[n : n + p]])
+    alphas = tuple(name for name in ("alpha", "alpha_star") if name in unknowns.own)
+    if alphas:
+        yield Rule("support", alphas, lambda *values: sum(values) > 0)

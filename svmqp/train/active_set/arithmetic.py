@@ -11,9 +11,7 @@ from svmqp.exact.convexity import Plane
 from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.scaled import ZERO, Scaled
 from svmqp.matrices import Matrices
-
-# In floats, a result below this share of its terms is 0.
-_NOISE = 1e-12
+from svmqp.tolerances import STEP_ROUNDING
 
 
 class InFractions:
@@ -96,7 +94,7 @@ class InFloats:
     def null_space(self, M: np.ndarray) -> np.ndarray:
         if not M.any():
             return np.eye(M.shape[1])
-        return scipy.linalg.null_space(M / _sizes(M)[:, None], _NOISE / 10)
+        return scipy.linalg.null_space(M / _sizes(M)[:, None], STEP_ROUNDING / 10)
 
     def flat_directions(self, Z: np.ndarray) -> np.ndarray:
         curvatures, axes = self._curvature(Z)
@@ -109,13 +107,13 @@ class InFloats:
 
     def solve(self, M: np.ndarray, right: np.ndarray) -> np.ndarray:
         sizes = _sizes(M.T)
-        v = np.linalg.lstsq(M / sizes, right, _NOISE / 10)[0]
+        v = np.linalg.lstsq(M / sizes, right, STEP_ROUNDING / 10)[0]
         return _cleaned(v, abs(v).max(initial=0)) / sizes
 
     def _curvature(self, Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         P = self.matrices.P
         curvatures, axes = np.linalg.eigh(Z.T @ P @ Z)
-        terms = (abs(Z.T) @ abs(P) @ abs(Z)).max(initial=0) + _NOISE * abs(P).max()
+        terms = (abs(Z.T) @ abs(P) @ abs(Z)).max(initial=0) + STEP_ROUNDING * abs(P).max()
         return _cleaned(curvatures, terms / 10), axes
 
 
@@ -123,7 +121,7 @@ Arithmetic = InFractions | InFloats
 
 
 def _cleaned(values: np.ndarray, terms: Any) -> np.ndarray:
-    return np.where(abs(values) > _NOISE * terms, values, 0.0)
+    return np.where(abs(values) > STEP_ROUNDING * terms, values, 0.0)
 
 
 def _sizes(M: np.ndarray) -> np.ndarray:

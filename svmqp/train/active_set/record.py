@@ -13,6 +13,7 @@ from svmqp.display.table import Displayed, Table
 from svmqp.display.text import number
 from svmqp.errors import SolverError, UnboundedError
 from svmqp.exact.scaled import shown
+from svmqp.problems.problem import Problem
 from svmqp.qp.certificates import Ray
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.problem import QP
@@ -27,14 +28,14 @@ _REMEDY = "Give the QP in Fractions, or use solve(qp, 'active-set')."
 class ActiveSetStep(Displayed, ReadOnly):
     """The step from `x`, with the rows of G in `working_set` held as equalities.
 
-    The `objective` of `qp` is that at x. Either x moves by `length` × `direction`, and the row
+    `objective` is the value at x, as written. Either x moves by `length` × `direction`, and the row
     `blocking` joins the working set if one cut the move short. Or the direction is 0, `lam` and
     `nu` are the multipliers, and the row `dropped` leaves. `lam` has an entry for every row of G.
     What does not apply is None.
 
     >>> from svmqp.train import active_set_steps
     >>> next(active_set_steps(QP(P=[[2]], c=[-6], G=[[1]], h=[1])))  # (x − 3)², with x ≤ 1
-    x = (0), objective 0, W = {}: p = (3). At length 1/3, row 0 joins.
+    x = (0), objective 0, W = {}: p = (3). At length 1/3, row 1 joins.
     """
 
     qp: QP
@@ -54,7 +55,7 @@ class ActiveSetStep(Displayed, ReadOnly):
         return self.lam is not None and self.dropped is None
 
     def blocks(self) -> Sequence[str | Table]:
-        rows = ", ".join(map(str, self.working_set))
+        rows = ", ".join(str(i + 1) for i in self.working_set)
         place = f"x = {_vector(self.x)}, objective {_number(self.objective)}, W = {{{rows}}}"
         return [f"{place}: {self._action()}"]
 
@@ -66,21 +67,22 @@ class ActiveSetStep(Displayed, ReadOnly):
                     f"{move}. At length {_number(self.length)}, {self._row(self.blocking)} joins."
                 )
             return f"{move}. {'Nothing stops it' if self.length == np.inf else 'A full step'}."
-        figures = ["p = 0", *(f"λ{i} = {_number(self.lam[i])}" for i in self.working_set)]
-        figures += [f"ν = {_vector(self.nu)}"] * bool(len(self.qp.k))
+        figures = ["p = 0", *(f"λ{i + 1} = {_number(self.lam[i])}" for i in self.working_set)]
+        if len(self.qp.k):
+            figures.append(f"ν = {_vector(self.nu)}")
         end = "Optimal" if self.dropped is None else f"Drop {self._row(self.dropped)}"
         return f"{', '.join(figures)}. {end}."
 
     def _row(self, i: int) -> str:
         name = self.qp.inequality_names[i]
-        return f"row {i}" if name == f"inequality {i}" else f"row {i} ({name})"
+        return f"row {i + 1}" if name == f"inequality {i + 1}" else f"row {i + 1} ({name})"
 
 
 class Recorder:
     """Makes the steps of one walk. In floats it also refuses what rounding has spoilt."""
 
-    def __init__(self, qp: QP, arithmetic: Arithmetic) -> None:
-        self.qp, self.arithmetic = qp, arithmetic
+    def __init__(self, problem: Problem, arithmetic: Arithmetic) -> None:
+        self.qp, self.sense, self.arithmetic = problem.primal(), problem.sense, arithmetic
         self.rounds = isinstance(arithmetic, InFloats)
         self.visits: Counter[tuple[int, ...]] = Counter()
 
@@ -108,8 +110,8 @@ class Recorder:
             solve(self.qp, "active-set")  # raises its own checked verdict, if it agrees
             raise SolverError(f"Rounding hid the row or the curvature that ends a step. {_REMEDY}")
         return UnboundedError(
-            f"The QP is unbounded: from the feasible point {_vector(x)} the objective falls for "
-            f"ever along {_vector(p)}. Look for a missing constraint or a wrong sign.",
+            f"The QP is unbounded: from the feasible point {_vector(x)} the objective improves "
+            f"without limit along {_vector(p)}. Look for a missing constraint or a wrong sign.",
             Ray(frozen(x), frozen(p)),
         )
 
@@ -121,6 +123,7 @@ class Recorder:
     def _step(self, x: np.ndarray, W: list[int], p: np.ndarray, **rest: Any) -> ActiveSetStep:
         P, c, d, *_ = self.arithmetic.matrices
         objective = x @ (self.arithmetic.times(P, x) / 2 + c) + d
+        objective = objective if self.sense == "min" else 0 - objective
         return ActiveSetStep(
             qp=self.qp,
             x=frozen(x.copy()),
@@ -136,4 +139,5 @@ def _number(value: Any) -> str:
 
 
 def _vector(values: Any, most: int = 8) -> str:
-    return f"({', '.join(map(_number, values[:most]))}{', …' * (len(values) > most)})"
+    rest = ", …" if len(values) > most else ""
+    return f"({', '.join(map(_number, values[:most]))}{rest})"

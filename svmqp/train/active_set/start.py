@@ -11,7 +11,7 @@ from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.exact.solve import feasible_start, require_convex
 from svmqp.matrices import Matrices
-from svmqp.qp.problem import QP, exact_matrices, has_fractions, require_qp
+from svmqp.qp.problem import QP, exact_matrices, has_fractions
 from svmqp.solving.solve import solve
 from svmqp.train.active_set.arithmetic import Arithmetic, InFloats, InFractions
 
@@ -23,7 +23,6 @@ def prepare(
     qp: QP, start: Any, working_set: Sequence[int] | None
 ) -> tuple[Arithmetic, np.ndarray, list[int]]:
     """The arithmetic, x and W, or an error that says why there is no such start."""
-    require_qp(qp)
     n, rows = len(qp.c), len(qp.h) + len(qp.k)
     if n > MAX_VARIABLES or rows > MAX_ROWS:
         raise InputError(
@@ -68,7 +67,7 @@ def _working_set(arithmetic: Arithmetic, x: np.ndarray, given: Sequence[int] | N
         if idle := [int(i) for i in given if i not in active]:
             raise InputError(
                 f"working_set has {listing('row', idle)}, and the rows that are active at the "
-                f"start are {active}. Choose among those. Rows are numbered from 0."
+                f"start are {active}. Choose among those. These are indices, from 0."
             )
     W: list[int] = []
     free = arithmetic.null_space(A).shape[1]
@@ -78,5 +77,5 @@ def _working_set(arithmetic: Arithmetic, x: np.ndarray, given: Sequence[int] | N
         ):
             W.append(i)
         elif given is not None:
-            raise InputError(f"Row {i} of working_set depends on the other rows. Leave it out.")
+            raise InputError(f"The row with index {i} depends on the others. Leave it out.")
     return W

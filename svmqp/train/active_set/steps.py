@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.qp.problem import QP
+from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.train.active_set.arithmetic import Arithmetic
 from svmqp.train.active_set.record import ActiveSetStep, Recorder
 from svmqp.train.active_set.start import prepare
 
 
 def active_set_steps(
-    qp: QP, start: Any = None, working_set: Sequence[int] | None = None
+    problem: ProblemLike, start: Any = None, working_set: Sequence[int] | None = None
 ) -> Iterator[ActiveSetStep]:
-    """Walk from a feasible point to the optimum of `qp`. Yields each step; the last holds it.
+    """Go from a feasible point to the optimum of any `problem`. Yields each step.
 
     The working set W holds the rows of Gx ≤ h that are treated as equalities. With g = Px + c,
     each step finds the direction p that minimises ½pᵀPp + gᵀp subject to G_W p = 0 and Ap = 0.
@@ -26,10 +26,12 @@ def active_set_steps(
     It cannot cycle. The objective falls whenever x moves, and while x is stuck at a degenerate
     vertex, the row that joins or leaves is the first that may (Bland, 1977).
 
-    `start` is by default 0, or a feasible point if 0 is not one. `working_set` is by default the
-    rows that are active there, as far as they are independent. Rows are numbered from 0. The steps
-    are in Fractions if the QP has only whole numbers, or has a Fraction or a Decimal.
+    `start` is by default 0, or a feasible point if 0 is not one. `working_set` holds indices of
+    rows of G, from 0. By default it is the rows that are active at the start, as far as they are
+    independent. The steps are in Fractions if the problem was typed, or has only whole numbers, or
+    has a Fraction or a Decimal.
 
+    >>> from svmqp import QP
     >>> qp = QP(P=[[2, 0], [0, 2]], c=[-2, -5], G=[[-1, 2], [1, 2], [1, -2]], h=[2, 6, 2], lb=0)
     >>> for step in active_set_steps(qp, start=[2, 0]):
     ...     print(*step.x, step.working_set, step.blocking, step.dropped)
@@ -40,9 +42,10 @@ def active_set_steps(
     1 3/2 (0,) None None
     7/5 17/10 (0,) None None
     """
-    arithmetic, x, W = prepare(qp, start, working_set)
+    problem = as_problem(problem)
+    arithmetic, x, W = prepare(problem.primal(), start, working_set)
     P, c, _, G, h, A, _ = arithmetic.matrices
-    record, stuck = Recorder(qp, arithmetic), False
+    record, stuck = Recorder(problem, arithmetic), False
     while True:
         g, rows = arithmetic.times(P, x, plus=c), np.vstack([G[W], A])
         p, longest = direction(arithmetic, x, g, rows)

@@ -53,7 +53,8 @@ class SimplexStep(Displayed):
     @property
     def objective(self) -> Fraction:
         """The objective at `x`. In phase I it is the sum of the artificial variables."""
-        return -self.tableau.entries[-1, -1]
+        is_maximum = self.phase == 2 and self.form.problem.sense == "max"
+        return self.tableau.entries[-1, -1] * (1 if is_maximum else -1)
 
     @property
     def entering(self) -> str | None:

@@ -5,13 +5,13 @@ inequality gets a slack variable, and a row with a negative right side is multip
 whose slack variable cannot start in the basis gets an artificial variable.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
 from svmqp.errors import InputError
+from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP, exact_matrices
 from svmqp.train.simplex.tableau import Tableau
 
@@ -22,10 +22,10 @@ ZERO = Fraction(0)
 
 
 class StandardForm:
-    """The first tableau of `qp`, and the way back from any tableau to x, λ and ν.
+    """The first tableau of `problem`, and the way back from any tableau to x, λ and ν.
 
-    The constraints are numbered as (λ, ν) is: the rows of G, and then those of A. `order` lists
-    them as the problem states them.
+    The constraints are numbered as (λ, ν) is: the rows of G, and then those of A. The tableau
+    has them in the order in which they were written.
 
     Attributes:
         sign_rows: For each variable with x ≥ 0 or x ≤ 0, the number of that constraint.
@@ -36,16 +36,18 @@ class StandardForm:
         start: The first tableau.
     """
 
-    def __init__(self, qp: QP, order: Sequence[int] = ()) -> None:
-        _require_small_lp(qp)
-        self.qp, self.matrices = qp, exact_matrices(qp)
+    def __init__(self, problem: Problem) -> None:
+        _require_small_lp(qp := problem.primal())
+        self.problem, self.qp, self.matrices = problem, qp, exact_matrices(qp)
         _, _, _, G, h, A, k = self.matrices
         self.sign_rows: dict[int, int] = {}
         for i, row in enumerate(G):
             if h[i] == 0 and np.count_nonzero(row) == 1:
                 self.sign_rows.setdefault(int(np.flatnonzero(row)[0]), i)
         self.parts = [(j, sign) for j in range(len(qp.c)) for sign in self._signs_of(j)]
-        stated = dict.fromkeys([*order, *range(len(h) + len(k))])
+        numbers = np.arange(-len(qp.c), len(h) + len(k))
+        written = [i for row in problem.rows for i in numbers[row.place].tolist()]
+        stated = dict.fromkeys([*written, *range(len(h) + len(k))])
         self.rows = [i for i in stated if i not in self.sign_rows.values()]
 
         left, right = np.vstack([G, A])[self.rows], np.concatenate([h, k])[self.rows]

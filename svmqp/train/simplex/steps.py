@@ -1,10 +1,9 @@
 """The two-phase simplex method (Chvátal, Linear Programming, chapters 2 and 3)."""
 
 from collections.abc import Generator, Iterator
-from typing import Any
 
 from svmqp.errors import InputError
-from svmqp.qp.problem import QP
+from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.train.simplex.record import SimplexStep, infeasible, unbounded
 from svmqp.train.simplex.standard_form import StandardForm
 from svmqp.train.simplex.tableau import Tableau
@@ -12,7 +11,7 @@ from svmqp.train.simplex.tableau import Tableau
 RULES = ("dantzig", "bland")
 
 
-def simplex_steps(problem: Any, rule: str = "dantzig") -> Iterator[SimplexStep]:
+def simplex_steps(problem: ProblemLike, rule: str = "dantzig") -> Iterator[SimplexStep]:
     """Solve a linear program with tableaux in fractions. Yields each tableau with its pivot.
 
     In each step a variable with a negative reduced cost enters the basis. It rises until a basic
@@ -23,11 +22,12 @@ def simplex_steps(problem: Any, rule: str = "dantzig") -> Iterator[SimplexStep]:
     last tableau of a problem without an optimum, InfeasibleError or UnboundedError is raised.
 
     Args:
-        problem: Any problem with a linear objective and linear constraints.
+        problem: ProblemLike problem with a linear objective and linear constraints.
         rule: Which variable enters. "dantzig" takes the most negative reduced cost, and "bland"
             the first negative one. Dantzig's rule can return to an earlier basis. If it does,
             Bland's rule takes over, which cannot.
 
+    >>> from svmqp import QP
     >>> lp = QP(c=[-1, -1], G=[[1, 2], [3, 1]], h=[4, 6], lb=0)
     >>> for step in simplex_steps(lp):
     ...     print(*step.x, step.objective)
@@ -38,7 +38,7 @@ def simplex_steps(problem: Any, rule: str = "dantzig") -> Iterator[SimplexStep]:
     2/5 1/5 0 0
     """
     rule = rule_named(rule)
-    form = StandardForm(problem if isinstance(problem, QP) else problem.primal())
+    form = StandardForm(as_problem(problem))
     return _both_phases(form, rule)
 
 

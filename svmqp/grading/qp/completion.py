@@ -1,17 +1,49 @@
-"""Multipliers for a point that has none. Whatever is proposed here, `check_kkt` decides."""
+"""What a student left out: multipliers, and helper variables.
+
+Whatever is proposed here, `check_kkt` decides.
+"""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.backends.solve import solve_qp
+from svmqp.errors import SvmqpError
 from svmqp.matrices import Matrices
+from svmqp.qp.problem import QP, ConvexQP
+from svmqp.tolerances import LP_TOL
 
 
 def tight_rows(M: Matrices, x: np.ndarray, band: float) -> np.ndarray:
     """A mask of the rows of G that x meets with equality, to this share of their terms."""
     terms = abs(M.G) @ (abs(x) + band * abs(x).max()) + abs(M.h)
     return (abs(M.G @ x - M.h) <= band * terms) & (np.diff(M.G.indptr) > 0)
+
+
+def with_helpers(qp: QP, z: np.ndarray, written: np.ndarray) -> np.ndarray:
+    """z with each helper variable at the value that it stands for, such as t = |x|.
+
+    Only the helper rows bound the helpers, and a larger helper makes the objective or a written row
+    larger. So the helpers minimise the sum of those, with the written variables held fixed.
+    """
+    P, c, _, G, h, A, k = M = qp.sparse
+    (is_fixed, of_G, of_A), z = M.split(written), z.copy()
+    free, x = np.flatnonzero(~is_fixed), np.where(is_fixed, z[: len(c)], 0.0)
+    if not np.all(abs(x) < 1e100):
+        return z
+    helpers = ConvexQP(
+        P=P[free][:, free],
+        c=(P @ x + c + (of_G * 1.0) @ G)[free],
+        G=G[~of_G][:, free],
+        h=(h - G @ x)[~of_G],
+        A=A[~of_A][:, free],
+        k=(k - A @ x)[~of_A],
+    )
+    with suppress(SvmqpError):
+        z[free] = solve_qp(helpers, "active-set" if len(free) <= 100 else None).x
+    return z
 
 
 def fitted_multipliers(M: Matrices, z: np.ndarray, given: np.ndarray) -> Iterator[np.ndarray]:
@@ -37,7 +69,7 @@ def fitted_multipliers(M: Matrices, z: np.ndarray, given: np.ndarray) -> Iterato
         A_eq=sp.hstack([columns, identity, -identity]),
         b_eq=-gradient / size,
         bounds=[*((0 if i < p else None, None) for i in free), *[(0, None)] * 2 * n],
-        options={"primal_feasibility_tolerance": 1e-10},
+        options={"primal_feasibility_tolerance": LP_TOL},
     ).x
     if found is not None:
         prices[free] = found[: len(free)] * size / lengths

@@ -1,0 +1,73 @@
+"""The steps of each method, as a part that can be asked for and marked."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from svmqp.errors import InfeasibleError, UnboundedError
+from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
+from svmqp.grading.steps.check import judged_steps
+from svmqp.grading.steps.iterates import MAX_ITERATES, point_text
+from svmqp.problems.problem import Problem
+from svmqp.train import active_set_steps, simplex_steps, smo_steps
+
+# SMO may never reach the optimum exactly, so a question asks for this many updates.
+SMO_UPDATES = 2
+
+METHODS = {"simplex_steps": "simplex", "active_set_steps": "active-set", "smo_steps": "smo"}
+
+_PROMPTS = {
+    "simplex": "the vertices that the simplex method visits from ${}$ to its end, one on each "
+    "line, or else its tableaux, with an empty line after each",
+    "active-set": "the points that the active-set method visits from ${}$ to its end, one on each "
+    "line",
+    "smo": r"$\alpha$ at the start, ${}$, and after each of the first two updates of SMO, one on "
+    "each line",
+}
+
+
+def step_part(problem: Problem, name: str) -> AnswerPart | None:
+    """The part of this name. It raises InputError if the method does not fit the problem."""
+    if (method := METHODS.get(name)) is None:
+        return None
+    return AnswerPart(
+        name=name,
+        label="steps of SMO" if method == "smo" else f"steps of the {method} method",
+        prompt=_PROMPTS[method].format(point_text(next(_iterates(problem, method)))),
+        sort="lines",
+        judge=partial(_judge, problem, method),
+        model=lambda: "\n".join(map(point_text, islice(_iterates(problem, method), MAX_ITERATES))),
+    )
+
+
+def _iterates(problem: Problem, method: str) -> Iterator[Any]:
+    """The points of our own run, each once."""
+    if method == "smo":
+        updates = [step.alpha for step in islice(smo_steps(problem), SMO_UPDATES)]
+        yield from (0 * updates[0], *updates)
+        return
+    last = None
+    with suppress(UnboundedError, *([InfeasibleError] if method == "simplex" else [])):
+        for step in simplex_steps(problem) if method == "simplex" else active_set_steps(problem):
+            if tuple(step.x) != last:
+                yield (last := tuple(step.x))
+
+
+def _judge(problem: Problem, method: str, value: Any, submitted: Submitted) -> Judgement:
+    """For marks, the steps must also begin and end where the question says."""
+    run = judged_steps(problem, method, value, None)
+    report = run.report
+    if wrong := report.first_wrong:
+        reason = f"Step {wrong.number} is wrong. {wrong.reason}"
+        return Judgement(False, (wrong.mistake,) if wrong.mistake else (), reason, report=report)
+    if submitted.decimals is None or not report:
+        return Judgement(report.passed, report=report)
+    start = next(_iterates(problem, method))
+    if point_text(run.points[0]) != point_text(start):
+        return Judgement(False, ("other_start",), report=report)
+    updates = len({point_text(point) for point in run.points}) - 1
+    if not (run.has_ended or (method == "smo" and updates >= SMO_UPDATES)):
+        return Judgement(False, ("unfinished",), report=report)
+    return Judgement(True, report=report)
