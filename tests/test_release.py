@@ -31,6 +31,7 @@ ARGUMENTS = {
     "svmqp.fit": {"svm": "problem"},
     "svmqp.solve": {"qp": "problem"},
     "svmqp.solve_exact": {"svm": "problem"},
+    "svmqp.train.active_set_steps": {"qp": "problem"},
 }
 
 cached_examples = cache(examples)

@@ -97,6 +97,10 @@ class AnswerKey:
             )
         return Held({name: np.ravel(value) for name, value in found.items() if value is not None})
 
+    def completed(self, z: np.ndarray) -> np.ndarray:
+        """z with the helper variables that belong to its written ones."""
+        return z
+
     def refusal(self, name: str) -> str:
         """Why a name that other problems have cannot be asked of this one, if that needs saying."""
         return ""

@@ -55,7 +55,13 @@ class SMOState:
         return float(max(self.t[p] - self.t[q], 0))
 
     def gains(self, p: int) -> np.ndarray:
-        """For each q, how much W rises with the pair (p, q) if the step is not clipped."""
+        """For each q, how much W rises with the pair (p, q) if the step is not clipped.
+
+        >>> from svmqp import hard_margin
+        >>> from svmqp.train.smo import first_state
+        >>> first_state(hard_margin([1, 3], [-1, 1])).gains(1).tolist()
+        [0.5, -inf]
+        """
         slope, curvature = self.t[p] - self.t, self.K[p, p] + self.K.diagonal() - 2 * self.K[p]
         endless = np.full(len(slope), np.inf)
         gain = np.divide(slope**2, 2 * curvature, out=endless, where=curvature > 0)

@@ -31,7 +31,7 @@ def test_nocedal_and_wright_example_16_4():
     assert (steps[3].length, steps[3].blocking) == (F(3, 5), 0)
     assert [step.is_optimal for step in steps] == [False] * 5 + [True]
     assert steps[-1].lam[0] == F(4, 5) and "x = (7/5, 17/10)" in repr(steps[-1])
-    assert "Drop row 5 (x1 ≥ 0)" in steps[2]._repr_html_()
+    assert "Drop row 5 (x2 ≥ 0)" in steps[2]._repr_html_()
     assert next(active_set_steps(TEXTBOOK, [2, 0], working_set=[])).length == F(2, 3)
 
 
@@ -78,14 +78,14 @@ def test_an_svm_in_floats(kernel):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((TEXTBOOK, [-1, 0]), "breaks row 'x0 ≥ 0'"),
+        ((TEXTBOOK, [-1, 0]), "breaks row 'x1 ≥ 0'"),
         ((TEXTBOOK, [1, 2, 3]), "length 2"),
         ((TEXTBOOK, [np.nan, 0]), "NaN"),
         ((TEXTBOOK, [2, 0], [0]), r"active at the start are \[2, 4\]"),
         ((TEXTBOOK, [2, 0], 4), "list of rows"),
         ((QP(c=[1], G=[[-1]], h=[0], lb=0), [0], [0, 1]), "depends"),
         ((QP(P=sp.eye_array(5000)),), "200 variables"),
-        ((np.eye(2),), "Expected a QP"),
+        ((np.eye(2),), "Expected a problem"),
     ],
 )
 def test_bad_input(arguments, message):

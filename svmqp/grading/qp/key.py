@@ -103,7 +103,10 @@ class QPKey(AnswerKey):
         return self._best_report(self._own_completions(given), given, tol)
 
     def mistakes(self, given: Values, report: Report, tol: float) -> dict[str, str]:
-        return {name: HINTS[name] for name in KKTDiagnosis(self, given, tol).mistakes()}
+        return {
+            name: HINTS[name]
+            for name in KKTDiagnosis(self, given, tol, self._with_P_times).mistakes()
+        }
 
     def refusal(self, name: str) -> str:
         if self._hidden_weights and name == self._hidden_weights:
@@ -150,12 +153,14 @@ class QPKey(AnswerKey):
         return False
 
     def completed(self, z: np.ndarray) -> np.ndarray:
-        """z with the helper variables that belong to its written ones."""
         return with_helpers(self.qp, z, self.quantities.written) if self._has_helpers else z
 
-    def with_qp(self, qp: QP) -> "QPKey":
-        """The key of another QP with the same names, such as one with a student's mistake in it."""
-        other = QPKey(self.problem, qp)
+    def _with_P_times(self, times: int, over: int) -> "QPKey | None":
+        """The key of the QP that a student solves with a wrong factor in the gradient."""
+        if not (self.is_small and self.qp.sparse.P.nnz):
+            return None
+        M = exact_matrices(self.qp) if self.exact else self.qp.sparse
+        other = QPKey(self.problem, QP(**M._replace(P=M.P * times / over)._asdict()))
         other.quantities = self.quantities
         return other
 

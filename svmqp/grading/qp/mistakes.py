@@ -1,7 +1,7 @@
 """The usual mistakes on any QP. One is named only if undoing it makes the answer right."""
 
+from collections.abc import Callable
 from itertools import islice, permutations
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,11 +10,7 @@ from svmqp.grading.key import AnswerKey
 from svmqp.grading.qp.completion import tight_rows
 from svmqp.grading.quantities import Values
 from svmqp.grading.rounding import GAIN, NEARLY, boxes
-from svmqp.qp.problem import QP, exact_matrices
 from svmqp.tolerances import NEGLIGIBLE, SOLVE_ROUNDING
-
-if TYPE_CHECKING:
-    from svmqp.grading.qp.key import QPKey
 
 _MOST_ORDERS = 24
 _MOST_ENTRIES = 10**6
@@ -99,9 +95,20 @@ class Diagnosis:
 
 
 class KKTDiagnosis(Diagnosis):
-    """The same for a QP, with the mistakes in x as well."""
+    """The same for a QP, with the mistakes in x as well.
 
-    key: "QPKey"
+    `with_P_times(a, b)` gives the key of the QP whose P is a/b times as large, if that is cheap.
+    """
+
+    def __init__(
+        self,
+        key: AnswerKey,
+        given: Values,
+        tol: float,
+        with_P_times: Callable[[int, int], AnswerKey | None],
+    ) -> None:
+        super().__init__(key, given, tol)
+        self.qp, self.with_P_times = key.problem.primal(), with_P_times
 
     def _about_the_point(self) -> list[str]:
         tests = {
@@ -113,11 +120,11 @@ class KKTDiagnosis(Diagnosis):
         return next(([name] for name, test in tests.items() if test()), [])
 
     def _unconstrained(self) -> bool:
-        qp = self.key.qp
+        qp = self.qp
         return bool(qp.sparse.P.nnz) and self._solves(np.zeros(len(qp.h), bool), equalities=False)
 
     def _wrong_active_set(self) -> bool:
-        M = self.key.qp.sparse
+        M = self.qp.sparse
         x, lam, _ = M.split(self._z())
         guesses = [lam != 0, *(tight_rows(M, x, band) for band in (NEGLIGIBLE, NEARLY))]
         return len(M.h) > 0 and any(self._solves(rows, equalities=True) for rows in guesses)
@@ -129,7 +136,7 @@ class KKTDiagnosis(Diagnosis):
 
     def _solves(self, held: np.ndarray, *, equalities: bool) -> bool:
         """Whether the answer solves the KKT equations with these rows held, and no others."""
-        M, z, covered = self.key.qp.sparse, self._z(), self.quantities.covered(self.given)
+        M, z, covered = self.qp.sparse, self._z(), self.quantities.covered(self.given)
         n = len(M.c)
         kept = np.concatenate([np.ones(n, bool), held, np.full(len(M.k), equalities)])
         covered[:n] |= ~self.quantities.written[:n]
@@ -156,12 +163,8 @@ class KKTDiagnosis(Diagnosis):
         return True
 
     def _optimal_for_P(self, times: int, over: int) -> bool:
-        qp = self.key.qp
-        if not (self.key.is_small and qp.sparse.P.nnz):
-            return False
-        M = exact_matrices(qp) if self.key.exact else qp.sparse
         try:
-            other = QP(**M._replace(P=M.P * times / over)._asdict())
-            return self._is_right(self.given, self.key.with_qp(other))
+            other = self.with_P_times(times, over)
+            return other is not None and self._is_right(self.given, other)
         except SvmqpError:
             return False

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
@@ -15,9 +15,6 @@ from svmqp.kernels import Polynomial
 from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
-
-if TYPE_CHECKING:
-    from svmqp.grading.svm.key import SVMKey
 
 # Among many points each one's residual is diluted, so none may be further than this from the yf
 # that its α calls for.
@@ -32,12 +29,24 @@ _SOFT = (
 )
 
 
+class KnowsOptimum(Protocol):
+    """What a diagnosis needs of the SVM's answer key."""
+
+    @property
+    def optimum(self) -> Candidate:
+        """One optimum."""
+
+    def distance_of(self, answer: SVMAnswer, candidate: Candidate) -> float:
+        """How far the answer is from every optimum."""
+
+
 def number_mistakes(
-    answer: SVMAnswer, report: SVMReport, key: "SVMKey", tol: float
+    answer: SVMAnswer, report: SVMReport, key: KnowsOptimum, tol: float
 ) -> dict[str, str]:
     """A hint for each mistake that explains a failing report, by name."""
     return {
-        name: _hint(name, key.svm) for name in SVMDiagnosis(answer, report, key, tol).mistakes()
+        name: _hint(name, report.candidate.svm)
+        for name in SVMDiagnosis(answer, report, key, tol).mistakes()
     }
 
 
@@ -50,7 +59,7 @@ def _hint(name: str, svm: SVM) -> str:
 class SVMDiagnosis:
     """A failing answer, and a test for each mistake."""
 
-    def __init__(self, answer: SVMAnswer, report: SVMReport, key: "SVMKey", tol: float) -> None:
+    def __init__(self, answer: SVMAnswer, report: SVMReport, key: KnowsOptimum, tol: float) -> None:
         self.answer, self.report, self.svm = answer, report, report.candidate.svm
         self.key, self.optimum = key, key.optimum
         self.tol, self.line = tol, line_of(self.svm, answer)

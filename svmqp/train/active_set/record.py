@@ -26,9 +26,10 @@ _REMEDY = "Give the QP in Fractions, or use solve(qp, 'active-set')."
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class ActiveSetStep(Displayed, ReadOnly):
-    """The step from `x`, with the rows of G in `working_set` held as equalities.
+    """The step from `x`, with the rows of `qp.G` in `working_set` held as equalities.
 
-    `objective` is the value at x, as written. Either x moves by `length` × `direction`, and the row
+    `qp` is the problem's primal, and `objective` is its value at x, as it was written.
+    Either x moves by `length` × `direction`, and the row
     `blocking` joins the working set if one cut the move short. Or the direction is 0, `lam` and
     `nu` are the multipliers, and the row `dropped` leaves. `lam` has an entry for every row of G.
     What does not apply is None.

@@ -78,7 +78,14 @@ class Tableau(Displayed):
         return replace(self, entries=entries, basis=basis)
 
     def with_objective(self, costs: np.ndarray, phase: int) -> "Tableau":
-        """The tableau for the last row `costs`, with the basic variables eliminated from it."""
+        """The tableau for the last row `costs`, with the basic variables eliminated from it.
+
+        `phase` is the phase whose objective that is.
+
+        >>> tableau = Tableau(np.array([[1, 1, 4], [0, 0, 0]]), ("x", "s"), basis=(0,))
+        >>> tableau.with_objective(np.array([2, 0, 0]), phase=2).entries[-1].tolist()
+        [0, -2, -8]
+        """
         rows = self.entries[:-1]
         last = costs - costs[list(self.basis)] @ rows
         return replace(self, entries=np.vstack([rows, last]), phase=phase)
