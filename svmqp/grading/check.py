@@ -10,7 +10,7 @@ from svmqp.arrays import as_positive
 from svmqp.display.letters import symbol_of
 from svmqp.display.table import Table
 from svmqp.display.text import listing
-from svmqp.errors import InputError
+from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.formats.from_cvxpy import is_cvxpy_problem
 from svmqp.grading import typed
 from svmqp.grading.hints import HINTS
@@ -69,9 +69,9 @@ def check(
             "offset='minus' is the sign of b, and this problem has none. Leave it out."
         )
     if is_cvxpy_problem(answer):
-        held = held_by_program(answer, with_duals=answer is problem)
+        held = held_by_program(key, answer, answer is problem)
     elif answer is None and not parts and is_cvxpy_problem(problem):
-        held = held_by_program(problem, with_duals=True)
+        held = held_by_program(key, problem, True)
     elif answer is None or isinstance(answer, Mapping):
         held = Held(parts if answer is None else answer)
     elif (
@@ -87,7 +87,7 @@ def check(
         raise InputError(f"There is too little to check. Give {first}, or another part by name.")
     submitted = Submitted(answers={p.name: v for p, v in given.items()}, offset=offset, tol=tol)
     numbers = {part: value for part, value in given.items() if is_number(key, part)}
-    others = {part: part.judge(v, submitted) for part, v in given.items() if part not in numbers}
+    others = {part: _judged(part, v, submitted) for part, v in given.items() if part not in numbers}
     report = held.explain(_on_numbers(key, numbers, submitted, held.is_by_hand))
     return _with_missing(_with_others(report, others), missing)
 
@@ -123,6 +123,13 @@ def _sorted_out(
     for part in [part for part in given if is_empty(part.name)]:
         key.read(key.quantities[part.name], given.pop(part))  # to refuse any entries
     return given, [name for name in missing if not is_empty(name)]
+
+
+def _judged(part: AnswerPart, value: Any, submitted: Submitted) -> Judgement:
+    try:
+        return part.judge(value, submitted)
+    except (InfeasibleError, UnboundedError) as verdict:
+        return Judgement(False, reason=f"No answer can pass. {verdict}")
 
 
 def _on_numbers(

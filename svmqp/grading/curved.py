@@ -71,6 +71,14 @@ class CurvedKey(AnswerKey):
         nearby = (self._projected(point, given) for point in loose if given)
         return [*self._listed, *(Optima.one_point(z) for z in nearby if z is not None)]
 
+    def all_branches(self) -> list[Optima]:
+        if not self.points.complete or any(p.curve is not None for p in self.points.optima):
+            raise SolverError(
+                "The optima of this problem are not a known list of points, so a set of all optima "
+                "cannot be judged. Ask for one optimum instead."
+            )
+        return self._listed
+
     def is_unique(self, name: str) -> bool:
         is_finite = all(p.curve is None and p.multipliers_are_unique for p in self.points.optima)
         return (is_finite or name == "objective") and super().is_unique(name)

@@ -101,12 +101,23 @@ class AnswerKey:
         """z with the helper variables that belong to its written ones."""
         return z
 
+    def labels(self, quantity: Quantity) -> list[Any]:
+        """The user's own labels for the entries of a quantity, such as the columns of X for w."""
+        block, _ = self.quantities.blocks.get(quantity.name, (None, None))
+        if block is not None and block.per_feature and self.problem.points is not None:
+            return list(self.problem.points.columns or ())
+        return [item for item in (block and block.items) or () if isinstance(item, str)]
+
     def refusal(self, name: str) -> str:
         """Why a name that other problems have cannot be asked of this one, if that needs saying."""
         return ""
 
     def branches(self, given: Values) -> Iterable[Optima]:
         """The pieces of the optimal set. That of a convex problem is one piece."""
+        return [self.optima]
+
+    def all_branches(self) -> list[Optima]:
+        """Pieces that together hold every optimum."""
         return [self.optima]
 
     def evaluated(self, name: str, optima: Optima) -> Varying:
@@ -262,6 +273,9 @@ class AnswerKey:
         return z, solution
 
     def _read(self, quantity: Quantity, value: Any) -> Reading:
+        if hasattr(value, "iloc") and value.ndim == 1:  # a pandas Series is matched by its labels
+            orders = (self.labels(quantity), quantity.entries())
+            value = next((value.loc[o] for o in orders if o and set(o) == set(value.index)), value)
         values = typed.vector(value, quantity.label, quantity.length, quantity.meaning)
         return Reading(quantity.name, values, np.resize(is_decimal(value), len(values)))
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from svmqp.display.letters import spelled
 from svmqp.errors import InputError
+from svmqp.grading.all_optima import all_optima_part
 from svmqp.grading.forms import formula_names, formula_part
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
 from svmqp.grading.key import AnswerKey, Reading
@@ -137,7 +138,8 @@ def read_number(key: AnswerKey, name: str, value: Any, submitted: Submitted) -> 
 
 
 def _others(key: AnswerKey) -> dict[str, AnswerPart]:
-    return {part.name: part for part in (*set_parts(key), *status_parts(key))}
+    parts = (*set_parts(key), *status_parts(key), *all_optima_part(key))
+    return {part.name: part for part in parts}
 
 
 def _number_part(key: AnswerKey, quantity: Quantity) -> AnswerPart:

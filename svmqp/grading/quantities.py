@@ -113,6 +113,16 @@ class Quantities:
             return ["x", "lam", "nu"]
         return [name for name, (_, at) in self.blocks.items() if self.written[at].all()]
 
+    @cached_property
+    def point(self) -> str:
+        """The name of the quantity that holds all the variables that were written."""
+        x, count = self["x"], self.written[: self.sizes[0]].sum()
+        return next(name for name in (x.name, *x.variants) if self[name].length == count)
+
+    def entry_names(self, name: str) -> list[str]:
+        """The name of each variable in a quantity that is made of variables."""
+        return self._entry_names(self.readout(name).indices, "x")
+
     def names(self) -> list[str]:
         """The usual names, for a list of choices."""
         names = [name for name in self.own if not _OF_A_ROW.fullmatch(name)]

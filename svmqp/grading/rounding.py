@@ -23,12 +23,12 @@ def rounding_interval(values: np.ndarray, is_decimal: np.ndarray, decimals: int)
     """The middle and the half-width of the numbers that each entry may stand for.
 
     A fraction stands only for itself. A decimal or a whole number may have been rounded or cut to
-    `decimals` places. But the largest entry needs two significant digits, and every other entry
-    that is not 0 needs one. So 0.0004 does not stand for 0.0002, and nor do zeros alone.
+    `decimals` places. But each entry that is not 0 needs a significant digit, and from three places
+    on the largest needs two. So 0.0004 does not stand for 0.0002, and nor do zeros alone.
     """
     with np.errstate(divide="ignore"):
         leading = 10.0 ** np.floor(np.log10(abs(values)) + STEP_ROUNDING)
-    unit = np.minimum(10.0**-decimals, leading.max(initial=0) / 10)
+    unit = np.minimum(10.0**-decimals, leading.max(initial=0) / (10 if decimals > 2 else 1))
     unit = np.where(values != 0, np.minimum(unit, leading), unit)
     unit = unit * (is_decimal | (values == values.round()))
     steps = np.divide(values, unit, out=np.zeros(len(values)), where=unit > 0)

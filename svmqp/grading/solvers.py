@@ -1,19 +1,25 @@
 """The answer that a cvxpy program holds, and advice for a solver that stopped too early."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from svmqp.errors import InputError
+from svmqp.errors import InputError, SvmqpError
 from svmqp.formats.from_cvxpy import read_cvxpy
 from svmqp.grading.hints import HINTS
-from svmqp.grading.key import Held
+from svmqp.grading.key import AnswerKey, Held
 from svmqp.qp.report import Report
+from svmqp.solving.solve import solve
+from svmqp.tolerances import DEFAULT_TOL
 
 # An answer that is nearer than this to an optimum, and has all its digits, came from a solver.
 NEAR = 1e-2
+
+# The same where it is known that a solver gave it.
+_NEAR_FOR_A_SOLVER = 0.1
 
 _OPTIONS = {
     "SCS": "eps_abs=1e-9, eps_rel=1e-9",
@@ -31,10 +37,10 @@ STOPPED_EARLY = (
 )
 
 
-def held_by_program(program: Any, with_duals: bool) -> Held:
-    """The values of the variables of a solved cvxpy Problem, and perhaps those of its duals."""
+def held_by_program(key: AnswerKey, program: Any, is_the_problem: bool) -> Held:
+    """The values in a solved cvxpy Problem. Its duals count only if it is the problem itself."""
     held = {variable.name(): variable.value for variable in program.variables()}
-    if with_duals:
+    if is_the_problem:
         source = read_cvxpy(program)
         held = {name: variable.source.value for name, variable in source.variables.items()}
     if unset := [name for name, value in held.items() if value is None]:
@@ -42,18 +48,33 @@ def held_by_program(program: Any, with_duals: bool) -> Held:
             f"The variable {unset[0]} has no value: the cvxpy Problem was not solved, or its "
             "solver found no optimum. Call problem.solve() first, and look at problem.status."
         )
-    if with_duals:
+    if is_the_problem:
         rows = ((name, row.source) for name, row in source.constraints.items() if not row.is_bound)
         held |= {f"dual of {name}": row.dual_value for name, row in rows}
-    solver = getattr(program.solver_stats, "solver_name", "")
     parts = {name: np.ravel(value) for name, value in held.items() if value is not None}
-    return Held(parts, partial(_naming_the_option, solver))
+    return Held(parts, partial(_with_advice, key, program, parts, is_the_problem))
 
 
-def _naming_the_option(solver: str, report: Report) -> Report:
-    """The report with a hint in place of the general note, since here the solver is known."""
-    if STOPPED_EARLY not in report.remarks or solver not in _OPTIONS:
+def _with_advice(
+    key: AnswerKey, program: Any, parts: dict[str, np.ndarray], is_the_problem: bool, report: Report
+) -> Report:
+    """The report with the options to tighten, if the program is right and its answer is not."""
+    solver = getattr(program.solver_stats, "solver_name", "")
+    if report or solver not in _OPTIONS:
         return report
-    hint = f"{HINTS['stopped_early']} Use solve(solver={solver!r}, {_OPTIONS[solver]})."
-    remarks = tuple(remark for remark in report.remarks if remark != STOPPED_EARLY)
-    return replace(report, remarks=remarks, mistakes=("stopped_early",), hints=(hint,))
+    report = replace(report, remarks=tuple(r for r in report.remarks if r != STOPPED_EARLY))
+    with suppress(SvmqpError):
+        if _distance(key, parts) > _NEAR_FOR_A_SOLVER:
+            return report
+        if not is_the_problem:  # a wrong program may have an optimum close to the right one
+            accurate = solve(program).values
+            if _distance(key, {name: accurate[name] for name in parts}) > DEFAULT_TOL:
+                return report
+        hint = f"{HINTS['stopped_early']} Use solve(solver={solver!r}, {_OPTIONS[solver]})."
+        return replace(report, mistakes=("stopped_early",), hints=(hint,))
+    return report
+
+
+def _distance(key: AnswerKey, parts: dict[str, Any]) -> float:
+    readings = (key.read(key.quantity(name), np.ravel(value)) for name, value in parts.items())
+    return key.distance({reading.name: reading.values for reading in readings})

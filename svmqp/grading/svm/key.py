@@ -15,7 +15,7 @@ import scipy.sparse as sp
 from svmqp.errors import InputError
 from svmqp.grading.key import COEFFICIENTS, OFF_MARGIN, SLACK, AnswerKey, Held
 from svmqp.grading.qp.key import MARGIN, OBJECTIVE, WIDTH
-from svmqp.grading.quantities import Quantities, Values
+from svmqp.grading.quantities import Quantities, Quantity, Values
 from svmqp.grading.rounding import is_far
 from svmqp.grading.svm.answer import SVMAnswer, feature_listing
 from svmqp.grading.svm.fitted import read_fitted, with_differences
@@ -124,6 +124,9 @@ class SVMKey(AnswerKey):
     def held_by(self, answer: Any) -> Held:
         fitted = read_fitted(self.svm, answer)
         return Held(fitted.answer.values(), partial(with_differences, fitted), is_by_hand=False)
+
+    def labels(self, quantity: Quantity) -> list[Any]:
+        return list(self.svm._columns or ()) if quantity.name == "w" else []
 
     def refusal(self, name: str) -> str:
         if name == "w":
