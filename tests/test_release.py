@@ -32,6 +32,7 @@ ARGUMENTS = {
     "svmqp.solve": {"qp": "problem"},
     "svmqp.solve_exact": {"svm": "problem"},
     "svmqp.train.active_set_steps": {"qp": "problem"},
+    "svmqp.train.smo_steps": {"svm": "problem"},
 }
 
 cached_examples = cache(examples)

@@ -1,4 +1,8 @@
-"""Anybody's numbers and matrices, on any problem, with the mistakes that explain them."""
+"""Judging anybody's numbers, formulas and steps, on any problem.
+
+Read `parts` first: it is the table of all that can be asked. `check` sorts an answer by that table,
+and `numbers` judges the numbers against the problem's answer `key`.
+"""
 
 from svmqp.grading.exercises import Grader, expect, expect_close
 from svmqp.grading.hints import HINTS

@@ -120,7 +120,8 @@ def _systems(key: AnswerKey, text: str) -> Iterator[tuple[np.ndarray, np.ndarray
 
 def _alternatives(nodes: tuple[tree.Node, ...]) -> Iterator[tuple[tree.Node, ...]]:
     """Each point that is listed, with the conditions, and with one side of each "or"."""
-    points, choices = [], []
+    points: list[tree.Node] = []
+    choices: list[tuple[tree.Node, ...]] = []
     for node in nodes:
         if isinstance(node, tree.Piecewise):
             points.append(node.branches[0].value)

@@ -186,12 +186,12 @@ class CurvedKey(AnswerKey):
     def _quantities(self) -> Quantities:
         smooth, n = self.smooth, self._n
         blocks = [*self._grouped([x.name for x in smooth.variables], 0)]
-        rows = [
-            WrittenRow(block, row.sign, at, smooth.price_sign(row))  # type: ignore[arg-type]
-            for block, at in self._grouped([row.name for row in self.rows], n)
-            for row in [self.rows[at[0] - n]]
-        ]
-        rows.sort(key=lambda row: smooth.constraints.index(self.rows[row.place[0] - n]))  # type: ignore[index]
+        rows = []
+        for block, at in self._grouped([row.name for row in smooth.constraints], 0):
+            own = [smooth.constraints[i] for i in at]
+            sign: Any = own[0].sign
+            place = np.array([n + self.rows.index(row) for row in own])
+            rows.append(WrittenRow(block, sign, place, smooth.price_sign(own[0])))
         is_sign_row = [
             row.excess.is_Symbol or (-row.excess).is_Symbol for row in smooth.inequalities
         ]

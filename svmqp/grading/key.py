@@ -84,12 +84,11 @@ class AnswerKey:
 
     def held_by(self, answer: Any) -> Held:
         """The parts inside a solution."""
-        values, found = getattr(answer, "values", None), {}
-        for name in self.quantities.own:
-            is_listed = isinstance(values, Mapping) and not self.quantities.is_plain
-            found[name] = (
-                values[name] if is_listed and name in values else getattr(answer, name, None)
-            )
+        listed = getattr(answer, "values", None)
+        values = listed if isinstance(listed, Mapping) and not self.quantities.is_plain else {}
+        found = {
+            name: values.get(name, getattr(answer, name, None)) for name in self.quantities.own
+        }
         if all(value is None for value in found.values()):
             raise InputError(
                 f"Cannot check this {type(answer).__name__}. Give a solution or a mapping, or give "

@@ -57,7 +57,9 @@ def typed_number(value: Fraction | float) -> str:
         return str(value)
     for power, form in ((1, "{}"), (2, "sqrt({})")):
         near = Fraction(abs(value) ** power).limit_denominator(10**4)
-        if abs(float(near) - abs(value) ** power) <= STEP_ROUNDING * min(near + (power == 1), 1):
+        if abs(float(near) - abs(value) ** power) <= STEP_ROUNDING * (
+            1 if power == 1 else min(float(near), 1.0)
+        ):
             return ("-" if value < 0 and near else "") + form.format(near)
     return np.format_float_positional(
         value, 9 if abs(value) >= 1 else 10, fractional=abs(value) >= 1

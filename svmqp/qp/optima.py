@@ -129,7 +129,7 @@ class Optima:
             return None
         # Each other entry must leave 0 somewhere. Then all do so at a point in between.
         points = [found]
-        for i in np.flatnonzero(~zeros):
+        for i in np.flatnonzero(~zeros).tolist():
             if all(self.is_zero(vector, point)[i] for point in points):
                 ends = (self._pushed(vector, i, sign, rows, limits) for sign in (1, -1))
                 found = next((end for end in ends if not self.is_zero(vector, end)[i]), None)
@@ -142,7 +142,7 @@ class Optima:
         """Masks of the entries that are 0 in every optimum, and of those that are 0 in some."""
         always = self.is_zero(vector, np.zeros(self.size))
         sometimes = always.copy()
-        for i in np.flatnonzero(np.diff(vector.moves.indptr)):
+        for i in np.flatnonzero(np.diff(vector.moves.indptr)).tolist():
             share = vector.centre[i] / vector.scale[i]
             for change in (1, -1) if always[i] else (-share,):  # away from 0, or else towards it
                 if always[i] or not sometimes[i]:

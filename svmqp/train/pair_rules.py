@@ -175,7 +175,7 @@ def as_pair(choice: Any, state: SMOState) -> Pair:
             f"{given} Give two whole numbers (p, q) for each update, as in rule=[(0, 1), (1, 2)]."
         ) from None
     if not (0 <= p < m and 0 <= q < m):
-        raise InputError(f"{given} The points are numbered from 0 to {m - 1}.")
+        raise InputError(f"{given} A pair holds indices, from 0 to {m - 1}.")
     if p == q:
         raise InputError(f"{given} Σαy = 0 lets no α move alone, so give two different points.")
     return p, q

@@ -9,12 +9,14 @@ import numpy as np
 from svmqp.arrays import as_finite, as_positive, frozen
 from svmqp.errors import InputError
 from svmqp.kernels.spaces import FeatureSpace
+from svmqp.problems.door import ProblemLike
 from svmqp.qp.problem import QP
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.history import PairUpdate
-from svmqp.svm.problem import SVM, require_svm, space_of
+from svmqp.svm.problem import SVM, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.train.pair_rules import Pair, Rule, SMOState, as_pair, as_rule
+from svmqp.train.svm_dual import as_svm
 
 
 def coordinate_ascent(
@@ -45,7 +47,7 @@ def coordinate_ascent(
 
 
 def smo_steps(
-    svm: SVM,
+    problem: ProblemLike,
     rule: str | Rule | Iterable[Pair] = "most-violating",
     *,
     tol: float = 1e-9,
@@ -53,13 +55,15 @@ def smo_steps(
 ) -> Iterator[PairUpdate]:
     """Maximise W(α) from α = 0, two multipliers at a time (Platt, 1998). Yields each update.
 
+    `problem` is an SVM, or any problem that has the dual of an SVM or is that dual.
+
     With tᵢ = yᵢ − w·φ(xᵢ), the b that would put point i on its margin, an update is
 
         α_p += y_p η,  α_q −= y_q η,  η = (t_p − t_q) / (K_pp + K_qq − 2K_pq), clipped to the box.
 
     `rule` chooses (p, q). It is "most-violating", "second-order" or "platt"; or a function from an
-    `SMOState` to a pair, or to None to stop; or a list of pairs. Points are numbered from 0. Your
-    own pair keeps its order, so its η may be negative, and its step is 0 if it cannot move.
+    `SMOState` to a pair, or to None to stop; or a list of pairs. A pair holds indices, from 0.
+    Yours keeps its order, so its η may be negative, and its step is 0 if it cannot move.
 
     It stops when no pair violates the KKT conditions by more than `tol`, or after `max_steps`.
     Nothing here is certified: pass the last α to `check`, or use `fit(svm, "smo")`.
@@ -72,6 +76,7 @@ def smo_steps(
     >>> [step.alpha.tolist() for step in smo_steps(svm, rule=[(2, 0), (1, 2)])]
     [[0.125, 0.0, 0.125], [0.125, 0.125, 0.0]]
     """
+    svm = as_svm(problem)
     state, tol = first_state(svm), as_positive(tol, "tol")
     choose = as_rule(rule, tol)
     if svm.is_hard:
@@ -88,7 +93,6 @@ def smo_steps(
 
 def first_state(svm: SVM) -> SMOState:
     """The state at α = 0."""
-    require_svm(svm)
     y, K = svm.y, frozen(svm.dual().P * np.outer(svm.y, svm.y))
     return SMOState(
         alpha=frozen(np.zeros(len(y))), y=y, C=svm.C, K=K, t=frozen(y.copy()), updates=0

@@ -185,3 +185,9 @@ def test_bad_input(arguments, words):
 
 def test_a_start_alone_does_not_pass():
     assert not check_steps(LP, "simplex", [(0, 0)])
+
+
+def test_smo_takes_the_svm_in_any_form():
+    for problem in (SVM.primal(), SVM.dual()):
+        assert next(smo_steps(problem, [(0, 1)])).alpha.tolist() == [1, 1, 0]
+        assert check_steps(problem, "smo", [(0, 0, 0), (1, 1, 0)])

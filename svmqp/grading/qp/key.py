@@ -131,8 +131,8 @@ class QPKey(AnswerKey):
         if name == OFF_MARGIN:
             return optima.affine(self._off_margin, abs(self._value_of(problem.band, optima.z)))
         if name == "objective" and self.quantities[name].function:
-            x, value = abs(optima.z[:n]), self._objective(optima.z)
-            terms = x @ (abs(M.P) @ x + abs(M.c))
+            sizes, value = abs(optima.z[:n]), self._objective(optima.z)
+            terms = sizes @ (abs(M.P) @ sizes + abs(M.c))
             unit = terms if abs(value) <= NEGLIGIBLE * terms else abs(value)
             return varying(value, unit, optima.size)
         return super().evaluated(name, optima)

@@ -53,7 +53,7 @@ class ActiveSetSteps:
 
     def read(self, value: Any, name: str) -> tuple[tuple[Iterate, Rows | None], str]:
         """x with its working set or None, and how they are shown."""
-        rows = None
+        rows: Any = None
         if isinstance(value, ActiveSetStep):
             value, rows = value.x, [i + 1 for i in value.working_set]
         elif isinstance(value, Mapping):

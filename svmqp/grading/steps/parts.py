@@ -45,7 +45,7 @@ def step_part(problem: Problem, name: str) -> AnswerPart | None:
 def _iterates(problem: Problem, method: str) -> Iterator[Any]:
     """The points of our own run, each once."""
     if method == "smo":
-        updates = [step.alpha for step in islice(smo_steps(problem), SMO_UPDATES)]
+        updates: list[Any] = [step.alpha for step in islice(smo_steps(problem), SMO_UPDATES)]
         yield from (0 * updates[0], *updates)
         return
     last = None

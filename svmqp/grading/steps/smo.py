@@ -12,6 +12,7 @@ from svmqp.grading.steps.iterates import Iterate, Outcome
 from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE
 from svmqp.train.pair_rules import Pair, SMOState, as_pair, rule_name
 from svmqp.train.smo import first_state, pair_update
+from svmqp.train.svm_dual import as_svm
 
 
 class SMOSteps:
@@ -20,7 +21,7 @@ class SMOSteps:
     title = "Steps of SMO"
 
     def __init__(self, problem: Any, rule: str | Iterable[Pair] | None) -> None:
-        self.zero = first_state(problem)
+        self.zero = first_state(as_svm(problem))
         self.rule = rule_name(rule) if isinstance(rule, str) else None
         self.pairs = list(rule) if isinstance(rule, Iterable) and not self.rule else []
         if not (rule is None or self.pairs or self.rule in ("most-violating", "second-order")):

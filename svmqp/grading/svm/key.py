@@ -105,7 +105,9 @@ class SVMKey(AnswerKey):
         if report and is_far(distance := self.distance_of(answer, report.candidate), tol):
             line = measure("distance", "close to an optimum", (distance / 10) ** 2, 1.0, tol)
             report = replace(report, checks=(*report.checks, line)).with_remarks(_FAR)
-        elif not report and answer.alpha is None and self.distance({"w": answer.w}) <= tol:
+        elif (
+            not report and answer.alpha is None and self.distance({"w": report.candidate.w}) <= tol
+        ):
             # Multipliers that were fitted to a wrong b would put the blame on w.
             blamed = assess(self.svm, replace(answer, alpha=self.optimum.alpha), tol)
             report = report if blamed else blamed

@@ -16,7 +16,7 @@ def number_mistakes(
     key: AnswerKey, given: Values, wrong: Collection[str], decimals: int
 ) -> list[str]:
     """The names of the mistakes that explain the `wrong` variables and multipliers."""
-    roles = {name: found.role for name in given if (found := key.quantities.find(name))}
+    roles = {name: own.role for name in given if (own := key.quantities.find(name))}
     names = [name for name, role in roles.items() if role]
     if "alpha" in names or "w" in names:  # a wrong ξ would hide the mistake that led to it
         names = [name for name in names if name not in ("xi", "xi_star")]
