@@ -12,9 +12,9 @@ from svmqp.plot import marks, style
 from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREEN, GREY, ORANGE, VERMILION, figure_of, weight
 from svmqp.plot.sweeps import draw_multipliers
-from svmqp.theory.paths import Sweep
+from svmqp.solving.path.svm import SVMPath, curves_of
 from svmqp.theory.problem_paths import LassoPath
-from svmqp.theory.svm_path import SVMPath, curves_of
+from svmqp.theory.sweep import Sweep
 
 # Up to this many, the breakpoints are marked on a curve.
 MOST_MARKED = 60

@@ -12,7 +12,7 @@ from svmqp.smooth.cases import Case
 from svmqp.smooth.check import check_point
 from svmqp.smooth.numbers import sign, value_at
 from svmqp.smooth.problem import Point, SmoothProblem
-from svmqp.smooth.wording import coordinates, equals, equation, is_short, shown
+from svmqp.smooth.wording import coordinates, equals, equation, is_short, rounded, shown
 
 Value = Expr | tuple[Expr, ...]
 
@@ -170,4 +170,4 @@ def _cell(number: Expr | None) -> str:
         return "none"
     if number.is_Rational or not is_short(number):
         return shown(number)
-    return f"{shown(number)} ≈ {float(number):.6g}"
+    return f"{shown(number)} ≈ {rounded(number, 5)}"

@@ -10,12 +10,12 @@ from itertools import combinations
 
 import sympy
 
+from svmqp.language.from_sympy import text_of
 from svmqp.smooth.algebraic import Domain
 from svmqp.smooth.equations import RealSolutions, real_solutions
 from svmqp.smooth.numbers import sign
 from svmqp.smooth.problem import SmoothConstraint, SmoothProblem
 from svmqp.smooth.semialgebraic import minors
-from svmqp.smooth.wording import formula
 
 DEPENDENT = "the gradients of the active constraints are linearly dependent"
 
@@ -24,7 +24,7 @@ def irregular_sets(problem: SmoothProblem) -> Iterator[tuple[str, RealSolutions]
     """Sets of feasible points where the KKT conditions are not necessary, each with the cause."""
     smooth, whole = Domain(problem.functions, is_smooth=True), Domain(problem.functions)
     for radicand in whole.radicands:
-        cause = f"the root of {formula(radicand)} is 0, so it has no derivative on both sides"
+        cause = f"the root of {text_of(radicand)} is 0, so it has no derivative on both sides"
         yield cause, _feasible(problem, [radicand], whole)
     equalities: list[SmoothConstraint] = []
     for row in problem.equalities:

@@ -5,25 +5,29 @@ from collections.abc import Sequence
 import sympy
 from sympy import Expr, Symbol
 
+from svmqp.language.from_sympy import text_of
+from svmqp.language.printing import to_text
+from svmqp.language.tree import numeral
 from svmqp.smooth.numbers import decimal
 from svmqp.smooth.problem import Point
 
 _LONGEST_EXACT = 30
 
 
-def formula(expression: Expr) -> str:
-    """A formula as text."""
-    return str(expression).replace("**", "^")
-
-
 def is_short(number: Expr) -> bool:
     """Whether the exact form of a number is worth reading."""
-    return not number.has(sympy.CRootOf, sympy.Float) and len(str(number)) <= _LONGEST_EXACT
+    has_formula = not number.has(sympy.CRootOf, sympy.Float, sympy.LambertW)
+    return has_formula and len(str(number)) <= _LONGEST_EXACT
 
 
 def shown(number: Expr) -> str:
     """A number exactly, or else to eight digits after ≈."""
-    return formula(number) if is_short(number) else f"≈ {float(decimal(number)):.8g}"
+    return text_of(number) if is_short(number) else f"≈ {rounded(number, 8)}"
+
+
+def rounded(number: Expr, digits: int) -> str:
+    """A number to so many digits."""
+    return to_text(numeral(float(decimal(number)), digits))
 
 
 def equals(name: object, number: Expr) -> str:
@@ -41,4 +45,4 @@ def equation(zero: Expr) -> str:
     constant, rest = zero.as_independent(*zero.free_symbols, as_Add=True)
     if rest.is_Mul and (weight := rest.as_coeff_Mul()[0]) != 1:
         constant, rest = constant / weight, rest / weight
-    return f"{formula(rest)} {equals('', -constant).lstrip()}"
+    return f"{text_of(rest)} {equals('', -constant).lstrip()}"

@@ -1,5 +1,7 @@
 """What the lectures demonstrate: geometry, sensitivity and generalisation."""
 
+from svmqp.solving.path import path
+from svmqp.solving.path.svm import path_C
 from svmqp.theory.active import ActiveRun, active_learning
 from svmqp.theory.discriminant import gaussian_discriminant
 from svmqp.theory.generalisation import LeaveOneOut, leave_one_out, simulate_risk
@@ -10,13 +12,13 @@ from svmqp.theory.geometry import (
     signed_distance,
 )
 from svmqp.theory.lagrange import circle_stationary_points
-from svmqp.theory.paths import sweep_C
 from svmqp.theory.perceptron import Perceptron, perceptron
 from svmqp.theory.prices import sensitivity
 from svmqp.theory.problem_paths import path_frontier, path_lasso
+from svmqp.theory.ranging import ranges
 from svmqp.theory.shattering import shatter
 from svmqp.theory.spectrum import spectrum_kernel
-from svmqp.theory.svm_path import path_C
+from svmqp.theory.sweep import sweep_C
 
 __all__ = [
     "ActiveRun",
@@ -28,11 +30,13 @@ __all__ = [
     "gaussian_discriminant",
     "leave_one_out",
     "nearest_points",
+    "path",
     "path_C",
     "path_frontier",
     "path_lasso",
     "perceptron",
     "project_on_plane",
+    "ranges",
     "sensitivity",
     "shatter",
     "signed_distance",

@@ -51,7 +51,7 @@ def test_the_problem_with_a_multiplier_at_C():
     for C in (F(1, 1000), F(3, 10), F(1, 2)):
         assert (path.at(C).w, path.at(C).b) == ((2 * C, 0), 1 - 2 * C)
     assert path.at(10**30).w == (1, 0)
-    assert "From C = 1/2 on" in repr(path) and "point 2: inside" in path._repr_html_()
+    assert "From C = 1/2 on" in repr(path) and "point 3: inside" in path._repr_html_()
 
 
 def test_an_empty_margin_gives_the_interval_of_b():

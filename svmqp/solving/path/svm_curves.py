@@ -6,16 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.active_set.parametric import TIE
 from svmqp.display.table import Table
 from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.candidate import best_offsets
 from svmqp.svm.problem import SVM, as_queries, space_of, with_C
-
-# A value of f is taken for 0 below this share of its terms.
-_ROUNDING = 1e-13
+from svmqp.tolerances import SOLVE_ROUNDING, TIE
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +35,7 @@ class Curves:
         beta = self._between(self.rows, C) * self.svm.y
         squared = np.einsum("ij,ij->i", beta, self._between(self._values, C))
         with np.errstate(divide="ignore"):
-            return np.where(squared > _ROUNDING * abs(beta).sum(axis=1), squared, 0) ** -0.5
+            return np.where(squared > SOLVE_ROUNDING * abs(beta).sum(axis=1), squared, 0) ** -0.5
 
     def margin_errors(self, C: np.ndarray) -> np.ndarray:
         """The number of points with ξ > 0, for each C."""
@@ -51,7 +48,7 @@ class Curves:
         C = np.unique(np.concatenate([self.knots, self._kinks_of_b()]))
         b = np.array([self._offset(values) for values in self._between(self._values, C)])
         f = self._between(self._products(Z), C) + b[:, None]
-        f[abs(f) <= _ROUNDING * (1 + abs(b[:, None]) + abs(f).max(axis=1, keepdims=True))] = 0
+        f[abs(f) <= SOLVE_ROUNDING * (1 + abs(b[:, None]) + abs(f).max(axis=1, keepdims=True))] = 0
         # After the last knot f stands still, which one more piece shows.
         C, f = np.append(C, np.inf), np.vstack([f, f[-1]])
         starts, ends = np.where(f[:-1] != 0, f[:-1], f[1:]), np.where(f[1:] != 0, f[1:], f[:-1])
