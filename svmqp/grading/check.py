@@ -159,7 +159,9 @@ def _with_others(report: Report, others: Mapping[AnswerPart, Judgement]) -> Repo
             return replace(only, parts={part.name: only.passed})
     hints, remarks = dict(zip(report.mistakes, report.hints, strict=True)), list(report.remarks)
     for part, found in others.items():
-        report = with_checks(report, yes_or_no(part.name, f"{part.label} is right", found.is_right))
+        report = with_checks(
+            report, yes_or_no(part.name, f"the right {part.label}", found.is_right)
+        )
         hints |= {name: HINTS[name] for name in found.mistakes if name not in hints}
         said = f"Read as {found.reading}. " if found.reading else ""
         if found.follows_from:

@@ -105,6 +105,8 @@ HINTS = {
     "not_global": "Your point meets the KKT conditions, but another point is better. This problem "
     "has several KKT points, so compare the objective at all of them.",
     "not_all_optima": "All of your points are optimal, but other points are optimal too.",
+    "different_optima": "This problem has several optima, and your parts belong to different ones. "
+    "Take all of them from the same optimum.",
     "other_start": "Your steps do not begin at the start that the question gives.",
     "unfinished": "Your steps are right, but they stop too early.",
     # Numbers, on an SVM

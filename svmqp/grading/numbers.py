@@ -81,6 +81,8 @@ def _report(key: AnswerKey, given: Values, tol: float) -> Report:
         centre, scale, _ = key.view(name)
         formula = f"{key.quantities[name].label} at the optimum"
         report = with_checks(report, measure(name, formula, given[name] - centre, scale, tol))
+        if np.isnan(centre).all() and name in ("margin", "width"):
+            report = replace(report, remarks=(*report.remarks, "w = 0, so there is no margin."))
     if _overlap(key, unknowns):  # such as the multiplier and the price of one row
         z = key.quantities.overwritten(key.nearest_point(unknowns), unknowns)
         errors = (

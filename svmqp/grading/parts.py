@@ -55,7 +55,15 @@ def part_of(problem: ProblemLike, name: str) -> AnswerPart:
     >>> part.name, part.sort, part.model()
     ('alpha', 'vector', '(1/2, 1/2)')
     """
-    return find_part(key_of(problem), name, "The question")
+    key = key_of(problem)
+    return askable(key, find_part(key, name, "The question"))
+
+
+def askable(key: AnswerKey, part: AnswerPart) -> AnswerPart:
+    """The part, unless it has no entries, as ν has none where there is no equality."""
+    if is_number(key, part) and not key.quantities[part.name].length:
+        raise InputError(f"{part.name!r} is no part of this problem, which has no such constraint.")
+    return part
 
 
 def usual_parts(problem: ProblemLike) -> list[str]:

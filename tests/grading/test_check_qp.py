@@ -53,6 +53,7 @@ def test_the_report_opens_with_the_parts():
         ({"x": [1, 0], "lam": [0, 0, 0, 0, -5]}, ["wrong_active_set"]),
         ({"x": [0.5, 1.25]}, ["gradient_doubled"]),
         ({"x": [1.3, 0.9]}, []),
+        ({"x": [1.4, 1.712]}, []),
         ({"x": [1, 0], "lam": [1, 0, 0, 0, 3]}, []),
         ({"x": [np.nan, 1e300]}, []),
     ],

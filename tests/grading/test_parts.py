@@ -169,3 +169,11 @@ def test_the_usual_parts_are_the_variables_and_the_multipliers():
     assert usual_parts(EDGE) == ["x", "lam", "nu"] and usual_parts(SEVEN) == ["b", "alpha"]
     assert not part_of(SIX, "alpha").is_unique() and part_of(SIX, "w").is_unique()
     assert part_of(SIX, "on_margin").values() == (1, 0, 1, 0, 1, 1)
+
+
+def test_variables_that_are_asked_one_by_one_must_belong_to_one_optimum():
+    edge, points = QP(c=[1, 1], G=[[-1, -1]], h=[-1], lb=0), {"x1": 1, "x2": 1}
+    assert mark(edge, {"x1": 0.333, "x2": 0.667}, points).total == 2
+    marks = mark(edge, {"x1": 1, "x2": 1}, points)
+    assert (marks.total, marks.mistakes) == (1, ("different_optima",))
+    assert not check(edge, x1=1, x2=1)

@@ -152,6 +152,9 @@ class KKTDiagnosis(Diagnosis):
         if np.any(abs(system @ solved - right) > NEGLIGIBLE * terms):
             return False
         z[kept] = solved
+        point = {name: self.quantities.readout(name) @ z for name in self._of("x")}
+        if self.key.distance(point) <= self.tol:  # these are the right rows, and the slip is later
+            return False
         for name, (low, high) in boxes(self.given).items():
             values, scale = self.quantities.readout(name) @ z, abs(self.given[name]).max()
             allowed = (

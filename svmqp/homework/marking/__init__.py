@@ -1,1 +1,1 @@
-"""Marks for an answer, part by part."""
+"""Marks for an answer, part by part. Start with `marks`, and then read `verdicts`."""

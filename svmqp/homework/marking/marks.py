@@ -1,7 +1,6 @@
 """`mark`, and the marks that it gives."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -10,21 +9,18 @@ from typing import Any
 import numpy as np
 
 from svmqp.display.table import Displayed, Table
-from svmqp.display.text import Sentence, number, printable
-from svmqp.errors import InfeasibleError, InputError, UnboundedError
+from svmqp.display.text import Sentence, number
+from svmqp.errors import InputError
 from svmqp.grading import HINTS, typed
 from svmqp.grading.judgement import AnswerPart, Submitted
 from svmqp.grading.key import AnswerKey
 from svmqp.grading.keys import key_of
-from svmqp.grading.parts import by_part, is_number, read_number, usual_names
-from svmqp.grading.quantities import Values
-from svmqp.grading.sets import SETS, read_set
+from svmqp.grading.parts import askable, by_part, is_number, usual_names
 from svmqp.grading.svm.answer import offset_sign
-from svmqp.homework.marking.following import followers
-from svmqp.homework.marking.mistakes import number_mistakes
+from svmqp.homework.marking.verdicts import BLANK, FOLLOWS, RIGHT, UNREADABLE, WRONG, Verdicts
 from svmqp.problems.door import ProblemLike
 
-RIGHT, FOLLOWS, WRONG, BLANK, UNREADABLE = "right", "follows", "wrong", "blank", "unreadable"
+__all__ = ["BLANK", "FOLLOWS", "RIGHT", "UNREADABLE", "WRONG", "Marks", "mark"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,7 +115,7 @@ def mark(
         points = dict.fromkeys([*_usual(key, handed_in), *(part.name for part in handed_in)], 1)
     asked = by_part(key, points, "points")
     worth = checked_points({part.name: value for part, value in asked.items()})
-    labels = {part.name: part.label for part in (*asked, *handed_in)}
+    labels = {part.name: askable(key, part).label for part in (*asked, *handed_in)}
     filled = {part: value for part, value in handed_in.items() if not _is_blank(value)}
     submitted = Submitted(
         answers={part.name: value for part, value in filled.items()},
@@ -128,78 +124,37 @@ def mark(
         first_index=first_index,
     )
 
-    verdicts, causes, sources, mistakes = dict.fromkeys(worth, BLANK), {}, {}, list[str]()
-    for part, value in filled.items():
-        try:
-            found = part.judge(value, submitted)
-        except InputError as error:
-            # The advice that follows the cause has examples, which could pass for the key.
-            causes[part.name] = re.split(r"(?<=\.) (?=[A-Z])", printable(str(error)))[0]
-            verdicts[part.name] = UNREADABLE
-        except (InfeasibleError, UnboundedError):  # the student gives an optimum, and there is none
-            verdicts[part.name] = WRONG
-        else:
-            verdicts[part.name] = RIGHT if found.is_right else WRONG
-            mistakes += found.mistakes
-            if found.follows_from and not found.is_right:
-                sources[part.name] = found.follows_from
-    readable = {part: value for part, value in filled.items() if part.name not in causes}
-    if WRONG in verdicts.values():
-        given, names = _numbers(key, readable, submitted)
-        wrong = [own for own, name in names.items() if verdicts[name] == WRONG]
-        if wrong and key.status == "optimal":
-            following = followers(key, given, wrong, decimals)
-            sources |= {names[own]: names[source] for own, source in following.items()}
-            mistakes += number_mistakes(key, given, wrong, decimals)
-    verdicts |= dict.fromkeys(sources, FOLLOWS)
+    found = Verdicts(key, filled, submitted, decimals)
+    verdicts = {name: found.verdicts.get(name, BLANK) for name in worth}
 
-    remarks = {name: f"could not be read. {cause}" for name, cause in causes.items()}
-    for name, source in sources.items():
+    remarks = {name: f"could not be read. {cause}" for name, cause in found.causes.items()}
+    for name, source in found.sources.items():
         remarks[name] = f"wrong, but it follows from your {labels.get(source, source)}."
     lines = [f"{labels[name]}: {remarks.get(name, verdicts[name] + '.')}" for name in worth]
-    lines += [f"Hint: {HINTS[name]}" for name in dict.fromkeys(mistakes)]
-    if any(part.name in causes and part.sort in ("number", "vector", "set") for part in asked):
+    lines += [f"Hint: {HINTS[name]}" for name in found.mistakes]
+    if any(verdicts[p.name] == UNREADABLE and p.sort in ("number", "vector", "set") for p in asked):
         lines.append("Put commas between entries, and write decimals with a point.")
     share = {RIGHT: 1.0, FOLLOWS: float(follow_through)}
     return Marks(
         parts={name: value * share.get(verdicts[name], 0.0) for name, value in worth.items()},
         points=worth,
-        verdicts={name: verdicts[name] for name in worth},
-        mistakes=tuple(dict.fromkeys(mistakes)),
+        verdicts=verdicts,
+        mistakes=tuple(found.mistakes),
         feedback=Sentence("\n".join(lines)),
     )
 
 
 def _usual(key: AnswerKey, handed_in: Iterable[AnswerPart]) -> list[str]:
     """The usual parts, but for any that the student gave under other names, as λ by its prices."""
-    table = key.quantities
-    quantities = [table[part.name] for part in handed_in if is_number(key, part)]
-    covered = table.covered({q.name: np.zeros(q.length) for q in quantities})
-    covered[table.sizes[0] :][: len(table.is_sign_row)] |= (
-        table.is_sign_row & covered[table.sizes[0] :].any()
-    )
-    given = {quantity.name for quantity in quantities}
+    table, (n, p, _) = key.quantities, key.quantities.sizes
+    given = {part.name: np.zeros(0) for part in handed_in if is_number(key, part)}
+    covered = table.covered(given)
+    if covered[n:].any():  # the multipliers of sign constraints may be left out
+        covered[n : n + p] |= table.is_sign_row
+    usual = usual_names(key)
     return [
-        n for n in usual_names(key) if n in given or not covered[table.readout(n).indices].all()
+        name for name in usual if name in given or not covered[table.readout(name).indices].all()
     ]
-
-
-def _numbers(
-    key: AnswerKey, answers: Mapping[AnswerPart, Any], submitted: Submitted
-) -> tuple[Values, dict[str, str]]:
-    """The numbers and the sets as vectors, and for each the name of its part."""
-    given, names = {}, {}
-    for part, value in answers.items():
-        if is_number(key, part):
-            own, values, _ = read_number(key, part.name, value, submitted)
-        elif part.name in SETS:
-            own, values = part.name, read_set(key, part.name, value, submitted.first_index)
-        elif part.name == "support_count":
-            own, values = part.name, typed.floats(value).ravel()
-        else:
-            continue
-        given[own], names[own] = values, part.name
-    return given, names
 
 
 def check_settings(follow_through: Any, decimals: Any) -> None:
