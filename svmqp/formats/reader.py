@@ -34,6 +34,10 @@ _OPENINGS = {
     "LP": rb"(?im)\A(\s|\\.*\n)*+(min|max)(imi[sz]e|imum)?[\s:](?s:.*?)"
     rb"^[ \t]*(subject to|such that|st|s\.t\.|bounds|end)(\s|:|\Z)",
 }
+_TYPED = (
+    rb"(?i)(\s|[#%].*\n|[$&]|\\\[|\\begin\{[^}]*\}|\\(text|underset|operatorname)\*?\{(\w*\}\{)?)*+"
+    rb"(\\?(min|max)(imi[sz]e|imum)?(?![a-z,;\t])|(svm|(hard|soft)[ -]margin)\b.*:)"
+)
 
 
 def read_file(path: PathLike) -> ImportedQP:
@@ -63,11 +67,24 @@ def qp_format(content: bytes, name: str) -> str | None:
     """The format of a file that is meant to hold a QP, or None for any other file."""
     if container := _container(content):
         return container if names_a_qp(_array_names(content, container)) else None
-    # The keywords are ASCII, so that this finds them in UTF-16 as well.
-    start = content[: 2**22].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    start = start.replace(b"\r", b"\n")
+    start = _ascii_start(content)
     found = (kind for kind, opening in _OPENINGS.items() if re.search(opening, start))
     return next(found, _SUFFIXES.get(Path(name.lower().removesuffix(".gz")).suffix[1:]))
+
+
+def is_typed(content: bytes, name: str = "") -> bool:
+    """Whether this is a problem as it is typed on paper, such as "min x^2 st x >= 1".
+
+    An LP file begins in the same way, but its variables are at least 0 unless it says otherwise. It
+    is told apart by its name, or by its last line `End`. A table may have "min" in its header.
+    """
+    suffix = Path(name.lower().removesuffix(".gz")).suffix[1:]
+    start = _ascii_start(content)
+    if suffix in (*_SUFFIXES, "csv", "tsv") or re.search(rb"(?im)^[ \t]*end[ \t]*$", start):
+        return False
+    is_table = len(re.findall(rb"(?m)^[ \t]*[-+.\d][^<>=\\\n(\x80-\xff]*$", start[: 2**16])) > 1
+    has_relation = re.search(rb"[<>=\\\x80-\xff]", start[: 2**16])
+    return bool(re.match(_TYPED, start) and (has_relation or not is_table))
 
 
 def read_qp(content: bytes, name: str, kind: str, encoding: str | None = None) -> ImportedQP:
@@ -100,6 +117,12 @@ def naming(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{name!r}: {error}") from error.__cause__
+
+
+def _ascii_start(content: bytes) -> bytes:
+    """The keywords are ASCII, so that they are found in UTF-16 as well."""
+    start = content[: 2**22].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    return start.replace(b"\r", b"\n")
 
 
 def _at_most(file: IO[bytes] | gzip.GzipFile, limit: int, name: str) -> bytes:

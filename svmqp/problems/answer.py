@@ -104,8 +104,14 @@ class Answer(Displayed, ReadOnly):
         """x, λ and ν of the primal."""
         raise NotImplementedError
 
-    def _tables(self) -> Iterator[Table]:
-        """The variables, and the rows with their multipliers and prices."""
+    def tables(self) -> Iterator[Table]:
+        """A table of the variables, and one of the rows with their multipliers and prices.
+
+        >>> from svmqp import QP, solve_exact
+        >>> variables, rows = solve_exact(QP(P=[[2]], G=[[-1]], h=[-1])).tables()
+        >>> rows.to_records()
+        [{'constraint': 'inequality 1', 'multiplier': '2', 'price': '-2'}]
+        """
         problem = self.problem
         variables = [
             (name, self._shown(value))

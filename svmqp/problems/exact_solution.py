@@ -121,7 +121,7 @@ class ExactProblemSolution(Predictor):
         if self.problem.lists_every_block or self.problem.points is not None:
             body: list[str | Table] = [f"{self.summary()}, {figures}", *self._multipliers_shown()]
         else:
-            body = [figures, *self._tables(), self._uniqueness()]
+            body = [figures, *self.tables(), self._uniqueness()]
         cells = (str(part.rows) if isinstance(part, Table) else part for part in body)
         abridged = [ABRIDGED] if any("≈" in text for text in cells) else []
         return [self.report.title, *body, *abridged, *self.notes, PROVED]

@@ -88,7 +88,7 @@ class Solution(Answer, SolverStats):
         return [
             self.problem.title,
             f"The {self.form} on {self.backend}, objective {number(self.objective, 9)}, {verdict}.",
-            *([self.summary()] if self._is_on_points else self._tables()),
+            *([self.summary()] if self._is_on_points else self.tables()),
             *self.notes,
         ]
 

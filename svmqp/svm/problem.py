@@ -362,7 +362,7 @@ def require_convex(svm: SVM) -> None:
             f"The problem is not convex: the kernel {svm.kernel} is not positive semidefinite on "
             f"these points. Its centred Gram matrix has the eigenvalue "
             f"{number(curvature.eigenvalue)} along {vector(curvature.direction)}. Choose another "
-            "kernel, or solve the nearest convex problem with svm.projected() (--project).",
+            "kernel, or solve the nearest convex problem with svm.projected().",
             curvature,
         )
 

@@ -11,7 +11,7 @@ _FLAGS = {
     "neither",
     r"Use svmqp\.fit\(svm, [^)]*\), or a": "Use a",
     r"\bUse primal\(\)\.dual\(\), which has no K": "Use fewer points",
-    r"\bsolve_exact\(qp\)": "--exact",
+    r"\bsolve_exact(\(\w+\))? decides": "--exact decides",
     r"; to_dict\(\) has": "; --json has",
     r"\bbackend=['\"]([\w-]+)['\"]": r"--backend \1",
     r"\b(Try|with) polish=True": r"\1 polishing (leave out --raw)",

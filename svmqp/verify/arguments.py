@@ -41,13 +41,15 @@ PROBLEM_OPTIONS = ("problem", *_SVM_OPTIONS, *PARAMETERS)
 
 _DESCRIPTION = """\
 Solve a problem as its primal and as its dual, and verify the KKT conditions and
-a zero duality gap. FILE holds a QP, or points for a support vector machine
-or another --problem. Without FILE, verify a built-in suite on every
-installed back-end."""
+a zero duality gap. FILE holds a problem as you write it on paper, a QP, or
+points for a support vector machine or another --problem. You can also type the
+problem, in quotes, in place of FILE. Without FILE, verify a built-in suite on
+every installed back-end."""
 
 _EPILOG = """\
 examples:
   python -m svmqp.verify
+  python -m svmqp.verify "max 3x + 2y st 2x + y <= 10; x + 3y <= 15" --exact
   python -m svmqp.verify points.csv --hard --exact
   python -m svmqp.verify points.csv --kernel rbf -C 10 --backend osqp --raw
   python -m svmqp.verify points.csv --solution answer.json
@@ -114,8 +116,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
         "file",
         nargs="?",
         metavar="FILE",
-        help="points in CSV, TSV, xlsx, ARFF, LIBSVM, npz or MAT; or a QP in npz, JSON, MAT, MPS, "
-        "QPS or LP; - is standard input",
+        help="a typed problem; points in CSV, TSV, xlsx, ARFF, LIBSVM, npz or MAT; or a QP in "
+        "npz, JSON, MAT, MPS, QPS or LP; - is standard input",
     )
     parser.add_argument("--version", action="version", version=f"svmqp {__version__}")
     _add_reading(parser)

@@ -19,8 +19,8 @@ from svmqp.process import reader_may_leave
 from svmqp.verify.advice import with_flags
 from svmqp.verify.arguments import PROBLEM_OPTIONS, READER_OPTIONS, parse, refuse_options
 from svmqp.verify.file_job import verify_file
-from svmqp.verify.outputs import check_outputs, requested, save_outputs, save_without_optimum
-from svmqp.verify.refusal import refuse
+from svmqp.verify.outputs import check_outputs, save_outputs
+from svmqp.verify.refusal import explanation, refuse
 from svmqp.verify.status import FAILED, PASSED, interrupted, print_json
 from svmqp.verify.subject import Subject, read_subject
 from svmqp.verify.verification import Verification
@@ -35,8 +35,6 @@ def main(argv: list[str]) -> int:
             verification = _verify(args, subject)
             saved = save_outputs(verification, args)
     except SvmqpError as error:
-        if isinstance(error, NotConvexError | SolverError) and requested(args):
-            subject.notes.append("No file was written, because there is no solution to show.")
         return refuse(error, subject, as_json)
     except MemoryError:
         advice = "Use a smaller problem, or for an SVM --backend smo or ipm, which form no QP."
@@ -58,12 +56,16 @@ def _verify(args: Namespace, subject: Subject) -> Verification:
         from svmqp.verify.suite import verify_suite  # its data need scikit-learn
 
         return verify_suite(args, backends or list(available_backends()))
-    read_subject(args, subject)
     backends = backends or ([] if args.solution else [default_backend()])
     try:
+        read_subject(args, subject)
         return verify_file(subject, args, backends)
-    except (InfeasibleError, UnboundedError):
-        subject.notes += save_without_optimum(subject, args)
+    except (InfeasibleError, UnboundedError, NotConvexError, SolverError) as error:
+        failure = explanation(error, subject)
+        nothing = Verification(
+            passed=False, blocks=[], document={}, subject=subject, runs=[], failure=failure
+        )
+        subject.notes += save_outputs(nothing, args)
         raise
 
 

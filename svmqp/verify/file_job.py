@@ -1,4 +1,4 @@
-"""Verifying the problem in a user's file. An SVM, a QP and a named problem all go this way."""
+"""Verifying the problem in a user's file. Every kind of problem goes this way."""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -12,6 +12,7 @@ from svmqp.errors import InputError, SolverError
 from svmqp.files import decode
 from svmqp.formats import MAX_TEXT_BYTES, naming, parse_object
 from svmqp.qp.report import short
+from svmqp.verify.status import JSON_FORMAT_OF_A_MAXIMUM
 from svmqp.verify.subject import Subject
 from svmqp.verify.verification import SOLUTION, Run, Verification, run_backend
 
@@ -33,7 +34,7 @@ def verify_file(subject: Subject, args: Namespace, backends: list[str]) -> Verif
         if run.report is None:
             blocks.append(str(run.error))
         elif run is answered[0] or not run.passed:
-            blocks += run.report.blocks()
+            blocks += [*_answer_of(run), *run.report.blocks()]
     if len(runs) > 1:
         blocks.append(_side_by_side(runs))
     proof = [] if exact is None else ["", *exact.blocks()]
@@ -41,18 +42,25 @@ def verify_file(subject: Subject, args: Namespace, backends: list[str]) -> Verif
     document: dict[str, Any] = {"input": subject.notes, "runs": [run.document() for run in runs]}
     if exact is not None:
         document["exact"] = exact.to_dict()
-    if subject.maximises:
-        minima = [exact.objective] if exact is not None and exact.report else []
-        minima += [run.report.primal_objective for run in runs if run.passed]
-        document["maximum"] = 0 - minima[0] if minima else None
-        blocks += [f"The maximum of the file's objective is {number(-m, 9)}." for m in minima[:1]]
+    if problem.sense == "max":
+        maxima = [exact.objective] if exact is not None and exact.report else []
+        maxima += [run.document()["primal_objective"] for run in runs if run.passed]
+        document |= {"format": JSON_FORMAT_OF_A_MAXIMUM, "maximum": next(iter(maxima), None)}
     passed = all(run.passed for run in runs) and (exact is None or exact.report.passed)
     return Verification(
         passed=passed, blocks=blocks, document=document, subject=subject, runs=answered, proof=proof
     )
 
 
-def _judge(problem: Any, name: str, args: Namespace) -> Run:
+def _answer_of(run: Run) -> list[Table]:
+    """The values, multipliers and prices of a small problem that has names of its own."""
+    answer = getattr(run.report, "primal", None)
+    if answer is None or answer.problem.came_as_qp or answer.problem.lists_every_block:
+        return []
+    return list(answer.tables())
+
+
+def _judge(problem: svmqp.Problem, name: str, args: Namespace) -> Run:
     answer = _read_solution(name, problem)
     offset = {"offset": args.offset} if args.offset else {}
     with naming(name):
@@ -62,7 +70,7 @@ def _judge(problem: Any, name: str, args: Namespace) -> Run:
     return Run(SOLUTION, report, file=name, typed=answer)
 
 
-def _read_solution(name: str, problem: Any) -> dict[str, Any]:
+def _read_solution(name: str, problem: svmqp.Problem) -> dict[str, Any]:
     try:
         with Path(name).open("rb") as file:
             content = file.read(MAX_TEXT_BYTES + 1)
@@ -72,7 +80,7 @@ def _read_solution(name: str, problem: Any) -> dict[str, Any]:
     except (OSError, ValueError) as error:
         example = (
             '{"x": [1, "1/2"]}, with any of x, lam and nu'
-            if isinstance(problem, svmqp.QP)
+            if problem.came_as_qp
             else '{"w": [1, 0], "b": -1}, with any of the unknowns and their multipliers'
         )
         raise InputError(

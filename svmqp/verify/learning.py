@@ -13,7 +13,7 @@ from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.kernels import RBF, Kernel, Linear, Polynomial, Precomputed, Sigmoid
 from svmqp.problems import Problem
-from svmqp.svm.problem import SVM, soft_margin
+from svmqp.svm.problem import soft_margin
 from svmqp.verify.arguments import KERNEL_OPTIONS, LEARNERS, PARAMETERS, flag, refuse_options
 
 _KERNELS: dict[str, tuple[type[Kernel], tuple[str, ...]]] = {
@@ -53,7 +53,7 @@ def check_problem_options(args: Namespace) -> None:
             raise InputError(f"{args.problem} has no default for {name}. Give {flag(name)}.")
 
 
-def learning_problem(data: Dataset, args: Namespace, notes: list[str]) -> SVM | Problem:
+def learning_problem(data: Dataset, args: Namespace, notes: list[str]) -> Problem:
     """The problem that the options make of these points."""
     target = target_of(args)
     if target == "classes" and data.positive is None and len(classes := np.unique(data.y)) > 2:

@@ -5,9 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from svmqp.errors import InputError
+from svmqp.errors import InputError, SvmqpError
 from svmqp.files import atomic_path
-from svmqp.verify.subject import Subject
 from svmqp.verify.verification import Verification
 
 
@@ -16,13 +15,12 @@ class Output(NamedTuple):
 
     module: str
     suffixes: tuple[str, ...]
-    needs_an_answer: bool = True
 
 
 OUTPUTS = {
     "plot": Output("svmqp.verify.picture", (".png", ".pdf", ".svg")),
     "report": Output("svmqp.verify.page", (".html", ".htm", "")),
-    "worked": Output("svmqp.verify.worked", (".tex", ".md"), needs_an_answer=False),
+    "worked": Output("svmqp.verify.worked", (".tex", ".md")),
 }
 
 
@@ -48,31 +46,21 @@ def check_outputs(args: Namespace) -> None:
         taken.append(path)
 
 
-def save_without_optimum(subject: Subject, args: Namespace) -> list[str]:
-    """Write the worked solution, which shows why there is no optimum. No other file can."""
-    if args.worked is None:
-        return ["No file was written, because there is no solution to show."] * bool(
-            requested(args)
-        )
-    alone = Namespace(**dict.fromkeys(OUTPUTS) | {"worked": args.worked})
-    nothing = Verification(passed=False, blocks=[], document={}, subject=subject, runs=[])
-    others = (name for option, name in requested(args).items() if option != "worked")
-    unwritten = (
-        f"{name} was not written, because there is no solution to show." for name in others
-    )
-    return [*save_outputs(nothing, alone), *unwritten]
-
-
 def save_outputs(verification: Verification, args: Namespace) -> list[str]:
-    """Write the files, each whole or not at all, and say what became of them."""
+    """Write the files, each whole or not at all, and say what became of them.
+
+    They are written where there is no answer too, so that no earlier file is taken for this run's.
+    """
     said = []
     for option, name in requested(args).items():
-        if OUTPUTS[option].needs_an_answer and not verification.runs:
-            said.append(f"{name} was not written, because no back-end gave an answer.")
+        render = import_module(OUTPUTS[option].module).render
+        try:
+            content = render(verification, Path(name).suffix.lower())
+        except SvmqpError as error:
+            if not verification.failure:
+                raise
+            said.append(f"{name} was not written: {error}")
             continue
-        content = import_module(OUTPUTS[option].module).render(
-            verification, Path(name).suffix.lower()
-        )
         with atomic_path(name) as scratch:
             scratch.write_bytes(content)
         said.append(f"Wrote {name}, about {verification.subject.name}.")

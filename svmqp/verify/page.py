@@ -13,8 +13,9 @@ from svmqp.data import Dataset
 from svmqp.display.page import html_page
 from svmqp.display.table import Table, as_html
 from svmqp.display.text import number
-from svmqp.errors import InputError
-from svmqp.qp.problem import QP, augmented
+from svmqp.errors import InputError, NotConvexError
+from svmqp.problems import Problem
+from svmqp.qp.problem import augmented
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 from svmqp.verify import picture
@@ -29,9 +30,9 @@ _FORMS = ("primal", "dual")
 def render(verification: Verification, suffix: str) -> bytes:
     """The data, the matrices, both solutions and every check."""
     subject, reports = verification.subject, [run.report for run in verification.runs]
-    image = base64.b64encode(picture.render(verification, ".png")).decode()
     verdict = "Every check passed." if verification.passed else "Not every check passed."
     sections: dict[str, Sequence[str | Table]] = {
+        "Why there is no answer": verification.failure,
         "Checks": [with_flags(block) for report in reports for block in report.blocks()],
         "Solutions": [block for run in verification.runs for block in _solutions(run)],
         "Exact proof": verification.proof,
@@ -43,10 +44,10 @@ def render(verification: Verification, suffix: str) -> bytes:
         for heading, blocks in sections.items()
         if blocks
     )
-    top = (
-        f"<p><b>{verdict}</b></p>\n"
-        f'<img alt="The answer and its checks" src="data:image/png;base64,{image}">\n'
-    )
+    top = f"<p><b>{'No optimum was found.' if verification.failure else verdict}</b></p>\n"
+    if verification.runs:
+        image = base64.b64encode(picture.render(verification, ".png")).decode()
+        top += f'<img alt="The answer and its checks" src="data:image/png;base64,{image}">\n'
     return html_page(f"Report: {subject.name}", top + body).encode()
 
 
@@ -64,35 +65,28 @@ def _solutions(run: Run) -> Sequence[str | Table]:
 
 def _answer(name: str, answer: Any) -> Sequence[str | Table]:
     heading = f"{name}: objective {number(answer.objective, 9)}"
-    if answer.problem.came_as_qp:
-        return [f"{heading}.", *_unknowns(answer.qp, np.r_[answer.x, answer.lam, answer.nu])]
     blocks: list[str | Table] = [f"{heading}, {answer.summary()}."]
     if not isinstance(answer, Model):
-        return [*blocks, *_unknowns(answer.problem.primal(), np.concatenate(answer.point))]
+        return [*blocks, *answer.tables()]
     if answer.w is not None and len(answer.w) > 6:
         blocks.append(f"w = ({', '.join(map(number, answer.w[:MOST_POINTS]))})")
     return [*blocks, replace(answer.points(), title=name)]
 
 
-def _unknowns(qp: QP, z: np.ndarray) -> list[Table]:
-    x, lam, nu = qp.sparse.split(z)
-    slack = qp.h - qp.sparse.G @ x
-    parts = {
-        ("variable", "value"): (qp.variable_names, x),
-        ("inequality", "slack", "multiplier"): (qp.inequality_names, slack, lam),
-        ("equality", "multiplier"): (qp.equality_names, nu),
-    }
-    tables = [Table(head, tuple(zip(*part, strict=True))) for head, part in parts.items()]
-    return [table for table in tables if len(table)]
-
-
-def _matrices(problem: Any) -> Sequence[str | Table]:
+def _matrices(problem: Problem | None) -> Sequence[str | Table]:
+    if problem is None or not problem.is_convex_qp:
+        return []
     blocks: list[str | Table] = ["Each QP is: minimise ½xᵀPx + cᵀx + d subject to Gx ≤ h, Ax = k."]
-    primal = (lambda: problem) if isinstance(problem, QP) else problem.primal
-    for name, build in zip(_FORMS, (primal, problem.dual), strict=True):
+    if problem.sense == "max":
+        blocks.append("The primal's matrices minimise minus the objective that you maximise.")
+    else:
+        blocks.append("The dual's matrices minimise minus the dual objective that is shown above.")
+    for name, build in zip(_FORMS, (problem.primal, problem.dual), strict=True):
         try:
             qp = build()
             tables = [matrix.table(MOST_COLUMNS) for matrix in augmented(qp)]
+        except NotConvexError:
+            return []
         except InputError:
             blocks.append(f"The {name} is too large to write out, and was never formed.")
         else:
@@ -102,14 +96,14 @@ def _matrices(problem: Any) -> Sequence[str | Table]:
 
 
 def _data(data: Dataset) -> Table:
-    more = ("⋯",) * (data.X.shape[1] > MOST_COLUMNS)
-    values = (np.arange(len(data.y)), data.y, data.X[:, :MOST_COLUMNS])
+    more = ["⋯"] if data.X.shape[1] > MOST_COLUMNS else []
+    values = (np.arange(1, len(data.y) + 1), data.y, data.X[:, :MOST_COLUMNS])
     rows = zip(*(column.tolist() for column in values), strict=True)
-    labelled = bool(data.label_name)
+    labels = [data.label_name] if data.label_name else []
     return Table(
-        ("point", *[data.label_name] * labelled, *data.feature_names[:MOST_COLUMNS], *more),
+        ("point", *labels, *data.feature_names[:MOST_COLUMNS], *more),
         tuple(
-            (i, *[label] * labelled, *(number(value, 15) for value in x), *more)
+            (i, *([label] if labels else []), *(number(value, 15) for value in x), *more)
             for i, label, x in rows
         ),
     )

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from textwrap import fill
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -18,15 +19,26 @@ MOST_BARS = 30
 
 def render(verification: Verification, suffix: str) -> bytes:
     """The first answer, in the format that the suffix names."""
-    report, data = verification.runs[0].report, verification.subject.data
+    report = verification.runs[0].report if verification.runs else None
+    data = verification.subject.data
     names = data.feature_names if data else None
-    if isinstance(report, SVMReport):
+    if report is None:
+        figure = _without_an_answer(str(next(iter(verification.failure), "No back-end answered.")))
+    elif isinstance(report, SVMReport):
         figure = plot.overview(report, feature_names=names)
     else:
         figure = _overview(report, names)
     buffer = io.BytesIO()
     figure.savefig(buffer, format=suffix[1:], dpi=110)
     return buffer.getvalue()
+
+
+def _without_an_answer(reason: str) -> Figure:
+    figure = Figure(figsize=(11, 2.5), layout="constrained")
+    figure.suptitle("NO OPTIMUM WAS FOUND", color=style.VERMILION)
+    text = fill(style.words(reason, 600), 110)
+    figure.text(0.5, 0.45, text, ha="center", va="center", parse_math=False)
+    return figure
 
 
 def _overview(report: Any, feature_names: Sequence[str] | None) -> Figure:

@@ -18,7 +18,6 @@ from svmqp.errors import (
     UnboundedError,
 )
 from svmqp.process import reader_may_leave
-from svmqp.qp.problem import QP
 from svmqp.qp.report import to_json
 from svmqp.verify.advice import reworded
 from svmqp.verify.status import BAD_INPUT, FAILED, NO_SOLUTION, print_json
@@ -35,13 +34,19 @@ def refuse(error: SvmqpError, subject: Subject, as_json: bool) -> int:
                 details["certificate"] = to_json(vars(certificate))
             print_json(False, {"input": subject.notes, "error": details})
         elif certificate is not None:  # a verdict about the problem is a result, not a complaint
-            show([*subject.notes, "", message, *_certificate_tables(error, subject)])
+            show([*subject.notes, "", *explanation(error, subject)])
         else:
             show(subject.notes)
             show([f"error: {message}"], sys.stderr)
     if isinstance(error, InputError):
         return BAD_INPUT
     return FAILED if isinstance(error, SolverError) else NO_SOLUTION
+
+
+def explanation(error: SvmqpError, subject: Subject) -> list[str | Table]:
+    """Why there is no answer, with the certificate if the error has one."""
+    has_certificate = getattr(error, "certificate", None) is not None
+    return [reworded(str(error)), *(_certificate_tables(error, subject) if has_certificate else [])]
 
 
 def _certificate_tables(error: Any, subject: Subject) -> list[Table]:
@@ -52,18 +57,19 @@ def _certificate_tables(error: Any, subject: Subject) -> list[Table]:
         if subject.data is None:
             return [_nonzero("a direction v with Av = 0 and vᵀPv < 0", "variable", error.direction)]
         return [_nonzero("a direction v with vᵀKv < 0", "point", error.direction)]
-    qp = subject.problem if isinstance(subject.problem, QP) else None
+    problem = subject.problem
+    qp = problem.primal() if problem.is_convex_qp and not problem.has_kernel else None
     if qp and isinstance(error, InfeasibleError):
         title = "weights λ ≥ 0 and ν with Gᵀλ + Aᵀν = 0 and hᵀλ + kᵀν < 0"
         weights, rows = [*certificate.lam, *certificate.nu], qp.inequality_names + qp.equality_names
         return [_nonzero(title, "row", weights, rows)]
     if qp and isinstance(error, UnboundedError):
         values = zip(qp.variable_names, certificate.point, certificate.direction, strict=True)
-        title = "Certificate: x + tv is feasible for all t ≥ 0, and the objective falls"
+        title = "Certificate: x + tv is feasible for all t ≥ 0, and the objective improves without limit"
         return [Table(("variable", "x", "v"), tuple(values), title)]
     return []
 
 
 def _nonzero(title: str, noun: str, values: Any, names: Sequence[str] = ()) -> Table:
-    rows = tuple((names[i] if names else i, values[i]) for i in np.flatnonzero(values).tolist())
+    rows = tuple((names[i] if names else i + 1, values[i]) for i in np.flatnonzero(values).tolist())
     return Table((noun, "value"), rows, f"Certificate: {title}")

@@ -6,6 +6,7 @@ from typing import Any
 from svmqp.process import reader_may_leave, say_interrupted
 
 JSON_FORMAT = 1
+JSON_FORMAT_OF_A_MAXIMUM = 2  # format 1 gave the objectives of a maximum with the other sign
 PASSED, FAILED, BAD_INPUT, NO_SOLUTION = 0, 1, 2, 3
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import svmqp
 from svmqp.display.table import Table
 from svmqp.errors import SolverError
+from svmqp.problems.solution import Solution
 from svmqp.qp.report import to_json
 from svmqp.verify.subject import Subject
 
@@ -36,14 +37,8 @@ class Run:
         if self.report is None:
             return entry | {"error": {"kind": "SolverError", "message": str(self.error)}}
         answer = getattr(self.report, "primal", None)
-        if answer is None:
-            pass
-        elif answer.problem.came_as_qp:
-            entry |= to_json({"x": answer.x, "lam": answer.lam, "nu": answer.nu})
-        elif not isinstance(answer, svmqp.Model):
-            values = to_json(dict(answer.values))
-            entry |= {"w": values.get("w"), "b": values.get("b"), "values": values}
-            entry["n_support"] = len(self.report.dual.support) if "support" in values else None
+        if answer is not None and not isinstance(answer, svmqp.Model):  # its report has w and b
+            entry |= _figures_of(answer, self.report.dual)
         return entry | self.report.to_dict() | ({"file": self.file} if self.file else {})
 
 
@@ -52,6 +47,7 @@ class Verification:
     """`blocks` are for the terminal and `document` for JSON.
 
     The files show the `subject`, the `runs` that gave an answer to it, and its exact `proof`.
+    Where there is no answer, `failure` says why.
     """
 
     passed: bool
@@ -60,6 +56,7 @@ class Verification:
     subject: Subject
     runs: list[Run]
     proof: list[str | Table] = field(default_factory=list)
+    failure: list[str | Table] = field(default_factory=list)
 
 
 def run_backend(problem: Any, backend: str, args: Namespace) -> Run:
@@ -69,3 +66,15 @@ def run_backend(problem: Any, backend: str, args: Namespace) -> Run:
         return Run(backend, svmqp.certify(problem, backend, **options))
     except SolverError as error:
         return Run(backend, error=error)
+
+
+def _figures_of(primal: Solution, dual: Solution) -> dict[str, Any]:
+    figures: dict[str, Any] = {
+        key: dict(getattr(primal, key)) for key in ("values", "multipliers", "prices")
+    }
+    if primal.problem.points is not None:
+        figures |= {name: primal.values.get(name) for name in ("w", "b")}
+        figures["n_support"] = len(dual.support) if "support" in dual.values else None
+    elif primal.problem.is_convex_qp:
+        figures |= primal.point._asdict()
+    return to_json(figures)
