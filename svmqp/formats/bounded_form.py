@@ -71,9 +71,7 @@ class BoundedForm:
     def _notes(self) -> list[str]:
         notes = []
         if self.maximises:
-            notes.append(
-                "It maximises f, so the QP minimises −f: the objectives below are those of −f."
-            )
+            notes.append("The objective is maximised.")
         used = (self.c != 0) | (abs(self.P).sum(axis=0) + abs(self.rows).sum(axis=0) > 0)
         if idle := [self.names[j] for j in np.flatnonzero(~used)]:
             notes.append(f"Neither the objective nor a row has the {listing('variable', idle)}.")

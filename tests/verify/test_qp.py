@@ -55,7 +55,9 @@ def test_a_maximum_is_given_with_its_own_sign(run, write):
     pytest.importorskip("highspy")
     status, document = run(write("plan.lp", PLAN), "--json")
     assert (status, document["maximum"]) == (0, pytest.approx(12))
-    assert "The maximum of the file's objective is 12." in run(write("plan.lp", PLAN))[1]
+    assert (document["format"], document["runs"][0]["dual_objective"]) == (2, pytest.approx(12))
+    text = run(write("plan.lp", PLAN))[1]
+    assert "objective 12" in text and "-12" not in text
 
 
 def test_a_published_optimum(run):
