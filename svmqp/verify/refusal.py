@@ -65,7 +65,7 @@ def _certificate_tables(error: Any, subject: Subject) -> list[Table]:
         return [_nonzero(title, "row", weights, rows)]
     if qp and isinstance(error, UnboundedError):
         values = zip(qp.variable_names, certificate.point, certificate.direction, strict=True)
-        title = "Certificate: x + tv is feasible for all t ≥ 0, and the objective improves without limit"
+        title = "Certificate: x + tv is feasible for all t ≥ 0, and the objective improves"
         return [Table(("variable", "x", "v"), tuple(values), title)]
     return []
 

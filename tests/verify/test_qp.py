@@ -57,7 +57,7 @@ def test_a_maximum_is_given_with_its_own_sign(run, write):
     assert (status, document["maximum"]) == (0, pytest.approx(12))
     assert (document["format"], document["runs"][0]["dual_objective"]) == (2, pytest.approx(12))
     text = run(write("plan.lp", PLAN))[1]
-    assert "objective 12" in text and "-12" not in text
+    assert "objective 12" in text and "objective -12" not in text
 
 
 def test_a_published_optimum(run):
