@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from svmqp.grading.steps.check import check_steps
     from svmqp.problems.problem import Problem
     from svmqp.problems.solution import Solution
+    from svmqp.problems.typed import parse
     from svmqp.qp.kkt import check_kkt
     from svmqp.qp.problem import QP
     from svmqp.qp.report import Check, Report
@@ -66,6 +67,7 @@ __all__ = [
     "fit",
     "hard_margin",
     "kernels",
+    "parse",
     "register_backend",
     "soft_margin",
     "solve",
@@ -82,6 +84,7 @@ _EXPORTS = {
     "solving.solve": "solve",
     "problems.solution": "Solution",
     "problems.problem": "Problem",
+    "problems.typed": "parse",
     "estimator": "SVC",
     "qp.kkt": "check_kkt",
     "qp.problem": "QP",

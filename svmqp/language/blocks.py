@@ -6,17 +6,8 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import NamedTuple
 
-_LETTERS = {
-    "alpha": "α",
-    "beta": "β",
-    "lam": "λ",
-    "mu": "μ",
-    "nu": "ν",
-    "xi": "ξ",
-    "rho": "ρ",
-    "delta": "δ",
-}
-_MARKS = {"star": "*", "plus": "⁺", "minus": "⁻"}
+from svmqp.display.letters import symbol_of
+
 _COUNTED = re.compile(r"(?<![\w.])([^\W\d]+[*⁺⁻]? ?)(\d{1,9})(?![\w./])")
 
 
@@ -105,8 +96,7 @@ def numbered_block(
     name: str, size: int | None, per_feature: bool = False, symbol: str = ""
 ) -> Block:
     """Unknowns such as ξ1, ξ2, ξ3 for xi, or w⁺1, w⁺2 for w_plus. A size of None is a scalar."""
-    letter, _, mark = name.partition("_")
-    symbol = symbol or _LETTERS.get(letter, letter) + _MARKS.get(mark, mark and f"_{mark}")
+    symbol = symbol or symbol_of(name)
     return (
         Block(name, symbol)
         if size is None

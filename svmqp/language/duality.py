@@ -6,6 +6,7 @@ slope qᵥ and the rest r are affine in the multipliers. One of four rules then 
 For the Lagrangian dual, see Boyd and Vandenberghe (2004), Convex Optimization, chapter 5.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -20,6 +21,8 @@ from svmqp.language.expressions import ONE, Expression, Objective, Relation, Squ
 from svmqp.language.formulation import Constraint, Formulation, nonnegative
 from svmqp.language.products import has_inverse
 from svmqp.language.symbols import Coefficient
+
+_MINUS_HALF = Coefficient(Fraction(-1, 2))
 
 
 class Rule(Enum):
@@ -70,18 +73,40 @@ class Derivation:
 
 def is_separable(primal: Formulation) -> bool:
     """Whether each square is of one block less a constant, and no block is in two of them."""
-    inside = [[t for t in s.expression.terms if t.variable] for s in primal.objective.squares]
-    alone = {terms[0].variable for terms in inside if [t.coefficient for t in terms] == [ONE]}
-    return len(alone) == len(inside)
+    return not _tied_squares(primal)
+
+
+def _tied_squares(primal: Formulation) -> list[Square]:
+    """The squares that are not separable. Their blocks all stay in the dual, by rule 4."""
+    squares = primal.objective.squares
+    uses = Counter(v for inside, _ in squares for _, v in inside.terms if v)
+    return [
+        square
+        for square in squares
+        if [(M, uses[v]) for M, v in square.expression.terms if v] != [(ONE, 1)]
+    ]
 
 
 def derive_dual(primal: Formulation, exact: bool = False, substitute: bool = True) -> Derivation:
-    """Apply the rules to a separable formulation. `exact` decides in Fractions if W is definite.
+    """Apply the rules to each block. `exact` decides in Fractions if W is definite.
 
     Without `substitute`, rule 4 stands in for rule 1. That dual is larger, but forms no Q, which
     would square the condition number.
     """
-    plan = [(block, *_choose(primal, block, exact, substitute)) for block in primal.variables]
+    tied = _tied_squares(primal)
+    curved = {v for inside, _ in tied for _, v in inside.terms}
+    curvature = {
+        v: (W, -_part(inside, False))
+        for inside, W in primal.objective.squares
+        for _, v in inside.terms
+        if v and v not in curved
+    }
+    plan = [
+        (block, Rule.KEEP, None)
+        if block in curved
+        else (block, *_choose(primal, block, curvature.get(block, (None,))[0], exact, substitute))
+        for block in primal.variables
+    ]
     dropped = {sign.rows.name for _, _, sign in plan if sign}
     if len(dropped) == len(primal.constraints) and all(rule != Rule.KEEP for _, rule, _ in plan):
         # No variable would be left, and a QP needs one.
@@ -92,11 +117,18 @@ def derive_dual(primal: Formulation, exact: bool = False, substitute: bool = Tru
     recovery = {c.multiplier.block.name: c.multiplier for c in kept}
     objective = Objective(linear=-slope(primal.objective.linear, kept, None))
     steps: list[Step] = []
-    remaining: list[Block] = []
+    remaining = [block for block, rule, _ in plan if rule is Rule.KEEP]
+    stand_ins = {block: _stand_in(block, primal, block is remaining[0]) for block in remaining}
+    for inside, weight in tied:
+        # With e = Mu + k, the least value of L has −½(Mu)ᵀW(Mu) + ½kᵀWk from this square.
+        moved, fixed = _in_terms_of(_part(inside, True), stand_ins), _part(inside, False)
+        halves = (Term(_MINUS_HALF.times(M)) for _, M, _ in Square(fixed, weight).products())
+        objective += Objective((Square(moved, weight),), Expression(tuple(halves), None))
     for block, rule, sign in plan:
         v, q = unknown(block), slope(primal.objective.linear, kept, block)
-        W, p = _curvature(primal, block)
-        gradient = slope(primal.objective.linear, list(primal.constraints), block)
+        W, p = curvature.get(block, (None, Expression((), v.size)))
+        pull = _gradient(tied, block)
+        gradient = pull + slope(primal.objective.linear, list(primal.constraints), block)
         step = Step(block, rule, (v - p).after(W, v.size) + gradient if W else gradient, sign=sign)
         for centre, _ in p.terms:
             objective -= q.after(centre.T, None)
@@ -115,8 +147,7 @@ def derive_dual(primal: Formulation, exact: bool = False, substitute: bool = Tru
             )
         else:
             if rule is Rule.KEEP:
-                u = _stand_in(block, alone=not remaining)
-                remaining.append(u.block)
+                u, q = stand_ins[block], _in_terms_of(pull, stand_ins) + q
                 if W:
                     objective, q = objective + Objective((Square(u, W),)), u.after(W, v.size) + q
             recovery[block.name] = v + p
@@ -127,34 +158,53 @@ def derive_dual(primal: Formulation, exact: bool = False, substitute: bool = Tru
     signs = [nonnegative(each, f"slack of {each.block.symbol}") for each in signed]
     dual = Formulation(
         objective,
-        (*remaining, *(c.multiplier.block for c in kept)),
+        (*(u.block for u in stand_ins.values()), *(c.multiplier.block for c in kept)),
         (*signs, *(step.constraint for step in steps if step.constraint)),
     )
     return Derivation(primal, tuple(steps), dual, recovery)
 
 
 def _choose(
-    primal: Formulation, block: Block, exact: bool, substitute: bool
+    primal: Formulation, block: Block, W: Coefficient | None, exact: bool, substitute: bool
 ) -> tuple[Rule, Constraint | None]:
     """The rule for this block, and under rule 3 its sign constraint."""
-    if W := _curvature(primal, block)[0]:
-        definite = substitute and (W.is_diagonal or has_inverse(W.value(exact)))
+    if W:
+        if W.is_diagonal or not substitute:
+            definite = substitute and _has_no_zero(W)
+        else:  # a product of matrices is not inverted factor by factor
+            definite = len(W.factors) == 1 and W.number > 0 and has_inverse(W.value(exact))
         return Rule.SUBSTITUTE if definite else Rule.KEEP, None
     for constraint in primal.constraints:
         terms = constraint.relation.excess.terms
         alone = len(terms) == 1 and terms[0].variable == block and terms[0].coefficient.is_diagonal
-        if alone and not constraint.is_equality:
+        if alone and not constraint.is_equality and _has_no_zero(terms[0].coefficient):
             return Rule.INEQUALITY, constraint
     return Rule.EQUALITY, None
 
 
-def _curvature(primal: Formulation, block: Block) -> tuple[Coefficient | None, Expression]:
-    """W and p of the block's square ½(v − p)ᵀW(v − p), if it has one."""
-    for inside, weight in primal.objective.squares:
-        if any(term.variable == block for term in inside.terms):
-            constants = tuple(term for term in inside.terms if not term.variable)
-            return weight, -Expression(constants, inside.size)
-    return None, Expression((), unknown(block).size)
+def _has_no_zero(diagonal: Coefficient) -> bool:
+    return diagonal.number != 0 and all(np.all(each.floats) for each in diagonal.symbols())
+
+
+def _part(expression: Expression, variable: bool) -> Expression:
+    """The terms that have a variable, or those that have none."""
+    terms = (term for term in expression.terms if (term.variable is not None) == variable)
+    return Expression(tuple(terms), expression.size)
+
+
+def _gradient(squares: list[Square], block: Block) -> Expression:
+    """That of the squares in this block: MᵀWe for each term Mv of each e."""
+    gradient = Expression((), unknown(block).size)
+    for inside, W in squares:
+        for M, v in inside.terms:
+            if v == block:
+                gradient += inside.after(M.T.times(W), gradient.size)
+    return gradient
+
+
+def _in_terms_of(expression: Expression, stand_ins: Mapping[Block, Expression]) -> Expression:
+    terms = (Term(M, v and stand_ins[v].block) for M, v in expression.terms)
+    return Expression(tuple(terms), expression.size)
 
 
 def slope(linear: Expression, constraints: list[Constraint], block: Block | None) -> Expression:
@@ -179,9 +229,9 @@ def _stationarity(block: Block, relation: Relation) -> Constraint:
     return Constraint(rows, relation)
 
 
-def _stand_in(block: Block, alone: bool) -> Expression:
+def _stand_in(block: Block, primal: Formulation, is_first: bool) -> Expression:
     """The variable u of the dual, for a block that no other rule takes."""
-    if alone and block.label == "x{}":
+    if is_first and block.label == "x{}" and "u" not in primal.layout.places():
         return unknown(replace(block, name="u", label="u{}"))
     return unknown(replace(block, name=f"u({block.symbol})", label=f"u({block.label})"))
 

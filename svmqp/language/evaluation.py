@@ -24,6 +24,7 @@ from svmqp.language.arithmetic import FRACTIONS, Arithmetic
 from svmqp.language.indices import uses
 from svmqp.language.mistakes import MAX_BITS, MAX_STEPS, TextError
 from svmqp.language.printing import to_text
+from svmqp.language.symbols import Symbol
 from svmqp.language.tree import Comparison, Indexed, Name, Node, Range, name_of, names, walk
 
 HOLDS: dict[str, Callable[[Any, Any], Any]] = {
@@ -126,16 +127,17 @@ class Evaluator:
         fits = []  # for each use: the length, and what is added to the index
         for use, axis in uses(body, over.index):
             try:
-                shape = shape_of(self._whole(use))
+                name = self._source(use)
+                shape = np.shape(self.given[name]) if name else shape_of(self._whole(use))
             except TextError:
                 if over.last is None:
                     raise
                 continue
             if axis < len(shape):
                 zeros = {each.text: 0 for each in walk(use.indices[axis]) if isinstance(each, Name)}
-                fits.append((shape[axis], self._whole_number(use.indices[axis], zeros)))
+                fits.append((shape[axis], self.whole_number(use.indices[axis], zeros)))
         ends = [end for end in (over.first, over.last) if end is not None]
-        unknown = [n for end in ends for n in names(end) if not self._has(n)]
+        unknown = [n for end in ends for n in names(end) if not self.has(n)]
         if unknown or over.last is None:
             if not fits:
                 reason = f"The range of {over.index} is not known. Add: for {over.index} = 1..3."
@@ -151,8 +153,8 @@ class Evaluator:
         lengths = {name: max(length for length, _ in fits) for name in unknown}
         first = max((1 - shift for _, shift in fits), default=1)
         last = min((length - shift for length, shift in fits), default=0)
-        first = first if over.first is None else self._whole_number(over.first, lengths)
-        last = last if over.last is None else self._whole_number(over.last, lengths)
+        first = first if over.first is None else self.whole_number(over.first, lengths)
+        last = last if over.last is None else self.whole_number(over.last, lengths)
         return range(first, last + 1), lengths
 
     def _spend(self, steps: int) -> None:
@@ -160,19 +162,22 @@ class Evaluator:
         if self.steps > MAX_STEPS:
             raise TextError(f"This is past the limit of {MAX_STEPS:,} operations. Simplify it.")
 
-    def _has(self, name: str) -> bool:
+    def has(self, name: str) -> bool:
+        """Whether the name has a value."""
         return name in self.indices or name in self.given
 
     def _stored(self, name: str) -> Any:
         if name not in self.converted:
             value = self.given[name]
+            value = value.fractions if isinstance(value, Symbol) else value
             if not callable(value) or hasattr(value, "free_symbols"):  # a SymPy symbol is callable
                 value = value.toarray() if hasattr(value, "toarray") else value
                 value = _each(self.arithmetic.number, np.asarray(value, dtype=object))
             self.converted[name] = value
         return self.converted[name]
 
-    def _whole_number(self, node: Node, more: Mapping[str, int]) -> int:
+    def whole_number(self, node: Node, more: Mapping[str, int]) -> int:
+        """The value of an index or a limit, where `more` names have values too."""
         known = self.indices | dict(more)
         if isinstance(node, Name) and node.text in known:
             return known[node.text]
@@ -181,19 +186,19 @@ class Evaluator:
             raise TextError("An index must be a whole number.", node.at)
         return int(value)
 
+    def _source(self, node: Indexed) -> str | None:
+        """The name of the array that an index picks from."""
+        text = node.base.text if isinstance(node.base, Name) else ""
+        if f"{text}_" in self.given and not name_of(node):
+            return f"{text}_"
+        if text in self.given:
+            return text
+        is_row = f"{text}1" not in self.given and np.shape(self.given.get(text.upper()))
+        return text.upper() if is_row else None
+
     def _whole(self, node: Indexed) -> Any:
-        """What an index picks from."""
-        if isinstance(node.base, Name):
-            text = node.base.text
-            if f"{text}_" in self.given and not name_of(node):
-                return self._stored(f"{text}_")
-            if text not in self.given and f"{text}1" not in self.given:
-                capital = text.upper()
-                if capital in self.given and np.ndim(self._stored(capital)) > 0:
-                    return self._stored(capital)
-            if text in self.given:
-                return self._stored(text)
-        return plain(self.value(node.base))
+        name = self._source(node)
+        return self._stored(name) if name else plain(self.value(node.base))
 
     def _other(self, node: Node) -> Any:
         raise TextError("A formula is needed here, and not a comparison.")
@@ -220,13 +225,13 @@ class Evaluator:
     def _indexed(self, node: Indexed) -> Any:
         if (flat := name_of(node)) in self.given:
             return self._stored(flat)
-        free = {n: 0 for index in node.indices for n in names(index) if not self._has(n)}
+        free = {n: 0 for index in node.indices for n in names(index) if not self.has(n)}
         if not free:
-            numbers = [self._whole_number(index, {}) for index in node.indices]
+            numbers = [self.whole_number(index, {}) for index in node.indices]
             flat = name_of(Indexed(node.base, tuple(map(tree.numeral, numbers))))
             if flat in self.given:
                 return self._stored(flat)
-        if flat and not any(map(self._has, _stems(node))):
+        if flat and not any(map(self.has, _stems(node))):
             raise TextError(f"{flat} has no value here. Check its spelling.")
         whole = self._whole(node)
         shape = shape_of(whole)
@@ -236,7 +241,7 @@ class Evaluator:
             return whole
         sizes = [*shape, 1, 1]
         numbers = [
-            self._whole_number(index, dict.fromkeys(free, size))
+            self.whole_number(index, dict.fromkeys(free, size))
             for index, size in zip(node.indices, sizes, strict=False)
         ]
         if len(shape) == 2 and len(numbers) == 1 and max(11, shape[0] + 1) <= numbers[0] <= 99:

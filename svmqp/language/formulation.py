@@ -118,8 +118,8 @@ class Formulation:
             (c if v else d).append((one, place[v.name] if v else one, M))
         arrays = {
             "P": _assemble(P, (n, n), exact),
-            "c": _filled(c, (1, n), exact)[0],
-            "d": _filled(d, (1, 1), exact)[0, 0],
+            "c": filled(c, (1, n), exact)[0],
+            "d": filled(d, (1, 1), exact)[0, 0],
         }
         if not exact and not all(weight.is_diagonal for _, weight in self.objective.squares):
             arrays["P"] = (arrays["P"] + arrays["P"].T) / 2  # an inverse rounds unevenly
@@ -129,7 +129,7 @@ class Formulation:
             pieces = [(span, place[v.name], M) for span, M, v in terms if v]
             arrays[left] = _assemble(pieces, (height, n), exact)
             constants = [(span, one, -M) for span, M, v in terms if not v]
-            arrays[right] = _filled(constants, (height, 1), exact)[:, 0]
+            arrays[right] = filled(constants, (height, 1), exact)[:, 0]
         return arrays
 
 
@@ -150,7 +150,7 @@ def _terms(constraints: list[Constraint]) -> Iterator[tuple[slice, Coefficient, 
             yield span, coefficient, variable
 
 
-def _filled(pieces: list[Piece], shape: tuple[int, int], exact: bool) -> np.ndarray:
+def filled(pieces: list[Piece], shape: tuple[int, int], exact: bool) -> np.ndarray:
     """The sum of the pieces, as a full array."""
     require_dense(*shape)
     array = np.full(shape, Fraction(0) if exact else 0.0)
@@ -167,7 +167,7 @@ def _filled(pieces: list[Piece], shape: tuple[int, int], exact: bool) -> np.ndar
 def _assemble(pieces: list[Piece], shape: tuple[int, int], exact: bool) -> Any:
     """The same, but sparse if it is large."""
     if exact or shape[0] * shape[1] <= _SMALL:
-        return _filled(pieces, shape, exact)
+        return filled(pieces, shape, exact)
     total = sp.csr_array(shape)
     for down, across, coefficient in pieces:
         value, height = coefficient.value(), down.stop - down.start

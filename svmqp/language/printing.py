@@ -30,6 +30,7 @@ from svmqp.language.tree import (
     Times,
     Transpose,
     Vector,
+    numeral,
     walk,
 )
 from svmqp.language.words import FUNCTIONS, KEYWORDS, Vocabulary
@@ -270,15 +271,20 @@ class _Text:
     def declaration(self, node: Declaration) -> str:
         if node.size is None:
             return self.show(node.name) + self.words(" free")
-        return f"{self.show(node.name)} {self.reals}{self.script('^', self.show(node.size))}"
+        size = "" if node.size == numeral(1) else self.script("^", self.show(node.size))
+        return f"{self.show(node.name)} {self.reals}{size}"
 
     reals = "∈ ℝ"
 
     def program(self, node: Program) -> str:
         lines = [(_SENSES[node.sense], self.show(node.objective))]
-        parts = {"subject to": (*node.constraints, *node.declarations), "where": node.definitions}
-        for word, nodes in parts.items():
-            lines += [("" if k else word, self.show(each)) for k, each in enumerate(nodes)]
+        declarations = [self.listed(node.declarations)] if node.declarations else []
+        parts = {
+            "subject to": [*map(self.show, node.constraints)],
+            "where": [*declarations, *map(self.show, node.definitions)],
+        }
+        for word, formulas in parts.items():
+            lines += [("" if k else word, formula) for k, formula in enumerate(formulas)]
         return self.table(lines)
 
     def table(self, lines: list[tuple[str, str]]) -> str:

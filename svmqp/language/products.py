@@ -59,6 +59,21 @@ def has_inverse(matrix: Any) -> bool:
     return is_definite(unit[:, None] * dense * unit, -(eigenvalue_noise(len(dense), 1.0) ** 0.5))
 
 
+def is_semidefinite(matrix: np.ndarray) -> bool:
+    """Whether a symmetric matrix has xᵀMx ≥ 0: exactly in Fractions, and to rounding in floats."""
+    curved = matrix.diagonal() > 0
+    if matrix[~curved].any():
+        return False
+    matrix = matrix[curved][:, curved]
+    if not len(matrix):
+        return True
+    if matrix.dtype == object:  # eliminate the first variable
+        first = matrix[0, 1:]
+        return is_semidefinite(matrix[1:, 1:] - np.outer(first, first) / matrix[0, 0])
+    unit = matrix.diagonal() ** -0.5
+    return is_definite(unit[:, None] * matrix * unit, eigenvalue_noise(len(matrix), 1.0))
+
+
 def require_dense(rows: int, columns: int) -> None:
     """Refuse a full matrix that is too large, before it is formed."""
     if rows * columns > MAX_DENSE_ENTRIES:

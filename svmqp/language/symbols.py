@@ -28,6 +28,7 @@ class Symbol(ReadOnly):
     formula: Callable[..., Any] | None = None
     inputs: tuple["Symbol", ...] = ()
     gram: "Symbol | None" = None
+    is_made_up: bool = False  # the text has no letter for it, so its own letter explains nothing
 
     @cached_property
     def floats(self) -> Any:

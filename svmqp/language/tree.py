@@ -182,7 +182,7 @@ class Piecewise(Node):
 
 @dataclass(frozen=True)
 class Declaration(Node):
-    """x ∈ ℝ³, or with no `size`, "x free"."""
+    """x ∈ ℝ³. The `size` is 1 for x ∈ ℝ, and None for "x free"."""
 
     name: Node
     size: Node | None = None

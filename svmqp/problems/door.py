@@ -9,6 +9,7 @@ from svmqp.formats.from_cvxpy import read_cvxpy
 from svmqp.formats.from_cvxpy.atoms import is_cvxpy_problem
 from svmqp.problems.matrix_problem import MatrixProblem
 from svmqp.problems.problem import Problem
+from svmqp.problems.typed import parse
 from svmqp.qp.problem import QP
 
 # A cvxpy Problem is one too. It is not named here, so that cvxpy need not be imported.
@@ -19,6 +20,8 @@ def as_problem(given: ProblemLike | Any) -> Problem:
     """A text, a cvxpy Problem, a QP or the `Path` of a QP's file as a `Problem`."""
     if isinstance(given, Problem):
         return given
+    if isinstance(given, str):
+        return parse(given)
     if isinstance(given, QP):
         return MatrixProblem(given)
     if is_cvxpy_problem(given):

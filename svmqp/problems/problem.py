@@ -225,8 +225,10 @@ class Problem(ReadOnly):
         if self.points is None:
             return None
         for step in self.derivation.steps:
-            if step.solved == step.variable and step.solution:
-                firsts = {M.factors[0].symbol for M, _ in step.solution.terms if M.factors}
+            if step.solved == step.variable and step.solution and not step.variable.is_helper:
+                firsts = {
+                    M.factors[0].symbol if M.factors else None for M, _ in step.solution.terms
+                }
                 if firsts == {self.points.features.symbol}:
                     return step.variable
         return None

@@ -1,0 +1,259 @@
+"""A typed problem as a `Formulation`: blocks of variables, an objective, and named rows.
+
+`translation` makes a polynomial of each formula, `helpers` takes out norms, and `squares`
+sorts the objective. Here the blocks and the rows get their names.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from typing import Any, NamedTuple, cast
+
+from svmqp.display.letters import spelled
+from svmqp.language.blocks import Block, numbered_block
+from svmqp.language.expressions import Expression, Relation, unknown
+from svmqp.language.formulation import Constraint, Formulation, nonnegative
+from svmqp.language.helpers import Helpers
+from svmqp.language.mistakes import TextError, two_readings
+from svmqp.language.polynomials import NotQuadratic, TermByTerm
+from svmqp.language.printing import to_text
+from svmqp.language.squares import objective_of
+from svmqp.language.statement import Statement
+from svmqp.language.symbols import Coefficient, Symbol
+from svmqp.language.translation import MAX_TERMS, Translator
+from svmqp.language.tree import (
+    Comparison,
+    Indexed,
+    Name,
+    Node,
+    Range,
+    Times,
+    name_of,
+    numeral,
+    walk,
+)
+
+
+class Naming(NamedTuple):
+    """Other names than the text's, for a problem whose names are documented.
+
+    `rows` names each row of a label or a multiplier, as in {"α": "margin of point {}"}. `blocks`
+    has the attribute for a letter. The `split` vector w is w⁺ − w⁻, and not a block itself.
+    """
+
+    rows: Mapping[str, str]
+    blocks: Mapping[str, str]
+    split: str | None = None
+
+
+class Link(NamedTuple):
+    """One sign of a constraint with its two sides, as a tree and as expressions."""
+
+    written: Comparison
+    relation: Relation
+
+
+class Lifting:
+    """The `formulation` of a statement whose data are the `symbols`.
+
+    It raises `NotQuadratic` for a problem that is no convex QP. `norms` is given if the rows of X
+    are points. `translator` gives the expression for any further formula.
+    """
+
+    def __init__(
+        self,
+        statement: Statement,
+        symbols: Mapping[str, Symbol],
+        norms: Symbol | None = None,
+        naming: Naming | None = None,
+    ) -> None:
+        self.statement, self.naming, program = statement, naming, statement.program
+        labels = [each.label for each in program.constraints if each.label]
+        self.helpers = Helpers([*statement.unknowns, *statement.data, *statement.rows, *labels])
+        self.variables: list[Block] = []
+        self.signs: list[Constraint] = []  # of a vector that is split
+        unknowns = dict(self._unknowns())
+        symbols = dict(symbols) | {row: symbols[name] for row, name in statement.rows.items()}
+        self.translator = Translator(symbols, unknowns, statement.unknowns, self.helpers, norms)
+        try:
+            self.formulation = self._formulation(has_points=norms is not None)
+        except TermByTerm:
+            raise NotQuadratic("A sum of squares is added to a vector here.", program.at) from None
+
+    def _formulation(self, has_points: bool) -> Formulation:
+        program, helpers = self.statement.program, self.helpers
+        function = self.translator.vector(program.objective).total()
+        links = [link for each in program.constraints for link in self._links(each)]
+        if program.sense == "max":
+            function = function.scaled(Coefficient(Fraction(-1)))
+        try:
+            objective = objective_of(function, helpers)
+        except NotQuadratic as error:
+            at = program.objective.at if error.at is None else error.at
+            raise NotQuadratic(error.reason, at) from None
+        for _, relation in links:
+            helpers.require_convex(relation.excess, relation.sign == "=")
+        helpers.require_convex_rows()
+        written = [*self._named(links, has_points), *self.signs]
+        variables = (*self.variables, *(each.block for each in helpers.found))
+        added = [self._documented(each) for each in helpers.constraints()]
+        return Formulation(objective, variables, (*written, *added), program.sense)
+
+    def _block(self, symbol: str, size: int | None, per_feature: bool = False) -> Block:
+        name = self.naming.blocks.get(symbol) if self.naming else None
+        return numbered_block(name or spelled(symbol), size, per_feature, symbol)
+
+    def _unknowns(self) -> Iterator[tuple[str, Expression]]:
+        def variable(symbol: str, size: int | None, per_feature: bool = False) -> Expression:
+            self.variables.append(self._block(symbol, size, per_feature))
+            return unknown(self.variables[-1])
+
+        for name, shape in self.statement.unknowns.items():
+            size, per_feature = shape[0] if shape else None, name in self.statement.features
+            if len(shape) > 2 or (len(shape) == 2 and shape[0] * shape[1] > MAX_TERMS):
+                raise TextError(f"{name} can have two indices, and {MAX_TERMS:,} entries.", 0)
+            if len(shape) == 2:
+                for at in product(*(range(1, length + 1) for length in shape)):
+                    entry = name_of(Indexed(Name(name), tuple(map(numeral, at)))) or ""
+                    yield entry, variable(entry, None)
+            elif self.naming and name == self.naming.split:
+                plus, minus = (variable(name + mark, size, per_feature) for mark in "⁺⁻")
+                self.helpers.split[(plus - minus).terms] = plus + minus
+                self.signs += [nonnegative(plus, "s_plus"), nonnegative(minus, "s_minus")]
+                yield name, plus - minus
+            else:
+                yield name, variable(name, size, per_feature)
+
+    def _links(self, comparison: Comparison) -> Iterator[Link]:
+        sides, signs = comparison.sides, comparison.signs
+        for position, sign in enumerate(signs):
+            label = comparison.label
+            if label and len(signs) > 1:
+                label += f"{position + 1}" if len(label) == 1 else f" {position + 1}"
+            pair = sides[position : position + 2]
+            link = replace(comparison, sides=pair, signs=(sign,), label=label)
+            if rows := self._sides(self._by_entries(link)):
+                left, right = (self.translator.stack(side) for side in zip(*rows, strict=True))
+                if not (
+                    any(v for _, v in left.terms + right.terms) or self._mentions_unknown(link)
+                ):
+                    raise TextError("This constraint has no unknown. Leave it out.", link.at)
+                self._require_clear(link, left.size)
+                yield Link(link, Relation(left, cast(Any, sign), right))
+
+    def _sides(self, link: Comparison) -> list[tuple[Expression, Expression]]:
+        """The two sides, for each group of the values of the indices."""
+
+        def build() -> list[Expression]:
+            return [self.translator.affine(side, "a constraint") for side in link.sides]
+
+        found = self.translator.over(link.ranges, link, build) if link.ranges else [(build(), None)]
+        return [
+            (left.spread(count or right.size), right.spread(count or left.size))
+            for (left, right), count in found
+        ]
+
+    def _by_entries(self, link: Comparison) -> Comparison:
+        """x ≥ 0 as xᵢⱼ ≥ 0 for all i and j, if x is a matrix of unknowns."""
+
+        def entry(side: Node) -> Node:
+            is_matrix = len(self.statement.unknowns.get(name_of(side) or "", ())) == 2
+            return Indexed(side, (Name("i"), Name("j")), at=side.at) if is_matrix else side
+
+        sides = tuple(map(entry, link.sides))
+        ranges = link.ranges if sides == link.sides else (Range("i"), Range("j"))
+        return replace(link, sides=sides, ranges=ranges)
+
+    def _mentions_unknown(self, node: Node) -> bool:
+        return any(name_of(each) in self.statement.unknowns for each in walk(node))
+
+    def _require_clear(self, link: Comparison, size: int | None) -> None:
+        """With two vectors, a x ≤ 1 may be one row or a row for each entry."""
+        shapes = {name: each.shape for name, each in self.translator.symbols.items()}
+        for side in link.sides if size and size > 1 else ():
+            for term in getattr(side, "terms", (side,)):
+                match term:
+                    case Times(Name(a), Name(x), "") if len(shapes.get(a, ())) == 1:
+                        if self.statement.unknowns.get(x):
+                            raise two_readings(f"{a}'{x}", f"{a} .* {x}, entry by entry", term.at)
+
+    def _named(self, links: list[Link], has_points: bool) -> Iterator[Constraint]:
+        """A label names a row and its multiplier. A row without one is named by its formula."""
+        seen: Counter[str] = Counter()
+        symbols = {id(link): s for link, s in self._multipliers(links, has_points)}
+        taken = {block.name for block in self.variables}
+        for link in links:
+            label, size, symbol = link.written.label, link.relation.left.size, symbols[id(link)]
+            formula = to_text(replace(link.written, label=None, ranges=()))
+            name = spelled(label) if label else _flat(formula)
+            seen[name] += 1
+            if label and seen[name] > 1:
+                raise TextError(
+                    f"The label {label} is used twice. Choose another.", link.written.at
+                )
+            name = name if seen[name] == 1 else f"{name} ({seen[name]})"
+            own = name if label else spelled(symbol) + ("1" if symbol in "λν" and not size else "")
+            price = self._block(symbol, size)
+            if not self.naming:
+                price = replace(price, name=f"multiplier of {own}" if own in taken else own)
+            pattern = self.naming.rows.get(symbol) if self.naming else None
+            if pattern:
+                name = _name_of_rows(pattern)
+            elif self.naming or not label:
+                name, pattern = _flat(formula) if label else name, self._pattern(link, name)
+            else:
+                pattern = label if size is None else f"{label}{'' if len(label) < 3 else ' '}{{}}"
+            yield Constraint(Block(name, pattern, price.items, multiplier=price), link.relation)
+
+    def _pattern(self, link: Link, name: str) -> str:
+        """The name of each row: ξ3 ≥ 0, or else the formula and the number of the row."""
+        formula = _flat(to_text(replace(link.written, label=None, ranges=())))
+        name = formula if link.written.label else name
+        if link.relation.left.size is None:
+            return name
+        terms = link.relation.excess.terms
+        alone = [v for M, v in terms if v and not M.factors]
+        if len(alone) == 1 and all(v == alone[0] or M.factors[0].is_ones for M, v in terms):
+            for written in (alone[0].symbol + "ᵢ", alone[0].symbol):
+                if written in name:
+                    return name.replace(written, alone[0].label, 1)
+        return f"{name}, row {{}}"
+
+    def _multipliers(self, links: list[Link], has_points: bool) -> Iterator[tuple[Link, str]]:
+        """λ1, λ2, … for single rows. Where there are blocks of rows, each has a letter."""
+        spare = {False: "αμβδγκστω" if has_points else "λμβδγκστω", True: "νηζθ"}
+        for is_equality, letters in spare.items():
+            own = [link for link in links if (link.relation.sign == "=") == is_equality]
+            lettered = [link for link in own if self._is_letter(link.written.label)]
+            yield from ((link, link.written.label or "") for link in lettered)
+            others = [link for link in own if not any(link is each for each in lettered)]
+            if len(others) < 2 or any(link.relation.left.size for link in others):
+                yield from ((link, self.helpers.letter(letters)) for link in others)
+            else:
+                letter = self.helpers.letter(letters)
+                numbers = {id(link): number for number, link in enumerate(own, 1)}
+                yield from ((link, f"{letter}{numbers[id(link)]}") for link in others)
+
+    def _is_letter(self, label: str | None) -> bool:
+        """Whether a label can be the symbol of its multiplier too, as α or u1 can."""
+        if not label or label in self.statement.unknowns or label in self.statement.data:
+            return False
+        return len(label.rstrip("0123456789*⁺⁻")) == 1
+
+    def _documented(self, constraint: Constraint) -> Constraint:
+        rows, price = constraint.rows, constraint.rows.multiplier
+        pattern = self.naming.rows.get(price.symbol) if self.naming and price else None
+        if not pattern:
+            return constraint
+        return constraint._replace(rows=replace(rows, name=_name_of_rows(pattern), label=pattern))
+
+
+def _flat(formula: str) -> str:
+    """x₁ as x1, which is how variables are named."""
+    return formula.translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"))
+
+
+def _name_of_rows(pattern: str) -> str:
+    return pattern.replace(" of point {}", "").replace(" {}", "")

@@ -1,0 +1,166 @@
+"""A problem as it was typed: its tree, its data, and the shape of each unknown."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import ReadOnly, as_fractions
+from svmqp.display.text import listing
+from svmqp.language.algebra import described
+from svmqp.language.mistakes import TextError
+from svmqp.language.shapes import Inference, Shape
+from svmqp.language.tree import (
+    Comparison,
+    Declaration,
+    Indexed,
+    Name,
+    Negative,
+    Node,
+    Number,
+    Program,
+    Vector,
+    name_of,
+    named,
+    names,
+    numeral,
+    walk,
+)
+
+MAX_PRINTED_ENTRIES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Statement(ReadOnly):
+    """The `program` that was read from a `text`, and the `data` under each of its letters.
+
+    `unknowns` has the shape of each other name, in the order of the variables. x₁ and x₂ are two
+    unknowns "x1" and "x2", unless the text uses x as a vector. `evaluate` takes `values()`.
+    """
+
+    text: str
+    program: Program
+    data: Mapping[str, Any]
+    unknowns: Mapping[str, tuple[int, ...]]
+    rows: Mapping[str, str]  # x for X, where xᵢ is a row of X
+    features: frozenset[str]  # the unknowns with an entry for each column of X
+
+    def values(self) -> dict[str, Any]:
+        """The data in Fractions. A float is read as the decimal that it prints as."""
+        return {name: as_fractions(value)[()] for name, value in self.data.items()}
+
+    def as_read(self, unsized: frozenset[str] = frozenset()) -> Program:
+        """The program with the size of each unknown, and with all data that is short enough."""
+        declarations = tuple(
+            Declaration(
+                named(name), None if name in unsized or shape[1:] else numeral((*shape, 1)[0])
+            )
+            for name, shape in self.unknowns.items()
+        )
+        is_plain = not any(self.unknowns.values()) and [*self.unknowns] == _ordered(
+            [n for n in names(replace(self.program, declarations=())) if n in self.unknowns], set()
+        )
+        definitions = tuple(
+            Comparison((named(name), _literal(value)), ("=",))
+            for name, value in self.data.items()
+            if name not in self.left_out
+        )
+        return replace(
+            self.program, declarations=() if is_plain else declarations, definitions=definitions
+        )
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The data that is too long to print, each in words."""
+        shapes = {name: np.shape(value) for name, value in self.data.items()}
+        return {n: described(s) for n, s in shapes.items() if np.prod(s) > MAX_PRINTED_ENTRIES}
+
+
+def inferred(program: Program, data: Mapping[str, Any]) -> Inference:
+    """The axes of every name in the program."""
+    numbers = {name: as_fractions(value)[()] for name, value in data.items() if not np.shape(value)}
+    nodes = (program.objective, *program.constraints, *program.declarations)
+    shapes = {name: np.shape(value) for name, value in data.items()}
+    return Inference(nodes, shapes, numbers, program.objective)
+
+
+def statement_of(
+    text: str, program: Program, data: Mapping[str, Any], found: Inference
+) -> Statement:
+    """The statement, once each unknown is seen to have a size."""
+    shapes = {name: Shape(axes).sizes for name, axes in found.unknowns.items()}
+    if unsized := [name for name, shape in shapes.items() if 0 in shape]:
+        raise TextError(
+            f"The size of {listing('', unsized)} is not known. Give each letter that is data by "
+            f"keyword or as in a = (1, 2), and declare an unknown as in {unsized[0]} in R^3.",
+            _place_of(unsized[0], program),
+        )
+    if (shape := found.shape(program.objective).sizes) not in ((), (1,)):
+        raise TextError(
+            f"The objective must be one number, and this is {described(shape)}. "
+            "Write an inner product as in c'x, or a sum as in sum(x).",
+            program.objective.at,
+        )
+    families = {
+        stem: members
+        for stem, shape in shapes.items()
+        if not shape
+        and (members := [n for n in shapes if re.fullmatch(rf"{re.escape(stem)}[\d_]+", n)])
+    }
+    constraints = tuple(each for one in program.constraints for each in _expanded(one, families))
+    program = replace(program, constraints=constraints)
+    used = names(Vector((program.objective, *constraints)))
+    shapes = {name: shape for name, shape in shapes.items() if name in used or name not in families}
+    if not shapes:
+        raise TextError("Every letter here is data, so nothing is left to find.", 0)
+    columns = found.axes["X"][-1].root if found.axes.get("X") else None
+    features = {name for name in shapes if [a.root for a in found.axes[name]] == [columns]}
+    declared = list(dict.fromkeys(name_of(each.name) or "" for each in program.declarations))
+    order = declared if {*declared} == {*shapes} else _ordered([*shapes], features)
+    unknowns = {name: shapes[name] for name in order}
+    return Statement(text, program, data, unknowns, found.rows, frozenset(features))
+
+
+def _ordered(unknowns: list[str], features: set[str]) -> list[str]:
+    """Words keep the order of the text. Letters go by the alphabet, but w comes before b."""
+    parts = {name: re.findall(r"\d+|[^\d_]+", name) for name in unknowns}
+    stems = list(dict.fromkeys(part[0] for part in parts.values()))
+    if all(len(stem.rstrip("*⁺⁻")) == 1 for stem in stems):
+        stems.sort()
+
+    def key(name: str) -> tuple[Any, ...]:
+        numbers = [int(each) for each in parts[name] if each.isdecimal()]
+        return name not in features, stems.index(parts[name][0]), numbers
+
+    return sorted(unknowns, key=key)
+
+
+def _expanded(comparison: Comparison, families: Mapping[str, list[str]]) -> Iterator[Comparison]:
+    """x ≥ 0 as x₁ ≥ 0 and x₂ ≥ 0, where those are the unknowns."""
+    stems = [side for side in comparison.sides if isinstance(side, Name) and side.text in families]
+    if len(stems) != 1:
+        yield comparison
+        return
+    for name in _ordered(families[stems[0].text], set()):
+        stem, numbers = stems[0].text, name[len(stems[0].text) :].split("_")
+        member = Indexed(Name(stem), tuple(numeral(int(n)) for n in numbers), at=stems[0].at)
+        sides = tuple(member if side is stems[0] else side for side in comparison.sides)
+        label = comparison.label and comparison.label + name[len(stem) :]
+        yield replace(comparison, sides=sides, label=label)
+
+
+def _place_of(name: str, program: Program) -> int | None:
+    return next((node.at for node in walk(program) if name_of(node) == name), None)
+
+
+def _literal(value: Any) -> Node:
+    if np.ndim(value):
+        rows = value.toarray() if hasattr(value, "toarray") else value
+        return Vector(tuple(map(_literal, rows)))
+    number: Fraction = as_fractions(value)[()]
+    is_decimal = np.asarray(value).dtype != object and number.denominator > 1
+    size = Number(abs(number), str(abs(np.asarray(value)[()])) if is_decimal else None)
+    return Negative(size) if number < 0 else size
