@@ -5,18 +5,20 @@ optimization of a quadratic function subject to linear constraints".
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import as_fractions, frozen
 from svmqp.display.table import Table
 from svmqp.errors import InputError
+from svmqp.exact.scaled import ZERO
 from svmqp.problems import Problem, lasso, portfolio
 from svmqp.solving.path import Path
 from svmqp.solving.path.events import Event, event_table, events_of
 from svmqp.solving.path.general import Optima, optima_of
+from svmqp.solving.path.parameter import Parameter, parameter_of
 
 _SIGNS = {-1: "negative", 0: "zero", 1: "positive"}
 
@@ -68,7 +70,11 @@ def path_lasso(problem: Problem, exact: bool = False, *, time_limit: float = 60)
     >>> print(*path.breakpoints, "|", *path.at(1).w)
     6 7/2 0 | 5/6 1/2
     """
-    optima = _followed(problem, lasso, "penalty", exact, time_limit)
+    penalty = _parameter(problem, lasso, "penalty")
+    # The penalty is the only linear cost. To say so saves building the problem for other values.
+    costs = (problem if penalty.value else penalty.build(1)).primal().c.nonzero()[0]
+    penalty = replace(penalty, entry=("c", costs, 1), feasible=(ZERO if exact else 0.0, np.inf))
+    optima = optima_of(problem, penalty, bool(exact), time_limit if exact else np.inf)
     read, segments = _reader(optima, "w"), optima.segments[::-1]
     w = np.array([read(segment.at(segment.start)) for segment in segments])
     signs = np.sign([read(1 - segment.at_zero) for segment in segments]).astype(int)
@@ -87,22 +93,24 @@ def path_frontier(problem: Problem, exact: bool = False, *, time_limit: float = 
     >>> print(*path.breakpoints, "|", *path.at(2.8).x)
     11/7 5/2 3 | 0 1/5 4/5
     """
-    optima = _followed(problem, portfolio, "target", exact, time_limit)
+    target, returns = _parameter(problem, portfolio, "target"), problem.data("μ")
+    best = as_fractions(np.asarray(problem.arguments["returns"])).max() if exact else returns.max()
+    target = replace(target, entry=parameter_of(problem, "return").entry, feasible=(-np.inf, best))
+    optima = optima_of(problem, target, bool(exact), time_limit if exact else np.inf)
     read, segments = _reader(optima, "x"), optima.segments
     x = np.array([read(segment.at(segment.end)) for segment in segments])
     held = np.array([read(1 - segment.at_zero) for segment in segments]).astype(int)
-    returns = problem.data("μ")
     held = np.vstack([held, held[-1] * (returns == returns.max())])
     events = events_of([segment.end for segment in segments], held, _SIGNS, {1})
     return Frontier(**optima.fields(), events=events, _noun="asset", _rows=frozen(x))
 
 
-def _followed(problem: Any, function: Any, name: str, exact: bool, time_limit: float) -> Optima:
+def _parameter(problem: Problem, function: Callable[..., Problem], name: str) -> Parameter:
     kind = function.__name__
     if getattr(problem, "function", None) is not function:
         given = getattr(problem, "name", type(problem).__name__)
         raise InputError(f"Expected a {kind}, not {given}. Build one with svmqp.problems.{kind}.")
-    return optima_of(problem, name, bool(exact), time_limit if exact else np.inf)
+    return parameter_of(problem, name)
 
 
 def _reader(optima: Optima, name: str) -> Callable[[np.ndarray], np.ndarray]:

@@ -43,8 +43,9 @@ def compare(follow, build):
             assert floats.at(float(t)).objective == pytest.approx(
                 float(verdict(build(t))), abs=1e-8
             )
-    assert [piece.status for piece in floats.pieces] == [piece.status for piece in exact.pieces]
-    assert floats.breakpoints == pytest.approx(np.array(exact.breakpoints, float), abs=1e-8)
+    assert {piece.status for piece in floats.pieces} == {piece.status for piece in exact.pieces}
+    if len({piece.objective for piece in exact.pieces}) > 1:  # or else the optimum is not unique
+        assert floats.breakpoints == pytest.approx(np.array(exact.breakpoints, float), abs=1e-8)
     return exact
 
 

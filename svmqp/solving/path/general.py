@@ -67,12 +67,13 @@ def path(
 @singledispatch
 def path_of(problem: Problem, name: str, exact: bool | None, time_limit: float) -> Path:
     """The path. A problem may register a quicker way."""
-    return Path(**optima_of(problem, name, exact, time_limit).fields())
+    return Path(**optima_of(problem, parameter_of(problem, name), exact, time_limit).fields())
 
 
-def optima_of(problem: Problem, name: str, exact: bool | None, time_limit: float) -> "Optima":
-    """Follow the number with this name through the primal."""
-    parameter = parameter_of(problem, name)
+def optima_of(
+    problem: Problem, parameter: Parameter, exact: bool | None, time_limit: float
+) -> "Optima":
+    """Follow one number of the problem through its primal."""
     if parameter.value is None:
         problem = next(examples(parameter))[1]
     if problem.has_kernel and exact:
@@ -84,14 +85,15 @@ def optima_of(problem: Problem, name: str, exact: bool | None, time_limit: float
         require_at_most(len(problem.primal().c), MAX_VARIABLES, "variables")
         require_convex(exact_matrices(problem.primal()), clock)
     reduction = Reduction(parametric_qp(parameter, problem, bool(exact)))
-    segments, feasible = segments_of(reduction.box, reduction.slope, reduction.family.low, clock)
+    box, low = reduction.box, reduction.family.low
+    segments, feasible = segments_of(box, reduction.slope, low, parameter.feasible, clock)
     return Optima(problem, parameter, reduction, segments, feasible, bool(exact))
 
 
 @path_of.register
 def _(svm: SVM, name: str, exact: bool | None, time_limit: float) -> Path:
     if name != "C":
-        return Path(**optima_of(svm, name, exact, time_limit).fields())
+        return path_of.dispatch(Problem)(svm, name, exact, time_limit)
     return path_C(svm, None, exact, time_limit=time_limit)
 
 

@@ -27,15 +27,17 @@ class Parameter:
     """A number of a problem. `build` gives the problem in which it has another value.
 
     `name` is what the user calls it, `letter` stands for it in formulas, and `value` is what it is
-    now, or None. Where it is one entry of the primal's c, h or k, `entry` is that array's name, the
-    index, and the sign with which it enters.
+    now, or None. Where it is known to be entries of the primal's c, h or k, `entry` is that array's
+    name, the indices, and the sign with which it enters. `feasible` is the range in which the
+    problem is feasible, if that is known. It starts at the least value that is allowed.
     """
 
     name: str
     letter: str
     value: Fraction | None
     build: Callable[[Any], Problem]
-    entry: tuple[str, int, int] | None = None
+    entry: tuple[str, Any, int] | None = None
+    feasible: tuple[Any, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,8 @@ def parametric_qp(parameter: Parameter, problem: Problem, exact: bool) -> Parame
         slope = M._replace(**{name: np.zeros_like(getattr(M, name)) for name in "chk"})
         getattr(slope, array)[index] = sign
         base = M._replace(**{array: getattr(M, array) * (getattr(slope, array) == 0)})
-        return ParametricQP(base, slope, (M.d,), -np.inf)
+        low = parameter.feasible[0] if parameter.feasible else -np.inf
+        return ParametricQP(base, slope, (M.d,), low)
     found = [
         (t if exact else float(t), matrices(p.primal())) for t, p in islice(examples(parameter), 4)
     ]

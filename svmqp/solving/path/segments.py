@@ -22,7 +22,7 @@ from svmqp.exact.clock import Clock
 from svmqp.exact.kkt_point import NoKKTPoint, feasibility, kkt_point
 from svmqp.exact.parametric import trace_exactly
 from svmqp.exact.scaled import ZERO, Scaled
-from svmqp.tolerances import LP_TOL, NEGLIGIBLE, TIE
+from svmqp.tolerances import LP_TOL, NEGLIGIBLE, SOLVE_ROUNDING, TIE
 
 # The ends of a range of t, or None if it is empty.
 Interval = tuple[Any, Any] | None
@@ -63,13 +63,14 @@ def traced(line: Line, enough: Enough, clock: Clock) -> Trace:
 
 
 def segments_of(
-    box: Box, slope: np.ndarray, low: Any, clock: Clock
+    box: Box, slope: np.ndarray, low: Any, feasible: Interval, clock: Clock
 ) -> tuple[list[Segment], Interval]:
-    """The segments for t ≥ `low`, and the interval on which the problem is feasible."""
+    """The segments for t ≥ `low`, and the range where it is `feasible`, unless that is given."""
     is_row = np.arange(len(slope)) >= box.n
-    feasible: Interval = (low, np.inf)
-    if slope[is_row].any():
-        feasible = _feasible_range(box, slope, is_row, feasible, clock)
+    if feasible is None:
+        feasible = (low, np.inf)
+        if slope[is_row].any():
+            feasible = _feasible_range(box, slope, is_row, feasible, clock)
     if feasible is None:
         return [], None
     with suppress(SolverError):  # most problems have an optimum wherever they are feasible
@@ -141,14 +142,31 @@ def _followed(box: Box, slope: np.ndarray, low: Any, high: Any, clock: Clock) ->
         points = ((low, found.z[0]), (low + 1, found.z[0]))
         return [Segment(low, high, points, found.at_low[0], found.is_tight[0])]
     anchor = middle + scale * (int(high == np.inf) - int(low == -np.inf))
-    left, right = (_half(box, slope, anchor, end, scale, clock) for end in (low, high))
-    merged = left[-1:]
-    for segment in [*left[-2::-1], *right]:
+    near, far = (high, low) if low == -np.inf else (low, high)
+    first = _half(box, slope, anchor, near, scale, clock)
+    if abs(far) == np.inf and _goes_on(box, slope, first[0], 1 if far > 0 else -1):
+        first[0], second = replace(first[0], **{"end" if far > 0 else "start": far}), []
+    else:
+        second = _half(box, slope, anchor, far, scale, clock)
+    rising = [*second[::-1], *first] if low == -np.inf else [*first[::-1], *second]
+    merged = rising[:1]
+    for segment in rising[1:]:
         if joined := _joined(merged[-1], segment):
             merged[-1] = joined
         else:
             merged.append(segment)
     return merged
+
+
+def _goes_on(box: Box, slope: np.ndarray, segment: Segment, way: int) -> bool:
+    """The ratio test: whether no z and no w ever falls to 0 if the segment goes on this `way`."""
+    (a, first), (b, second) = segment.points
+    signs, dz = np.where(np.arange(len(slope)) < box.n, 1, -1), segment.slope
+    rates, noise = way * np.where(segment.at_zero, signs * (box.M @ dz) + slope, dz), 0
+    if dz.dtype != object:
+        size = SOLVE_ROUNDING * (abs(first) + abs(second)) / (b - a)
+        noise = np.where(segment.at_zero, abs(box.M) @ size, size)
+    return bool(np.all((rates >= -noise) | (box.low != 0)))
 
 
 def _half(
