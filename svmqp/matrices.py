@@ -64,6 +64,11 @@ class Matrices(NamedTuple):
         M = sp.block_array([[P, rows.T], [rows, None]], format="csr")
         return M, np.concatenate([-self.c, self.h, self.k])
 
+    def kkt_residual(self, z: np.ndarray) -> np.ndarray:
+        """Mz − r of `kkt_system`, without forming M."""
+        (P, c, _, G, h, A, k), (x, lam, nu) = self, self.split(z)
+        return np.concatenate([P @ x + c + lam @ G + nu @ A, G @ x - h, A @ x - k])
+
     def split(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The three parts of a vector that is laid out like (x, λ, ν)."""
         n, p = len(self.c), len(self.h)

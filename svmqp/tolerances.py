@@ -16,6 +16,15 @@ DEFAULT_TOL = 1e-6
 # Answers that were worked by hand come with about four digits.
 BY_HAND = 1e-4
 
+
+def farthest(tol: float) -> float:
+    """How far from an optimum an answer may be that passes at `tol`, as a share of its size.
+
+    Near a minimum, an error of ε in the objective moves x by about √ε. Ten times that is too far.
+    """
+    return 10 * tol**0.5
+
+
 # --- What counts as 0, from the most accurate kind of number to the least ---
 
 # The same sum, added up in another order.
@@ -46,10 +55,19 @@ SINGLE_SYMMETRY_TOL = 64 * SINGLE_EPS
 # such a constant. It still counts in full where it decides whether there is a solution.
 TINY_CONSTANT = 1e-11
 
+# A number with more digits than this was computed, and nobody means its last digits.
+TYPED_DIGITS = 14
+
 # --- The scale of a residual (qp/units.py) ---
 
 # Terms that cancel enlarge the scale of their row by at most this factor.
 CANCELLATION = 1e3
+
+# A variable counts for at most this many lengths of the problem, however far away the origin is.
+FAR_ORIGIN = 100.0
+
+# But it always counts for this share of itself: at DEFAULT_TOL, that excuses only its rounding.
+LAST_DIGITS = 1e-8
 
 # A constraint with a multiplier counts as active if its slack is below this share of its terms.
 NEARLY_ACTIVE = 1e-3
@@ -73,6 +91,9 @@ LP_TOL = 1e-10
 
 # An entry of the answer to such a program, beside its largest entry.
 LP_NOISE = 1e-8
+
+# Least squares adds this to a diagonal of ones, so that dependent rows can be factorised.
+LEAST_SQUARES_SHIFT = 1e-14
 
 # --- Solvers. These change how an answer is found, and never the verdict on it ---
 

@@ -1,29 +1,34 @@
-"""Solving any QP: ask the back-end, polish its answer, and believe only the checker."""
+"""Solving any QP: ask the back-end, polish its answer, and believe only the checker.
+
+A back-end's answer is a claim. Polishing (qp/polish.py) makes it more accurate, and the checker
+(qp/kkt.py) gives the verdict. Until an answer passes, the back-end is asked again with an
+equivalent form of the QP (forms.py). If none passes, we look for a proof that there is no solution.
+"""
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from svmqp.arrays import ReadOnly, as_positive, frozen
-from svmqp.backends import doubts
 from svmqp.backends.attempts import DEFAULT_TIME_LIMIT, Attempts, Settings
-from svmqp.backends.doubts import ROUNDED
 from svmqp.backends.forms import Form, forms, refined, with_ridge
+from svmqp.backends.in_fractions import optimum_in_fractions
 from svmqp.backends.registry import method_for
 from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import vector
 from svmqp.matrices import is_near_solution
 from svmqp.qp.certificates import raise_if_unsolvable
-from svmqp.qp.kkt import check_kkt, own_nu
-from svmqp.qp.nearness import is_nearly_feasible
+from svmqp.qp.kkt import Residuals, decide, own_nu, residuals_at
 from svmqp.qp.polish import polished_points
 from svmqp.qp.problem import QP, float_matrices, require_qp
-from svmqp.qp.report import DEFAULT_TOL, OptimalityReport, measure
+from svmqp.qp.report import OptimalityReport
 from svmqp.qp.stats import SolverStats, stats_of
+from svmqp.tolerances import DEFAULT_TOL, SOLVE_ROUNDING
 
 REFINEMENTS = 2
 
@@ -34,8 +39,9 @@ _IN_FRACTIONS = "The problem is so flat near its optimum that polishing was fini
 class QPSolution(Displayed, SolverStats, ReadOnly):
     """The optimum x of `qp`, with its multipliers λ (`lam`) and ν (`nu`), and the report on them.
 
-    If the answer was polished, `raw` is the solution as the back-end gave it. `status` is the claim
-    of the `backend`, which took `iterations` and `seconds`, without polish or check.
+    If the answer was polished, `unpolished` is (x, λ, ν) as the back-end gave it, in one vector,
+    and `raw` is that as a solution. `status` is the claim of the `backend`, which took `iterations`
+    and `seconds`, without polish or check.
 
     >>> solution = solve_qp(QP(P=[[2]], G=[[-1]], h=[-1]), "active-set")  # x², with x ≥ 1
     >>> print(solution.summary())
@@ -47,7 +53,15 @@ class QPSolution(Displayed, SolverStats, ReadOnly):
     lam: np.ndarray
     nu: np.ndarray
     report: OptimalityReport
-    raw: "QPSolution | None" = None
+    unpolished: np.ndarray | None = None
+
+    @cached_property
+    def raw(self) -> "QPSolution | None":
+        """The back-end's own answer, if this one was polished. It is checked on first use."""
+        if self.unpolished is None:
+            return None
+        tol = self.report.checks[0].tolerance
+        return _solution(residuals_at(self.qp, self.unpolished, tol), self)
 
     @property
     def objective(self) -> float:
@@ -96,16 +110,12 @@ def solve_qp(
             z = _attempt(qp, form, attempts, tol, polish)
             if polish and z is not None and not attempts.finished:
                 _refine(qp, form, z, attempts, tol)
-            if attempts.finished:
+            if attempts.finished or (attempts.best and "existence" in attempts.best.report):
                 break
         if polish and attempts.best is None and not attempts.out_of_time:
             _attempt(qp, with_ridge(form), attempts, tol, polish)
-        if attempts.best is not None and attempts.succeeded:
-            attempts.best = _confirmed(attempts.best, polish, max(time_limit, 1.0))
-        else:
-            raise_if_unsolvable(qp, max(time_limit, 1.0))
-            if doubts.size_of(qp) <= doubts.SMALL:
-                doubts.decide_exactly(qp, None, tol)
+        if not attempts.succeeded:
+            _last_attempt(qp, attempts, tol, polish)
     return attempts.result(strict, "Try another back-end, or units that bring the entries nearer 1")
 
 
@@ -117,8 +127,9 @@ def _attempt(
     if claim.z is None:
         return None
     z = form.recovered(claim.z)
-    raw = _checked(qp, form.relaxation.completed(z), attempts.stats, tol, form.remarks)
-    attempts.offer(_polished(raw, form, z, attempts.deadline) if polish else raw)
+    raw = _measured(qp, form.relaxation.completed(z), tol)
+    best = _polished(raw, form, z, attempts.deadline) if polish else raw
+    attempts.offer(_solution(best, attempts.stats, form.remarks, None if best is raw else raw))
     return z
 
 
@@ -129,71 +140,66 @@ def _refine(qp: QP, form: Form, z: Any, attempts: Attempts[QPSolution], tol: flo
         z = _attempt(qp, refined(form, z), attempts, tol, polish=True)
 
 
-def _checked(
-    qp: QP, z: np.ndarray, stats: SolverStats, tol: float, remarks: tuple[str, ...]
-) -> QPSolution:
+def _last_attempt(qp: QP, attempts: Attempts[QPSolution], tol: float, polish: bool) -> None:
+    """No answer has passed. Raise if the QP has no solution, or finish polishing in fractions."""
+    best, seconds = attempts.best, max(attempts.settings.time_limit, 1.0)
+    z = None if best is None else np.concatenate([best.x, best.lam, best.nu])
+    near = z if z is not None and is_near_solution(float_matrices(qp), z) else None
+    raise_if_unsolvable(qp, seconds)
+    if near is not None:
+        raise_if_unsolvable(qp, seconds, near)
+    optimum = optimum_in_fractions(qp, near)
+    # Anything but an answer with small residuals would be solved in the back-end's name.
+    if polish and optimum is not None and near is not None and best and "distance" in best.report:
+        raw = residuals_at(qp, near if best.unpolished is None else best.unpolished, tol)
+        attempts.offer(_solution(_measured(qp, optimum, tol), best, (_IN_FRACTIONS,), raw))
+
+
+def _measured(qp: QP, z: np.ndarray, tol: float) -> Residuals:
     x, lam, nu = float_matrices(qp).split(z)
     lam = np.where(np.isinf(qp.h), 0.0, lam)
-    nu = own_nu(qp, x, lam, nu)
-    report = check_kkt(qp, x, lam, nu, tol=tol)
+    return residuals_at(qp, frozen(np.concatenate([x, lam, own_nu(qp, x, lam, nu)])), tol)
+
+
+def _solution(
+    point: Residuals,
+    stats: SolverStats,
+    remarks: tuple[str, ...] = (),
+    raw: Residuals | None = None,
+) -> QPSolution:
+    """The solution at this point, with the checker's verdict."""
+    x, lam, nu = float_matrices(point.qp).split(point.z)
+    report = decide(point) if raw is None else decide(point).polished_from(raw.report)
     return QPSolution(
-        qp=qp,
-        x=frozen(x),
-        lam=frozen(lam),
-        nu=frozen(nu),
+        qp=point.qp,
+        x=x,
+        lam=lam,
+        nu=nu,
         report=report.with_remarks(*remarks) if remarks else report,
+        unpolished=None if raw is None else raw.z,
         **stats_of(stats),
     )
 
 
-def _polished(raw: QPSolution, form: Form, z: np.ndarray, deadline: float) -> QPSolution:
-    best, tol = raw, raw.report.checks[0].tolerance
-    if raw.report.worst < ROUNDED and _has_exact_zeros(raw):
+def _polished(raw: Residuals, form: Form, z: np.ndarray, deadline: float) -> Residuals:
+    """The point with the smallest residuals, among the raw one and those that polishing finds."""
+    best = raw
+    if raw.report.worst < SOLVE_ROUNDING and _has_exact_zeros(raw):
         return raw
     for point in polished_points(form.relaxation.matrices, z):
-        candidate = _checked(raw.qp, form.relaxation.completed(point), raw, tol, form.remarks)
-        if candidate.report.worst < max(best.report.worst, ROUNDED):
-            best = replace(candidate, raw=raw, report=candidate.report.polished_from(raw.report))
-        if (best is not raw and best.report.worst < ROUNDED) or time.perf_counter() > deadline:
+        candidate = _measured(raw.qp, form.relaxation.completed(point), raw.tol)
+        if candidate.report.worst < max(best.report.worst, SOLVE_ROUNDING):
+            best = candidate
+        is_done = best is not raw and best.report.worst < SOLVE_ROUNDING
+        if is_done or time.perf_counter() > deadline:
             break
     return best
 
 
-def _has_exact_zeros(solution: QPSolution) -> bool:
+def _has_exact_zeros(point: Residuals) -> bool:
     """Whether λ is 0 in each slack row, and no entry of x or λ is mere rounding."""
-    _, _, _, G, h, _, _ = float_matrices(solution.qp)
-    is_slack = h - G @ solution.x > ROUNDED * (1 + abs(h))
-    sizes = abs(np.concatenate([solution.x, solution.lam]))
-    return not (solution.lam[is_slack].any() or sizes[sizes < ROUNDED * sizes.max()].any())
-
-
-def _confirmed(solution: QPSolution, polish: bool, time_limit: float) -> QPSolution:
-    """The same solution, unless a second look shows that it only solves a nearby problem."""
-    qp, report, tol = solution.qp, solution.report, solution.report.checks[0].tolerance
-    z = np.concatenate([solution.x, solution.lam, solution.nu])
-    is_rounded = report.worst < ROUNDED or doubts.is_met_to_rounding(float_matrices(qp), z)
-    is_stuck = polish and not is_rounded
-    if doubts.size_of(qp) <= (doubts.MODERATE if is_stuck else doubts.SMALL):
-        if is_rounded and doubts.is_regular(float_matrices(qp), z):
-            return solution
-        if (optimum := doubts.decide_exactly(qp, z, tol)) is not None:
-            exact = _checked(qp, optimum, solution, tol, (*report.remarks, _IN_FRACTIONS))
-            raw = solution.raw or solution
-            if polish and exact.report:
-                return replace(exact, raw=raw, report=exact.report.polished_from(raw.report))
-            if is_stuck or doubts.is_as_typed(qp):
-                distance = solution.x - exact.x
-                return _too_far(solution, "x = an exact optimum", distance, abs(exact.x))
-    if is_stuck:
-        raise_if_unsolvable(qp, time_limit, near=z)
-        if not is_nearly_feasible(qp.sparse, z, tol, time_limit):
-            return _too_far(solution, "a short step removes the residuals", np.inf, 1.0)
-    return solution
-
-
-def _too_far(solution: QPSolution, formula: str, distance: Any, scale: Any) -> QPSolution:
-    report = solution.report
-    line = measure("distance", formula, distance, scale, report.checks[0].tolerance)
-    remark = "The problem is so badly conditioned that small residuals do not show x to be optimal."
-    report = replace(report, checks=(*report.checks, line)).with_remarks(remark)
-    return replace(solution, report=report)
+    matrices = float_matrices(point.qp)
+    x, lam, _ = matrices.split(point.z)
+    is_slack = -matrices.split(point.values)[1] > SOLVE_ROUNDING * (1 + abs(matrices.h))
+    sizes = abs(np.concatenate([x, lam]))
+    return not (lam[is_slack].any() or sizes[sizes < SOLVE_ROUNDING * sizes.max()].any())

@@ -1,15 +1,28 @@
-"""The KKT conditions and the duality gap of any QP."""
+"""The verdict on any answer to any QP. `check_kkt`, `solve` and `check` all come here.
+
+A point (x, λ, ν) solves a convex QP exactly when it meets the KKT conditions. In floating point
+they are never met exactly, so the verdict takes up to three steps.
+
+1. Measure each residual against its scale (units.py). If one is too large: **fail**.
+2. Look for a short step that removes the residuals (forward_error.py). If there is one: **pass**.
+3. Look for a proof that the QP has no solution (certificates.py). If there is one: **fail**.
+
+Otherwise, or if rounding alone exceeds the tolerance, the verdict is **undecided**.
+"""
 
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from svmqp.arrays import as_positive
-from svmqp.display.text import listing
+from svmqp.errors import InfeasibleError, UnboundedError
 from svmqp.linalg import EPS
+from svmqp.qp.certificates import raise_if_unsolvable
+from svmqp.qp.forward_error import SEARCH_SECONDS, has_short_steps
 from svmqp.qp.problem import QP, float_matrices, has_semidefinite_P, require_qp
-from svmqp.qp.report import OptimalityReport, measure, precision_check, ratio
+from svmqp.qp.report import PRECISION, OptimalityReport, measure, precision_check, ratio
 from svmqp.qp.units import Scales, multiplier_scale, scales
 from svmqp.tolerances import CANCELLATION, DEFAULT_TOL
 
@@ -17,8 +30,24 @@ from svmqp.tolerances import CANCELLATION, DEFAULT_TOL
 MAX_DUAL_FUNCTION_VARIABLES = 200
 
 
+class Residuals(NamedTuple):
+    """Step 1 at z = (x, λ, ν). `values` are Mz − r, and `report` measures them against `scale`."""
+
+    qp: QP
+    z: np.ndarray
+    tol: float
+    values: np.ndarray
+    scale: Scales
+    report: OptimalityReport
+
+
 def check_kkt(
-    qp: QP, x: Any, lam: Any = None, nu: Any = None, *, tol: float = DEFAULT_TOL
+    qp: QP,
+    x: ArrayLike,
+    lam: ArrayLike | None = None,
+    nu: ArrayLike | None = None,
+    *,
+    tol: float = DEFAULT_TOL,
 ) -> OptimalityReport:
     """Judge (x, λ, ν) as a solution of `qp`, with L = objective + λᵀ(Gx − h) + νᵀ(Ax − k).
 
@@ -26,19 +55,42 @@ def check_kkt(
         feasibility         Gx ≤ h,  Ax = k,  λ ≥ 0
         slackness           λᵢ(Gx − h)ᵢ = 0 in every row
 
-    `lam` is λ and `nu` is ν. Each row passes if its error is at most `tol` of its own terms. These
-    conditions prove a convex problem solved: Boyd and Vandenberghe, Convex Optimization (2004),
-    section 5.5.3.
+    `lam` is λ and `nu` is ν. Each error must be at most `tol` of the terms of its row. The report's
+    `verdict` is "pass", "fail" or "undecided". These conditions prove a convex problem solved: Boyd
+    and Vandenberghe, Convex Optimization (2004), section 5.5.3.
 
     >>> qp = QP(P=[[2]], c=[0], G=[[-1]], h=[-1])  # minimise x² subject to x ≥ 1
-    >>> check_kkt(qp, x=[1], lam=[2]).passed, check_kkt(qp, x=[2], lam=[4]).passed
-    (True, False)
+    >>> check_kkt(qp, x=[1], lam=[2]).verdict, check_kkt(qp, x=[2], lam=[4]).verdict
+    ('pass', 'fail')
     """
     require_qp(qp)
     tol, matrices = as_positive(tol, "tol"), float_matrices(qp)
-    x, (lam, nu) = matrices.as_point(x), matrices.as_multipliers(lam, nu)
-    with np.errstate(all="ignore"):  # NaN and infinity fail their checks
-        return _judge(qp, x, lam, nu, tol)
+    z = np.concatenate([matrices.as_point(x), *matrices.as_multipliers(lam, nu)])
+    return decide(residuals_at(qp, z, tol))
+
+
+def check_residuals(qp: QP, z: np.ndarray, tol: float) -> OptimalityReport:
+    """Step 1 alone, which is quick enough to rank many points. Its pass is not yet a verdict."""
+    return residuals_at(qp, z, tol).report
+
+
+def decide(residuals: Residuals) -> OptimalityReport:
+    """Steps 2 and 3: the report of step 1, with one more line if it cannot stand as a pass."""
+    qp, z, tol, values, scale, report = residuals
+    with np.errstate(all="ignore"):
+        if not report or has_short_steps(qp, z, values, scale, tol):
+            return report
+    try:
+        raise_if_unsolvable(qp, SEARCH_SECONDS, near=z)
+    except (InfeasibleError, UnboundedError) as proof:
+        line, remark = measure("existence", "an optimum exists", np.inf, 1.0, tol), str(proof)
+    else:
+        line = measure("distance", "an optimum is near", np.inf, 1.0, tol, condition=PRECISION)
+        remark = (
+            "The residuals are small, but no small change of the answer removes them. "
+            "So the answer may be far from the optimum, or there may be no optimum."
+        )
+    return replace(report, checks=(*report.checks, line)).with_remarks(remark)
 
 
 def own_nu(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray) -> np.ndarray:
@@ -49,20 +101,26 @@ def own_nu(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray) -> np.ndarray
     return np.linalg.lstsq(qp.A.T, -(qp.sparse.P @ x + qp.c + qp.sparse.G.T @ lam))[0]
 
 
-def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -> OptimalityReport:
+@np.errstate(all="ignore")  # NaN and infinity fail their checks
+def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
+    """Step 1: each KKT condition, and the duality gap, against its scale."""
     P, c, d, G, h, A, k = matrices = float_matrices(qp)
-    z, Px = np.concatenate([x, lam, nu]), P @ x
+    x, lam, nu = matrices.split(z)
+    Px = P @ x
     gradient, slack, mismatch = Px + c + lam @ G + nu @ A, h - G @ x, A @ x - k
+    values = np.concatenate([gradient, -slack, mismatch])
     value = float(x @ (0.5 * Px + c))
     gap = x @ gradient + lam @ slack - nu @ mismatch  # primal − dual, with less rounding
 
-    scale = scales(matrices, z, slack)
+    scale = scales(matrices, z, values)
     whole_rows = scale.terms + scale.row_unit
     lam_scale = matrices.split(multiplier_scale(scale.entries, scale.row))[1]
     whole_lam = matrices.split(multiplier_scale(scale.entries, whole_rows))[1]
-    size = abs(z) @ scale.terms
-    objective_scale = _objective_scale(value, d, scale, size)
-    rounding = EPS * max(ratio(size, objective_scale), ratio(scale.terms, scale.row).max())
+    objective_scale = _objective_scale(value, d, scale)
+    rounding = EPS * max(
+        ratio(abs(z) @ scale.whole_terms, objective_scale),
+        ratio(scale.whole_terms, scale.row).max(),
+    )
 
     rows = qp.inequality_names
     stationarity = measure(
@@ -119,34 +177,19 @@ def _judge(qp: QP, x: np.ndarray, lam: np.ndarray, nu: np.ndarray, tol: float) -
         duality_gap,
         *precision_check(float(rounding), tol),
     )
-    return OptimalityReport(
+    report = OptimalityReport(
         title="KKT conditions of the QP",
         checks=checks,
-        remarks=() if all(checks) else _no_scale(qp, z, scale),
         primal_objective=value + d,
         dual_objective=float(dual),
     )
+    return Residuals(qp, z, tol, values, scale, report)
 
 
-def _objective_scale(value: float, d: float, scale: Scales, size: float) -> float:
-    """The objective itself, which d neither stretches nor wholly cancels.
+def _objective_scale(value: float, d: float, scale: Scales) -> float:
+    """The size of the objective. The constant d cannot enlarge it, or cancel more than 99.9% of it.
 
-    So that an optimum of 0 can pass, it is at least the work of moving one variable by its unit.
+    So that an optimum of 0 can pass, it is at least the cost of moving one variable by its unit.
     """
-    work = scale.x_unit * scale.row_unit[: len(scale.x_unit)]
-    floor = work[work > 0].min() if work.any() else size / CANCELLATION
+    floor = (scale.x_unit * scale.row_unit[: len(scale.x_unit)]).min()
     return float(max(min(max(abs(value + d), abs(value) / CANCELLATION), abs(value)), floor))
-
-
-def _no_scale(qp: QP, z: np.ndarray, scale: Scales) -> tuple[str, ...]:
-    """A note on the variables whose failure may be nothing but a solver's 1e-12 for 0."""
-    n = len(qp.c)
-    stray = (z[:n] != 0) | ((scale.row_unit[:n] == 0) & (scale.terms[:n] > 0))
-    idle = np.flatnonzero((scale.unscaled[:n] | (scale.row_unit[:n] == 0)) & stray)
-    if not len(idle):
-        return ()
-    return (
-        f"There is no scale to judge {listing('', [qp.variable_names[j] for j in idle])} by: "
-        "neither the objective nor an active constraint gives one, and 1e-12 is 1 in other units. "
-        "Set what should be 0 to exactly 0.",
-    )

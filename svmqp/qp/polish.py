@@ -22,6 +22,7 @@ BOLD_ROUNDS = 6
 CAREFUL_ROUNDS = 60
 _LEAST_PIVOT = 1e-3
 _REFINEMENTS = 30
+_SHORT_ROW = 30
 
 
 def polished_points(matrices: Matrices, z: np.ndarray) -> Iterator[np.ndarray]:
@@ -138,7 +139,10 @@ def _factorised(M: sp.csr_array, shift: np.ndarray) -> Callable[[np.ndarray], np
     else:
         from scipy.sparse.linalg import splu
 
-        solve_core = splu(core.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0.01).solve
+        # COLAMD's order stays sparse however the pivots are chosen, but not if a row is long.
+        has_short_rows = np.sum(np.diff(core.indptr).astype(float) ** 2) <= _SHORT_ROW * core.nnz
+        order = "COLAMD" if has_short_rows else "MMD_AT_PLUS_A"
+        solve_core = splu(core.tocsc(), order, diag_pivot_thresh=0.01).solve
 
     def solve(right: np.ndarray) -> np.ndarray:
         z = np.zeros(len(right))

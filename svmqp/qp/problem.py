@@ -214,7 +214,8 @@ class QP(ReadOnly):
         x = np.zeros(len(c))
         x[curved] = unit * np.linalg.lstsq(block, -unit * q[curved], 16 * len(block) * EPS)[0]
         terms = abs(c) + abs(G).T @ abs(lam) + abs(A).T @ abs(nu)
-        units = scales(self.sparse, np.concatenate([x, lam, nu]), h - G @ x).row_unit
+        z = np.concatenate([x, lam, nu])
+        units = scales(self.sparse, z, self.sparse.kkt_residual(z)).row_unit
         terms += 1e-3 * units[: len(c)]  # for a row whose terms are all noise
         if np.any(abs(P @ x + q) > 1e-9 * terms + 64 * EPS * (abs(P) @ abs(x))):
             return -np.inf

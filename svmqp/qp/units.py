@@ -1,10 +1,17 @@
 """The scale against which each row of the KKT system Mz = r is judged.
 
-1. A row is judged against its own terms: |rᵢ| + Σⱼ|Mᵢⱼzⱼ|.
-2. So that terms which should be 0 need not be exactly 0, its unit is added: |rᵢ|, or where that is
-   0, its least term when each unknown has the least size that fills the unit of one of its rows.
-3. A slack constraint gives no unit to anything else, though it may make one smaller.
+A residual of 0.001 is large in one problem and small in another, so it is divided by a scale.
+
+1. The scale of a row is the size of its own terms, |rᵢ| + Σⱼ|Mᵢⱼzⱼ|.
+2. A solver gives 1e-12 for 0, and a row with only such terms would have no scale. So each row also
+   has a *unit*, which is added. The unit of a row is its constant |rᵢ|. A row passes its unit on to
+   its unknowns, and they pass it on to rows without a constant: 2x = 6 gives x the unit 3, and then
+   x − y = 0 has the unit 3 as well. What no constant reaches has the unit 1.
+3. A slack constraint passes no unit on, or the bound x ≤ 10²⁰ would excuse any error.
 4. Terms that cancel count for at most 1,000 units, or a millionth of their size if that is more.
+5. Moving the origin makes x and the constants large without changing the problem. So xⱼ counts for
+   at most FAR_ORIGIN *lengths*. A length is a distance that does not depend on the origin: that to
+   the nearest slack constraint or to the unconstrained minimum, and at least 1.
 """
 
 from typing import NamedTuple
@@ -13,7 +20,14 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.matrices import Matrices
-from svmqp.tolerances import CANCELLATION, NEARLY_ACTIVE, TINY_CONSTANT, WEAK_COUPLING
+from svmqp.tolerances import (
+    CANCELLATION,
+    FAR_ORIGIN,
+    LAST_DIGITS,
+    NEARLY_ACTIVE,
+    TINY_CONSTANT,
+    WEAK_COUPLING,
+)
 
 _ROUNDS = 50
 
@@ -27,48 +41,69 @@ class Entries(NamedTuple):
 
 
 class Scales(NamedTuple):
-    """Vectors that are laid out like z = (x, λ, ν). A unit that nothing sets is 0."""
+    """The rules above at one point. A vector is laid out like z = (x, λ, ν), or else like x."""
 
-    terms: np.ndarray
-    row: np.ndarray
+    row: np.ndarray  # the scale of each row
     row_unit: np.ndarray
+    terms: np.ndarray  # by rules 1 and 5
+    whole_terms: np.ndarray  # by rule 1 alone, which is what rounding goes by
+    constant: np.ndarray  # |r|
+    has_extreme_constant: bool  # a tiny or a huge one
     x_unit: np.ndarray
-    unscaled: np.ndarray  # a mask of the unknowns and rows that no constant in play reaches
+    x_size: np.ndarray  # |x| by rule 5
     entries: Entries  # of P, G and A, one below the other
 
 
-def scales(matrices: Matrices, z: np.ndarray, slack: np.ndarray) -> Scales:
-    """The rule above at z, where `slack` is h − Gx."""
-    n, p, N = len(matrices.c), len(slack), len(z)
-    stacked = _entries(matrices)
+def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
+    """The rules above at z, where `residual` is Mz − r."""
+    n, p, N = len(matrices.c), len(matrices.h), len(z)
+    stacked, diagonal, slack = _entries(matrices), matrices.P.diagonal(), -residual[n : n + p]
     row, column, size = M = _mirrored(stacked, n)
-    constant = abs(np.concatenate([matrices.c, matrices.h, matrices.k]))
-    terms = constant + np.bincount(row, size * abs(z)[column], N)
+    sizes, constant = abs(z), abs(np.concatenate([matrices.c, matrices.h, matrices.k]))
+    terms = whole_terms = constant + np.bincount(row, size * sizes[column], N)
 
-    in_play = np.ones(N, bool)
-    in_play[n : n + p] = (z[n : n + p] != 0) & (slack <= NEARLY_ACTIVE * terms[n : n + p])
     given = constant.copy()
+    if sizes[:n].max() > FAR_ORIGIN:  # rule 5
+        is_slack = slack > NEARLY_ACTIVE * terms[n : n + p]
+        length = _lengths(matrices, stacked, z, np.where(is_slack, slack, np.inf))
+        sizes[:n] = np.minimum(sizes[:n], FAR_ORIGIN * length + LAST_DIGITS * sizes[:n])
+        products = np.bincount(row, size * sizes[column], N)
+        given = np.minimum(constant, products + abs(residual))
+        terms = given + products
+
+    in_play = np.ones(N, bool)  # rule 3
+    in_play[n : n + p] = (z[n : n + p] != 0) & (slack <= NEARLY_ACTIVE * terms[n : n + p])
+    has_extreme_constant = False
     for kind in (slice(n), slice(n, N)):
-        noise = TINY_CONSTANT * min(1.0, constant[kind].max(initial=0, where=in_play[kind]))
-        given[kind][(constant[kind] < noise) | (constant[kind] == 0)] = np.inf
-    links = in_play[row] & in_play[column] & ~_is_weak(M, matrices.P.diagonal(), N)
+        largest = constant[kind].max(initial=0, where=in_play[kind])
+        is_zero = constant[kind] == 0
+        smallest = constant[kind].min(initial=1.0, where=~is_zero)
+        has_extreme_constant |= bool(smallest < TINY_CONSTANT * largest)
+        given[kind][is_zero | (constant[kind] < TINY_CONSTANT * min(1.0, largest))] = np.inf
+    links = in_play[row] & in_play[column] & ~_is_weak(M, diagonal, N)
     linked = Entries(row[links], column[links], size[links])
     z_unit, row_unit = _spread(linked, np.where(in_play, given, np.inf), np.minimum(terms, 1))
 
-    unscaled = np.isinf(z_unit) & np.isinf(row_unit)
-    unscaled[:n] = np.isinf(z_unit[:n])
+    # A slack constraint can still make a unit smaller: 0 ≤ x ≤ 1e-9 says that x is small.
     row, column, size = stacked
-    x_unit = _borrowed(z_unit[:n])
     ceiling = _least(column, np.where(row < n, np.inf, given[row]) / size, n)
-    x_unit = np.where(x_unit < np.inf, np.minimum(x_unit, ceiling), np.inf)
+    x_unit = np.minimum(np.where(z_unit[:n] < np.inf, z_unit[:n], 1.0), ceiling)
     row_unit = np.where(in_play, row_unit, given)
     row_unit = np.where(row_unit < np.inf, row_unit, _least(row, size * x_unit[column], N))
-    row_unit[:n] = _borrowed(row_unit[:n])
+    row_unit[np.isinf(row_unit)] = 1.0
 
-    row_unit[np.isinf(row_unit)], x_unit[np.isinf(x_unit)] = 0, 0
     capped = np.minimum(np.maximum(CANCELLATION * row_unit, terms / CANCELLATION**2), terms)
-    row_scale = np.where(row_unit > 0, row_unit + capped, terms)
-    return Scales(terms, row_scale, row_unit, x_unit, unscaled, stacked)
+    return Scales(
+        row=row_unit + capped,
+        row_unit=row_unit,
+        terms=terms,
+        whole_terms=whole_terms,
+        constant=constant,
+        has_extreme_constant=has_extreme_constant,
+        x_unit=x_unit,
+        x_size=sizes[:n],
+        entries=stacked,
+    )
 
 
 def multiplier_scale(entries: Entries, row_scale: np.ndarray) -> np.ndarray:
@@ -85,23 +120,34 @@ def _spread(M: Entries, row_unit: np.ndarray, floor: np.ndarray) -> tuple[np.nda
     The `floor` keeps one tiny entry from setting the unit of a row of ordinary terms.
     """
     row, column, size = M
-    z_unit = np.full(len(row_unit), np.inf)
+    z_unit, is_new = np.full(len(row_unit), np.inf), row_unit < np.inf
     for _ in range(_ROUNDS):
-        z_unit = np.where(
-            z_unit < np.inf, z_unit, _least(column, row_unit[row] / size, len(z_unit))
-        )
-        reached = _least(row, z_unit[column] * size, len(z_unit))
-        new = np.isinf(row_unit) & (reached < np.inf)
-        if not new.any():
+        at = is_new[row].nonzero()[0]
+        at = at[z_unit[column[at]] == np.inf]
+        np.minimum.at(z_unit, column[at], row_unit[row[at]] / size[at])
+        is_new[:] = False
+        is_new[column[at]] = True
+        at = is_new[column].nonzero()[0]
+        at = at[row_unit[row[at]] == np.inf]
+        if not len(at):
             break
-        row_unit = np.where(new, np.maximum(reached, floor), row_unit)
+        reached = row[at]
+        np.minimum.at(row_unit, reached, np.maximum(z_unit[column[at]] * size[at], floor[reached]))
+        is_new[:] = False
+        is_new[reached] = True
     return z_unit, row_unit
 
 
-def _borrowed(units: np.ndarray) -> np.ndarray:
-    """A part that no constant reaches takes the largest unit of the others, but never above 1."""
-    known = units < np.inf
-    return np.where(known, units, min(1.0, units[known].max())) if known.any() else units
+def _lengths(matrices: Matrices, entries: Entries, z: np.ndarray, slack: np.ndarray) -> np.ndarray:
+    """The length of each variable, by rule 5. `slack` is inf in the rows that do not count."""
+    (x, lam, nu), curvature = matrices.split(z), matrices.P.diagonal()
+    room = np.full(len(z), np.inf)
+    room[len(x) : len(x) + len(slack)] = slack
+    to_constraint = _least(entries.column, room[entries.row] / entries.size, len(x))
+    # The multipliers balance the slope of the objective, and slope / curvature is a distance.
+    slope = abs(lam @ matrices.G + nu @ matrices.A)
+    to_minimum = slope / np.where(curvature > 0, curvature, np.inf)
+    return np.maximum(np.where(to_constraint < np.inf, to_constraint, 0), to_minimum).clip(min=1)
 
 
 def _least(places: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:

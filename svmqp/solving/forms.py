@@ -103,7 +103,8 @@ def _through_the_dual(problem: Problem, request: Request) -> QPSolution:
         with np.errstate(all="ignore"):
             x, lam, nu = recover(found.x, found.lam, found.nu)
         report = check_kkt(primal, x, lam, nu, tol=request.tol)
-        answers.append(replace(found, qp=primal, x=x, lam=lam, nu=nu, report=report, raw=None))
+        found = replace(found, qp=primal, x=x, lam=lam, nu=nu, report=report, unpolished=None)
+        answers.append(found)
         if report.passed or time.perf_counter() > deadline:
             break
     if not answers:

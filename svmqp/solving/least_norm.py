@@ -16,7 +16,7 @@ from svmqp.errors import SvmqpError
 from svmqp.exact import solve_qp as solve_qp_exactly
 from svmqp.problems.degeneracy import with_exact_zero
 from svmqp.problems.problem import Problem
-from svmqp.qp.kkt import check_kkt
+from svmqp.qp.kkt import check_kkt, check_residuals
 from svmqp.qp.problem import ConvexQP, float_matrices
 from svmqp.tolerances import NEGLIGIBLE, SOLVE_ROUNDING
 
@@ -78,9 +78,10 @@ def with_least_multipliers(problem: Problem, found: QPSolution) -> QPSolution:
     report = check_kkt(found.qp, x, lam, nu, tol=found.report.checks[0].tolerance)
     if not report.passed or report.worst > max(found.report.worst, SOLVE_ROUNDING):
         return found
-    raw = found.raw or found
-    report = report.with_remarks(*found.report.remarks).polished_from(raw.report)
-    return replace(found, x=x, lam=lam, nu=nu, report=report, raw=raw)
+    raw = np.concatenate([found.x, start]) if found.unpolished is None else found.unpolished
+    report = report.polished_from(check_residuals(found.qp, raw, report.checks[0].tolerance))
+    report = report.with_remarks(*found.report.remarks)
+    return replace(found, x=x, lam=lam, nu=nu, report=report, unpolished=raw)
 
 
 def bounds_of(C: tuple[Fraction, ...] | np.ndarray | None, points: np.ndarray) -> tuple[list, list]:

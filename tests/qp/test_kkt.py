@@ -97,10 +97,14 @@ def test_the_scales_survive_an_optimum_of_zero(qp, x, lam):
     ("qp", "lam"),
     [(QP(c=[1], G=[[-1], [1]], h=[0, 1]), [1, 0]), (QP(P=[[1]], G=[[1]], h=[1]), [0])],
 )
-def test_a_slack_bound_is_no_scale_and_the_report_says_so(qp, lam):
-    assert check_kkt(qp, [0], lam)
-    report = check_kkt(qp, [1e-10], lam)
-    assert not report and "no scale to judge x1" in str(report)
+def test_an_optimum_of_zero_that_no_constant_reaches_has_the_unit_one(qp, lam):
+    assert check_kkt(qp, [0], lam) and check_kkt(qp, [1e-10], lam)
+    assert not check_kkt(qp, [1e-5], lam)
+
+
+def test_a_narrow_box_makes_that_unit_smaller():
+    qp = QP(c=[1], lb=0, ub=1e-9)
+    assert check_kkt(qp, [1e-19], [1, 0]) and not check_kkt(qp, [1e-10], [1, 0])
 
 
 @pytest.mark.parametrize("distraction", [{"d": 1e12}, {"h": [-1, 1e15]}])
