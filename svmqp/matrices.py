@@ -12,6 +12,7 @@ from svmqp.arrays import (
     as_fractions,
     as_number,
     as_vector,
+    check_sparse_shape,
     frozen,
     not_finite,
     unrounded,
@@ -194,6 +195,7 @@ def _matrix(values: Any, name: str) -> Matrix:
         if dense.ndim != 2:
             raise InputError(f"{name} has the shape {dense.shape}. Give a matrix.")
         return dense
+    check_sparse_shape(values, name)
     matrix = sp.csr_array(values, dtype=float, copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()

@@ -101,7 +101,7 @@ class Attempts(Generic[Result]):
 
     def offer(self, result: Result) -> None:
         """Keep the result if it checks better than the earlier ones."""
-        if self.best is None or result.report.worst < self.best.report.worst:
+        if self.best is None or _rank(result.report) < _rank(self.best.report):
             self.best = result
 
     @property
@@ -122,6 +122,12 @@ class Attempts(Generic[Result]):
     def result(self, strict: bool, advice: str) -> Result:
         """The best result, unless `strict` forbids a failing one."""
         return certified(self.best, self.stats, strict, OUT_OF_TIME if self.out_of_time else advice)
+
+
+def _rank(report: OptimalityReport) -> tuple[int, float]:
+    """First what passes, then what has small residuals all the same, and then the rest."""
+    has_small_residuals = "distance" in report or "existence" in report
+    return 0 if report.passed else 1 if has_small_residuals else 2, report.worst
 
 
 def certified(result: Result | None, stats: SolverStats, strict: bool, advice: str) -> Result:

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmqp.arrays import as_fraction, as_fractions
 from svmqp.qp.problem import QP, exact_matrices, float_matrices, given_matrices
-from svmqp.qp.units import Scales
+from svmqp.qp.units import Scales, has_few_bits
 from svmqp.tolerances import TINY_CONSTANT, TYPED_DIGITS
 
 # Fractions take a few microseconds for each entry.
@@ -35,7 +35,11 @@ def needs_fractions(qp: QP, z: np.ndarray, scale: Scales) -> bool:
     if len(scale.entries.size) > MAX_EXACT_ENTRIES:
         return False
     is_far_out = TINY_CONSTANT * abs(z[: len(qp.c)]).max() > 1
-    return bool(is_far_out or scale.has_extreme_constant or _has_long_fraction(qp))
+    # Beside the largest constant in play, the number 1 or another constant may be lost.
+    constant = scale.constant
+    is_lost = constant < TINY_CONSTANT * (largest := constant.max(initial=0, where=scale.in_play))
+    is_wide = TINY_CONSTANT * largest > 1 or not has_few_bits(constant[is_lost]).all()
+    return bool(is_far_out or is_wide or _has_long_fraction(qp))
 
 
 def exact_residuals(qp: QP, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

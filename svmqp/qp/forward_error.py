@@ -18,10 +18,10 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
-from svmqp.matrices import Matrix
+from svmqp.matrices import Matrices, Matrix
 from svmqp.qp.exact_data import exact_residuals, needs_fractions
 from svmqp.qp.problem import QP, float_matrices
-from svmqp.qp.units import Scales, multiplier_scale
+from svmqp.qp.units import Scales, multiplier_scale, rounding_errors
 from svmqp.tolerances import (
     CANCELLATION,
     LEAST_SQUARES_SHIFT,
@@ -29,6 +29,7 @@ from svmqp.tolerances import (
     ROUNDING,
     SOLVE_ROUNDING,
     STEP_ROUNDING,
+    TINY_CONSTANT,
     farthest,
 )
 
@@ -52,7 +53,7 @@ def has_short_steps(qp: QP, z: np.ndarray, residual: np.ndarray, scale: Scales, 
         z[inequalities][dropped] = 0
         residual = M.kkt_residual(z)
 
-    noise = _noise(scale)
+    noise = _noise(M, scale)
     allowed = ROUNDING * scale.whole_terms + noise
     if needs_fractions(qp, z, scale):
         exact, is_typed = exact_residuals(qp, z)
@@ -89,15 +90,20 @@ def has_short_steps(qp: QP, z: np.ndarray, residual: np.ndarray, scale: Scales, 
     return dual.is_solvable()
 
 
-def _noise(scale: Scales) -> np.ndarray:
+def _noise(M: Matrices, scale: Scales) -> np.ndarray:
     """What a row without a constant may miss, since its terms may be nothing but 1e-20 − 3e-21.
 
     That is never so much that the smallest constant of the problem could hide in it.
     """
     is_all_noise = scale.whole_terms <= NEGLIGIBLE * scale.row_unit
     noise = np.where(is_all_noise, scale.whole_terms, SOLVE_ROUNDING * scale.row_unit)
-    smallest = scale.constant.min(initial=np.inf, where=scale.constant > 0)
-    return np.where(scale.constant == 0, np.minimum(noise, smallest / CANCELLATION), 0)
+    is_given = scale.constant > 0
+    smallest = scale.constant.min(initial=np.inf, where=is_given)
+    if smallest >= TINY_CONSTANT:
+        return np.where(is_given, 0, np.minimum(noise, smallest / CANCELLATION))
+    errors = rounding_errors(M)
+    smallest = scale.constant.min(initial=np.inf, where=(is_given := scale.constant > errors))
+    return np.where(is_given, 0, errors + np.minimum(noise, smallest / CANCELLATION))
 
 
 @dataclass

@@ -25,6 +25,7 @@ from svmqp.tolerances import (
     FAR_ORIGIN,
     LAST_DIGITS,
     NEARLY_ACTIVE,
+    ROUNDING,
     TINY_CONSTANT,
     WEAK_COUPLING,
 )
@@ -48,7 +49,7 @@ class Scales(NamedTuple):
     terms: np.ndarray  # by rules 1 and 5
     whole_terms: np.ndarray  # by rule 1 alone, which is what rounding goes by
     constant: np.ndarray  # |r|
-    has_extreme_constant: bool  # a tiny or a huge one
+    in_play: np.ndarray  # a mask of all rows but the slack constraints
     x_unit: np.ndarray
     x_size: np.ndarray  # |x| by rule 5
     entries: Entries  # of P, G and A, one below the other
@@ -73,13 +74,12 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
 
     in_play = np.ones(N, bool)  # rule 3
     in_play[n : n + p] = (z[n : n + p] != 0) & (slack <= NEARLY_ACTIVE * terms[n : n + p])
-    has_extreme_constant = False
-    for kind in (slice(n), slice(n, N)):
-        largest = constant[kind].max(initial=0, where=in_play[kind])
-        is_zero = constant[kind] == 0
-        smallest = constant[kind].min(initial=1.0, where=~is_zero)
-        has_extreme_constant |= bool(smallest < TINY_CONSTANT * largest)
-        given[kind][is_zero | (constant[kind] < TINY_CONSTANT * min(1.0, largest))] = np.inf
+    given[constant == 0] = np.inf
+    if ((constant > 0) & (constant < TINY_CONSTANT)).any():
+        given[rounding_errors(matrices) > 0] = np.inf
+        for kind in (slice(n), slice(n, N)):
+            largest = constant[kind].max(initial=0, where=in_play[kind])
+            given[kind][constant[kind] < TINY_CONSTANT * min(1.0, largest)] = np.inf
     links = in_play[row] & in_play[column] & ~_is_weak(M, diagonal, N)
     linked = Entries(row[links], column[links], size[links])
     z_unit, row_unit = _spread(linked, np.where(in_play, given, np.inf), np.minimum(terms, 1))
@@ -99,11 +99,29 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
         terms=terms,
         whole_terms=whole_terms,
         constant=constant,
-        has_extreme_constant=has_extreme_constant,
+        in_play=in_play,
         x_unit=x_unit,
         x_size=sizes[:n],
         entries=stacked,
     )
+
+
+def rounding_errors(matrices: Matrices) -> np.ndarray:
+    """|r| in the rows whose constant is only the error of a subtraction, and 0 in the others.
+
+    0.1 + 0.2 − 0.3 gives 5.6e-17, which is exactly 2⁻⁵⁴: all but its last binary digits cancelled.
+    A small number that somebody means, such as 1e-17, uses all 53 binary digits.
+    """
+    errors = []
+    for sizes in (abs(matrices.c), abs(np.concatenate([matrices.h, matrices.k]))):
+        is_tiny = sizes < min(TINY_CONSTANT, ROUNDING * sizes.max(initial=0))
+        errors.append(np.where(is_tiny & has_few_bits(sizes), sizes, 0))
+    return np.concatenate(errors)
+
+
+def has_few_bits(values: np.ndarray) -> np.ndarray:
+    """A mask of the numbers that use at most 24 binary digits."""
+    return np.frexp(values)[0] * 2**24 % 1 == 0
 
 
 def multiplier_scale(entries: Entries, row_scale: np.ndarray) -> np.ndarray:
