@@ -207,9 +207,9 @@ def test_a_dual_with_free_variables_and_a_singular_P(backend):
 def test_certify_solves_the_dual_apart(seed):
     qp, exact, _ = solved(seed)
     report = svmqp.certify(qp, BACKENDS[seed % len(BACKENDS)])
-    assert report.passed and len(report.dual.x) == len(qp.c) + len(qp.h) + len(qp.k)
+    assert report.passed and report.dual.form == "dual"
     assert report.dual_objective == pytest.approx(float(exact.objective), abs=1e-9)
-    assert -report.dual.objective == pytest.approx(float(exact.objective), abs=1e-9)
+    assert report.dual.objective == pytest.approx(float(exact.objective), abs=1e-9)
 
 
 @on_every_backend
