@@ -1,9 +1,10 @@
 """assignment.toml: the questions, what their parts are worth, and the secret seed."""
 
 import hmac
-import re
 import secrets
 import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import fsum
 from pathlib import Path
@@ -12,21 +13,17 @@ from typing import Any
 from svmqp.data.cells import folded
 from svmqp.errors import InputError
 from svmqp.files import decode
-from svmqp.homework.marking.marks import check_settings, checked_points
-from svmqp.homework.marking.parts import FORMS, canonical
-from svmqp.homework.planting.kinds import plan, plant
-from svmqp.homework.planting.machines import Machine
-from svmqp.homework.planting.programs import Program
+from svmqp.homework.marking.marks import check_settings
+from svmqp.homework.own.shipped import source
+from svmqp.homework.own.template import Template
+from svmqp.homework.papers.markup import check_formulas
+from svmqp.homework.planting.kinds import plant
 from svmqp.homework.planting.variant import Variant, require
+from svmqp.homework.question import Question, read_question
 
-FORMAT = 1
-_SETTINGS = {
-    "title": "Homework",
-    "roster": "roster.csv",
-    "id_column": "",
-    "instructions": "",
-    "upload_column": "",
-}
+FORMAT = 2  # format 1 had only the built-in kinds
+_SETTINGS = {"title": "Homework", "roster": "roster.csv", "instructions": ""}
+_SETTINGS |= {"id_column": "", "upload_column": ""}
 _NUMBERS = {"follow_through": 0.5, "decimals": 3}
 _SHORTEST_SEED = 16
 
@@ -41,16 +38,18 @@ seed = "{seed}"
 # CSV or xlsx, as your learning platform exports it.
 roster = "roster.csv"
 # id_column = "ID number"   # if the column of identifiers is not found by itself
+# upload_column = "HW1"     # the roster's column for these marks, if the title does not name it
 
 follow_through = 0.5   # the share for a part that follows from the student's own earlier mistake
 decimals = 3           # a number may be a fraction, or have this many places
 
-# kind          options                                     parts
-# hard_margin   points dimension support                    w b alpha margin support
+# A question of a built-in kind is made up afresh for each student.
+# kind          options                                     some of its parts
+# hard_margin   points dimension support                    w b alpha margin support classifier
 # soft_margin   points dimension free at_C C                w b alpha margin support xi
 # kernel        points dimension free at_C C degree         b alpha margin support
 # regression    points dimension free at_C C epsilon        w b alpha alpha_star xi xi_star support
-# qp, lp        variables inequalities active equalities    x lam nu active
+# qp, lp        variables inequalities active equalities    x lam nu active lagrangian
 # projection    variables inequalities active equalities    x lam nu active
 # Every kind has the parts objective, primal and dual (the matrices), and takes degenerate = true.
 
@@ -63,44 +62,14 @@ marks = {{ w = 3, b = 2, margin = 1, support = 1, alpha = 3 }}
 
 [[question]]
 name = "q2"
-kind = "soft_margin"
-points = 6
-free = 2
-at_C = 1
-C = 1
-marks = {{ alpha = 4, w = 2, b = 2, xi = 1, objective = 1 }}
-
-[[question]]
-name = "q3"
 kind = "qp"
 inequalities = 3
 active = 1
 marks = {{ x = 4, active = 2, lam = 3, objective = 1 }}
+
+# A question of your own. To see more of them: python -m svmqp.homework copy
+{own}# by_hand = {{ sketch = 2 }}   # a column of marks.xlsx that you fill in yourself
 """
-
-
-@dataclass(frozen=True)
-class Question:
-    """`marks` has the points for each part, in the order of the sheet."""
-
-    name: str
-    structure: Machine | Program
-    marks: dict[str, float]
-    by_hand: dict[str, float]
-
-    @property
-    def out_of(self) -> float:
-        """What the whole question is worth."""
-        return fsum([*self.marks.values(), *self.by_hand.values()])
-
-    @property
-    def fields(self) -> dict[str, tuple[str, str]]:
-        """Each box to fill in, such as "q1.w" or "q1.dual.P", with its part and its letter."""
-        return {
-            ".".join(filter(None, (self.name, part, letter))): (part, letter)
-            for part in self.marks
-            for letter in ("PcGhAk" if part in FORMS else [""])
-        }
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -132,22 +101,33 @@ class Assignment:
         """What the whole assignment is worth."""
         return fsum(question.out_of for question in self.questions)
 
-    def variants(self, identifier: str) -> list[Variant]:
-        """One student's problems. They depend on nobody else, and do not give the seed away."""
+    def variants(self, key: str, picks: Mapping[str, list[int]] | None = None) -> list[Variant]:
+        """One student's problems. They depend on nobody else, and do not give the seed away.
+
+        With the `picks` that were recorded, an own question need not be drawn again.
+        """
         variants = []
         for question in self.questions:
-            message = f"{question.name.lower()} {folded(identifier)}".encode()
-            seed = hmac.digest(self.seed.encode(), message, "sha256").hex()
-            try:
-                variants.append(plant(question.structure, seed))
-            except InputError as error:
-                raise InputError(f"Question {question.name}: {error}") from None
+            name, structure = question.name.lower(), question.structure
+            seed = hmac.digest(self.seed.encode(), f"{name} {folded(key)}".encode(), "sha256").hex()
+            with _about(question.name):
+                if picks is not None and isinstance(structure, Template):
+                    variants.append(structure.variant(tuple(picks.get(name, ()))))
+                else:
+                    variants.append(plant(structure, seed))
         return variants
+
+    def check_supply(self, students: int) -> None:
+        """Refuse an own question that has too few different problems for so many students."""
+        for question in self.questions:
+            if isinstance(question.structure, Template):
+                with _about(question.name):
+                    question.structure.check_supply(students)
 
 
 def template() -> str:
     """A commented file with a fresh seed."""
-    return _TEMPLATE.format(format=FORMAT, seed=secrets.token_hex(16))
+    return _TEMPLATE.format(format=FORMAT, seed=secrets.token_hex(16), own=source("bakery"))
 
 
 def read_assignment(path: Path) -> Assignment:
@@ -159,7 +139,7 @@ def read_assignment(path: Path) -> Assignment:
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"{path.name} is not valid TOML: {error}. Text and fractions need straight quotes, "
-            'as in C = "1/2", and a path needs / between its folders.'
+            "as in C = '1/2'. Text with a backslash needs 'single quotes'."
         ) from None
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
@@ -168,7 +148,7 @@ def read_assignment(path: Path) -> Assignment:
 def _assignment(document: dict[str, Any]) -> Assignment:
     version, seed = document.pop("format", None), document.pop("seed", None)
     require(version is not None, f"It has no format. Begin it with format = {FORMAT}.")
-    require(version == FORMAT, f"It has format {version!r}, not {FORMAT}. Upgrade svmqp.")
+    require(version in (1, FORMAT), f"It has format {version!r}, not {FORMAT}. Upgrade svmqp.")
     require(
         isinstance(seed, str) and len(seed) >= _SHORTEST_SEED,
         f"The seed must be text of at least {_SHORTEST_SEED} characters, or a student could guess "
@@ -187,38 +167,19 @@ def _assignment(document: dict[str, Any]) -> Assignment:
     questions = []
     for number, table in enumerate(tables, start=1):
         name = table.pop("name", f"q{number}")
-        try:
-            questions.append(_question(name, table))
-        except InputError as error:
-            raise InputError(f"Question {name}: {error}") from None
+        with _about(name):
+            questions.append(question := read_question(name, table))
+            if isinstance(question.structure, Template):
+                check_formulas(question.structure.sample().text)
+    check_formulas(values["instructions"])
     names = {question.name.lower() for question in questions}
     require(len(names) == len(questions), "Two questions have one name. Give each its own.")
     return Assignment(seed=seed, questions=tuple(questions), **values)
 
 
-def _question(name: Any, table: dict[str, Any]) -> Question:
-    require(
-        isinstance(name, str) and re.fullmatch(r"[A-Za-z][A-Za-z0-9]{0,19}", name),
-        "Its name heads columns, so give a letter and then letters or digits, as in 'q1'.",
-    )
-    marks, kind = table.pop("marks", None), table.pop("kind", None)
-    require(
-        isinstance(marks, dict) and not isinstance(table.get("points"), dict),
-        "Say what its parts are worth, as in marks = { w = 2, b = 1 }.",
-    )
-    by_hand = table.pop("by_hand", {})
-    structure = plan(kind, table)
-    marks, parts = {canonical(key): value for key, value in marks.items()}, _parts(structure)
-    for part in marks:
-        require(part in parts, f"It has no part {part!r}. Choose from {', '.join(parts)}.")
-    return Question(name, structure, checked_points(marks), by_hand and checked_points(by_hand))
-
-
-def _parts(s: Machine | Program) -> list[str]:
-    if isinstance(s, Program):
-        own = "x" + " lam active" * bool(s.inequalities) + " nu" * bool(s.equalities)
-    elif s.epsilon:
-        own = "w b alpha alpha_star xi xi_star support"
-    else:
-        own = "w " * (s.degree == 1) + "b alpha margin support" + " xi" * bool(s.C)
-    return [*own.split(), "objective", *FORMS]
+@contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"Question {name}: {error}") from None

@@ -1,4 +1,4 @@
-"""The three steps of `python -m svmqp.homework`."""
+"""The steps of `python -m svmqp.homework`."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -6,7 +6,9 @@ from pathlib import Path
 
 from svmqp.display.terminal import show
 from svmqp.errors import SvmqpError
-from svmqp.homework.steps import init, make, mark_class
+from svmqp.homework.steps.make import make
+from svmqp.homework.steps.mark import mark_class
+from svmqp.homework.steps.prepare import copy, init, preview
 from svmqp.process import reader_may_leave
 
 DONE, NEEDS_A_PERSON, BAD_INPUT = 0, 1, 2
@@ -16,9 +18,15 @@ def main(argv: list[str]) -> int:
     """Run the command, and return its exit status."""
     args, is_settled = _parse(argv), True
     try:
-        folder = args.folder.parent if args.folder.name == "assignment.toml" else args.folder
+        folder = args.folder
+        if folder and folder.name == "assignment.toml":
+            folder = folder.parent
         if args.step == "init":
             blocks = init(folder)
+        elif args.step == "copy":
+            blocks = copy(folder, args.names)
+        elif args.step == "preview":
+            blocks = preview(folder, args.variants)
         elif args.step == "make":
             blocks = make(folder, redraw=args.redraw)
         else:
@@ -40,12 +48,20 @@ def _parse(argv: list[str]) -> Namespace:
     )
     steps = parser.add_subparsers(dest="step", required=True)
 
-    def step(name: str, summary: str) -> ArgumentParser:
+    def step(name: str, summary: str, nargs: str | None = None) -> ArgumentParser:
         added = steps.add_parser(name, help=summary, description=summary)
-        added.add_argument("folder", type=Path, metavar="FOLDER", help="the assignment's folder")
+        added.add_argument(
+            "folder", type=Path, nargs=nargs, metavar="FOLDER", help="the assignment's folder"
+        )
         return added
 
     step("init", "write assignment.toml with a fresh secret seed, and a sample roster")
+    step("copy", "list the questions that come with svmqp, or add some", "?").add_argument(
+        "names", nargs="*", metavar="NAME", help="a question to add to assignment.toml"
+    )
+    step("preview", "show a few variants of each question, with their answers").add_argument(
+        "--variants", type=int, default=3, metavar="N", help="how many (default: 3)"
+    )
     step("make", "write the sheets, a table for answers, the key and a Moodle bank").add_argument(
         "--redraw",
         action="store_true",

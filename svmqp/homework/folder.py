@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import astuple, is_dataclass
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from svmqp.errors import InputError
 from svmqp.files import atomic_path
@@ -31,18 +32,33 @@ def file_stem(identifier: str) -> str:
 
 def sheet_code(names: Sequence[str], variants: Sequence[Variant]) -> str:
     """A digest of what a sheet prints, by which answers to another sheet are noticed."""
-    printed = {
-        name.lower(): [v.kind, {key: getattr(x, "degree", x) for key, x in v.data.items()}]
+
+    def printed(variant: Variant, value: Any) -> Any:
+        if variant.answer:  # a built-in kernel is known by its degree
+            return getattr(value, "degree", value)
+        if is_dataclass(value) and not isinstance(value, type):
+            return [type(value).__name__, *astuple(value)]
+        return "".join(value.split()) if isinstance(value, str) else value
+
+    problems = {
+        name.lower(): [v.kind, {key: printed(v, x) for key, x in v.data.items()}]
         for name, v in zip(names, variants, strict=True)
     }
-    return digest(json.dumps(printed, default=str, sort_keys=True).encode())[:10]
+    return digest(json.dumps(problems, default=str, sort_keys=True).encode())[:10]
+
+
+class Issued(NamedTuple):
+    """A student's sheet: its `code`, their `identifiers` then, and each own question's `picks`."""
+
+    code: str
+    identifiers: list[str]
+    picks: dict[str, list[int]]
 
 
 class Folder:
-    """`sheets` has the code of each student's sheet, and `files` the digest of what was written.
+    """`sheets` has what was issued to each student, and `files` the digest of what was written.
 
-    `identifiers` has all by which each student was known then. `unfinished` has the digests that
-    were about to be written, if a run was killed.
+    `unfinished` has the digests that were about to be written, if a run was killed.
     """
 
     def __init__(self, path: Path) -> None:
@@ -53,12 +69,13 @@ class Folder:
                 record = json.loads((path / RECORD).read_bytes())
             if record["format"] not in (1, FORMAT):
                 raise ValueError(f"it has format {record['format']!r}, and needs a later svmqp")
-            self.sheets: dict[str, str] = dict(record["sheets"])
+            self.sheets = {
+                key: Issued(entry, [], {}) if record["format"] == 1 else Issued(**entry)
+                for key, entry in record["sheets"].items()
+            }
             self.files: dict[str, str] = dict(record["files"])
-            self.identifiers: dict[str, list[str]] = {key: [] for key in self.sheets}
-            self.identifiers |= record.get("identifiers", {})
             self.unfinished: dict[str, str] = dict(record.get("unfinished", {}))
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 f"Cannot use {RECORD}: {error}. Put it back, or delete it and run make again."
             ) from None
@@ -73,12 +90,12 @@ class Folder:
         rooms: tuple[str, ...],
         *,
         replacing: Collection[str] = (),
-        sheets: Mapping[str, tuple[str, list[str]]] | None = None,
+        sheets: dict[str, Issued] | None = None,
     ) -> list[str]:
         """Write all the files or none, and remove our others from `rooms`. Say what was kept.
 
-        An edited file is kept, unless it is among `replacing`. `sheets` has each student's code
-        and identifiers, which are recorded only once the last file is written.
+        An edited file is kept, unless it is among `replacing`. New `sheets` are recorded only
+        once the last file is written.
         """
         notes: list[str] = []
         changes: dict[str, bytes | None] = {}
@@ -103,8 +120,7 @@ class Folder:
             raise
         self.files = {name: d for name, d in self.files.items() if name not in changes} | digests
         if sheets is not None:
-            self.sheets = {key: code for key, (code, _) in sheets.items()}
-            self.identifiers = {key: known for key, (_, known) in sheets.items()}
+            self.sheets = sheets
         self.unfinished = {}
         self._save_record({})
         return notes
@@ -130,8 +146,8 @@ class Folder:
         return [name, *beside]
 
     def _save_record(self, unfinished: dict[str, str]) -> None:
-        record = {"format": FORMAT, "sheets": self.sheets, "files": self.files}
-        record |= {"identifiers": self.identifiers, "unfinished": unfinished}
+        sheets = {key: issued._asdict() for key, issued in self.sheets.items()}
+        record = {"format": FORMAT, "sheets": sheets, "files": self.files, "unfinished": unfinished}
         save(self.path / RECORD, json.dumps(record, indent=1, sort_keys=True).encode())
 
     def _set(self, name: str, content: bytes | None) -> None:

@@ -1,15 +1,12 @@
 """From a roster to marks, with the files that lecturers and students really make."""
 
-import base64
 import datetime
-import json
 import re
 import shutil
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
-from xml.etree import ElementTree
 
 import openpyxl
 import pytest
@@ -79,35 +76,6 @@ def test_changed_questions_are_noticed(course, run):
     (course / "assignment.toml").write_text(ONE_QUESTION.replace("w = 3", "w = 7") + "points = 5")
     assert run("mark", course, course / "key/key.csv")[0] == 0
     assert outcome(course)["001"] == ("marked", "10")
-
-
-def test_sheets_hold_neither_the_seed_nor_the_key(course, run, monkeypatch):
-    before = files(course / "sheets")
-    assert not any(b"no secret" in content for content in before.values())
-    # With every answer hidden from them, the sheets come out the same.
-    from svmqp.homework.assignment import read_assignment
-    from svmqp.homework.batch.roster import Student
-    from svmqp.homework.papers import notebook, sheet
-
-    assignment = read_assignment(course / "assignment.toml")
-    own = sheet.Sheet(assignment, Student("001", "1"), assignment.variants("001"))
-    own.variants[0].answer.clear()
-    assert sheet.sheet_latex(own).encode() == before[Path("001.tex")]
-    assert notebook.sheet_notebook(own).encode() == before[Path("001.ipynb")]
-
-
-def test_the_notebook_saves_what_mark_reads(course, run, tmp_path, monkeypatch):
-    (tmp_path / "in").mkdir()
-    monkeypatch.chdir(tmp_path / "in")
-    cells = json.loads((course / "sheets/007.ipynb").read_text("utf-8"))["cells"]
-    form, save = ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    *_, w, _, support = rows(course / "key/key.csv")[-1]
-    typed = form.replace('w": ""', f'w": "{w}"').replace('b": ""', 'b": ...')
-    exec(typed.replace('support": ""', f'support": {support}') + "\n" + save, {})
-    run("mark", course, tmp_path / "in")
-    assert outcome(course)["007"] == ("marked", "4")
-    (image,) = re.findall(r"base64,([^)]+)", json.dumps(cells))
-    assert len(ElementTree.fromstring(base64.b64decode(image)).findall("{*}circle")) == 6
 
 
 def test_no_bad_submission_stops_the_batch_or_becomes_a_zero(course, run, tmp_path):
@@ -185,7 +153,9 @@ def test_names_stay_text(course, run):
     )
     assert {a.value: b.value for a, b in cells} == NAMES
     assert {cell.data_type for row in cells for cell in row} == {"s"}
-    assert not re.search(rb"\\input|<b>", b"".join(files(course / "sheets").values()))
+    assert not re.search(rb"\\input|<b>|\$a_b", files(course)[Path("class.tex")])
+    pages = b"".join(path.read_bytes() for path in (course / "sheets").glob("*.html"))
+    assert b"50% $a_b$ &lt;b&gt;&amp;" in pages and b"<b>" not in pages
 
 
 @pytest.mark.parametrize(
@@ -229,65 +199,22 @@ def test_a_doubtful_roster_is_refused(tmp_path, text, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2", "Upgrade"),
+        ("format = 1", "format = 3", "Upgrade"),
         ("an example, and no secret", "1", "could guess"),
         ("[[question]]", "[question]", "two pairs of brackets"),
         ("marks", "points", "what its parts are worth"),
-        ("w = 3", "x = 3", "no part 'x'"),
+        ("w = 3", "z = 3", "'z', which is no part"),
         ("kind", "suport = 2\nkind", "no option 'suport'"),
         ("kind", "C = 1/2\nkind", "not valid TOML"),
+        ("seed", "instructions = '$\\input{x}$'\nseed", "is unknown"),
+        ("seed", "instructions = '$\\frac{1}{2$'\nseed", "braces do not match"),
         ("seed", "tittle = 'a'\nseed", "no setting 'tittle'"),
     ],
 )
 def test_a_slip_in_the_assignment_is_named(tmp_path, run, old, new, message):
     (tmp_path / "assignment.toml").write_text(ONE_QUESTION.replace(old, new))
     status, said = run("make", tmp_path)
-    assert status == 2 and message in said
-
-
-def test_the_moodle_bank_has_the_numbers_that_mark_accepts(course, run, tmp_path):
-    category, *questions = ElementTree.parse(course / "key/moodle.xml").getroot()
-    assert category.findtext("category/text") == "$course$/top/Homework/q1"
-    table = [["id", "q1.w", "q1.b", "q1.support"]]
-    for i, question in enumerate(questions, start=1):
-        assert question.get("type") == "cloze" and question.findtext("name/text")
-        gaps = re.findall(
-            r"\{(\d+):NUMERICAL:=([-.\d]+):0\.001\}", question.findtext("questiontext/text")
-        )
-        weights, (w1, w2, b, *support) = zip(*gaps, strict=True)
-        assert [*map(int, weights)] == [9, 9, 12, *[1] * 6]
-        chosen = " ".join(str(j) for j, v in enumerate(support, start=1) if float(v))
-        table.append([i, f"{w1} {w2}", b, chosen])
-    run("mark", course, write(tmp_path / "moodle.csv", table))
-    assert [*outcome(course).values()] == [("marked", "6")] * 7
-
-
-@pytest.mark.slow
-def test_every_kind_and_part_compiles_and_its_key_earns_full_marks(tmp_path, run):
-    from svmqp.homework.assignment import _parts
-    from svmqp.homework.planting.kinds import plan
-
-    text = f"{ONE_QUESTION.split('[[')[0]}title = '5% & more'\n"
-    for kind in KINDS:
-        for degenerate in ("false", "true"):
-            marks = ", ".join(f"{part} = 1" for part in _parts(plan(kind, {})))
-            text += (
-                f"[[question]]\nkind = '{kind}'\ndegenerate = {degenerate}\nmarks = {{{marks}}}\n"
-            )
-    (tmp_path / "assignment.toml").write_text(text)
-    write(tmp_path / "roster.csv", [["id", "name"], ["a_1", " ".join(NAMES.values())]])
-    assert run("make", tmp_path)[0] == run("mark", tmp_path, tmp_path / "key/key.xlsx")[0] == 0
-    (row,) = rows(tmp_path / "marks/marks.csv")[1:]
-    assert row[3] == row[4]
-    pytest.importorskip("nbformat").validate(
-        json.loads((tmp_path / "sheets/a_1.ipynb").read_bytes())
-    )
-    if not shutil.which("pdflatex"):
-        pytest.skip("needs pdflatex")
-    for folder in ("sheets", "key"):
-        words = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a_1.tex"]
-        done = subprocess.run(words, cwd=tmp_path / folder, capture_output=True, timeout=300)
-        assert done.returncode == 0, done.stdout[-1500:]
+    assert status == 2 and message in " ".join(said.split())
 
 
 @pytest.mark.slow

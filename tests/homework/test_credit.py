@@ -141,3 +141,13 @@ def test_marks_by_hand_are_kept(course, run, tmp_path):
         assert "(new)" not in run("mark", course, tmp_path / "in")[1]
         assert [total for _, total in outcome(course).values()][:4] == ["7.5", "6.5", "4", ""]
     assert "sketch: marked by hand. (1.5 of 2)" in (course / "marks/feedback/001.txt").read_text()
+
+
+def test_a_late_table_with_the_same_name_and_answers_takes_nobodys_marks(course, run, tmp_path):
+    fixed = "points = [0, 2]\nlabels = [-1, 1]"
+    (course / "assignment.toml").write_text(ONE_QUESTION.replace('kind = "hard_margin"', fixed))
+    run("make", course, "--redraw")
+    for student in ("001", "002"):
+        table = [["id", "q1.w", "q1.b", "q1.support"], [student, 1, -1, "1, 2"]]
+        said = run("mark", course, write(tmp_path / "a.csv", table))[1]
+    assert [*outcome(course).values()][:2] == [FULL, FULL] and "still count for 1" in said

@@ -6,6 +6,7 @@ than 0 counts 1, a fraction or a number above 9 counts 1.5, a set 1 and a formul
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,13 +31,13 @@ class Attempt(NamedTuple):
     sets: frozenset[str]
 
 
-def comparable(answer: Any, is_set: bool) -> Value:
-    """The numbers in an answer, or else its text without spaces."""
-    try:
-        entries = typed.floats(answer, "It").ravel().tolist()
-    except InputError:
-        return "".join(str(answer).split())
-    return tuple(sorted(entries) if is_set else entries)
+def comparable(answer: Any, sort: str) -> Value:
+    """The numbers in an answer of this sort, or else its text without spaces."""
+    with suppress(InputError):
+        if sort in ("number", "vector", "set"):
+            entries = typed.floats(answer, "It").ravel().tolist()
+            return tuple(sorted(entries) if sort == "set" else entries)
+    return "".join(str(answer).split())
 
 
 def lookalikes(

@@ -82,7 +82,7 @@ class Download:
         """The uploader if a platform gave this name, the attempt, and the student's own name."""
         roster, nobody = self._roster, Students()
         if match := _MOODLE.fullmatch(part):
-            return roster.numbered(match[2]) or roster.named(match[1]), 0, match[3]
+            return self._uploader(match[1], match[2]), 0, match[3]
         if match := _BLACKBOARD.fullmatch(part):  # the title and the user name may both hold a _
             words = match[1].split("_")
             logins = (roster.with_login("_".join(words[i:])) for i in range(1, len(words)))
@@ -94,9 +94,14 @@ class Download:
             return self._submitters.get(match[1], nobody), int(match[1]), ""
         if (match := _CANVAS.fullmatch(part)) and not part.lower().startswith("answers"):
             order = int(match[3]) if match[3].isdigit() else 0
-            if found := roster.numbered(match[2]) or roster.named(match[1]):
+            if (found := self._uploader(match[1], match[2])) or len(match[2]) > 4:
                 return found, order, match[4] or ""
         return None, 0, part
+
+    def _uploader(self, name: str, number: str) -> Students:
+        """The name comes first, since Moodle gives a student a new number for each assignment."""
+        named, numbered = self._roster.named(name), self._roster.numbered(number)
+        return named & numbered or named or numbered
 
     def _named_in(self, text: str) -> Students:
         """The student whom the text names, alone or among other words."""
@@ -128,7 +133,7 @@ class Download:
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             source = file.relative_to(path if path.is_dir() else path.parent).as_posix()
             if file.is_file():
-                yield from self._entry(source, partial(file.open, "rb"), depth=2, on_disk=file)
+                yield from self._entry(source, partial(io.FileIO, file), depth=2, on_disk=file)
 
     def _in_zip(self, packed: Path | IO[bytes], prefix: str, depth: int) -> Iterator[File]:
         archive = zipfile.ZipFile(packed)

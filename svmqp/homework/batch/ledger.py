@@ -27,11 +27,14 @@ HandMarks = dict[str, dict[str, float]]  # by a student's key, and then by colum
 
 
 class Ledger:
-    """`work` has each student's submissions, with the batch that they came in."""
+    """`work` has each student's submissions, with the batch that they came in.
+
+    `strays` has those of each batch that belong to nobody on the roster.
+    """
 
     def __init__(self, folder: Folder, roster: Roster, *, is_empty: bool = False) -> None:
         self.folder, self.roster = folder, roster
-        stored: Any = {"format": FORMAT, "work": {}, "by_hand": {}, "tables": {}}
+        stored: Any = {"format": FORMAT, "work": {}, "strays": {}, "by_hand": {}, "tables": {}}
         try:
             if not is_empty and (folder.path / LEDGER).exists():
                 stored = json.loads((folder.path / LEDGER).read_bytes())
@@ -41,6 +44,7 @@ class Ledger:
                 key: (entry["batch"], [*map(_submission, entry["submissions"])])
                 for key, entry in stored["work"].items()
             }
+            self.strays = {name: [*map(_submission, s)] for name, s in stored["strays"].items()}
             self.by_hand: HandMarks = dict(stored["by_hand"])
             self._tables: dict[str, Any] = dict(stored["tables"])
         except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -57,17 +61,22 @@ class Ledger:
     def add(self, batch: str, new: Mapping[Student, list[Submission]]) -> dict[Student, str]:
         """Enter a batch. Say of each student whose earlier answers it replaced, or could not."""
         remarks = {}
-        moved = [one.answers for own in new.values() for one in own if _is_usable(one)]
+        moved = [(o.source, o.answers, self._code(s)) for s, own in new.items() for o in own]
         for student in self.roster.students:
             key = self.roster.keys[student]
             earlier, old = self.work.get(key, ("", []))
             # A row of a table does not say which sheet it answers, and the sheets may be redrawn.
-            code = self.folder.sheets.get(key, "")
+            code = self._code(student)
             own = [replace(one, sheet=one.sheet or code) for one in new.get(student, [])]
             good = [one for one in old if _is_usable(one)]
             if earlier == batch:  # it was mended: a fault is gone, or work has found its owner
                 is_reread = {o.source for o in own} & {o.source for o in good if not o.table}
-                old = good = [] if is_reread else [o for o in good if o.answers not in moved]
+                elsewhere = [(source, answers) for source, answers, c in moved if c != code]
+                good = [o for o in good if not is_reread and (o.source, o.answers) not in elsewhere]
+                old = good
+            if old and not any(o.answers or o.fault or o.is_attachment for o in own):
+                self.work[key] = (earlier, old)  # an empty row is no news
+                continue
             if any(map(_is_usable, own)) or not good:
                 if good and earlier != batch and good[-1].answers not in [o.answers for o in own]:
                     remarks[student] = f"This replaces the answers in {earlier}."
@@ -123,8 +132,14 @@ class Ledger:
             for key, (batch, own) in self.work.items()
             if own
         }
-        stored = {"format": FORMAT, "work": work, "by_hand": self.by_hand, "tables": self._tables}
+        strays = {name: [*map(asdict, own)] for name, own in self.strays.items() if own}
+        stored: dict[str, Any] = {"format": FORMAT, "work": work, "strays": strays}
+        stored |= {"by_hand": self.by_hand, "tables": self._tables}
         return json.dumps(stored, indent=1).encode()
+
+    def _code(self, student: Student) -> str:
+        issued = self.folder.sheets.get(self.roster.keys[student])
+        return issued.code if issued else ""
 
     def _table_names(self) -> list[str]:
         pattern = r"marks/marks( \(new\))*\.(csv|xlsx)"
@@ -169,4 +184,4 @@ def _is_usable(one: Submission) -> bool:
 
 
 def _submission(stored: dict[str, Any]) -> Submission:
-    return Submission(**stored | {"attempt": tuple(stored["attempt"])})
+    return replace(Submission(**stored), attempt=tuple(stored["attempt"]))

@@ -9,16 +9,15 @@ from typing import Any, NamedTuple
 
 from svmqp.data.wording import listed, quoted
 from svmqp.errors import InputError, SvmqpError
-from svmqp.homework.assignment import Assignment, Question
+from svmqp.homework.assignment import Assignment
 from svmqp.homework.batch.copying import Attempt, comparable, lookalikes
 from svmqp.homework.batch.ledger import OVERRIDE, Ledger
 from svmqp.homework.batch.roster import Student
 from svmqp.homework.batch.submissions import Submission
-from svmqp.homework.folder import sheet_code
+from svmqp.homework.folder import Issued, sheet_code
 from svmqp.homework.marking.marks import RIGHT, UNREADABLE, Marks, mark
-from svmqp.homework.marking.parts import SETS
-from svmqp.homework.papers.key import _typed
 from svmqp.homework.planting.variant import Variant
+from svmqp.homework.question import Question
 from svmqp.homework.workers import for_each
 
 MARKED, BY_HAND, RESUBMITTED = "marked", "by hand", "resubmitted"
@@ -32,7 +31,6 @@ _SPOILED = re.compile(
     r"|[34]\d{4}|\d\d?:\d\d.*|#[A-Z/0]+[!?]?|#+"
 )
 _NO_MONTH = re.compile(r"(?i)sqrt|root|inf|point|row|line")
-_ONE_NUMBER = ("b", "margin", "objective")
 
 
 class Flag(NamedTuple):
@@ -73,11 +71,11 @@ class Result:
 
 
 class Work(NamedTuple):
-    """What a worker needs to mark one student: `key` seeds their problems, whose code is `made`."""
+    """What a worker needs to mark one student: `key` seeds their problems, which were `made`."""
 
     result: Result
     key: str
-    made: str | None
+    made: Issued | None
     submissions: list[Submission]
 
 
@@ -88,6 +86,7 @@ class Batch:
         self.assignment, self.ledger, self.roster = assignment, ledger, ledger.roster
         self.results: list[Result] = []
         self.flags: list[Flag] = []
+        self.carried_over = 0  # students whose answers came only in an earlier run
 
     def mark(self, name: str, submissions: list[Submission], *, last: bool) -> None:
         """Add the batch of that name to the ledger, and mark the whole class.
@@ -100,6 +99,12 @@ class Batch:
                 by_student[one.student].append(one)
         new = {student: _last(own) if last else own for student, own in by_student.items()}
         remarks = self.ledger.add(name, new)
+        self.ledger.strays[name] = [one for one in submissions if not one.student]
+        is_new = {student: any(one.answers for one in own) for student, own in new.items()}
+        self.carried_over = sum(
+            not is_new.get(student) and any(one.answers for one in self.ledger.submissions(student))
+            for student in self.roster.students
+        )
         work = [self._work(student) for student in self.roster.students]
         self.results = for_each(partial(_result, self.assignment), work)
         attempts = {result.student: result.attempts for result in self.results}
@@ -121,7 +126,7 @@ class Batch:
                 result.status = MARKED
                 result.flags = [flag._replace(status=MARKED) for flag in result.flags]
         self.flags = [flag for result in self.results for flag in result.flags]
-        self.flags += [_stray(one) for one in submissions if not one.student]
+        self.flags += [_stray(one) for own in self.ledger.strays.values() for one in own]
 
     def _work(self, student: Student) -> Work:
         key, ledger = self.roster.keys[student], self.ledger
@@ -156,13 +161,13 @@ def _result(assignment: Assignment, work: Work) -> Result:
         if chosen:
             result.flag("no sheet", chosen.source, "make has written no sheet for them.")
         return result
-    variants = assignment.variants(work.key)
-    if sheet_code([question.name for question in assignment.questions], variants) != work.made:
+    variants = assignment.variants(work.key, work.made.picks)
+    if sheet_code([question.name for question in assignment.questions], variants) != work.made.code:
         raise InputError(
             "The seed or a question in assignment.toml has changed since the sheets were made, "
             "so the answers are to other problems. Change it back."
         )
-    if chosen and chosen.sheet not in ("", work.made):
+    if chosen and chosen.sheet not in ("", work.made.code):
         reason = "It answers another sheet: an earlier one, or somebody else's."
         result.flag("other sheet", chosen.source, reason)
         chosen = None
@@ -213,13 +218,13 @@ def _mark(
         value = one.answers.get(box)
         if letter:
             answers.setdefault(part, {})[letter] = value
-        elif part in _ONE_NUMBER and re.fullmatch(r"[-−]?\d+,\d+", str(value)):
+        elif variant.part(part).sort == "number" and re.fullmatch(r"[-−]?\d+,\d+", str(value)):
             answers[part] = str(value).replace(",", ".")  # it can only be a decimal comma
         else:
             answers[part] = value
     try:
         result.marks[question.name] = marks = mark(
-            variant.problem,
+            variant.as_problem,
             answers,
             question.marks,
             follow_through=assignment.follow_through,
@@ -229,9 +234,10 @@ def _mark(
     except SvmqpError as error:
         result.flag("damaged", one.source, f"{question.name}: {error}")
         return {}
-    for box, (part, _) in question.fields.items():
+    for box, (part, letter) in question.fields.items():
         value = one.answers.get(box) or ""
-        if one.table and marks.verdicts[part] != RIGHT and _is_spoiled(value):
+        is_numbers = letter or variant.part(part).sort in ("number", "vector", "set")
+        if one.table and is_numbers and marks.verdicts[part] != RIGHT and _is_spoiled(value):
             result.held.add(f"{question.name}.{part}")
             reason = f"{box} is {quoted(value)}: a spreadsheet has changed what was typed."
             result.flag("date", one.source, f"{reason} Type it again, as text.")
@@ -247,11 +253,14 @@ def _attempt(
 ) -> Attempt:
     parts = [part for part, letter in question.fields.values() if not letter]
     verdicts = result.marks[question.name].verdicts if answers else {}
+    sorts = {part: variant.part(part).sort for part in parts}
+    # A formula's model answer is slow to find, and a classmate's right one serves as well.
+    numeric = [part for part in parts if sorts[part] in ("number", "vector", "set")]
     return Attempt(
-        key={p: comparable(_typed(variant, p, ""), p in SETS) for p in parts},
-        given={p: comparable(answers[p], p in SETS) for p in parts if answers.get(p) is not None},
+        key={part: comparable(variant.model(part), sorts[part]) for part in numeric},
+        given={p: comparable(answers[p], sorts[p]) for p in parts if answers.get(p) is not None},
         right=frozenset(part for part, verdict in verdicts.items() if verdict == RIGHT),
-        sets=frozenset(SETS),
+        sets=frozenset(part for part in parts if sorts[part] == "set"),
     )
 
 

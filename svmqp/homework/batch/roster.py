@@ -126,8 +126,12 @@ class Roster:
                 "Export the roster again, and do not save it from a spreadsheet."
             )
         shown = key.removeprefix("#") or key  # Brightspace puts # before each identifier
+        is_canvas = any(text.startswith("sis ") for text in self._headings)
+        numbers = (
+            [cells[self._headings.index("id")]] if is_canvas and "id" in self._headings else []
+        )
         if participant := _PARTICIPANT.fullmatch(key):  # Moodle does not tell students this number
-            shown, counters = next(iter(others), key), [participant[1]]
+            shown, numbers = next(iter(others), key), [participant[1]]
         student = Student(shown, name)
         if same := self._found("id", _bare(shown)):
             if folded(min(same).name) != folded(name):
@@ -143,9 +147,7 @@ class Roster:
             self._remarks[remark].append(f"{name} ({shown})" if name not in ("", shown) else shown)
         self.keys[student], self.on_line[row.line] = folded(key), student
         self.identifiers[student] = [*dict.fromkeys(map(_bare, [key, *others]))]
-        if self._headings[self._at] == "id":
-            counters.append(key)
-        self._enter(student, counters)
+        self._enter(student, numbers)
 
     def _why_left_out(self, cells: list[str], key: str, name: str) -> str:
         roles = [c for c, h in zip(cells, self._headings, strict=False) if h in ("role", "roles")]
@@ -161,14 +163,14 @@ class Roster:
             return "staff"
         return ""
 
-    def _enter(self, student: Student, counters: list[str]) -> None:
+    def _enter(self, student: Student, numbers: list[str]) -> None:
         words, identifiers = _words(student.name), self.identifiers[student]
         entries = {
             "id": [_bare(student.id)],
             "other": identifiers,
             "number": [*map(_without_zeros, identifiers)],
             "login": [text.partition("@")[0] for text in identifiers],
-            "platform": counters,
+            "platform": numbers,
             "name": ["".join(words[i:] + words[:i]) for i in range(len(words))],
         }
         for sort, keys in entries.items():

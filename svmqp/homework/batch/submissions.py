@@ -140,7 +140,7 @@ def _saved(file: File, origin: Origin, roster: Roster, fields: list[str]) -> lis
         answers={
             name: _with_backslashes(value)
             for name, value in given.items()
-            if name and not fault and value not in (None, "")
+            if name and not fault and value is not None and str(value).strip()
         },
         sheet=str(document.get("sheet") or ""),
         fault=fault,

@@ -1,83 +1,120 @@
-"""The key: each student's answers as a row of a table, and as a page of LaTeX."""
+"""The key: each student's answers as a row of a table, and worked out in LaTeX."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
-from math import isqrt
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from svmqp import derive
-from svmqp.homework.marking.parts import FORMS, SETS
-from svmqp.homework.papers.sheet import Sheet, document, plain_latex, question_latex
-from svmqp.homework.papers.statement import coordinates, fraction
+from svmqp.errors import InputError
+from svmqp.homework.papers.latex import document, labelled, opening, question_latex
+from svmqp.homework.papers.markup import as_latex, plain_latex
+from svmqp.homework.papers.sheet import Sheet, heading
+from svmqp.homework.papers.statement import typeset
 from svmqp.homework.planting.variant import Variant
+from svmqp.homework.question import Question
+from svmqp.language.printing import to_latex
+from svmqp.language.reading import read_line, read_problem
 from svmqp.qp.problem import QP, exact_matrices
+
+GENERAL = "_derivations.tex"  # no student's file begins with _
 
 
 def key_row(sheet: Sheet) -> list[str]:
     """The right answer for each box, as a student would type it."""
     return [
-        _typed(variant, part, letter)
+        typed_answer(variant, part, letter)
         for question, variant in sheet
         for part, letter in question.fields.values()
     ]
 
 
+def typed_answer(variant: Variant, part: str, letter: str) -> str:
+    """The right answer for one box."""
+    if letter:
+        return "; ".join(", ".join(map(str, row)) for row in _matrix(variant, part, letter))
+    return variant.model(part)
+
+
+def typeset_answers(question: Question, variant: Variant) -> Iterator[tuple[str, list[str]]]:
+    """Each box, with the lines of its right answer."""
+    for box, (part, letter) in question.fields.items():
+        if not letter:
+            yield box, _typeset(variant, part)
+        elif rows := _matrix(variant, part, letter):
+            yield box, [f"${typeset(rows)}$"]
+
+
 def key_latex(sheet: Sheet) -> str:
-    """The questions again, each with its answers and its worked solution."""
-    body = []
+    """The questions again, each with its answers and its solution in numbers."""
+    body = opening(sheet, "Key: ")
     for question, variant in sheet:
         body += question_latex(question, variant, solved=True)
-        for box, (part, letter) in question.fields.items():
-            if shown := _shown(variant, part, letter):
-                body.append(rf"\texttt{{{plain_latex(box)}}}\quad ${shown}$")
-        if not variant.is_unique:
-            body.append("This is one of several optima, and any of them earns the marks.")
-        body += [derive(variant.problem, first_index=1).to_latex(standalone=False), r"\clearpage"]
-    return document(sheet, "Key: ", body)
+        for box, lines in typeset_answers(question, variant):
+            body += [labelled(box, as_latex(lines[0])), *map(as_latex, lines[1:])]
+        # The dual in numbers is long, and is left out unless it was asked for.
+        asks_dual = any(part.startswith("dual") for part in question.marks)
+        body.append(_worked(variant, "numbers" if asks_dual else "solution"))
+    return document(body)
 
 
-def _typed(variant: Variant, part: str, letter: str) -> str:
-    if part in FORMS:
-        return "; ".join(", ".join(map(str, row)) for row in _matrix(variant, part, letter))
-    if part == "margin":
-        square = 1 / variant.answer["norm²"]
-        return str(_root(square) or f"sqrt({square})")
-    value = variant.answer[part]
-    if part in SETS:
-        return "{" + ", ".join(str(i + 1) for i in value) + "}"
-    return f"({', '.join(map(str, value))})" if isinstance(value, tuple) else str(value)
+def general_latex(sheet: Sheet) -> str:
+    """The derivation of each question in symbols, which is the same for every student."""
+    body = [rf"\section*{{Derivations: {plain_latex(sheet.assignment.title)}}}"]
+    for question, variant in sheet:
+        body += [rf"\section*{{{heading(question)}}}", _worked(variant, "symbols")]
+    return document(body)
 
 
-def _shown(variant: Variant, part: str, letter: str) -> str:
-    if part in FORMS:
-        rows = r" \\ ".join(" & ".join(map(_entry, r)) for r in _matrix(variant, part, letter))
-        return rows and rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
-    if part == "margin":
-        square = 1 / variant.answer["norm²"]
-        root = _root(square)
-        return fraction(root) if root else rf"\sqrt{{{fraction(square)}}} \approx {square**0.5:.4f}"
-    value = variant.answer[part]
-    if part in SETS:
-        return rf"\{{{', '.join(str(i + 1) for i in value)}\}}"
-    return coordinates(value) if isinstance(value, tuple) else fraction(value)
+@lru_cache(maxsize=256)
+def _worked(variant: Variant, section: str) -> str:
+    try:
+        worked = derive(variant.as_problem, sections=section)
+    except InputError as error:  # the answers above are proved all the same
+        return plain_latex(f"There is no worked solution. {error}")
+    return worked.to_latex(standalone=False)
+
+
+@lru_cache(maxsize=1024)
+def _typeset(variant: Variant, name: str) -> list[str]:
+    part, model = variant.part(name), variant.model(name)
+    if part.sort in ("number", "vector", "set"):
+        remark = "" if part.is_unique() else " (one of several right answers)"
+        values = part.values()
+        if part.sort == "set":
+            members = ", ".join(str(i) for i, flag in enumerate(values, start=1) if flag)
+            return [rf"$\{{{members}\}}${remark}"]
+        if all(isinstance(value, Fraction | int) for value in values):
+            return [f"${typeset(values)}${remark}"]
+        return [rf"{_formula(model)} $\approx {typeset([*map(float, values)])}${remark}"]
+    with suppress(InputError):
+        return [f"${to_latex(read_problem(model))}$"]
+    return (
+        [model]
+        if part.sort == "word"
+        else [_formula(line) for line in model.splitlines() if line.strip()]
+    )
+
+
+def _formula(line: str) -> str:
+    try:
+        return ", ".join(f"${to_latex(node)}$" for node in read_line(line))
+    except InputError:
+        return line
+
+
+@lru_cache(maxsize=64)
+def _matrices(variant: Variant, form: str) -> Any:
+    problem = variant.problem
+    if isinstance(problem, QP):
+        return exact_matrices(problem if form == "primal" else problem.dual(reduced=True))
+    return exact_matrices(getattr(problem, form)())
 
 
 def _matrix(variant: Variant, form: str, letter: str) -> list[list[Any]]:
-    problem = variant.problem
-    if isinstance(problem, QP):
-        qp = problem if form == "primal" else problem.dual(reduced=True)
-    else:
-        qp = getattr(problem, form)()
-    rows = np.atleast_2d(getattr(exact_matrices(qp), letter)).tolist()
+    rows = np.atleast_2d(getattr(_matrices(variant, form), letter)).tolist()
     # The features of a polynomial kernel hold square roots.
     return [[v if v.denominator < 10**6 else float(v) for v in row] for row in rows if row]
-
-
-def _entry(value: Fraction | float) -> str:
-    return f"{value:.4f}" if isinstance(value, float) else fraction(value)
-
-
-def _root(square: Fraction) -> Fraction | None:
-    root = Fraction(isqrt(square.numerator), isqrt(square.denominator))
-    return root if root**2 == square else None

@@ -1,17 +1,23 @@
-"""A sheet as a notebook. It needs nothing but Python, and its last cell saves the answers."""
+"""A sheet as a notebook, which needs nothing but Python.
+
+One cell both holds the answers and saves them, so the file always has what that cell shows.
+"""
 
 import json
 from base64 import b64encode
 from typing import Any
 
-from svmqp.display.text import printable
 from svmqp.homework.batch.submissions import FORMAT
-from svmqp.homework.folder import file_stem
-from svmqp.homework.papers.sheet import Sheet, worth
+from svmqp.homework.papers.markup import as_markdown, plain_markdown
+from svmqp.homework.papers.sheet import Sheet, heading, requests
 from svmqp.homework.papers.sketch import sketch
-from svmqp.homework.papers.statement import request, statement
+from svmqp.homework.papers.statement import statement
 
 _SAVE = """\
+answers = {{
+{boxes}}}
+
+# Do not change anything below this line.
 import json
 
 
@@ -21,44 +27,50 @@ def plain(value):
     return value.tolist() if hasattr(value, "tolist") else "" if value is ... else str(value)
 
 
-answers = {{{answers}}}
 work = {{"format": {format}, "student": {student!r}, "sheet": {code!r}, "answers": answers}}
 text = json.dumps(work, default=plain, indent=1)
 with open({file!r}, "w") as file:
     file.write(text)
 print("Saved {file}. Hand in that file.")
 for name, value in json.loads(text)["answers"].items():
-    print(f"  {{name}} = {{value}}" if value != "" else f"  {{name}} is blank")"""
+    print(f"  {{name}} = {{value}}" if str(value).strip() else f"  {{name}} is blank")"""
 
 
 def sheet_notebook(sheet: Sheet) -> str:
     """The notebook's JSON, in nbformat 4.5."""
-    assignment, student = sheet.assignment, sheet.student
-    opening = [
-        f"# {_words(assignment.title)}",
-        _words(" ".join(student)),
-        _words(assignment.instructions),
-        f"{sheet.how_to_answer} Type each answer between its quotes. Then run all the cells: the "
-        "last one saves the file to hand in.",
-    ]
-    cells = [("markdown", "\n\n".join(filter(None, opening)))]
+    student, boxes = sheet.student, []
+    opening = [f"# {plain_markdown(sheet.assignment.title)}", plain_markdown(" ".join(student))]
+    texts = [[*opening, *map(as_markdown, sheet.instructions), "Answer in the last cell."]]
     for question, variant in sheet:
-        text = [f"## {question.name} ({worth(sum(question.marks.values()))})", *statement(variant)]
+        text = [f"## {heading(question)}", *map(as_markdown, statement(variant, question.marks))]
         if drawn := sketch(variant):
-            image = b64encode(drawn[0].to_svg().encode()).decode()
-            text += [f"![The plot of {question.name}](data:image/svg+xml;base64,{image})", drawn[1]]
-        asked = [f"- `{p}`: {request(variant, p)} ({worth(n)})" for p, n in question.marks.items()]
-        boxes = "".join(f'    "{box}": "",\n' for box in question.fields)
-        cells.append(("markdown", "\n\n".join([*text, "\n".join(asked)])))
-        cells.append(("code", f"answers_{question.name} = {{\n{boxes}}}"))
+            image = b64encode(drawn.to_svg().encode()).decode()
+            text.append(f"![The plot of {question.name}](data:image/svg+xml;base64,{image})")
+            text.append(as_markdown(drawn.caption))
+        asked = [*requests(question, variant)]
+        texts.append(
+            [*text, "\n".join(f"- `{one.name}`: {as_markdown(one.words)}" for one in asked)]
+        )
+        for one in asked:  # the r keeps Python from reading the \f of \frac as a form feed
+            quotes = 'r"""\n    """' if len(one.boxes) == 1 and one.lines > 1 else 'r""'
+            boxes += [
+                f"    {json.dumps(box, ensure_ascii=False)}: {quotes},\n" for box in one.boxes
+            ]
+    texts.append(
+        [
+            "## Your answers",
+            "Type each answer between its quotes. Then run the cell, which saves the file to hand "
+            "in. Run it again after every change.",
+        ]
+    )
     save = _SAVE.format(
-        answers=", ".join(f"**answers_{question.name}" for question, _ in sheet),
+        boxes="".join(boxes),
         format=FORMAT,
         student=student.id,
         code=sheet.code,
-        file=f"answers-{file_stem(student.id)}.json",
+        file=sheet.answer_file,
     )
-    cells += [("markdown", "## Save your answers"), ("code", save)]
+    cells = [*(("markdown", "\n\n".join(text)) for text in texts), ("code", save)]
     notebook = {
         "cells": [_cell(i, *cell) for i, cell in enumerate(cells)],
         "metadata": {
@@ -75,11 +87,3 @@ def _cell(index: int, kind: str, source: str) -> dict[str, Any]:
     cell = {"cell_type": kind, "id": f"cell-{index}", "metadata": {}}
     run: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
     return cell | run | {"source": source.splitlines(keepends=True)}
-
-
-def _words(text: str) -> str:
-    """Text that neither Markdown, HTML nor MathJax acts on."""
-    text = printable(" ".join(text.split()))
-    spelled = "".join(c if c.isalnum() or c in " ,.'" else f"&#{ord(c)};" for c in text)
-    plain = '<span class="tex2jax_ignore mathjax_ignore">{}</span>'
-    return plain.format(spelled) if {"$", "\\"} & set(text) else spelled

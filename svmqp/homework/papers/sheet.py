@@ -1,33 +1,30 @@
-"""One student's sheet, and its LaTeX."""
+"""One student's sheet, in words and formulas. Each kind of paper lays out what is here."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from svmqp.display.text import latex_text, number
-from svmqp.homework.assignment import Assignment, Question
+from svmqp.display.text import number
+from svmqp.homework.assignment import Assignment
 from svmqp.homework.batch.roster import Student
-from svmqp.homework.folder import sheet_code
-from svmqp.homework.marking.parts import FORMS
-from svmqp.homework.papers.sketch import sketch
-from svmqp.homework.papers.statement import request, statement
-from svmqp.homework.planting.variant import Variant
+from svmqp.homework.folder import file_stem, sheet_code
+from svmqp.homework.papers.markup import paragraphs
+from svmqp.homework.papers.statement import matrices_prompt
+from svmqp.homework.planting.variant import FORMS, Variant
+from svmqp.homework.question import Question
 
-_PREAMBLE = r"""\documentclass[11pt]{article}
-\usepackage[T1]{fontenc}
-\usepackage{lmodern,amsmath,amssymb,tikz}
-\usepackage[a4paper,margin=2cm]{geometry}
-\setlength{\parindent}{0pt}
-\setlength{\parskip}{0.5em}
-\setcounter{MaxMatrixCols}{100}
-\renewcommand{\arraystretch}{1.25}
-\allowdisplaybreaks
-\begin{document}
-"""
-# What pdfLaTeX has letters for, with those that latex_text turns into symbols.
-_TYPESET = re.compile(r"(?![ĦħĸĿŀŉŦŧſ])[ -~\xa1-\xac\xae-\u017fȘșȚț–—‘’“”„…€≤≥−αλνξβδεμρφΦΣ‖]")
+
+class Request(NamedTuple):
+    """One part of a question: its `name`, such as "q1.w", its `words` and its `boxes`.
+
+    `lines` is the room that an answer needs.
+    """
+
+    name: str
+    words: str
+    boxes: list[str]
+    lines: int
 
 
 @dataclass(frozen=True)
@@ -47,63 +44,45 @@ class Sheet:
         return sheet_code([question.name for question, _ in self], self.variants)
 
     @property
-    def how_to_answer(self) -> str:
-        """The notation that is marked."""
+    def answer_file(self) -> str:
+        """The name of the file that the student hands in."""
+        return f"answers-{file_stem(self.student.id)}.json"
+
+    @property
+    def instructions(self) -> list[str]:
+        """The lecturer's paragraphs, and one on the notation that is marked."""
         text = (
             f"Give each number as a fraction, or to {self.assignment.decimals} decimal places, and "
             "put commas between the entries of a vector."
         )
-        if any(part in FORMS for question, _ in self for part in question.marks):
+        fields = [(v, *field) for question, v in self for field in question.fields.values()]
+        if any(letter for _, _, letter in fields):
             text += " Put semicolons between the rows of a matrix, and leave out one that is empty."
-        return text
+        if any(v.part(part).sort in ("formula", "lines") for v, part, k in fields if not k):
+            text += " A formula is typed as in 3 lambda - x1^2/2, with <= for $\\le$."
+        return [*paragraphs(self.assignment.instructions), text]
 
 
-def worth(points: float) -> str:
-    """As in "2 marks"."""
-    return f"{number(points)} mark{'s' * (points != 1)}"
+def heading(question: Question) -> str:
+    """As in "q1 (10 marks)"."""
+    return f"{question.name} ({_worth(question.out_of)})"
 
 
-def sheet_latex(sheet: Sheet) -> str:
-    """A document for pdfLaTeX, with a line for each answer."""
-    body = [plain_latex(sheet.assignment.instructions), sheet.how_to_answer]
-    for question, variant in sheet:
-        body += [r"\filbreak", *question_latex(question, variant, solved=False)]
-        for part, points in question.marks.items():
-            room = r"\\[4cm]" if part in FORMS else r" \dotfill"
-            box = rf"\texttt{{{plain_latex(f'{question.name}.{part}')}}}"
-            body.append(rf"{box}\quad {request(variant, part)} ({worth(points)}){room}")
-    return document(sheet, "", body)
+def requests(question: Question, variant: Variant) -> Iterator[Request]:
+    """What the question asks for. A part that is marked by hand has no box."""
+    for part, points in question.marks.items():
+        boxes = [box for box, (own, _) in question.fields.items() if own == part]
+        if len(boxes) > 1:
+            prompt, lines = matrices_prompt(variant, part), 5
+        else:
+            asked = variant.part(part)
+            is_long = asked.sort == "lines" or part in FORMS
+            prompt, lines = asked.prompt, 5 if is_long else 1
+        yield Request(f"{question.name}.{part}", f"Give {prompt}. ({_worth(points)})", boxes, lines)
+    for part, points in question.by_hand.items():
+        words = f"Hand this in with your working. It is marked by hand. ({_worth(points)})"
+        yield Request(f"{question.name}.{part}", words, [], 5)
 
 
-def question_latex(question: Question, variant: Variant, *, solved: bool) -> list[str]:
-    """The heading, the statement and the plot."""
-    heading = rf"\subsection*{{{question.name} ({worth(sum(question.marks.values()))})}}"
-    text = "\n".join(re.sub(r"^\$\$(.*)\$\$$", r"\\[\1\\]", line) for line in statement(variant))
-    if drawn := sketch(variant, solved=solved):
-        text += f"\n\\begin{{center}}\n{drawn[0].to_tikz()}\n\n\\small {drawn[1]}\n\\end{{center}}"
-    return [heading, text]
-
-
-def document(sheet: Sheet, prefix: str, paragraphs: list[str]) -> str:
-    """The paragraphs under the title and the student's name."""
-    identifier, name = map(plain_latex, sheet.student)
-    head = [
-        rf"\section*{{{prefix}{plain_latex(sheet.assignment.title)}}}",
-        rf"\texttt{{{identifier}}}\quad {name}",
-    ]
-    return _PREAMBLE + "\n\n".join([*head, *paragraphs]) + "\n\\end{document}\n"
-
-
-def plain_latex(text: str) -> str:
-    r"""Anybody's words, as text that pdfLaTeX can set.
-
-    >>> print(plain_latex("Nguyễn 100%"))
-    $\text{Nguyen}$ $\text{100}\%$
-    """
-
-    def letter(character: str) -> str:
-        base = unicodedata.normalize("NFKD", character)[0]
-        return next(filter(_TYPESET.fullmatch, (character, base)), f"[U+{ord(character):04X}]")
-
-    words = unicodedata.normalize("NFC", text).split()
-    return " ".join(f"${latex_text(''.join(map(letter, word)))}$" for word in words)
+def _worth(points: float) -> str:
+    return "1 mark" if points == 1 else f"{number(points)} marks"

@@ -1,118 +1,152 @@
-"""A question in words and formulas, which LaTeX, Markdown and Moodle all read.
+"""A question in words and formulas, as paragraphs that `markup` can typeset."""
 
-A paragraph is plain text with $...$ in it, or one $$...$$.
-"""
-
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
+from math import ceil
 from typing import Any
 
-from svmqp.homework.marking.parts import FORMS
+import numpy as np
+
+from svmqp.display.letters import symbol_of
+from svmqp.homework.papers.markup import paragraphs
+from svmqp.homework.papers.substitution import substituted
 from svmqp.homework.planting.variant import Variant
+from svmqp.kernels import RBF
+from svmqp.language.printing import to_latex
+from svmqp.language.reading import read_problem
+from svmqp.language.tree import named
 
-SYMBOLS = {
-    **{"alpha": r"\alpha", "alpha_star": r"\alpha^*", "xi": r"\xi", "xi_star": r"\xi^*"},
-    **{"lam": r"\lambda", "nu": r"\nu", "w": "w", "b": "b", "x": "x"},
-}
-_PER_ROW = 10
+_POINTS_IN_A_TABLE, _TERMS_IN_A_LINE = 6, 6
 
 
-def fraction(value: Any) -> str:
-    r"""A number in LaTeX.
+def typeset(value: Any) -> str:
+    r"""A number, a vector or a matrix in LaTeX. A vector of length 1 is a number.
 
-    >>> print(fraction(Fraction(-1, 2)), fraction(3))
-    -\frac{1}{2} 3
+    >>> print(typeset(Fraction(-1, 2)), typeset([3, 0.25]))
+    -\frac{1}{2} (3, 0.2500)
     """
-    top, bottom = Fraction(value).as_integer_ratio()
-    return str(top) if bottom == 1 else rf"{'-' * (top < 0)}\frac{{{abs(top)}}}{{{bottom}}}"
+    if np.ndim(value) == 2:
+        rows = r" \\ ".join(" & ".join(map(typeset, row)) for row in value)
+        return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+    if np.ndim(value) == 1:
+        entries = ", ".join(map(typeset, value))
+        return f"({entries})" if len(value) > 1 else entries
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    top, bottom = abs(Fraction(value)).as_integer_ratio()
+    size = str(top) if bottom == 1 else rf"\frac{{{top}}}{{{bottom}}}"
+    return f"-{size}" if value < 0 else size
 
 
-def coordinates(values: Sequence[Any]) -> str:
-    """A vector in LaTeX. One of length 1 is a number."""
-    entries = ", ".join(map(fraction, values))
-    return f"({entries})" if len(values) > 1 else entries
+def statement(variant: Variant, parts: Collection[str]) -> list[str]:
+    """The paragraphs that state the problem, of which these parts are asked."""
+    found, data = paragraphs(variant.text), variant.data
+    if "text" in data:
+        return found + _typed(variant, parts)
+    if not variant.shows_problem:
+        return found
+    return found + (_learning(data) if "X" in data else _program(data))
 
 
-def statement(variant: Variant) -> list[str]:
-    """The paragraphs that state the problem."""
-    return _learning(variant.data) if "X" in variant.data else _program(variant.data)
+def matrices_prompt(variant: Variant, form: str) -> str:
+    """How a built-in kind asks for its primal or its dual."""
+    return (
+        rf"the {form} in the variables ${_variables(variant, form)}$, as matrices: minimise "
+        r"$\frac12 z^\top Pz + c^\top z$ subject to $Gz \le h$ and $Az = k$"
+    )
 
 
-def request(variant: Variant, part: str) -> str:
-    """What is asked for, with the form that it takes."""
-    data = variant.data
-    if part in FORMS:
-        order = _variables(variant, part)
-        return (
-            rf"the {part} in the variables ${order}$, as matrices: minimise "
-            r"$\frac12 z^\top Pz + c^\top z$ subject to $Gz \le h$ and $Az = k$"
-        )
-    if part in ("alpha", "alpha_star", "xi", "xi_star"):
-        return f"${SYMBOLS[part]}$, with an entry for each point"
-    support = r"\alpha_i + \alpha_i^*" if "t" in data else r"\alpha_i"
-    return {
-        "lam": r"$\lambda$, with an entry for each inequality",
-        "nu": r"$\nu$, with an entry for each equality",
-        "margin": r"the margin $1/\Vert w\Vert$",
-        "objective": "the optimal value of the objective",
-        "support": f"the support vectors: the numbers $i$ with ${support} > 0$",
-        "active": "the numbers of the inequalities that hold with equality, or the word none",
-    }.get(part) or f"${part}$"
+def _typed(variant: Variant, parts: Collection[str]) -> list[str]:
+    if not variant.shows_problem:
+        return []
+    program = read_problem(variant.data["text"], variant.data["values"])
+    values = {symbol_of(name): value for name, value in variant.data["values"].items()}
+    # The u of a part such as "objective(u)" stays a letter.
+    functions = [match[1] for part in parts if (match := re.fullmatch(r".*\((.+)\)", part))]
+    letters = {symbol_of(name.strip()) for name in functions}
+    numbers = {name: v for name, v in values.items() if not np.ndim(v) and name not in letters}
+    found = [f"$${to_latex(substituted(program, numbers))}$$"]
+    given = {name: f"${to_latex(named(name))} = {typeset(v)}$" for name, v in values.items()}
+    if arrays := [given[name] for name, value in values.items() if np.ndim(value)]:
+        found.append(f"Here {_listed(arrays)}.")
+    if len(functions) < len(parts) and (fixed := [given[n] for n in given if n in letters]):
+        found.append(f"Where a number is asked for, take {_listed(fixed)}.")
+    if "active" in parts:
+        found.append("The inequalities are numbered from 1, in this order and entry by entry.")
+    return found
+
+
+def _listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
 
 
 def _variables(variant: Variant, form: str) -> str:
     data = variant.data
     if "X" not in data:
-        if form == "primal":
-            return "z = x"
-        return "z = (" + ", ".join([r"\lambda"] * ("G" in data) + [r"\nu"] * ("A" in data)) + ")"
-    if form == "dual":
-        return r"z = (\alpha, \alpha^*)" if "t" in data else r"z = \alpha"
-    return "z = (w, b" + r", \xi" * ("C" in data) + r", \xi^*" * ("t" in data) + ")"
+        symbols = {"c": "x", "point": "x"} if form == "primal" else {"G": r"\lambda", "A": r"\nu"}
+    elif form == "dual":
+        symbols = {"X": r"\alpha", "t": r"\alpha^*"}
+    else:
+        symbols = {"X": "w, b", "C": r"\xi", "t": r"\xi^*"}
+    names = ", ".join(symbol for key, symbol in symbols.items() if key in data)
+    return f"z = ({names})" if "," in names else f"z = {names}"
 
 
 def _learning(data: dict[str, Any]) -> list[str]:
-    letter, kernel = "t" if "t" in data else "y", data.get("kernel")
+    kernel = data.get("kernel")
     f = r"f(x) = w \cdot \varphi(x) + b" if kernel else r"f(x) = w \cdot x + b"
-    objective, tables = r"\tfrac12\Vert w\Vert^2", []
-    settings = [f"$C = {fraction(data['C'])}$"] if "C" in data else []
-    if letter == "t":
+    objective = r"\tfrac12\Vert w\Vert^2"
+    settings = [f"$C = {typeset(data['C'])}$"] if "C" in data else []
+    after = r"The constraint on $y_i f(x_i)$ has the multiplier $\alpha_i$."
+    if "t" in data:
         task = "Fit a support vector regression"
         objective += r" + C\sum_i (\xi_i + \xi_i^*)"
-        rows = r"t_i - f(x_i) \le \varepsilon + \xi_i,\quad f(x_i) - t_i \le \varepsilon + \xi_i^*"
-        settings.append(rf"$\varepsilon = {fraction(data['epsilon'])}$")
+        rows = [r"t_i - f(x_i) \le \varepsilon + \xi_i", r"f(x_i) - t_i \le \varepsilon + \xi_i^*"]
+        settings.append(rf"$\varepsilon = {typeset(data['epsilon'])}$")
         after = (
             r"Here $\xi, \xi^* \ge 0$. The first constraint has the multiplier $\alpha_i$, and the "
             r"second has $\alpha_i^*$."
         )
+    elif "C" in data:
+        task = "Find the soft-margin classifier"
+        objective += r" + C\sum_i \xi_i"
+        rows = [r"y_i f(x_i) \ge 1 - \xi_i,\quad \xi_i \ge 0"]
     else:
-        task = f"Find the {'soft' if settings else 'hard'}-margin classifier"
-        objective += r" + C\sum_i \xi_i" * len(settings)
-        rows = r"y_i f(x_i) \ge 1" + r" - \xi_i,\quad \xi_i \ge 0" * len(settings)
-        after = r"The constraint on $y_i f(x_i)$ has the multiplier $\alpha_i$."
+        task, rows = "Find the hard-margin classifier", [r"y_i f(x_i) \ge 1"]
     if kernel:
-        settings.append(rf"$\varphi(x) \cdot \varphi(z) = (1 + x \cdot z)^{kernel.degree}$")
-    for start in range(0, len(data["X"]), _PER_ROW):
-        at = range(start, min(start + _PER_ROW, len(data["X"])))
-        lines = (
-            ["i", *(str(i + 1) for i in at)],
-            [r"\hline x_i", *(coordinates(data["X"][i]) for i in at)],
-            [f"{letter}_i", *(f"{data[letter][i]:{'+' * (letter == 'y')}d}" for i in at)],
-        )
-        tables.append(_array("c|" + "c" * len(at), lines))
-    return [
-        f"{task} ${f}$ for these points"
-        + f", with {' and '.join(settings)}" * bool(settings)
-        + ".",
-        *tables,
-        rf"$$\text{{minimise}}\quad {objective} \qquad\text{{subject to}}\quad {rows}$$",
-        after,
+        settings.append(rf"$\varphi(x) \cdot \varphi(z) = {_kernel(kernel)}$")
+    opening = f"{task} ${f}$ for these points"
+    if settings:
+        opening += f", with {_listed(settings)}"
+    return [f"{opening}.", _tables(data), _problem(objective, [[row] for row in rows]), after]
+
+
+def _kernel(kernel: Any) -> str:
+    if isinstance(kernel, RBF):
+        return r"\exp({})".format(_sum([(-Fraction(kernel.gamma), r"\Vert x - z\Vert^2")]))
+    base = _sum([(Fraction(kernel.coef0), ""), (Fraction(kernel.gamma), r"x \cdot z")])
+    return f"({base})^{{{kernel.degree}}}"
+
+
+def _tables(data: dict[str, Any]) -> str:
+    """Short tables side by side, so that they wrap like words on paper and on a phone."""
+    letter, X = "t" if "t" in data else "y", data["X"]
+    lines = [
+        [str(i), typeset(x), f"{target:+d}" if letter == "y" else str(target)]
+        for i, (x, target) in enumerate(zip(X, data[letter], strict=True), start=1)
     ]
+    height, tables = ceil(len(X) / ceil(len(X) / _POINTS_IN_A_TABLE)), []
+    for start in range(0, len(X), height):
+        first, *rest = lines[start : start + height]
+        first[0] = rf"\hline {first[0]}"
+        tables.append(_array("rcr", [["i", "x_i", f"{letter}_i"], first, *rest]))
+    return " ".join(rf"${table}\quad$" for table in tables)
 
 
 def _program(data: dict[str, Any]) -> list[str]:
     if "point" in data:
-        opening = f"Find the point that is nearest to $p = {coordinates(data['point'])}$."
+        opening = f"Find the point that is nearest to $p = {typeset(data['point'])}$."
         objective = r"\tfrac12\Vert x - p\Vert^2"
     else:
         P, n = data.get("P", []), len(data["c"])
@@ -120,17 +154,24 @@ def _program(data: dict[str, Any]) -> list[str]:
         squares = [(Fraction(P[i][i], 2), f"x_{i + 1}^2") for i in range(len(P))]
         mixed = [(P[i][j], f"x_{j + 1}x_{i + 1}") for i in range(len(P)) for j in range(i)]
         objective = _sum([*squares, *mixed, *zip(data["c"], _names(n), strict=True)])
-    lines, prices = [[r"\text{minimise}", objective, ""]], []
+    rows = []
     for M, v, relation, price in (("G", "h", r"\le", r"\lambda"), ("A", "k", "=", r"\nu")):
         for i, (row, limit) in enumerate(zip(data.get(M, []), data.get(v, []), strict=True), 1):
             left = _sum(zip(row, _names(len(row)), strict=True))
-            word = r"\text{subject to}" * (len(lines) == 1)
-            lines.append([word, f"{left} {relation} {limit}", f"({price}_{{{i}}})"])
-        prices += [price] * (M in data)
-    after = (
-        "Each constraint adds its multiplier times (left side $-$ right side) to the Lagrangian."
-    )
-    return [opening, _array("lll", lines), *[after] * bool(prices)]
+            rows.append([f"{left} {relation} {limit}", f"({price}_{{{i}}})"])
+    after = "Each constraint adds its multiplier times (left side − right side) to the Lagrangian."
+    return [opening, _problem(objective, rows), *([after] if rows else [])]
+
+
+def _problem(objective: str, rows: list[list[str]]) -> str:
+    terms, lines = re.split(r" (?=[-+] )", objective), []
+    for start in range(0, len(terms), _TERMS_IN_A_LINE):
+        word = "" if start else r"\text{minimise}"
+        lines.append(
+            [word, " ".join(["{}" if start else "", *terms[start : start + _TERMS_IN_A_LINE]])]
+        )
+    lines += [["" if i else r"\text{subject to}", *row] for i, row in enumerate(rows)]
+    return f"$${_array('lll', lines)}$$"
 
 
 def _names(n: int) -> list[str]:
@@ -138,14 +179,14 @@ def _names(n: int) -> list[str]:
 
 
 def _sum(terms: Iterable[tuple[Any, str]]) -> str:
-    words = [
-        f"{'-' if factor < 0 else '+'} {fraction(abs(factor)) * (abs(factor) != 1)}{name}"
-        for factor, name in terms
-        if factor
-    ]
+    words = []
+    for factor, name in terms:
+        size = "" if abs(factor) == 1 and name else typeset(abs(factor))
+        if factor:
+            words.append(f"{'-' if factor < 0 else '+'} {size}{name}")
     return " ".join(words).removeprefix("+ ")
 
 
 def _array(columns: str, lines: Iterable[Sequence[str]]) -> str:
     body = r" \\ ".join(" & ".join(line) for line in lines)
-    return rf"$$\begin{{array}}{{{columns}}} {body} \end{{array}}$$"
+    return rf"\begin{{array}}{{{columns}}} {body} \end{{array}}"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from numbers import Integral
-from typing import Any
+from typing import Any, Protocol
 
 from svmqp.errors import InputError
 from svmqp.grading import typed
@@ -24,6 +24,15 @@ KINDS: dict[str, dict[str, Any]] = {
 }
 _RANGES = {"points": (2, 20), "dimension": (1, 3), "degree": (2, 3), "variables": (1, 5)}
 _ATTEMPTS = 100_000
+
+
+class Structure(Protocol):
+    """A built-in kind with its options, or a lecturer's own question."""
+
+    @property
+    def kind(self) -> str: ...
+
+    def attempt(self, draws: Draws) -> Variant | None: ...
 
 
 def generate(kind: str, *, seed: int | str, **structure: Any) -> Any:
@@ -71,7 +80,7 @@ def plan(kind: str, structure: Mapping[str, Any]) -> Machine | Program:
     return Machine(kind, **options)
 
 
-def plant(structure: Machine | Program, seed: int | str) -> Variant:
+def plant(structure: Structure, seed: int | str) -> Variant:
     """The first tidy problem that the seed leads to."""
     if isinstance(seed, bool) or not isinstance(seed, Integral | str):
         raise InputError(f"seed={seed!r} is neither a whole number nor text. Give one of those.")

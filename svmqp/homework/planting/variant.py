@@ -1,7 +1,7 @@
 """One student's problem, with the answer that it was built round."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
@@ -13,16 +13,21 @@ from svmqp.errors import InputError, SolverError
 from svmqp.exact.clock import Clock
 from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.scaled import Scaled
+from svmqp.grading.judgement import AnswerPart
+from svmqp.grading.parts import part_of
+from svmqp.problems.door import as_problem
+from svmqp.problems.problem import Problem
 from svmqp.solving.exact import solve_exact
 
 MAX_DENOMINATOR = 12
+FORMS = ("primal", "dual")
 
 
 @dataclass(frozen=True, eq=False)
 class Variant:
-    """`build(**data)` is the problem, and `answer` is one optimum, in Fractions.
+    """`build(**data)` is the problem. For a built-in kind, `answer` is the planted optimum.
 
-    `answer` also has "support" or "active", counted from 0, and for a classifier "norm²", ‖w‖².
+    A lecturer's own question has a `text` instead, and the `picks` that chose its numbers.
     """
 
     kind: str
@@ -30,14 +35,49 @@ class Variant:
     data: dict[str, Any]
     answer: dict[str, Any]
     is_unique: bool
+    text: str = ""
+    picks: tuple[int, ...] = ()
+    shows_problem: bool = True
+    has_picture: bool = True
+    _parts: dict[str, AnswerPart] = field(default_factory=dict, init=False)
+    _models: dict[str, str] = field(default_factory=dict, init=False)
 
     @cached_property
     def problem(self) -> Any:
-        """The SVM, QP or named problem."""
+        """The problem, which may be a bare QP."""
         return self.build(**self.data)
+
+    @cached_property
+    def as_problem(self) -> Problem:
+        """The same as a `Problem`."""
+        return as_problem(self.problem)
+
+    @property
+    def has_optimum(self) -> bool:
+        """Whether the problem is neither infeasible nor unbounded."""
+        return bool(self.answer) or self.model("status") == "optimal"
+
+    @property
+    def inequalities(self) -> list[str]:
+        """The label of each inequality, in the order in which they are numbered."""
+        return list(self.as_problem.primal().inequality_names)
+
+    def part(self, name: str) -> AnswerPart:
+        """One thing that can be asked about the problem."""
+        if name not in self._parts:
+            self._parts[name] = part_of(self.as_problem, name)
+        return self._parts[name]
+
+    def model(self, name: str) -> str:
+        """A right answer to that part, as a student would type it."""
+        if name not in self._models:
+            self._models[name] = self.part(name).model()
+        return self._models[name]
 
     def prove(self) -> None:
         """Solve the problem afresh in fractions, and insist on the planted answer."""
+        if not self.answer:  # a lecturer's own question was solved when it was drawn
+            return
         exact = solve_exact(self.problem)
         names = self.answer.keys() - {"support", "active", "norm²"}
         for name in names if self.is_unique else ["objective"]:
@@ -64,6 +104,6 @@ def echelon(rows: Sequence[Sequence[int]]) -> tuple[Scaled, list[int]]:
 
 
 def require(condition: object, message: str) -> None:
-    """Refuse a structure that no problem has."""
+    """Refuse a setting that makes no sense."""
     if not condition:
         raise InputError(message)

@@ -1,0 +1,225 @@
+"""A small plot as TikZ and as SVG. A sheet is then one file, and takes no time to draw."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import pairwise
+from math import ceil, dist, floor, hypot, log10
+from typing import Any
+
+from svmqp.display.text import number
+from svmqp.homework.papers.markup import plain_latex
+
+XY = tuple[float, float]
+
+_COLOURS = {
+    "grid": "CCCCCC",
+    "ink": "333333",
+    "plus": "0072B2",
+    "minus": "D55E00",
+    "region": "DCEBF6",
+}
+_SIZE_CM, _MOST_CM_A_STEP, _PIXELS_PER_CM = (10.0, 7.0), 2.0, 40
+_LABEL_CM = 0.2  # the radius of the disc that holds a line's number
+_MOST_STEPS, _MOST_STRETCH = 20, 2.5
+
+
+class Canvas:
+    """A window with a grid and named axes. Shapes are given in its units, and kept in centimetres.
+
+    If `angles_matter`, both axes have one scale, unless that would make the picture very narrow.
+    """
+
+    def __init__(
+        self,
+        low: Iterable[float],
+        high: Iterable[float],
+        axes: Sequence[str],
+        *,
+        angles_matter: bool = True,
+    ) -> None:
+        spans = [float(b - a) for a, b in zip(low, high, strict=True)]
+        is_even = angles_matter and max(spans) <= max(_MOST_STRETCH * min(spans), _MOST_STEPS)
+        steps = [_step(max(spans) if is_even else span) for span in spans]
+        ticks = [
+            [i * step for i in range(floor(a / step), ceil(b / step) + 1)]
+            for a, b, step in zip(low, high, steps, strict=True)
+        ]
+        (left, *_, right), (bottom, *_, top) = ticks
+        units = [
+            min(size / (marks[-1] - marks[0]), _MOST_CM_A_STEP / step)
+            for size, marks, step in zip(_SIZE_CM, ticks, steps, strict=True)
+        ]
+        self._low, self._units = (left, bottom), [min(units)] * 2 if is_even else units
+        self.corners: list[XY] = [(left, bottom), (right, bottom), (right, top), (left, top)]
+        self.size, self.caption = self._cm((right, top)), ""
+        self.paths: list[tuple[list[XY], str, str]] = []
+        self.dots: list[tuple[XY, str]] = []
+        self.words: list[tuple[XY, str, str]] = []
+        self.labels: list[tuple[XY, str]] = []
+        self._named: dict[tuple[XY, ...], list[str]] = {}
+        width, height = self.size
+        for x in ticks[0]:
+            at = self._cm((x, bottom))[0]
+            self.paths.append(([(at, 0), (at, height)], "grid", "solid"))
+            room = 0.2 * max(len(number(tick)) for tick in ticks[0]) + 0.15
+            if round(x / steps[0]) % ceil(room / (steps[0] * self._units[0])) == 0:
+                self.words.append(((at, -0.3), number(x), "ink"))
+        for y in ticks[1] if axes[1] else [0]:
+            at = self._cm((left, y))[1]
+            self.paths.append(([(0, at), (width, at)], "grid", "solid"))
+            if axes[1] and round(y / steps[1]) % ceil(0.35 / (steps[1] * self._units[1])) == 0:
+                self.words.append(((-0.2 - 0.08 * len(number(y)), at), number(y), "ink"))
+        self.words.append(((width / 2, -0.75), axes[0][:30], "ink"))
+        self.words.append(((0.08 * len(axes[1][:30]) - 0.3, height + 0.35), axes[1][:30], "ink"))
+
+    def fill(self, polygon: list[XY]) -> None:
+        """Shade a region, under the grid."""
+        if polygon:
+            self.paths.insert(0, ([*map(self._cm, polygon)], "region", "fill"))
+
+    def line(self, normal: Sequence[float], level: float, style: str, name: str = "") -> None:
+        """Draw normal·x = level, where it crosses the window."""
+        ends = tuple(map(self._cm, on_line(self.corners, normal, level)))
+        if ends:
+            self.paths.append(([*ends], "ink", style))
+        if name:
+            self._named.setdefault(ends, []).append(name)
+
+    def dot(self, point: Sequence[float], name: str, colour: str) -> None:
+        """A point, with its name beside it."""
+        x, y = self._cm(point)
+        self.dots.append(((x, y), colour))
+        self.words.append(((x + 0.12 + 0.07 * len(name), y + 0.2), name, colour))
+
+    def name_lines(self) -> list[str]:
+        """Put each name ON its line, as far as can be from all others. Name those not in view."""
+        missing = self._named.pop((), [])
+        for (p, q), names in self._named.items():
+            others = [ends for ends in self._named if ends != (p, q)]
+
+            def room(point: XY, others: list[tuple[XY, ...]] = others) -> float:
+                x, y = point
+                edge = min(x, y, self.size[0] - x, self.size[1] - y)
+                taken = [dist(point, at) - _LABEL_CM for at, _ in self.labels + self.dots]
+                return min([2 * edge + 0.3, *taken, *(_distance(point, *ends) for ends in others)])
+
+            places = [_between(p, q, i / 40) for i in range(41)]
+            self.labels.append((max(places, key=room), ",".join(names)))
+        return missing
+
+    def to_tikz(self) -> str:
+        """A tikzpicture. The class −1 has open dots, for a printer without colour."""
+        lines = [rf"\definecolor{{{name}}}{{HTML}}{{{code}}}%" for name, code in _COLOURS.items()]
+        lines.append(r"\begin{tikzpicture}[font=\scriptsize]")
+        for points, colour, style in self.paths:
+            path = " -- ".join(f"({x:.2f},{y:.2f})" for x, y in points)
+            command = rf"\fill[{colour}]" if style == "fill" else rf"\draw[{colour},{style}]"
+            lines.append(f"{command} {path};")
+        for (x, y), colour in self.dots:
+            paint = f"thick,draw={colour},fill={'white' if colour == 'minus' else colour}"
+            lines.append(rf"\filldraw[{paint}] ({x:.2f},{y:.2f}) circle (2.2pt);")
+        for (x, y), word, colour in self.words:
+            stem, index = _indexed(word)
+            text = f"${stem}_{{{index}}}$" if index else plain_latex(word.replace("-", "−"))
+            lines.append(rf"\node[{colour}] at ({x:.2f},{y:.2f}) {{{text}}};")
+        for (x, y), word in self.labels:
+            paint = "circle,draw=ink,fill=white,inner sep=1pt"
+            lines.append(rf"\node[{paint}] at ({x:.2f},{y:.2f}) {{{word}}};")
+        return "\n".join([*lines, r"\end{tikzpicture}"])
+
+    def to_svg(self) -> str:
+        """An SVG document."""
+        shapes = []
+
+        def place(point: XY) -> tuple[float, float]:
+            x, y = point[0] + 1.2, self.size[1] + 0.7 - point[1]
+            return round(_PIXELS_PER_CM * x, 1), round(_PIXELS_PER_CM * y, 1)
+
+        for points, colour, style in self.paths:
+            path = " ".join("{},{}".format(*place(point)) for point in points)
+            paint = f'{"fill" if style == "fill" else "stroke"}="#{_COLOURS[colour]}"'
+            paint += {"thick": ' stroke-width="2"', "dashed": ' stroke-dasharray="5"'}.get(
+                style, ""
+            )
+            shapes.append(f'<polyline points="{path}" {paint}/>')
+        for point, colour in self.dots:
+            (x, y), code = place(point), _COLOURS[colour]
+            paint = f'stroke="#{code}" fill="#{"FFF" if colour == "minus" else code}"'
+            shapes.append(f'<circle cx="{x}" cy="{y}" r="4" stroke-width="2" {paint}/>')
+        for point, word in self.labels:
+            (x, y), paint = place(point), f'fill="#FFF" stroke="#{_COLOURS["ink"]}"'
+            shapes.append(f'<ellipse cx="{x}" cy="{y}" rx="{5 + 3 * len(word)}" ry="8" {paint}/>')
+        for point, word, colour in [*self.words, *((*label, "ink") for label in self.labels)]:
+            (x, y), (stem, index) = place(point), _indexed(word)
+            text = escape(word.replace("-", "−"))
+            if index:
+                text = f'{stem}<tspan dy="3" font-size="10">{index}</tspan>'
+            shapes.append(f'<text x="{x}" y="{y + 4.5}" fill="#{_COLOURS[colour]}">{text}</text>')
+        width, height = place((self.size[0] + 0.6, -1.1))
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" role="img" aria-label="A plot of the problem" '
+            'font-family="sans-serif" font-size="13" text-anchor="middle">'
+            f'<rect width="100%" height="100%" fill="#FFF"/>{"".join(shapes)}</svg>'
+        )
+
+    def _cm(self, point: Sequence[float]) -> XY:
+        x, y = (
+            (v - low) * unit for v, low, unit in zip(point, self._low, self._units, strict=True)
+        )
+        return round(x, 4), round(y, 4)
+
+
+def excess(point: Any, normal: Sequence[float], level: float) -> float:
+    """normal·point − level."""
+    return float(normal[0] * point[0] + normal[1] * point[1] - level)
+
+
+def clipped(polygon: list[XY], normal: Sequence[float], level: float) -> list[XY]:
+    """The part of a convex polygon where normal·x ≤ level."""
+    return [point for point, gap in _walk(polygon, normal, level) if gap <= 0]
+
+
+def on_line(polygon: list[XY], normal: Sequence[float], level: float) -> list[XY]:
+    """The two ends of normal·x = level inside a convex polygon, or none."""
+    ends = sorted({point for point, gap in _walk(polygon, normal, level) if gap == 0})
+    return [ends[0], ends[-1]] if len(ends) > 1 else []
+
+
+def area(polygon: list[XY]) -> float:
+    """By the shoelace formula."""
+    return abs(sum(p[0] * q[1] - p[1] * q[0] for p, q in pairwise(polygon + polygon[:1]))) / 2
+
+
+def _walk(polygon: list[XY], normal: Sequence[float], level: float) -> Iterator[tuple[XY, float]]:
+    """The corners and the crossings of the line, in order, each with its excess."""
+    for p, q in pairwise(polygon + polygon[:1]):
+        here, there = excess(p, normal, level), excess(q, normal, level)
+        yield p, here
+        if here * there < 0:
+            yield _between(p, q, here / (here - there)), 0
+
+
+def _between(p: XY, q: XY, share: float) -> XY:
+    return p[0] + share * (q[0] - p[0]), p[1] + share * (q[1] - p[1])
+
+
+def _distance(point: XY, p: XY, q: XY) -> float:
+    """From the point to the line through p and q."""
+    normal = (q[1] - p[1], p[0] - q[0])
+    return abs(excess(point, normal, excess(p, normal, 0))) / (hypot(*normal) or 1)
+
+
+def _step(span: float) -> float:
+    """1, 2 or 5 times a power of ten. A window of a few units keeps to whole numbers."""
+    if 2 <= span <= _MOST_STEPS:
+        return 1
+    least = span / (_MOST_STEPS if span > 2 else _MOST_STEPS / 2)
+    power = 10.0 ** floor(log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
+
+
+def _indexed(word: str) -> tuple[str, str]:
+    match = re.fullmatch(r"([A-Za-z])_?(\d+)", word)
+    return (match[1], match[2]) if match else (word, "")
