@@ -257,15 +257,16 @@ class Builder:
         return Norm(inside, at=bar.at) if bar.text == "‖" else Call("abs", (inside,), at=bar.at)
 
     def group(self, parts: list[Any]) -> Node:
-        opening, *rows = parts
-        if opening.text == "⟨" and [len(row) for row in rows] == [2]:
+        opening, *rows, comma = parts
+        if opening.text == "⟨" and [len(row) for row in rows] == [2] and not _is_literal(rows[0]):
             return Bracket(Times(rows[0][0], rows[0][1], "·", at=opening.at), "⟨", at=opening.at)
         if len({*map(len, rows)}) > 1:
             raise TextError("These rows differ in length. Give rows of equal length.", opening.at)
         lines = [row[0] if len(row) == 1 else Vector(tuple(row), at=opening.at) for row in rows]
         inside = lines[0] if len(lines) == 1 else Vector(tuple(lines), at=opening.at)
-        if opening.text == "[" and len(rows) == 1 == len(rows[0]) and _is_list(inside):
-            inside = Vector((inside,), at=opening.at)  # [[1, 2]] is a matrix of one row
+        is_nested = opening.text == "[" and _is_list(inside)
+        if len(rows) == 1 == len(rows[0]) and (comma or is_nested):
+            inside = Vector((inside,), at=opening.at)  # (3,) has one entry, and [[1, 2]] one row
         return Bracket(inside, opening.text, at=opening.at)
 
     def call(self, parts: list[Any]) -> Node:
@@ -339,6 +340,11 @@ def _is_whole(node: Node, or_decimal: bool = False) -> bool:
 def _is_fraction(node: Node) -> bool:
     inside = node.inside if isinstance(node, Bracket) else None
     return isinstance(inside, Number) and not _is_whole(inside, True)
+
+
+def _is_literal(entries: list[Node]) -> bool:
+    """⟨1, 2⟩ is a vector, and ⟨w, x⟩ an inner product."""
+    return not any(isinstance(node, Name | Vector) for entry in entries for node in walk(entry))
 
 
 def _is_list(node: Node) -> bool:

@@ -53,11 +53,11 @@ iterated: ITERATED ["_" group ["^" atom]] term              // Σᵢ takes the r
      | ROOT group atom                      -> root         // \sqrt[3]{8}
      | OPEN_BAR sum _CLOSE_BAR              -> bars         // |x| and ‖x‖
 
-group: OPEN row (";" row)* _CLOSE                           // (x + y), (1, 2), [1 0; 0 1]
+group: OPEN row (";" row)* [LAST_COMMA] _CLOSE                       // (x + y), (1, 2), [1 0; 0 1]
 row: entry ("," entry)*
 ?entry: chain | chain quantifier            -> generated    // sum(x[i] for i = 1..3)
 
 %declare NUMBER NAME LABEL SENSE SIGN TIMES RELATION MARK FUNCTION PREFIX ITERATED NABLA
 %declare FRACTION ROOT OPEN _CLOSE OPEN_BAR _CLOSE_BAR SEPARATOR WHERE OR IF OTHERWISE
-%declare FOR_ALL _FROM _OPEN_RANGE _CLOSE_RANGE _IN REALS FREE
+%declare FOR_ALL _FROM _OPEN_RANGE _CLOSE_RANGE _IN REALS FREE LAST_COMMA
 """

@@ -211,7 +211,10 @@ class _Text:
 
     def vector(self, node: Vector) -> str:
         if not all(isinstance(row, Vector) for row in node.entries):
-            return self.fenced("(", self.listed(node.entries), ")")
+            comma = "" if node.entries[1:] else ","
+            return self.fenced("(", self.listed(node.entries) + comma, ")")
+        if any(len(row.entries) == 1 for row in node.entries if isinstance(row, Vector)):
+            return f"({self.listed(node.entries)}{'' if node.entries[1:] else ','})"
         rows = [self.listed(row.entries) for row in node.entries if isinstance(row, Vector)]
         return f"[{'; '.join(rows)}]" if len(rows) > 1 else f"[[{rows[0]}]]"
 
@@ -374,7 +377,8 @@ class _Latex(_Text):
         )
 
     def vector(self, node: Vector) -> str:
-        if len(node.entries) == 1 or not all(isinstance(row, Vector) for row in node.entries):
+        widths = [len(row.entries) if isinstance(row, Vector) else 1 for row in node.entries]
+        if min(len(widths), *widths) == 1:
             return super().vector(node)
         rows = (" & ".join(map(self.show, row.entries)) for row in node.entries)  # type: ignore[attr-defined]
         return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"

@@ -25,6 +25,7 @@ _KINDS = {
 }
 _ENDS_OPERAND = {"NUMBER", "NAME", "_CLOSE", "_CLOSE_BAR", "'", "MARK"}
 _STARTS_OPERAND = {"NUMBER", "NAME", "OPEN", "OPEN_BAR", "FUNCTION", "PREFIX", "FRACTION", "ROOT"}
+_OF_NUMBERS = ("numbers", "list")
 _NEEDS_MORE = {"SIGN", "TIMES", "RELATION", "/", "LABEL", "SENSE"}
 _SEPARATORS = {"SEPARATOR", "WHERE", "OR"}
 _FUNCTION_LETTERS = {*"LgfhqWDFJKkφΦθ"}
@@ -61,7 +62,7 @@ class Lexeme(NamedTuple):
 
 
 def tokens(text: str, known: Iterable[str] = (), mode: str = "formula") -> list[Lexeme]:
-    """The tokens of a "problem", of a "formula", or of "numbers", which spaces may separate."""
+    """The tokens of a "problem", of a "formula", of "numbers", or of a "list" of numbers."""
     if len(text) > MAX_CHARACTERS:
         raise TextError(
             f"The text is past the limit of {MAX_CHARACTERS:,} characters. Give data as arrays."
@@ -92,8 +93,11 @@ class _Scanner:
             bracket = self.open[-1][0]
             reason = f"This bracket is never closed. Add {_CLOSING[bracket.text]}."
             raise TextError(reason, bracket.at)
-        while self.last in _SEPARATORS:
+        while self.found and self.last in _SEPARATORS:
             self.found.pop()
+        between = {token.text for token in self.found if token.kind in (",", "SEPARATOR")}
+        if self.mode == "list" and {",", " "} <= between:
+            raise TextError("This has both commas and spaces between entries. Use only commas.")
         return self.found
 
     @property
@@ -102,7 +106,7 @@ class _Scanner:
 
     @property
     def in_list(self) -> bool:
-        return self.open[-1][1] if self.open else False
+        return self.open[-1][1] if self.open else self.mode == "list"
 
     def take(self, pattern: re.Pattern[str] | str) -> re.Match[str] | None:
         if match := self.sees(pattern):
@@ -118,7 +122,7 @@ class _Scanner:
     def add(self, kind: str, text: str = "") -> None:
         token = Lexeme(kind, text or kind, self.places[self.start], self.spaced)
         if self.in_list and self.spaced and self.last in _ENDS_OPERAND and self.starts_entry(kind):
-            self.found.append(token._replace(kind=",", text=" "))
+            self.found.append(token._replace(kind="," if self.open else "SEPARATOR", text=" "))
         if kind in _SEPARATORS:
             self.in_range = False
         if kind in ("IF", "OTHERWISE") and self.last == "SEPARATOR" and self.found:
@@ -137,12 +141,13 @@ class _Scanner:
         """As in MATLAB, [1 -2] has two entries, while [1 - 2] and [1-2] have one."""
         if kind == "SIGN":
             return not self.sees(" ")
-        return kind in _STARTS_OPERAND
+        after_name = kind == "NAME" and self.last == "NAME"  # the words of a label
+        return kind in _STARTS_OPERAND and not after_name
 
     def phrase(self) -> bool:
         """Read what is more than one word or sign, such as "subject to" or a label."""
         starts_clause = self.last in _SEPARATORS and not self.open
-        if self.mode == "numbers":
+        if self.mode in _OF_NUMBERS:
             return False
         if self.mode == "problem" and not self.has_sense and starts_clause and self.take(_SENSE):
             self.add("SENSE", self.text[self.start : self.start + 3].lower())
@@ -206,7 +211,11 @@ class _Scanner:
             raise two_readings(
                 f"{digits}*10^{power}", f"{digits} e{power}", self.places[self.start]
             )
-        if self.mode != "numbers" and not self.open and self.sees(r",\d+(?![\d.]* *[+*/≤≥=-])"):
+        if (
+            self.mode not in _OF_NUMBERS
+            and not self.open
+            and self.sees(r",\d+(?![\d.]* *[+*/≤≥=-])")
+        ):
             raise self.error("Write a decimal with a point, as in 0.5, or a space after the comma.")
         self.add("NUMBER", match[0])
         return True
@@ -278,7 +287,7 @@ class _Scanner:
         self.found.append(Lexeme("OPEN", "{", self.places[self.start]))
         for index in indices:
             kind = "NUMBER" if index.isdigit() else "NAME"
-            self.found += [Lexeme(kind, index, self.places[self.start]), Lexeme(",", ",", 0)]
+            self.found += [Lexeme(kind, index, self.places[self.start]), Lexeme(",", "", 0)]
         self.found[-1] = Lexeme("_CLOSE", "}", self.places[self.start])
 
     def after_underscore(self) -> None:
@@ -351,7 +360,9 @@ class _Scanner:
             raise self.error(f"Brackets are nested past the limit of {MAX_NESTING}. Simplify this.")
         holds_numbers = sign == "[" and self.sees(r"[-+\d\s.,;/\[⌹{}e]*\]")
         self.add(kind, sign)
-        is_list = holds_numbers or (self.mode == "numbers" and sign in "([⟨")
+        is_list = holds_numbers or (
+            self.mode == "list" and self.last != "FUNCTION" and sign in "([⟨"
+        )
         self.open.append((self.found[-1], bool(is_list) and self.found[-2:][0].kind != "_"))
 
     def closing(self, sign: str) -> None:
@@ -360,8 +371,8 @@ class _Scanner:
         bracket = self.open.pop()[0]
         if _CLOSING[bracket.text] != sign:
             raise self.error(f"{_CLOSING[bracket.text]} is needed here, to close {bracket.text}.")
-        if self.last in (",", ";"):
-            self.found.pop()
+        if self.last in (",", ";"):  # (3,) is a vector of one entry
+            self.found[-1] = self.found[-1]._replace(kind="LAST_COMMA")
         self.add(bracket.kind.lstrip("_").replace("OPEN", "_CLOSE"), sign)
 
     def separator(self, sign: str) -> None:
@@ -369,7 +380,8 @@ class _Scanner:
             self.add(sign)
         elif sign != "\n":
             self.add("SEPARATOR", sign)
-        elif self.in_list and self.last in _ENDS_OPERAND:
+        elif self.open and self.in_list and self.last in _ENDS_OPERAND:
+            self.spaced = False
             self.add(";")
         elif self.open or self.last in _NEEDS_MORE or self.sees(r"[ \a]*(?:[≤≥=]|\+ )"):
             self.spaced = True

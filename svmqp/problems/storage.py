@@ -1,4 +1,4 @@
-"""What a saved model of a named problem holds: its arguments and its answer, and no verdict."""
+"""What a saved model holds: the arguments of its problem and its answer, and no verdict."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,6 +12,9 @@ from svmqp.kernels.given import KernelLike
 from svmqp.kernels.stored import kernel_from_values, kernel_to_values
 from svmqp.problems.catalogue import CATALOGUE
 from svmqp.problems.problem import Problem
+from svmqp.problems.typed import parse
+
+TYPED = "typed"  # in the place of a name, for a problem that is stored as its text
 
 
 def contents_of(problem: Problem, z: np.ndarray) -> tuple[str, dict[str, Any]]:
@@ -22,24 +25,27 @@ def contents_of(problem: Problem, z: np.ndarray) -> tuple[str, dict[str, Any]]:
         given |= {"X": typed}
     if "y" in given and problem.target and problem.classes is not None:
         given["y"] = problem.classes[(problem.target.value({}) > 0).astype(int)]
-        given["positive"] = problem.classes.tolist()[1]
+        if "positive" in given:
+            given["positive"] = problem.classes.tolist()[1]
     contents = {f"given {name}": _plain(value) for name, value in given.items() if name != "kernel"}
     if points is not None:
         contents |= {"kernel": kernel_to_values(points.kernel), "columns": points.columns}
     found = {f"found {name}": z[problem.places[name]] for name in _kept(problem)}
-    return problem.name, contents | found
+    if problem.name in CATALOGUE:
+        return problem.name, contents | found
+    return TYPED, contents | found | {"text": problem.statement.text}
 
 
 def problem_in(stored: Mapping[str, Any], kernel: KernelLike | None) -> Problem:
     """The problem, built again from its arguments. `kernel` is the user's own, if it was one."""
-    if stored["problem"] not in CATALOGUE:
+    if stored["problem"] not in (TYPED, *CATALOGUE):
         advice = "Use svmqp.Model.load" if stored["problem"] == "svm" else "Upgrade svmqp"
         raise InputError(f"It holds a model of {stored['problem']!r:.40}. {advice}.")
-    entry = CATALOGUE[stored["problem"]]
     given = {key[6:]: value for key, value in stored.items() if key.startswith("given ")}
-    if "kernel" in entry.parameters:
+    entry = CATALOGUE.get(stored["problem"])
+    if "kernel" in (entry.parameters if entry else stored):
         given["kernel"] = kernel_from_values(stored["kernel"], kernel)
-    problem = entry.function(**given)
+    problem = entry.function(**given) if entry else parse(stored["text"], **given)
     if problem.points is not None and stored["columns"] is not None:
         vars(problem.points).update(columns=tuple(stored["columns"]))
     return problem
