@@ -11,7 +11,7 @@ import numpy as np
 from svmqp.errors import InfeasibleError, InputError, SvmqpError, UnboundedError
 from svmqp.grading import typed
 from svmqp.grading.quantities import Quantities, Quantity, Values
-from svmqp.grading.rounding import is_decimal, rounding_interval
+from svmqp.grading.rounding import rounding_interval
 from svmqp.problems.problem import Problem
 from svmqp.qp.optima import Optima, Varying, varying
 from svmqp.qp.report import Report
@@ -107,6 +107,13 @@ class AnswerKey:
             return list(self.problem.points.columns or ())
         return [item for item in (block and block.items) or () if isinstance(item, str)]
 
+    def items(self, pattern: str) -> tuple[list[str], np.ndarray | None]:
+        """What a student may call the items of a set: the names of rows, or the points."""
+        if pattern != SLACK:
+            return [], None if self.problem.points is None else self.problem.points.X
+        rows = (row for row, _ in self.quantities.rows.values() if row.sign != "=")
+        return [name for row in rows for name in row.block.names()], None
+
     def refusal(self, name: str) -> str:
         """Why a name that other problems have cannot be asked of this one, if that needs saying."""
         return ""
@@ -198,13 +205,17 @@ class AnswerKey:
 
     def read(self, quantity: Quantity, value: Any) -> Reading:
         """What was typed for a quantity. Its length says which variant is meant."""
-        errors = []
-        for name in (quantity.name, *quantity.variants):
+        options = [quantity, *(self.quantities[name] for name in quantity.variants)]
+        if quantity.variants and (count := typed.floats(value, quantity.label).size):
+            # "0" and "λ1 = 4" fit any length, and then say the least about the sign constraints.
+            options.sort(key=lambda option: (option.length != count, option.length))
+        errors = {}
+        for option in options:
             try:
-                return self._read(self.quantities[name], value)
+                return self._read(option, value)
             except InputError as error:
-                errors.append(error)
-        raise errors[0]
+                errors[option.name] = error
+        raise errors[quantity.name]
 
     def has_all(self, readings: Iterable[Reading], decimals: int) -> bool:
         """Whether one optimum has all these numbers, up to the rounding of those in decimals."""
@@ -275,8 +286,12 @@ class AnswerKey:
         if hasattr(value, "iloc") and value.ndim == 1:  # a pandas Series is matched by its labels
             orders = (self.labels(quantity), quantity.entries())
             value = next((value.loc[o] for o in orders if o and set(o) == set(value.index)), value)
-        values = typed.vector(value, quantity.label, quantity.length, quantity.meaning)
-        return Reading(quantity.name, values, np.resize(is_decimal(value), len(values)))
+        names = quantity.entries() if isinstance(value, str) else ()
+        is_multiplier = quantity.role in ("lam", "nu")  # one that is not named is 0
+        found = typed.entries(
+            value, quantity.label, quantity.length, quantity.meaning, names, is_multiplier
+        )
+        return Reading(quantity.name, *found)
 
     def _best(
         self, given: Values, widths: Values | None = None

@@ -7,16 +7,21 @@ are functions of z.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
+from unicodedata import normalize
 
 import numpy as np
 import scipy.sparse as sp
 
 from svmqp.display.letters import latex_letter, spelled, symbol_of
 from svmqp.display.text import latex_text
+from svmqp.errors import InputError
 from svmqp.language.blocks import Block
+from svmqp.language.printing import to_latex
+from svmqp.language.reading import read_line
 from svmqp.problems.problem import Place, WrittenRow
 
 Values = dict[str, np.ndarray]
@@ -121,11 +126,12 @@ class Quantities:
 
     def entry_names(self, name: str) -> list[str]:
         """The name of each variable in a quantity that is made of variables."""
-        return self._entry_names(self.readout(name).indices, "x")
+        return self._entry_names(self.readout(name).indices)
 
     def names(self) -> list[str]:
         """The usual names, for a list of choices."""
-        names = [name for name in self.own if not _OF_A_ROW.fullmatch(name)]
+        names = [name for name in self.own if not _OF_A_ROW.fullmatch(self[name].label)]
+        names = [name for name in names if not re.fullmatch(r"(lam|nu)\d+", name)]
         if self.is_plain and "x" not in self.blocks:
             names += [name for name, (_, at) in self.blocks.items() if at[0] < self.sizes[0]][:8]
         if "alpha" not in names:
@@ -203,7 +209,8 @@ class Quantities:
                 lengths.add(len(at))
                 names.append(f"{quantity.name} with {len(at)} entries")
                 picked = self.picking(at, 1.0 if signs is None else signs[at])
-                self.add(replace(quantity, name=names[-1], entries=list, variants=(), **picked))
+                entries = partial(self._entry_names, at)
+                self.add(replace(quantity, name=names[-1], entries=entries, variants=(), **picked))
         return replace(quantity, variants=tuple(names))
 
     @cached_property
@@ -245,26 +252,32 @@ class Quantities:
             name=name,
             label=symbol,
             prompt=f"{_math(symbol)}, with an entry for each {noun}" if name != "x" else "$x$",
-            entries=lambda: self._entry_names(at, symbol),
+            entries=partial(self._entry_names, at),
             meaning=f"one for each {noun}",
             **self.picking(at),
         )
         return self.with_variants(quantity, self._without_sign_rows(at), everything)
 
-    def _entry_names(self, at: np.ndarray, symbol: str) -> list[str]:
-        if symbol != "x":
-            return [f"{symbol}{i}" for i in range(1, len(at) + 1)]
-        pairs = (zip(places, block.names(), strict=True) for block, places in self.blocks.values())
-        names = {i: name for pair in pairs for i, name in pair}
-        return [names[i] for i in at]
+    def _entry_names(self, at: np.ndarray) -> list[str]:
+        """The name of each of these entries of z. λ and ν are numbered as they were written."""
+        n, p, _ = self.sizes
+        names = {}
+        for letter, places in (("λ", self._all[n : n + p]), ("ν", self._all[n + p :])):
+            names |= {i: f"{letter}{k}" for k, i in enumerate(places[self.written[places]], 1)}
+        for block, places in self.blocks.values() if at.min(initial=n) < n else ():
+            names |= dict(zip(places, block.names(), strict=True))
+        return [names.get(i, f"entry {i + 1}") for i in at]
 
     def _block(self, name: str) -> Quantity | None:
         if name not in self.blocks or _OF_A_ROW.fullmatch(name):
             return None
         block, at = self.blocks[name]
         is_short = len(block.symbol.rstrip("*⁺⁻0123456789")) == 1 and block.symbol.isprintable()
-        label = block.symbol if is_short and spelled(block.symbol) == name else name
+        is_letter = is_short and spelled(block.symbol) in (name, name.rstrip("0123456789"))
+        label = block.symbol if is_letter else name
         prompt, meaning = _math(label), "as a list"
+        if not is_letter and at[0] >= self.sizes[0] and name in self.rows:
+            label, prompt = f"multiplier of {name}", f"the multiplier of {_row_math(name)}"
         if block.per_feature:
             meaning = "one for each feature"
         elif spelled(name).startswith(("alpha", "xi")) and block.items is not None:
@@ -291,7 +304,7 @@ class Quantities:
                 return Quantity(
                     name=f"{word} of {title}",
                     label=f"{word} of {title}",
-                    prompt=f"the {word} of ${latex_text(title)}${each}",
+                    prompt=f"the {word} of {_row_math(title)}{each}",
                     meaning="one for each of its rows",
                     **self.picking(at, row.price_sign if word == "price" else 1),
                 )
@@ -299,15 +312,17 @@ class Quantities:
 
     def _rows_and_their_entries(self) -> Iterator[tuple[str, WrittenRow, np.ndarray]]:
         yield from ((name, row, at) for name, (row, at) in self.rows.items())
-        for row, at in self.rows.values():
+        for number, (row, at) in enumerate(self.rows.values(), 1):
             yield from ((name, row, at[[i]]) for i, name in enumerate(row.block.names()[: len(at)]))
+            yield f"constraint {number}", row, at
 
     def _entry(self, name: str) -> Quantity | None:
         """One entry of a vector: by its number from 1, as in "w2", or by its own name."""
         if (match := _ENTRY.fullmatch(spelled(name))) and not match[1][-1:].isdigit():
             whole, i = self.find(match[1]), int(match[2]) - 1
             is_vector = whole is not None and whole.readout is not None and whole.entries()
-            if whole and is_vector and 0 <= i < whole.length:
+            is_a_point = match[1] == "x" and not self.is_plain and "w" in self.blocks  # of the data
+            if whole and is_vector and not is_a_point and 0 <= i < whole.length:
                 return self._one_of(whole, i, f"{whole.name}{i + 1}", f"{whole.label}{i + 1}")
         for vector, (block, _) in self.blocks.items():
             if block.items is not None and name in (names := block.names()):
@@ -321,7 +336,16 @@ class Quantities:
 
 def _plain(title: str) -> str:
     """The name of a row without what people type in different ways."""
-    return re.sub(r"[\s_]", "", title).replace(">=", "≥").replace("<=", "≤")
+    title = re.sub(r"[\s_*]", "", normalize("NFKC", title)).replace("−", "-").replace("||", "‖")
+    return title.replace(">=", "≥").replace("<=", "≤").replace("==", "=")
+
+
+def _row_math(title: str) -> str:
+    """The same for the name of a row, which may be its formula."""
+    if set(title) & set("≤≥=") and "‖" not in title:  # there a name has lost its subscript
+        with suppress(InputError):
+            return f"the constraint ${', '.join(map(to_latex, read_line(title)))}$"
+    return f"${latex_text(title)}$"
 
 
 def _math(label: str) -> str:

@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmqp.grading import typed
 from svmqp.grading.quantities import Values
 from svmqp.tolerances import NEGLIGIBLE, STEP_ROUNDING
 
@@ -55,6 +54,7 @@ def typed_number(value: Fraction | float) -> str:
     """
     if not isinstance(value, float):
         return str(value)
+    value = float(value)
     for power, form in ((1, "{}"), (2, "sqrt({})")):
         near = Fraction(abs(value) ** power).limit_denominator(10**4)
         if abs(float(near) - abs(value) ** power) <= STEP_ROUNDING * (
@@ -64,12 +64,6 @@ def typed_number(value: Fraction | float) -> str:
     return np.format_float_positional(
         value, 9 if abs(value) >= 1 else 10, fractional=abs(value) >= 1
     )
-
-
-def is_decimal(value: object) -> np.ndarray:
-    """A mask of the entries that were written as decimals, and so may have been rounded."""
-    floats = np.frompyfunc(lambda entry: isinstance(entry, float), 1, 1)(typed.exact(value))
-    return np.asarray(floats, dtype=bool) | ("." in str(value))
 
 
 def boxes(given: Values) -> dict[str, Box]:

@@ -4,7 +4,6 @@ Each is given by the zeros of a vector. Where the optimum is not unique, a set i
 optimum has it.
 """
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
@@ -13,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmqp.errors import InputError, SolverError
+from svmqp.errors import SolverError
 from svmqp.grading import typed
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
 from svmqp.grading.key import COEFFICIENTS, OFF_MARGIN, SLACK, AnswerKey
@@ -56,18 +55,6 @@ _KINDS = (
 
 SETS = tuple(kind.name for kind in _KINDS)
 
-_EMPTY_SET = re.compile(r"(?i)\s*(none|empty|∅|\{\s*\}|\[\s*\]|\(\s*\)|set\(\))\s*")
-
-
-def members(value: Any, name: str) -> set[int]:
-    """The numbers in a set, as they were typed."""
-    if isinstance(value, str) and _EMPTY_SET.fullmatch(value):
-        value = []
-    numbers = typed.floats(list(value) if isinstance(value, set | frozenset) else value, name)
-    if not (np.all(abs(numbers) < 1e15) and np.array_equal(numbers, numbers.round())):
-        raise InputError(f"{name} holds a number that is not whole.")
-    return set(numbers.astype(int).ravel().tolist())
-
 
 def set_parts(key: AnswerKey) -> Iterator[AnswerPart]:
     """The sets that this problem has."""
@@ -90,7 +77,9 @@ def set_parts(key: AnswerKey) -> Iterator[AnswerPart]:
 def read_set(key: AnswerKey, name: str, value: Any, first_index: int) -> np.ndarray:
     """1 for each member and 0 for each other item, or all −1 if a number names no item."""
     kind = next(kind for kind in _KINDS if kind.name == name)
-    indices = {number - first_index for number in members(value, "It")}
+    indices = {
+        number - first_index for number in typed.members(value, "The set", *key.items(kind.pattern))
+    }
     length = key.patterns[kind.pattern]
     if not indices <= set(range(length)):
         return np.full(length, -1.0)

@@ -11,7 +11,7 @@ from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.exact.scaled import shown
 from svmqp.exact.solve import require_convex
-from svmqp.grading.sets import members
+from svmqp.grading import typed
 from svmqp.grading.steps.iterates import (
     MOST_STATES,
     Iterate,
@@ -68,7 +68,9 @@ class ActiveSetSteps:
         text = f"x = {point_text(x.fractions())}"
         if rows is None:
             return (x, None), text
-        numbers = sorted(members(rows, f"The working set of {name.lower()}"))
+        numbers = sorted(
+            typed.members(rows, f"The working set of {name.lower()}", self.qp.inequality_names)
+        )
         if not set(numbers) <= set(range(1, len(self.qp.h) + 1)):
             raise InputError(
                 f"The working set of {name.lower()} names an inequality that does not exist. "

@@ -12,7 +12,7 @@ import numpy as np
 from svmqp.arrays import as_fraction
 from svmqp.errors import InputError
 from svmqp.grading import typed
-from svmqp.grading.rounding import digits, is_decimal, typed_number
+from svmqp.grading.rounding import digits, typed_number
 from svmqp.qp.problem import QP
 from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE
 
@@ -47,7 +47,7 @@ class Iterate:
             raise InputError(f"{name} holds a number that is too large. Give finite numbers.")
         size = abs(values).max(initial=0)
         rounding = max(min(0.01, 2 * 10.0 ** -digits(values)[1], size / 20), DEFAULT_TOL * size)
-        return cls(values, np.where(is_decimal(value), rounding, 0) + NEGLIGIBLE * size)
+        return cls(values, np.where(typed.is_decimal(value), rounding, 0) + NEGLIGIBLE * size)
 
     def vector(self, name: str, length: int, meaning: str) -> "Iterate":
         """The same numbers as a vector of this length."""

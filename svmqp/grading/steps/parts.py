@@ -6,11 +6,12 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from svmqp.errors import InfeasibleError, UnboundedError
+from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
 from svmqp.grading.steps.check import judged_steps
 from svmqp.grading.steps.iterates import MAX_ITERATES, point_text
 from svmqp.problems.problem import Problem
+from svmqp.qp.problem import has_fractions
 from svmqp.train import active_set_steps, simplex_steps, smo_steps
 
 # SMO may never reach the optimum exactly, so a question asks for this many updates.
@@ -32,6 +33,11 @@ def step_part(problem: Problem, name: str) -> AnswerPart | None:
     """The part of this name. It raises InputError if the method does not fit the problem."""
     if (method := METHODS.get(name)) is None:
         return None
+    if method != "smo" and not has_fractions(problem.primal()):
+        raise InputError(
+            f"The steps of the {method} method are marked in fractions, and this problem has "
+            "other numbers. State it with whole numbers or fractions."
+        )
     return AnswerPart(
         name=name,
         label="steps of SMO" if method == "smo" else f"steps of the {method} method",

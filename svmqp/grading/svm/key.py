@@ -130,6 +130,9 @@ class SVMKey(AnswerKey):
     def labels(self, quantity: Quantity) -> list[Any]:
         return list(self.svm._columns or ()) if quantity.name == "w" else []
 
+    def items(self, pattern: str) -> tuple[list[str], np.ndarray | None]:
+        return super().items(pattern) if pattern == SLACK else ([], self.svm.X)
+
     def refusal(self, name: str) -> str:
         if name == "w":
             return f"{self.svm.kernel} has no explicit w here. Give alpha and b instead."
