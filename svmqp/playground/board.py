@@ -1,4 +1,4 @@
-"""The playground's state: events in, a scene out. It needs only NumPy and SciPy."""
+"""The playground's state: events in, a scene out. It needs no notebook."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -21,6 +21,7 @@ from svmqp.playground.program_readout import read_out_program
 from svmqp.playground.program_result import ProgramResult, ProgramStepper, solved_program
 from svmqp.playground.readout import read_out
 from svmqp.playground.result import SMOStepper, SVMResult, pose, solved
+from svmqp.playground.typed import rows_of
 from svmqp.playground.window import Window
 from svmqp.playground.wording import without_code
 
@@ -163,6 +164,8 @@ class Board:
                 return program.moved(str(event["key"]), _place(event, program.window))
             case "remove":
                 return program.removed(str(event["key"]))
+            case "type":
+                return program.with_rows(str(event["key"]), rows_of(str(event["text"])))
             case "show":
                 x = self.program_result.x
                 return program if x is None else program.showing(x)

@@ -88,6 +88,12 @@ def path(lines: Iterable[np.ndarray]) -> str:
     return "".join("M" + "%.1f %.1f " * len(line) % tuple(line.ravel().tolist()) for line in lines)
 
 
+def filled(contours: Any, low: float, high: float) -> str:
+    """The region between two levels: each outline with its holes, for SVG's even-odd rule."""
+    outlines = zip(*contours.filled(low, high), strict=True)
+    return "".join(path(np.split(corners, starts[1:-1])) for corners, starts in outlines)
+
+
 def _radius(points: Points, result: SVMResult) -> float:
     """The size of a marker. Among the islands of a narrow kernel it is small, to hide none."""
     radius = 8.0 if len(points.y) > 150 else 12.0
@@ -106,15 +112,9 @@ def _classifier(model: Model, window: Window) -> dict[str, str]:
     contours: Any = contour_generator(
         *_sample(model, window), name="serial", line_type="Separate", fill_type="OuterOffset"
     )
-
-    def region(low: float, high: float) -> str:
-        """Each outline with its holes, which SVG leaves empty by the even-odd rule."""
-        outlines = zip(*contours.filled(low, high), strict=True)
-        return "".join(path(np.split(corners, starts[1:-1])) for corners, starts in outlines)
-
     return {
-        "region negative": region(-np.inf, 0),
-        "region positive": region(0, np.inf),
+        "region negative": filled(contours, -np.inf, 0),
+        "region positive": filled(contours, 0, np.inf),
         "margin negative": path(contours.lines(-1)),
         "margin positive": path(contours.lines(1)),
         "boundary": path(contours.lines(0)),

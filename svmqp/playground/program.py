@@ -82,6 +82,14 @@ class PlaneQP:
         G, h = np.vstack([self.G, g]), np.append(self.h, _height(g, x))
         return replace(self, G=G, h=h, keys=(*self.keys, key), pivots=np.vstack([self.pivots, x]))
 
+    def with_rows(self, key: str, rows: np.ndarray) -> "PlaneQP":
+        """With more constraints, given as rows (G₁, G₂, h). Their keys begin with `key`."""
+        table = np.vstack([np.column_stack([self.G, self.h]), rows])
+        checked = program_of(self.P, self.centre, table, self.start, self.window)
+        keys = (*self.keys, *(f"{key} {i}" for i in range(len(rows))))
+        pivots = np.vstack([self.pivots, checked.pivots[len(self.h) :]])
+        return replace(self, G=checked.G, h=checked.h, keys=keys, pivots=pivots)
+
     def moved(self, key: str, x: np.ndarray) -> "PlaneQP":
         """With one handle at x: "centre", "start", a row's key to slide it, or "turn " and one."""
         if key == "start":

@@ -121,6 +121,20 @@ def test_a_line_is_dragged_and_the_method_is_stepped(browser):
         assert hand.count(".picture .wall.active") == 1
 
 
+def test_a_typed_constraint_stays_in_its_box_until_it_is_accepted(browser):
+    with plain_page(browser, started(scene="QP", preset="unconstrained"), PROJECTOR) as hand:
+        box = hand.widget.get_by_label("New constraint")
+        for text, left in ("x1 <=", "x1 <="), ("x1 >= 20", ""):
+            box.fill(text)
+            box.press("Enter")
+            hand.settle()
+            assert box.input_value() == left
+        hand.press("Show it")
+        assert hand.count(".picture .wall.active") == 1
+        hand.press("Remove constraint 1")
+        assert hand.count(".picture .wall") == 0
+
+
 def test_the_buttons_save_and_load(browser, tmp_path):
     board = started(*TRIANGLE, C=7)
     with plain_page(browser, board, PROJECTOR) as hand:

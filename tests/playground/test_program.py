@@ -112,6 +112,41 @@ def test_an_optimum_outside_the_picture_is_named_and_can_be_shown():
     assert Board.from_document(scene["document"]).scene["x"] == scene["x"]
 
 
+@pytest.mark.parametrize(
+    ("text", "x"),
+    [
+        ("x1 + x2 <= 1", [0.75, 0.25]),
+        ("x₁ + x₂ ≤ 1", [0.75, 0.25]),
+        ("1 >= x + y", [0.75, 0.25]),
+        ("2 <= y <= 3", [2, 2]),
+        ("x1, x2 <= 1/2", [0.5, 0.5]),
+    ],
+)
+def test_a_constraint_can_be_typed(text, x):
+    board = started(QP(P=np.eye(2), c=[-2, -1.5]))
+    assert send(board, "type", key="k", text=text)["refusal"] == ""
+    assert board.program_result.x == pytest.approx(x)
+    assert send(board, "undo")["multipliers"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("x1 + x2", "not an inequality"),
+        ("x1 + x2 = 1", "only inequalities"),
+        ("x1^2 <= 1", "not linear"),
+        ("|x1| + |x2| <= 1", "not linear"),
+        ("x >= 0", "x1 and x2"),
+        ("x3 <= 1", "x1 and x2"),
+        ("x1 + (x2 <= 1", "bracket"),
+        ("0 x1 <= 1", "draws no line"),
+    ],
+)
+def test_a_constraint_that_cannot_be_drawn_says_why(text, reason):
+    scene = send(started(scene="QP", preset="unconstrained"), "type", key="k", text=text)
+    assert reason in scene["refusal"] and scene["multipliers"] == []
+
+
 @pytest.mark.parametrize("scale", [1e-6, 1, 1e6])
 def test_ones_own_qp_keeps_its_objective_and_is_in_view(scale):
     qp = QP(P=2 * np.eye(2), c=[0, 0], d=7, G=[[-1, -1], [1, 0]], h=[-2 * scale, 1e4 * scale])

@@ -13,7 +13,7 @@ const ring = (role, r) => svg("circle", { class: `ring ${role}`, r });
 // What comes last in an SVG lies on top.
 const markedLast = (nodes, marked) => [...nodes.filter((_, i) => !marked.includes(i)), ...marked.map((i) => nodes[i])];
 
-function drawPoints(node, scene) {
+export function drawPoints(node, scene) {
   const r = scene.radius;
   const names = [scene.axes[0] + (scene.stretched ? "  (the axes differ in scale)" : ""), scene.axes[1]];
   const point = ({ at, sign, role, weight }, i) =>
