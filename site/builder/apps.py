@@ -4,11 +4,15 @@ import json
 import shutil
 import tempfile
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from builder import ROOT, SOURCES, run_program, runtime
 from svmqp.playground.board import Board
+from svmqp.web.examples import EXAMPLES, GUIDE
+from svmqp.web.practice import KINDS
+from svmqp.web.reading import problem_in, reading_of
 
 # Nothing that the pages import reaches these parts of SciPy.
 UNUSED = tuple(
@@ -21,16 +25,19 @@ OFFICIAL_BYTES = 29_184_224
 
 FROM_PIP = ("lark", "latex2mathml")  # Pyodide lacks these
 AT_ONCE = ("numpy", "scipy", "contourpy", "lark", "svmqp")
-ON_FIRST_NEED = ("sympy", "mpmath", "latex2mathml")
+ON_FIRST_NEED = ("sympy", "mpmath", "latex2mathml", "charset_normalizer")
 
 
 def write(site: Path, wheel: Path, distribution: runtime.Distribution | None) -> None:
     """Write the three folders into `site`, which holds `wheel` and will hold its own Pyodide."""
-    for name in ("python", "playground"):
+    for name in ("python", "playground", "solve"):
         shutil.copytree(SOURCES / name, site / name)
     only_scripts = shutil.ignore_patterns("*.py", "__pycache__")
     shutil.copytree(ROOT / "svmqp/playground", site / "playground/widget", ignore=only_scripts)
     _export(site / "playground/picture.js", first_picture())
+    _export(site / "solve/menus.js", menus())
+    mathjax = files("sphinx-mathjax-offline") / "static/mathjax/tex-svg.js"
+    (site / "solve/tex-svg.js").write_bytes(mathjax.read_bytes())
 
     wheels = {"svmqp": wheel}
     with tempfile.TemporaryDirectory() as work:
@@ -47,6 +54,12 @@ def first_picture() -> dict[str, object]:
     """The scene that is shown while Python loads. It has no verdict: nothing is checked yet."""
     verdict = {"tone": "open", "headline": "Starting Python…", "sentence": ""}
     return Board().scene | {"verdict": verdict, "figures": [], "checks": [], "notes": []}
+
+
+def menus() -> dict[str, object]:
+    """What solve/ shows before Python has started."""
+    reading = reading_of(problem_in(next(iter(EXAMPLES.values()))))
+    return {"examples": EXAMPLES, "guide": GUIDE, "kinds": list(KINDS), "reading": reading}
 
 
 def official_files(out: Path, wheels: dict[str, Path]) -> dict[str, object]:

@@ -4,6 +4,7 @@ It unpacks /build/*.whl, and writes each imported module to /build/compiled as a
 """
 
 import importlib.util
+import json
 import marshal
 import re
 import shutil
@@ -17,11 +18,26 @@ LATER = ("fft", "optimize", "sparse.csgraph", "sparse.linalg", "spatial")
 UNCHECKED = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 
+def use_the_page_solve() -> None:
+    """Every example and every button, so that what is imported on first use is compiled too."""
+    answer = importlib.import_module("svmqp.web.solve").answer
+    for problem in importlib.import_module("svmqp.web.examples").EXAMPLES.values():
+        for request in (
+            {"do": "solve"},
+            {"do": "derive", "method": None, "width": 30},
+            {"do": "forms", "width": 30},
+            {"do": "check", "working": "L = x^2\nobjective = 1"},
+        ):
+            answer(json.dumps(request | {"problem": problem}))
+    answer(json.dumps({"do": "practise", "kind": "Linear program", "seed": 1}))
+
+
 def main() -> None:
     for archive in WORK.glob("*.whl"):
         shutil.unpack_archive(archive, site.getsitepackages()[0], "zip")
     importlib.invalidate_caches()
     importlib.import_module("svmqp.web.playground").answer('{"link": ""}')
+    use_the_page_solve()
     for name in LATER:
         importlib.import_module(f"scipy.{name}")
     for module in list(sys.modules.values()):

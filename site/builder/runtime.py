@@ -23,6 +23,7 @@ OFFICIAL_WHEELS = {
     "contourpy": "contourpy-1.3.3-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
     "sympy": "sympy-1.14.0-py3-none-any.whl",
     "mpmath": "mpmath-1.4.1-py3-none-any.whl",
+    "charset_normalizer": "charset_normalizer-3.4.7-py3-none-any.whl",
 }
 
 LOCK = "pyodide-lock.json"
@@ -60,7 +61,7 @@ class Distribution:
 
     def wheel(self, name: str) -> Path:
         """The file of a package, which must be the one that the lock file describes."""
-        package = self.package(name)
+        package = self.package(canonicalize_name(name))
         path = self.folder / package["file_name"]
         if not path.is_file() or _digest(path) != package["sha256"]:
             raise BuildError(f"{path} is missing or damaged. Copy it from Pyodide's distribution.")

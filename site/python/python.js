@@ -31,8 +31,8 @@ export function startPython(name, { progress, failed }) {
     if (ended) return;
     if (data.reply) waiting.shift()(data.reply);
     else if (data.failure) fail(data.failure);
-    else if (data.fetching) progress("Loading the algebra package SymPy. This happens only once.");
-    else show(data.loaded);
+    else if (data.fetching === "sympy") progress("Loading the algebra package SymPy. This happens only once.");
+    else if (data.loaded) show(data.loaded);
   };
   show(0);
   return {

@@ -56,6 +56,13 @@ class Visitor(Hand):
         body = self.page.locator('body:is([data-state="ready"], [data-state="failed"])')
         return body.get_attribute("data-state")
 
+    def idle(self):
+        """Wait until the page solve/ has all its replies."""
+        self.page.locator('body[data-state="ready"][aria-busy="false"]').wait_for()
+
+    def press_button(self, label):
+        self.page.get_by_role("button", name=label, exact=True).click()
+
     def run_lesson(self, name, more=()):
         """Open a lesson, or a new notebook, add cells, and Run All. Gives the code cells."""
         self.go("lab/lab/index.html" + (f"?path={name}.ipynb" if name else ""))

@@ -1,0 +1,89 @@
+"""The answer to a problem, or the reason why it has none, and its matrices."""
+
+from svmqp.display.table import Table
+from svmqp.display.text import number
+from svmqp.errors import InfeasibleError, InputError, NotSeparableError, UnboundedError
+from svmqp.exact.scaled import shown as shown_exactly
+from svmqp.problems.problem import Problem
+from svmqp.solving.exact import solve_exact
+from svmqp.solving.solve import solve
+from svmqp.web.blocks import Block, shown, verdict
+from svmqp.web.picture import Mark, picture_of
+
+# A phone is slow, and the page has a button that stops the computation.
+SECONDS = 120.0
+
+_OPTIMUM = {"min": "minimum", "max": "maximum"}
+_PRICE = "caption", "A price is the change of the optimal value per unit added to the right side."
+_ROUNDED = (
+    "These numbers are rounded. Exact fractions need a problem of moderate size, and a linear or "
+    "polynomial kernel."
+)
+_SOFTEN = "For a soft margin, make this the first line: soft margin, C = 1"
+_WITHOUT_OPTIMUM = {
+    NotSeparableError: "The classes are not separable",
+    InfeasibleError: "The problem is infeasible",
+    UnboundedError: "The problem is unbounded",
+}
+
+
+def answer_to(problem: Problem) -> list[Block]:
+    """A headline, the numbers, and a picture where one can be drawn."""
+    if not problem.is_convex_qp:
+        return _kkt_points(problem)
+    try:
+        return _optimum(problem)
+    except (InfeasibleError, UnboundedError) as error:
+        words = next(words for kind, words in _WITHOUT_OPTIMUM.items() if isinstance(error, kind))
+        advice = _SOFTEN if isinstance(error, NotSeparableError) else ""
+        return [verdict("failed", words), *shown([str(error), advice]), *picture_of(problem, [])]
+
+
+def _optimum(problem: Problem) -> list[Block]:
+    try:
+        answer = solve_exact(problem, time_limit=SECONDS)
+        value, parts = shown_exactly(answer.objective), answer.blocks()[1:]
+    except InputError:
+        answer = solve(problem, time_limit=SECONDS)
+        value, parts = (
+            f"about {number(answer.objective)}",
+            [_ROUNDED, answer.summary(), *answer.tables(), *answer.notes],
+        )
+    headline = verdict("passed", f"The {_OPTIMUM[problem.sense]} is {value}")
+    blocks = shown(part for part in parts if part != f"objective = {value}, gap = 0")
+    if any(isinstance(part, Table) and "price" in part.columns for part in parts):
+        blocks.insert(max(i for i, (kind, _) in enumerate(blocks) if kind == "table") + 1, _PRICE)
+    return [headline, *blocks, *picture_of(problem, [Mark(answer.values, "optimum")])]
+
+
+def _kkt_points(problem: Problem) -> list[Block]:
+    # These import SymPy, which a browser must first download.
+    from svmqp import kkt_points
+    from svmqp.smooth.wording import shown as shown_symbolically
+
+    points = kkt_points(problem)
+    if best := points.optima:
+        value = shown_symbolically(best[0].objective)
+        headline = verdict("passed", f"The {_OPTIMUM[problem.sense]} is {value}")
+    elif points.status == "infeasible":
+        headline = verdict("failed", _WITHOUT_OPTIMUM[InfeasibleError])
+    else:
+        headline = verdict("open", f"No point is proved to be a global {_OPTIMUM[problem.sense]}")
+    marks = [
+        Mark(point.values, "optimum" if point in best else "point")
+        for point in (*points, *points.irregular)
+    ]
+    return [headline, *shown(points.blocks()), *picture_of(problem, marks)]
+
+
+def matrices(problem: Problem) -> list[Block]:
+    """P, c, d, G, h, A and k of the primal."""
+    negated = " A maximum of f is written as a minimum of −f." if problem.sense == "max" else ""
+    words = f"This is the problem in the standard form of a quadratic program.{negated}"
+    return [("text", words), ("formula", problem.primal().to_latex())]
+
+
+def dual(problem: Problem) -> list[Block]:
+    """The same matrices for the dual."""
+    words = "In the standard form the dual is a minimum, so its objective changes sign."
+    return [("text", words), ("formula", problem.dual().to_latex())]
