@@ -52,10 +52,12 @@ def measure(load: Callable[[], Work], *solvers: Callable[[Work], Answer]) -> lis
         return [pool.submit(_finish, own).result() for pool, own in zip(pools, times, strict=True)]
 
 
-def measure_in_turns(*calls: Callable[[], object]) -> list[Measurement]:
+def measure_in_turns(
+    *calls: Callable[[], object], seconds: float = ENOUGH_SECONDS
+) -> list[Measurement]:
     """The time of each call, in this process. Taking turns, they meet the same disturbances."""
     turns: list[list[float]] = []
-    while len(turns) < 4 or sum(map(sum, turns[1:])) < ENOUGH_SECONDS:
+    while len(turns) < 4 or sum(map(sum, turns[1:])) < seconds:
         turns.append([timeit.timeit(call, number=1) for call in calls])
     times = turns[1:]  # the first turn pays for the imports
     return [

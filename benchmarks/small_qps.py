@@ -1,12 +1,14 @@
-"""`solve` on QPs of a few variables, building and checking included, beside plain cvxpy."""
+"""`solve` on dense QPs, building and checking included, beside plain cvxpy and DAQP."""
 
 from collections.abc import Iterator
 from functools import partial
+from importlib.util import find_spec
 
 import numpy as np
 
 import svmqp
 from benchmarks import table
+from benchmarks.measure import measure_in_turns
 
 PROBLEMS = 20
 
@@ -19,6 +21,18 @@ def random_qps(n: int) -> list[dict[str, np.ndarray]]:
         P, c, h = F.T @ F + np.eye(n), n * rng.normal(size=n), 0.5 + rng.random(2 * n)
         problems.append({"P": P, "c": c, "G": G, "h": h})
     return problems
+
+
+def tight_qp(n: int, seed: int) -> dict[str, np.ndarray]:
+    """A strictly convex QP with 2n random rows, of which about half are active."""
+    rng = np.random.default_rng(seed)
+    F, G = rng.normal(size=(n, n)), rng.normal(size=(2 * n, n))
+    return {
+        "P": F.T @ F / n + np.eye(n),
+        "c": 10 * rng.normal(size=n),
+        "G": G,
+        "h": rng.random(2 * n),
+    }
 
 
 def ours(problems: list[dict[str, np.ndarray]], backend: str) -> None:
@@ -49,4 +63,36 @@ def lines() -> Iterator[str]:
             )
 
 
-LINES = {"small-qps": lines}
+def each_seed() -> Iterator[str]:
+    """The QP on which we do worst, among those whose optimum has about n active rows."""
+    for n in (20, 35, 50):
+        pairs = [
+            measure_in_turns(
+                partial(ours, [matrices], "active-set"),
+                partial(plain_cvxpy, [matrices]),
+                seconds=0.1,
+            )
+            for matrices in (tight_qp(n, seed) for seed in range(PROBLEMS))
+        ]
+        mine, theirs = min(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds)
+        title = f"the worst of {PROBLEMS} dense QPs of {n} variables"
+        yield table.measured_line(title, "`solve`, active-set", mine)
+        yield table.measured_line("", "cvxpy, Clarabel", theirs, mine)
+
+
+def dense() -> Iterator[str]:
+    matrices = tight_qp(400, seed=0)
+    calls = {"`solve`, active-set": partial(ours, [matrices], "active-set")}
+    if find_spec("daqp"):
+        calls["DAQP"] = partial(_daqp, matrices)
+    yield from table.side_by_side("a dense QP of 400 variables and 800 rows", calls)
+
+
+def _daqp(matrices: dict[str, np.ndarray]) -> None:
+    import daqp
+
+    P, c, G, h = matrices.values()
+    daqp.solve(P, c, G, h, np.full(len(h), -1e30), np.zeros(len(h), np.intc))
+
+
+LINES = {"small-qps": lines, "dense-qps": each_seed, "dense-400": dense}

@@ -1,5 +1,6 @@
-"""The parametric active-set method, which runs in floating point and in fractions alike.
+"""Our own QP solver, on NumPy and SciPy alone. Read `box.py` first, and then `walk.py`.
 
-`box` writes the KKT conditions in one uniform way, and `walk` is the method. The rest is its
-floating-point arithmetic; the rational one is in `svmqp.exact`.
+The walk is the parametric active-set method. It takes any convex QP, in floats or in fractions, and
+traces the paths over a parameter. `block_pivoting.py` and `dual_method.py` are quicker on dense QPs
+with a definite P. `svmqp.train.active_set_steps` has the method as it is usually taught.
 """

@@ -14,7 +14,7 @@ import numpy as np
 
 from svmqp.active_set.box import Box
 from svmqp.active_set.floats import balanced, generic_start
-from svmqp.active_set.thin import ThinBasis
+from svmqp.active_set.small_basis import SmallBasis
 from svmqp.active_set.walk import Basis, NoSolution, limits, walk
 from svmqp.tolerances import BREAKPOINT_ROUNDING, TIE
 
@@ -107,7 +107,7 @@ def trace(line: Line, enough: Enough) -> Trace:
 
 def _descend(line: Line) -> Iterator[Corner]:
     t, z = line.start, line.z.copy()
-    basis = ThinBasis(replace(line.box, q=line.box.q + t * line.slope), line.basic)
+    basis = SmallBasis(replace(line.box, q=line.box.q + t * line.slope), line.basic)
     w = generic_start(basis, z, np.random.default_rng(0))
     for _ in islice(walk(basis, z, w), _most_pivots(line.box)):
         pass
@@ -122,7 +122,7 @@ def _descend(line: Line) -> Iterator[Corner]:
     yield 0.0, last
 
 
-def _optimum_at_zero(basis: ThinBasis, box: Box, z: np.ndarray) -> np.ndarray | None:
+def _optimum_at_zero(basis: SmallBasis, box: Box, z: np.ndarray) -> np.ndarray | None:
     """The optimum for t = 0, if no corner is left on the way there."""
     goal_z, goal_w = basis.solve(z, box.q)
     goal = np.where(basis.basic, goal_z, goal_w)
@@ -131,7 +131,7 @@ def _optimum_at_zero(basis: ThinBasis, box: Box, z: np.ndarray) -> np.ndarray | 
     return np.where(basis.basic, nearest, z) if is_right else None
 
 
-def _sharpen(basis: ThinBasis, z: np.ndarray, w: np.ndarray) -> None:
+def _sharpen(basis: SmallBasis, z: np.ndarray, w: np.ndarray) -> None:
     """Make a tie exact, so that the walk's rule against cycling applies."""
     noise = 16 * basis.noise(z)
     w[abs(w) <= noise] = 0

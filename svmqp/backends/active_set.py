@@ -4,12 +4,14 @@ import time
 
 import numpy as np
 
+from svmqp.active_set.block_pivoting import solve_by_blocks
 from svmqp.active_set.box import Layout
+from svmqp.active_set.dual_method import solve_definite
 from svmqp.active_set.floats import solve_box
-from svmqp.active_set.leaps import leap
 from svmqp.arrays import as_positive
 from svmqp.backends.attempts import Claim, Settings
 from svmqp.errors import InputError
+from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, float_matrices
 
 # A problem of 1,000 unknowns fits in any of its forms: a factored dual has twice the variables.
@@ -32,8 +34,21 @@ def run_active_set(qp: QP, settings: Settings) -> Claim:
         )
     matrices = float_matrices(qp)
     with np.errstate(all="ignore"):  # what overflows fails its check
-        if most is None and isinstance(matrices.P, np.ndarray) and (found := leap(matrices)):
+        if most is None and (found := _quickly(matrices, deadline)):
             return Claim(found[0], "optimal", found[1])
         layout = Layout(matrices)
         z, w, _, status, pivots = solve_box(layout.box, deadline, most)
         return Claim(None if "infeasible" in status else layout.expand(z, w), status, pivots)
+
+
+def _quickly(matrices: Matrices, deadline: float) -> tuple[np.ndarray, int] | None:
+    """The answer of a method that is quicker than the walk on dense matrices, but may give up.
+
+    The walk is the quicker on sparse rows, and above all on bounds, which it never factorises.
+    """
+    P, c, _, G, h, A, k = matrices
+    if isinstance(P, np.ndarray):  # the QP is small
+        return solve_by_blocks(matrices) or solve_definite(matrices, deadline)
+    if 10 * (G.nnz + A.nnz) < len(c) * (len(h) + len(k)) or not P.diagonal().all():
+        return None
+    return solve_definite(matrices._replace(P=P.toarray(), G=G.toarray(), A=A.toarray()), deadline)

@@ -14,7 +14,7 @@ from svmqp.language.duality import Derivation
 from svmqp.language.formulation import Formulation
 from svmqp.matrices import numbered
 from svmqp.problems.problem import Place, Problem, WrittenRow, price_sign
-from svmqp.qp.problem import QP, ReducedDual
+from svmqp.qp.problem import QP, ReducedDual, float_matrices
 
 
 class MatrixProblem(Problem):
@@ -71,7 +71,8 @@ class MatrixProblem(Problem):
 
     @property
     def title(self) -> str:
-        return "Quadratic program" if self.primal().sparse.P.nnz else "Linear program"
+        is_curved = float_matrices(self.primal()).P.diagonal().any() or self.primal().sparse.P.nnz
+        return "Quadratic program" if is_curved else "Linear program"
 
     @cached_property
     def derivation(self) -> Derivation:

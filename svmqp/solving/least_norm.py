@@ -10,6 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
+from scipy.linalg.lapack import dpotrf
 
 from svmqp.backends.solve import QPSolution, solve_qp
 from svmqp.errors import SvmqpError
@@ -18,7 +19,7 @@ from svmqp.problems.degeneracy import with_exact_zero
 from svmqp.problems.problem import Problem
 from svmqp.qp.kkt import check_kkt, check_residuals
 from svmqp.qp.problem import ConvexQP, float_matrices
-from svmqp.tolerances import NEGLIGIBLE, SOLVE_ROUNDING
+from svmqp.tolerances import CLEAR_PIVOT, NEGLIGIBLE, SOLVE_ROUNDING
 
 MAX_ROWS = 100
 
@@ -43,6 +44,15 @@ def least_norm(
     return unit * np.where(abs(v) > SOLVE_ROUNDING, v, 0.0)
 
 
+def are_independent(rows: np.ndarray) -> bool:
+    """A quick test for the usual case, in which the multipliers of these rows are unique."""
+    if len(rows) > rows.shape[1]:
+        return False
+    products = rows @ rows.T
+    L, fails = dpotrf(products) if len(rows) else (products, False)
+    return not fails and bool((L.diagonal() ** 2 > CLEAR_PIVOT * products.diagonal()).all())
+
+
 def row_space(E: np.ndarray) -> np.ndarray:
     """Orthonormal rows that span the rows of E."""
     lengths = np.linalg.norm(E, axis=1)
@@ -65,10 +75,16 @@ def with_least_multipliers(problem: Problem, found: QPSolution) -> QPSolution:
     start = np.concatenate([found.lam, found.nu])
     if not (found.report.passed and 0 < len(start) <= MAX_ROWS and isinstance(G, np.ndarray)):
         return found
-    x = M.split(with_exact_zero(problem, np.concatenate([found.x, start]), found.report)[0])[0]
+    x = found.x
+    if problem.weights is not None:
+        x = M.split(with_exact_zero(problem, np.concatenate([x, start]), found.report)[0])[0]
     is_active = h - G @ x <= NEGLIGIBLE * (abs(G).sum(axis=1) * abs(x).max() + abs(h))
-    moving = np.flatnonzero(np.append(is_active | (found.lam > 0), np.ones(len(A), bool)))
-    if not start.any() or len(E := row_space(np.vstack([G, A])[moving].T)) == len(moving):
+    is_active |= found.lam > 0
+    normals = np.concatenate([G[is_active], A])
+    if not start.any() or are_independent(normals):
+        return found
+    moving, E = np.flatnonzero(np.append(is_active, np.ones(len(A), bool))), row_space(normals.T)
+    if len(E) == len(moving):
         return found
     lb = [0.0 if i < len(h) else -np.inf for i in moving]
     counted = counted_multipliers(problem, G, h, len(start))[moving]

@@ -17,7 +17,7 @@ from svmqp.backends.working_set import fit_working_set
 from svmqp.display.progress import progress
 from svmqp.kernels.mercer import centred, gram_matrix
 from svmqp.kernels.spaces import FeatureSpace
-from svmqp.solving.least_norm import MAX_ROWS, bounds_of, least_norm, row_space
+from svmqp.solving.least_norm import MAX_ROWS, are_independent, bounds_of, least_norm, row_space
 from svmqp.solving.request import Request
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.conditions import judge
@@ -70,8 +70,8 @@ def _with_least_alpha(model: Model, tol: float) -> Model:
         features = space.Phi[points].T - space.Phi[points[0], :, None]
     else:
         features = centred(gram_matrix(svm.kernel, svm.X))[:, points]
-    E = row_space(np.vstack([features, np.ones(len(points))]) * svm.y[points])  # w, and Σαy
-    if len(E) == len(points):
+    sums = np.vstack([features, np.ones(len(points))]) * svm.y[points]  # w, and Σαy
+    if are_independent(sums.T) or len(E := row_space(sums)) == len(points):
         return model
     alpha, everything = optimum.alpha.copy(), np.ones(len(points), bool)
     alpha[points] = least_norm(E, alpha[points], *bounds_of(svm.C, points), everything)

@@ -9,7 +9,7 @@ from svmqp.active_set.floats import FloatBasis
 from svmqp.tolerances import CLEAR_PIVOT
 
 
-class ThinBasis(FloatBasis):
+class SmallBasis(FloatBasis):
     """A pivot reads only the basic rows of M, and those whose zᵢ has just come to rest.
 
     A small basis is factored anew, into `lu`. While that is None, `factors` does the solving.

@@ -1,18 +1,19 @@
-"""A short cut for small QPs: switch every row with a wrong sign at once, and solve again.
+"""Block principal pivoting, for small QPs (Júdice and Pires, 1994).
 
-This is block principal pivoting (Júdice and Pires, 1994). It usually settles in a few rounds, and
-nothing guarantees that it will, so the walk stands behind it.
+Each round switches every row with a wrong sign at once, and solves the KKT equations again. It
+usually ends in a few rounds. Nothing guarantees that, so another method takes over if it does not.
 """
 
 import numpy as np
 from scipy.linalg.lapack import dgesv
 
 from svmqp.matrices import Matrices
+from svmqp.tolerances import CLEAR_PIVOT
 
 _ROUNDS = 16
 
 
-def leap(matrices: Matrices) -> tuple[np.ndarray, int] | None:
+def solve_by_blocks(matrices: Matrices) -> tuple[np.ndarray, int] | None:
     """(x, λ, ν) in one vector and the number of rounds, or None. The matrices are dense."""
     P, c, _, G, h, A, k = matrices
     n, p, size = len(c), len(h), len(c) + len(h) + len(k)
@@ -35,7 +36,7 @@ def leap(matrices: Matrices) -> tuple[np.ndarray, int] | None:
         leaving, entering = z[n : n + p] < 0, (excess > 0).nonzero()[0]
         if len(entering) == 0 and not leaving.any():
             pivots = abs(lu.diagonal())
-            return (z, count) if pivots.min() > 1e-7 * pivots.max() else None
+            return (z, count) if pivots.min() > CLEAR_PIVOT * pivots.max() else None
         active[leaving] = False
         # More active rows than variables cannot be independent, so the worst come first.
         room = (vacancies - np.count_nonzero(active) + 1) // 2
