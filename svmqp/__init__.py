@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from svmqp.solving.compare import compare_backends
     from svmqp.solving.exact import solve_exact
     from svmqp.solving.fit import fit
+    from svmqp.solving.smooth import kkt_points
     from svmqp.solving.solve import solve
     from svmqp.svm.model import Model
     from svmqp.svm.problem import SVM, hard_margin, soft_margin
@@ -67,6 +68,7 @@ __all__ = [
     "fit",
     "hard_margin",
     "kernels",
+    "kkt_points",
     "parse",
     "register_backend",
     "soft_margin",
@@ -81,6 +83,7 @@ _EXPORTS = {
     "backends.cvxpy_adapter": "to_cvxpy",
     "backends.registry": "available_backends register_backend",
     "solving.fit": "fit",
+    "solving.smooth": "kkt_points",
     "solving.solve": "solve",
     "problems.solution": "Solution",
     "problems.problem": "Problem",

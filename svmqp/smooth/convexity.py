@@ -32,7 +32,7 @@ class Convexity:
         for denominator in domain.nonzero:
             # Its zeros must lie on the boundary, and not cut the domain in two or puncture it.
             sides = (side * denominator for side in (1, -1))
-            is_edge = any(self._is_nonnegative(s) and self.is_convex(-s) for s in sides)
+            is_edge = any(self.is_nonnegative(s) and self.is_convex(-s) for s in sides)
             self.has_convex_domain &= is_edge
 
     def holds_for_the_problem(self) -> bool:
@@ -66,9 +66,9 @@ class Convexity:
 
     def _is_semidefinite(self, H: sympy.Matrix, strictly: bool) -> bool:
         sets = (s for k in range(H.rows) for s in combinations(range(H.rows), k + 1))
-        return all(self._is_nonnegative(H[s, s].det(method="berkowitz"), strictly) for s in sets)
+        return all(self.is_nonnegative(H[s, s].det(method="berkowitz"), strictly) for s in sets)
 
-    def _is_nonnegative(self, formula: Expr, strictly: bool = False) -> bool:
+    def is_nonnegative(self, formula: Expr, strictly: bool = False) -> bool:
         """Whether each factor has a known sign, and their product is ≥ 0."""
         if formula.is_number:
             return sign(formula) in ((1,) if strictly else (0, 1))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sympy import Expr
+from sympy import Expr, Float
 
 from svmqp.display.table import Displayed, Table
 from svmqp.qp.report import Report
@@ -12,7 +12,7 @@ from svmqp.smooth.cases import Case
 from svmqp.smooth.check import check_point
 from svmqp.smooth.numbers import sign, value_at
 from svmqp.smooth.problem import Point, SmoothProblem
-from svmqp.smooth.wording import coordinates, equals, equation, is_short, rounded, shown
+from svmqp.smooth.wording import coordinates, equals, equation, with_decimal
 
 Value = Expr | tuple[Expr, ...]
 
@@ -65,6 +65,11 @@ class KKTPoint(Displayed):
         return value_at(self.problem.objective, self.point)
 
     @property
+    def is_rounded(self) -> bool:
+        """Whether no formula was found for it, so that its numbers are long decimals."""
+        return any(value.has(Float) for value in self.point.values())
+
+    @property
     def active(self) -> tuple[str, ...]:
         """The names of the constraints that hold with = here."""
         return tuple(r.name for r in self.problem.constraints if sign(r.excess, self.point) == 0)
@@ -80,9 +85,18 @@ class KKTPoint(Displayed):
         if self.cause:
             sentences.append(f"The KKT conditions need not hold here, since {self.cause}.")
         if self.curve is not None:
-            described = ", ".join(map(equation, self.curve))
-            signs = " and no negative λ" if self.problem.inequalities and not self.cause else ""
-            which = f"every feasible point with {described}{signs}" if described else "every point"
+            # A multiplier that is the same all along the curve is shown with the point.
+            multipliers = set(self.problem.multipliers.values())
+            moving = [
+                e
+                for e in self.curve
+                if not (e.free_symbols <= multipliers and len(e.free_symbols) == 1)
+            ]
+            which = "every feasible point"
+            if moving:
+                which += f" with {', '.join(map(equation, moving))}"
+            if any(e.free_symbols & multipliers for e in moving):
+                which += ", where no λ is negative"
             start = "It is one of" if self.cause else "It stands for"
             sentences.append(f"{start} infinitely many: {which}.")
         elif not self.multipliers_are_unique:
@@ -118,6 +132,7 @@ class KKTPoints(Displayed, Sequence[KKTPoint]):
     complete: bool
     status: str
     notes: tuple[str, ...]
+    ran_out_of_time: bool = False  # while it looked for a proof of a global optimum
 
     def __len__(self) -> int:
         return len(self.points)
@@ -154,9 +169,10 @@ class KKTPoints(Displayed, Sequence[KKTPoint]):
             f"{'Points' if numbers[1:] else 'Point'} {', '.join(numbers)}: {text}"
             for text, numbers in groups.items()
         ]
-        return [self._headline(), *([table] if rows else []), *remarks, *self.notes]
+        return [self.headline(), *([table] if rows else []), *remarks, *self.notes]
 
-    def _headline(self) -> str:
+    def headline(self) -> str:
+        """How many points there are, and whether that is proved."""
         count = {0: "no KKT point", 1: "1 KKT point"}.get(len(self), f"{len(self)} KKT points")
         if self.curves:
             count = "infinitely many KKT points"
@@ -166,8 +182,4 @@ class KKTPoints(Displayed, Sequence[KKTPoint]):
 
 
 def _cell(number: Expr | None) -> str:
-    if number is None:
-        return "none"
-    if number.is_Rational or not is_short(number):
-        return shown(number)
-    return f"{shown(number)} ≈ {rounded(number, 5)}"
+    return "none" if number is None else with_decimal(number)

@@ -42,14 +42,15 @@ class SmoothConstraint:
 class SmoothProblem:
     """Minimise or maximise `objective` over `variables`. `sense` is "min" or "max".
 
-    `vectors` gives, for each vector of variables or of rows, the names of its entries.
+    `vectors` gives, for each vector of variables or of rows, the names of its entries. For a
+    scalar it may give the symbol that a name stands for, as ξ for xi.
     """
 
     sense: str
     objective: Expr
     variables: tuple[Symbol, ...]
     constraints: tuple[SmoothConstraint, ...] = ()
-    vectors: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    vectors: Mapping[str, tuple[str, ...] | str] = field(default_factory=dict)
 
     @classmethod
     def of_matrices(cls, M: Matrices, variables: Sequence[str], rows: Sequence[str]) -> Self:
@@ -124,13 +125,19 @@ class SmoothProblem:
 
     def by_name(self, entries: Mapping[str, Expr]) -> dict[str, Expr | tuple[Expr, ...]]:
         """The same numbers, with the entries of each vector in a tuple under the vector's name."""
-        owners = {entry: name for name, names in self.vectors.items() for entry in names}
-        return {
-            owners.get(entry, entry): (
-                tuple(entries[e] for e in self.vectors[owners[entry]]) if entry in owners else value
+        named: dict[str, Expr | tuple[Expr, ...]] = {}
+        for entry, value in entries.items():
+            owners = (
+                n for n, e in self.vectors.items() if entry in ((e,) if isinstance(e, str) else e)
             )
-            for entry, value in entries.items()
-        }
+            name = next(owners, entry)
+            parts = self.vectors.get(name, entry)
+            named[name] = (
+                value
+                if isinstance(parts, str)
+                else tuple(entries[e] for e in parts if e in entries)
+            )
+        return named
 
     def opposite(self) -> Self:
         """The maximum for a minimum, and the minimum for a maximum."""

@@ -25,6 +25,8 @@ def irregular_sets(problem: SmoothProblem) -> Iterator[tuple[str, RealSolutions]
     smooth, whole = Domain(problem.functions, is_smooth=True), Domain(problem.functions)
     for radicand in whole.radicands:
         cause = f"the root of {text_of(radicand)} is 0, so it has no derivative on both sides"
+        if radicand.is_Pow and radicand.exp == 2:
+            cause = f"|{text_of(radicand.base)}| has a corner there"
         yield cause, _feasible(problem, [radicand], whole)
     equalities: list[SmoothConstraint] = []
     for row in problem.equalities:

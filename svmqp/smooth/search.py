@@ -29,10 +29,9 @@ from svmqp.smooth.wording import shown
 
 MAX_VARIABLES = 6
 MAX_CONSTRAINTS = 10
-TIME_LIMIT = 30.0
 
 
-def find_kkt_points(problem: SmoothProblem, seconds: float = TIME_LIMIT) -> KKTPoints:
+def find_kkt_points(problem: SmoothProblem, seconds: float = 30.0) -> KKTPoints:
     """All that `svmqp.kkt_points` gives, for a problem in SymPy's expressions."""
     seconds = seconds if seconds == float("inf") else as_positive(seconds, "time_limit")
     require_size(len(problem.variables), len(problem.constraints))
@@ -47,7 +46,7 @@ def find_kkt_points(problem: SmoothProblem, seconds: float = TIME_LIMIT) -> KKTP
                 "variables, fewer constraints or lower powers, or raise time_limit."
             ) from None
         note = f"The time limit of {seconds:g} s ended the search for a proof of a global optimum."
-        return replace(search.result, notes=(*search.result.notes, note))
+        return replace(search.result, notes=(*search.result.notes, note), ran_out_of_time=True)
     assert search.result is not None
     return search.result
 
@@ -57,8 +56,8 @@ def require_size(variables: int, constraints: int) -> None:
     if variables > MAX_VARIABLES or constraints > MAX_CONSTRAINTS:
         raise InputError(
             f"KKT points are found by cases for up to {MAX_VARIABLES} variables and "
-            f"{MAX_CONSTRAINTS} constraints, and this problem has {variables:,} and "
-            f"{constraints:,}. A larger problem must be a convex quadratic program."
+            f"{MAX_CONSTRAINTS} constraints, and this problem has more. A larger problem must be "
+            "a convex quadratic program."
         )
 
 

@@ -30,6 +30,13 @@ def rounded(number: Expr, digits: int) -> str:
     return to_text(numeral(float(decimal(number)), digits))
 
 
+def with_decimal(number: Expr) -> str:
+    """Such as "1/2", "√2 ≈ 1.4142" or "≈ 1.6055697"."""
+    if number.is_Rational or not is_short(number):
+        return shown(number)
+    return f"{shown(number)} ≈ {rounded(number, 5)}"
+
+
 def equals(name: object, number: Expr) -> str:
     """Such as "x = 1/2", or "x ≈ 1.6055697"."""
     return f"{name} = {shown(number)}" if is_short(number) else f"{name} {shown(number)}"

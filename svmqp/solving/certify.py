@@ -17,6 +17,7 @@ from svmqp.problems.sizes import require_explicit_size
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.report import Check, OptimalityReport, Report
 from svmqp.solving.request import request_for
+from svmqp.solving.smooth import smooth_answer
 from svmqp.solving.solve import answer
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.conditions import SVMReport, judge
@@ -94,6 +95,8 @@ def certify(  # type: ignore[misc]
     problem = as_problem(problem)
     settings = (solver_tol, time_limit, solver_options)
     request = request_for(problem, backend, None, polish, tol, False, *settings)
+    if not problem.is_convex_qp:
+        return smooth_answer(problem, time_limit, exact=False).report  # type: ignore[return-value]
     if request.method.is_general:
         _require_both_forms(problem)
         primal = answer(problem, replace(request, form="primal"), ProblemModel)

@@ -25,6 +25,7 @@ from svmqp.qp.certificates import Farkas
 from svmqp.qp.problem import ConvexQP, exact_matrices
 from svmqp.solving.exact_svm import solve_svm
 from svmqp.solving.least_norm import MAX_ROWS, counted_multipliers, least_norm
+from svmqp.solving.smooth import smooth_answer
 from svmqp.solving.verdicts import in_its_own_words
 from svmqp.svm.exact_solution import ExactSolution
 from svmqp.svm.problem import SVM
@@ -50,6 +51,8 @@ def solve_exact(problem: ProblemLike, *, time_limit: float = 60.0) -> ExactProbl
     """
     problem = as_problem(problem)
     with progress("Solving in exact arithmetic"):
+        if not problem.is_convex_qp:
+            return smooth_answer(problem, time_limit, exact=True)  # type: ignore[return-value]
         return exact_answer(problem, time_limit)
 
 

@@ -7,6 +7,7 @@ from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.model import ProblemModel
 from svmqp.problems.solution import Form
 from svmqp.solving.request import request_for
+from svmqp.solving.smooth import smooth_answer
 from svmqp.solving.solve import answer
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM
@@ -51,5 +52,7 @@ def fit(  # type: ignore[misc]
     problem = as_problem(problem)
     settings = (solver_tol, time_limit, solver_options)
     request = request_for(problem, backend, form, polish, tol, strict, *settings)
+    if not problem.is_convex_qp:
+        return smooth_answer(problem, time_limit, exact=False)  # type: ignore[return-value]
     request = request.with_svm_options(working_set, warm_start, allow_indefinite)
     return answer(problem, request, ProblemModel)

@@ -12,6 +12,7 @@ from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.solution import Solution
 from svmqp.solving.forms import answer
 from svmqp.solving.request import request_for
+from svmqp.solving.smooth import smooth_answer
 from svmqp.solving.svm import fit_svm
 from svmqp.svm.problem import SVM
 from svmqp.tolerances import DEFAULT_TOL
@@ -37,7 +38,8 @@ def solve(
     `polish` solves the KKT equations of the active set that the back-end found. An answer that
     fails its check raises SolverError, or is returned if `strict` is False. A problem without an
     optimum raises InfeasibleError or UnboundedError with a checked certificate. `solver_tol`,
-    `time_limit` (in seconds) and `solver_options` go to the back-end.
+    `time_limit` (in seconds) and `solver_options` go to the back-end. A problem that is curved or
+    not convex needs none: it gets the global optimum that `kkt_points` proves, or a SolverError.
 
     >>> from svmqp import QP
     >>> solve(QP(P=[[2]], c=[0], G=[[-1]], h=[-1])).lam  # minimise x² subject to x ≥ 1
@@ -46,4 +48,6 @@ def solve(
     problem = as_problem(problem)
     settings = (solver_tol, time_limit, solver_options)
     request = request_for(problem, backend, None, polish, tol, strict, *settings)
+    if not problem.is_convex_qp:
+        return smooth_answer(problem, time_limit, exact=False)  # type: ignore[return-value]
     return answer(problem, request, Solution)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_fraction
+from svmqp.display.letters import spelled, symbol_of
 from svmqp.errors import InputError, NotConvexError
 from svmqp.matrices import Matrices
 from svmqp.problems.matrix_problem import MatrixProblem
@@ -59,9 +60,22 @@ class ParametricQP:
 
 
 def parameter_of(problem: Problem, name: str) -> Parameter:
-    """A datum of the problem, the right side of a row, or the cost of a variable."""
-    if name in problem.arguments:
-        given = problem.arguments[name]
+    """A name that the text leaves open, a datum, the right side of a row, or a cost."""
+    key, statement = spelled(symbol_of(name)), problem.statement
+    key = name if name in problem.arguments else key
+
+    def build(value: Any) -> Problem:
+        assert problem.function is not None
+        return problem.function(**{**problem.arguments, key: value})
+
+    if (
+        statement is not None
+        and statement.unknowns.get(symbol_of(name)) == ()
+        and not problem.lists_every_block
+    ):
+        return Parameter(name, name, None, build)
+    if key in problem.arguments:
+        given = problem.arguments[key]
         if np.size(given) != 1 or not isinstance(
             np.ravel(given).tolist()[0], int | float | Fraction
         ):
@@ -70,7 +84,7 @@ def parameter_of(problem: Problem, name: str) -> Parameter:
             )
         is_finite = abs(np.ravel(given)[0]) < np.inf
         value = as_fraction(np.ravel(given)[0]) if is_finite else None
-        return Parameter(name, name, value, lambda t: problem.with_arguments(**{name: t}))
+        return Parameter(name, name, value, build)
     entries = dict(entries_of(problem))
     for full in (name, f"right side of {name}", f"cost of {name}"):
         if full in entries:

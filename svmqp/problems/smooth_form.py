@@ -1,0 +1,149 @@
+"""Any small problem in SymPy's expressions, under the names and signs that it was written with."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+import sympy
+from sympy import Expr, Symbol
+
+from svmqp.display.letters import spelled
+from svmqp.errors import InputError
+from svmqp.language.arithmetic import symbolic
+from svmqp.language.evaluation import evaluate, instances
+from svmqp.language.from_sympy import text_of
+from svmqp.language.lifting import _flat
+from svmqp.language.mistakes import located
+from svmqp.language.printing import to_text
+from svmqp.language.statement import Statement
+from svmqp.language.tree import Call, Comparison, Iterated, Norm, walk
+from svmqp.problems.problem import Problem
+from svmqp.qp.problem import exact_matrices
+from svmqp.smooth.convexity import Convexity
+from svmqp.smooth.problem import SmoothConstraint, SmoothProblem
+from svmqp.smooth.search import require_size
+
+
+def smooth_form(problem: Problem, lifted: bool = True) -> SmoothProblem:
+    """The problem with one symbol for each variable, and one row for each scalar constraint.
+
+    A convex QP with |·| or max gets its helper variables, unless `lifted` is False.
+    """
+    statement = problem.statement
+    if problem.is_convex_qp:
+        is_typed = (
+            statement is not None and problem.points is None and not problem.lists_every_block
+        )
+        if not is_typed or (lifted and any(map(_is_corner, walk(statement.program)))):
+            return _from_matrices(problem)
+    with located(statement.text):
+        return _from_statement(statement)
+
+
+def _is_corner(node: object) -> bool:
+    match node:
+        case Call("abs" | "max" | "min") | Iterated("max" | "min") | Norm(order="1" | "∞"):
+            return True
+    return False
+
+
+def _from_matrices(problem: Problem) -> SmoothProblem:
+    qp = problem.primal()
+    n, count = len(qp.c), len(qp.h) + len(qp.k)
+    require_size(n, count)
+    columns, names = (
+        _distinct(qp.variable_names),
+        _distinct(qp.inequality_names + qp.equality_names),
+    )
+    indices, vectors, turned = np.arange(n + count), {}, set()
+    placed = [(b, problem.places[b.name]) for b in problem.variables if b.name in problem.places]
+    for block, place in placed:
+        if block.items is not None:
+            vectors[block.name] = tuple(columns[i] for i in indices[place])
+    for row in problem.rows:
+        own = (indices[row.place] - n).tolist()
+        if row.block.items is None and len(own) == 1:
+            names[own[0]] = row.name
+        else:
+            vectors[row.name] = tuple(names[i] for i in own)
+        turned |= set(own) if row.sign == "≥" else set()
+    plain = SmoothProblem.of_matrices(exact_matrices(qp), columns, names)
+    rows = tuple(
+        SmoothConstraint(row.name, -row.left, "≥", -row.right) if i in turned else row
+        for i, row in enumerate(plain.constraints)
+    )
+    objective = plain.objective if problem.sense == "min" else -plain.objective
+    return SmoothProblem(problem.sense, objective, plain.variables, rows, vectors)
+
+
+def _distinct(names: tuple[str, ...]) -> list[str]:
+    counts = (names[: i + 1].count(name) for i, name in enumerate(names))
+    return [name if k == 1 else f"{name} ({k})" for name, k in zip(names, counts, strict=True)]
+
+
+def _from_statement(statement: Statement) -> SmoothProblem:
+    require_size(sum(int(np.prod(shape)) for shape in statement.unknowns.values()), 0)
+    values, variables, vectors = statement.values(), [], {}
+    for name, shape in statement.unknowns.items():
+        entries = [Symbol(name + "".join(str(i + 1) for i in at)) for at in np.ndindex(shape)]
+        values[name] = np.array(entries, dtype=object).reshape(shape)[()]
+        variables += entries
+        if shape or spelled(name) != name:
+            vectors[spelled(name)] = tuple(entry.name for entry in entries) if shape else name
+    # |u| is √(u²), so a corner is one more place where a root has no derivative.
+    functions = {"abs": _absolute, "max": _larger, "min": lambda a, b: a + b - _larger(a, b)}
+    arithmetic = symbolic()._replace(functions={**symbolic().functions, **functions})
+    constraints = []
+    for name, link in _named_links(statement):
+        rows = instances(link, values, arithmetic)
+        require_size(len(variables), len(constraints) + len(rows))
+        names = [name] if len(rows) == 1 else [f"{name}, row {i + 1}" for i in range(len(rows))]
+        constraints += [SmoothConstraint(n, *row) for n, row in zip(names, rows, strict=True)]
+        if len(rows) != 1:
+            vectors[name] = tuple(names)
+    objective = np.ravel(evaluate(statement.program.objective, values, arithmetic))[0]
+    finite = tuple(row for row in constraints if row.excess != -sympy.oo or row.is_equality)
+    found = SmoothProblem(statement.program.sense, objective, tuple(variables), finite, vectors)
+    _require_one_reading(found)
+    return found
+
+
+def _named_links(statement: Statement) -> Iterator[tuple[str, Comparison]]:
+    """Each comparison of two sides, with its name. The chain 0 ≤ x ≤ 1 has two."""
+    links, names = [], []
+    for chain in statement.program.constraints:
+        for i, sign in enumerate(chain.signs):
+            links.append(replace(chain, sides=chain.sides[i : i + 2], signs=(sign,), label=None))
+            label = chain.label and chain.label + (f" {i + 1}" if chain.signs[1:] else "")
+            names.append(spelled(label) if label else _flat(to_text(replace(links[-1], ranges=()))))
+    return zip(_distinct(tuple(names)), links, strict=True)
+
+
+def _absolute(u: Expr) -> Expr:
+    return abs(u) if u.is_number else sympy.sqrt(u**2)
+
+
+def _larger(a: Expr, b: Expr) -> Expr:
+    return (a + b + _absolute(a - b)) / 2
+
+
+def _require_one_reading(problem: SmoothProblem) -> None:
+    """Refuse what has no real value, and an odd root of what may be negative."""
+    if any(f.has(sympy.I, sympy.oo, -sympy.oo, sympy.zoo, sympy.nan) for f in problem.functions):
+        raise InputError(
+            "A number in this problem is not real and finite. Check each root and log."
+        )
+    if strict := [row.name for row in problem.constraints if row.sign not in "≤≥="]:
+        raise InputError(f"{strict[0]} is not allowed: a constraint has ≤, ≥ or =.")
+    powers = reduce(set.union, (function.atoms(sympy.Pow) for function in problem.functions))
+    for power in sorted(powers, key=str):
+        if power.exp.is_Rational and power.exp.q > 1 and power.exp.q % 2 and power.free_symbols:
+            linear = tuple(row for row in problem.constraints if problem.degree(row.excess) <= 1)
+            bare = replace(problem, objective=sympy.S.Zero, constraints=linear)
+            if not Convexity(bare).is_nonnegative(power.base):
+                base = text_of(power.base)
+                raise InputError(
+                    f"Books differ on whether {text_of(power)} has a value for {base} < 0. "
+                    f"Add the constraint {base} ≥ 0."
+                )
