@@ -9,13 +9,15 @@ from typing import Any
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
 from svmqp.grading.steps.check import judged_steps
-from svmqp.grading.steps.iterates import MAX_ITERATES, point_text
+from svmqp.grading.steps.iterates import listed, point_text
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import has_fractions
 from svmqp.train import active_set_steps, simplex_steps, smo_steps
 
 # SMO may never reach the optimum exactly, so a question asks for this many updates.
 SMO_UPDATES = 2
+
+MAX_MARKED_STEPS = 50
 
 METHODS = {"simplex_steps": "simplex", "active_set_steps": "active-set", "smo_steps": "smo"}
 
@@ -44,7 +46,9 @@ def step_part(problem: Problem, name: str) -> AnswerPart | None:
         prompt=_PROMPTS[method].format(point_text(next(_iterates(problem, method)))),
         sort="lines",
         judge=partial(_judge, problem, method),
-        model=lambda: "\n".join(map(point_text, islice(_iterates(problem, method), MAX_ITERATES))),
+        model=lambda: "\n".join(
+            map(point_text, islice(_iterates(problem, method), MAX_MARKED_STEPS))
+        ),
     )
 
 
@@ -63,7 +67,10 @@ def _iterates(problem: Problem, method: str) -> Iterator[Any]:
 
 def _judge(problem: Problem, method: str, value: Any, submitted: Submitted) -> Judgement:
     """For marks, the steps must also begin and end where the question says."""
-    run = judged_steps(problem, method, value, None)
+    iterates = listed(value)
+    if len(iterates) > MAX_MARKED_STEPS:  # so that one answer cannot hold up a class
+        raise InputError(f"There are more than {MAX_MARKED_STEPS} steps. Give fewer.")
+    run = judged_steps(problem, method, iterates, None)
     report = run.report
     if wrong := report.first_wrong:
         reason = f"Step {wrong.number} is wrong. {wrong.reason}"
