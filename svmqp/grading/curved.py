@@ -65,10 +65,7 @@ class CurvedKey(AnswerKey):
         return self._listed[0]
 
     def branches(self, given: Values) -> Iterable[Optima]:
-        loose = [
-            p for p in self.points.optima if p.curve is not None or not p.multipliers_are_unique
-        ]
-        nearby = (self._projected(point, given) for point in loose if given)
+        nearby = (self._projected(point, given) for point in self._loose if given)
         return [*self._listed, *(Optima.one_point(z) for z in nearby if z is not None)]
 
     def all_branches(self) -> list[Optima]:
@@ -80,8 +77,7 @@ class CurvedKey(AnswerKey):
         return self._listed
 
     def is_unique(self, name: str) -> bool:
-        is_finite = all(p.curve is None and p.multipliers_are_unique for p in self.points.optima)
-        return (is_finite or name == "objective") and super().is_unique(name)
+        return (not self._loose or name == "objective") and super().is_unique(name)
 
     def judge(self, given: Values, tol: float) -> Report:
         line = measure("optimum", "it is a global optimum", self.distance(given), 1.0, tol)
@@ -129,6 +125,16 @@ class CurvedKey(AnswerKey):
                 f"be compared with one. {' '.join(points.notes)}"
             )
         return [Optima.one_point(self._z(point)) for point in points.optima]
+
+    @property
+    def _loose(self) -> list[KKTPoint]:
+        """The optima that may stand for others, which are not on the list."""
+        return [
+            point
+            for point in self.points.optima
+            if point.curve is not None
+            or not (point.multipliers_are_unique and self.points.complete)
+        ]
 
     @property
     def _n(self) -> int:
