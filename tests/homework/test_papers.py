@@ -127,7 +127,9 @@ def compiled(path):
     log = subprocess.run(words, cwd=path.parent, capture_output=True, timeout=300).stdout
     assert b"Output written" in log and b"Fatal" not in log, log[-1500:]
     assert not re.findall(rb"Overfull \\[hv]box \(\d\d.*", log)
-    text = subprocess.check_output(["pdftotext", path.with_suffix(".pdf"), "-"], encoding="utf-8")
+    text = subprocess.check_output(
+        ["pdftotext", "-layout", path.with_suffix(".pdf"), "-"], encoding="utf-8"
+    )
     return text.split("\f")[:-1]
 
 
@@ -170,7 +172,9 @@ def test_every_kind_and_every_shipped_question_compiles_and_earns_full_marks(tmp
 def test_the_page_keeps_a_draft_and_saves_the_answers_on_a_phone(tmp_path, run):
     course = tmp_path / "hw"
     course.mkdir()
-    (course / "assignment.toml").write_text(HEAD + AT_THE_LIMITS, encoding="utf-8")
+    (course / "assignment.toml").write_text(
+        HEAD + AT_THE_LIMITS.replace(", primal = 1, dual = 1", ""), encoding="utf-8"
+    )
     write(course / "roster.csv", [["id", "name"], ['a"</script>', LONG[1]]])
     assert run("copy", course, "simplex")[0] == run("make", course)[0] == 0
     header, key = rows(course / "key/key.csv")
@@ -189,7 +193,7 @@ def test_the_page_keeps_a_draft_and_saves_the_answers_on_a_phone(tmp_path, run):
         download.value.save_as(tmp_path / "in" / download.value.suggested_filename)
         assert set(fetched) == {address}
         assert run("mark", course, tmp_path / "in")[0] == 0
-        assert [*outcome(course).values()] == [("marked", "25")]
+        assert [*outcome(course).values()] == [("marked", "21")]
         page.goto((course / "marks/class.html").as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         ink = page.evaluate("getComputedStyle(document.querySelector('svg text')).fill")

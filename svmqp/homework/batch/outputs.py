@@ -46,7 +46,8 @@ def outputs(batch: Batch) -> tuple[dict[str, bytes], str]:
 def summary(batch: Batch) -> str:
     """How many were marked, and how they did."""
     totals = _totals(batch)
-    text = f"Marked {len(totals)} of {counted(len(batch.results), 'student')}."
+    marked = sum(result.status in (MARKED, BY_HAND) for result in batch.results)
+    text = f"Marked {marked} of {counted(len(batch.results), 'student')}."
     if not totals:
         return text
     out_of = batch.assignment.out_of

@@ -75,11 +75,28 @@ def _readings(content: bytes) -> Iterator[list[Row]]:
     separators = [mark for mark in ",;\t|" if any(mark in line for line in lines[:_MOST_TITLES])]
     for separator in separators or [","]:
         try:
-            yield [Row(n, [*map(_unguarded, cells)]) for n, cells in split(lines, separator)]
+            rows = [*split(lines, separator)]
         except InputError as error:
-            errors.append(error)
+            if not (rows := _regular(lines, separator)):
+                errors.append(error)
+        yield [Row(n, [*map(_unguarded, cells)]) for n, cells in rows]
     if len(errors) == max(len(separators), 1):
         raise errors[0]
+
+
+def _regular(lines: list[str], separator: str) -> list[Row]:
+    """The rows of faultless CSV. `split` takes an answer of many lines for an unclosed quote."""
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, strict=True)
+    try:
+        rows = [Row(reader.line_num - "".join(r).count("\n"), r) for r in reader if r]
+    except csv.Error:
+        return []
+    return rows if len({len(row.cells) for row in rows}) == 1 else []
+
+
+def _shown(text: str) -> str:
+    """Without control characters, but with the lines of a long answer."""
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def _as_shown(cell: Any) -> str:
@@ -104,8 +121,8 @@ def as_csv(rows: Rows) -> bytes:
         if not isinstance(value, str):
             return value if value is None else f"{value:.10g}"
         if value.lstrip().startswith(tuple("=+-@")) and value != "-":  # Moodle's empty cell
-            return f"'{printable(value)}"
-        return printable(value)
+            return f"'{_shown(value)}"
+        return _shown(value)
 
     text = io.StringIO()
     csv.writer(text).writerows([*map(cell, row)] for row in rows)
@@ -126,7 +143,7 @@ def as_xlsx(sheets: Mapping[str, Rows]) -> bytes:
         for i, row in enumerate(rows, start=1):
             for j, value in enumerate(row, start=1):
                 cell = sheet.cell(i, j)
-                cell.value = printable(value) or None if isinstance(value, str) else value
+                cell.value = _shown(value) or None if isinstance(value, str) else value
                 if isinstance(value, str):
                     cell.data_type, cell.number_format = "s" if value else "n", "@"
         for top, column in zip(sheet[1], zip(*rows, strict=True), strict=True):

@@ -21,12 +21,15 @@ from svmqp.homework.own.numbers import Numbers, Picks, value_of
 from svmqp.homework.own.requirements import read_requirements
 from svmqp.homework.papers.markup import pieces
 from svmqp.homework.papers.statement import typeset
+from svmqp.homework.papers.substitution import as_shown
 from svmqp.homework.planting.draws import Draws
 from svmqp.homework.planting.variant import Variant, require
 from svmqp.kernels import RBF, Polynomial
 from svmqp.language.listed import is_listed, read_points
+from svmqp.language.printing import to_text
 from svmqp.language.reading import read_problem
 from svmqp.language.tree import name_of, walk
+from svmqp.problems.problem import Problem
 from svmqp.problems.typed import parse
 from svmqp.svm.problem import hard_margin, soft_margin
 
@@ -91,7 +94,7 @@ class Template:
         build: Callable[..., Any]
         if "problem" in table and not is_listed(self._problem):
             given = {name: values[name] for name in self._given}
-            build, data = _parsed, {"text": self._problem, "values": given}
+            build, data = partial(_parsed, self._parts), {"text": self._problem, "values": given}
         else:
             data = _listed(self._problem, values) if self._problem else _machine(table, values)
             build = soft_margin if "C" in data else hard_margin
@@ -109,11 +112,12 @@ class Template:
         )
 
     def sample(self) -> Variant:
-        """A problem that can be built, by which to check the names of the parts."""
+        """A problem that has all the parts. If none has, the first error says why."""
         errors = []
         for picks in islice(self._survey(), 20):
             try:
-                self.variant(picks).problem  # noqa: B018
+                for part in self._parts:
+                    self.variant(picks).part(part)
                 return self.variant(picks)
             except InputError as error:
                 errors.append(error)
@@ -164,8 +168,11 @@ class Template:
         return ""
 
 
-def _parsed(text: str, values: dict[str, Any]) -> Any:
-    return parse(text, **values)
+def _parsed(parts: Sequence[str], text: str, values: dict[str, Any]) -> Problem:
+    """What the student sees is what is marked. They may use a letter that the sheet does not."""
+    program, kept = as_shown(text, values, parts)
+    used = set(map(name_of, walk(program)))
+    return parse(to_text(program), **{n: v for n, v in kept.items() if symbol_of(n) in used})
 
 
 def _check_keys(table: Mapping[str, Any]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp import derive
+from svmqp import derive, parse
 from svmqp.errors import InputError
 from svmqp.homework.papers.latex import document, labelled, opening, question_latex
 from svmqp.homework.papers.markup import as_latex, plain_latex
@@ -18,6 +18,7 @@ from svmqp.homework.planting.variant import Variant
 from svmqp.homework.question import Question
 from svmqp.language.printing import to_latex
 from svmqp.language.reading import read_line, read_problem
+from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP, exact_matrices
 
 GENERAL = "_derivations.tex"  # no student's file begins with _
@@ -49,33 +50,38 @@ def typeset_answers(question: Question, variant: Variant) -> Iterator[tuple[str,
 
 
 def key_latex(sheet: Sheet) -> str:
-    """The questions again, each with its answers and its solution in numbers."""
-    body = opening(sheet, "Key: ")
+    """The questions again with their answers, and after them the working in numbers."""
+    body, working = opening(sheet, "Key: "), [r"\clearpage\small"]
     for question, variant in sheet:
         body += question_latex(question, variant, solved=True)
         for box, lines in typeset_answers(question, variant):
             body += [labelled(box, as_latex(lines[0])), *map(as_latex, lines[1:])]
         # The dual in numbers is long, and is left out unless it was asked for.
         asks_dual = any(part.startswith("dual") for part in question.marks)
-        body.append(_worked(variant, "numbers" if asks_dual else "solution"))
-    return document(body)
+        working.append(rf"\section*{{Working for {question.name}}}")
+        working.append(_worked(variant.as_problem, "numbers" if asks_dual else "solution"))
+    return document(body + working)
 
 
 def general_latex(sheet: Sheet) -> str:
     """The derivation of each question in symbols, which is the same for every student."""
     body = [rf"\section*{{Derivations: {plain_latex(sheet.assignment.title)}}}"]
     for question, variant in sheet:
-        body += [rf"\section*{{{heading(question)}}}", _worked(variant, "symbols")]
+        data, problem = variant.data, variant.as_problem
+        if "text" in data:  # with its letters, and not with one student's numbers
+            problem = parse(data["text"], **data["values"])
+        body += [rf"\section*{{{heading(question)}}}", _worked(problem, "symbols")]
     return document(body)
 
 
 @lru_cache(maxsize=256)
-def _worked(variant: Variant, section: str) -> str:
+def _worked(problem: Problem, section: str) -> str:
     try:
-        worked = derive(variant.as_problem, sections=section)
+        worked = derive(problem, sections=section)
     except InputError as error:  # the answers above are proved all the same
         return plain_latex(f"There is no worked solution. {error}")
-    return worked.to_latex(standalone=False)
+    # Its headings stand below ours.
+    return rf"{{\let\section\subsection {worked.to_latex(standalone=False)}}}"
 
 
 @lru_cache(maxsize=1024)

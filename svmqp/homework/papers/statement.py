@@ -8,13 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.display.letters import symbol_of
 from svmqp.homework.papers.markup import paragraphs
-from svmqp.homework.papers.substitution import substituted
+from svmqp.homework.papers.substitution import as_shown
 from svmqp.homework.planting.variant import Variant
 from svmqp.kernels import RBF
 from svmqp.language.printing import to_latex
-from svmqp.language.reading import read_problem
 from svmqp.language.tree import named
 
 _POINTS_IN_A_TABLE, _TERMS_IN_A_LINE = 6, 6
@@ -43,7 +41,7 @@ def statement(variant: Variant, parts: Collection[str]) -> list[str]:
     """The paragraphs that state the problem, of which these parts are asked."""
     found, data = paragraphs(variant.text), variant.data
     if "text" in data:
-        return found + _typed(variant, parts)
+        return found + _typed(variant, parts) + _conventions(variant, parts)
     if not variant.shows_problem:
         return found
     return found + (_learning(data) if "X" in data else _program(data))
@@ -60,20 +58,31 @@ def matrices_prompt(variant: Variant, form: str) -> str:
 def _typed(variant: Variant, parts: Collection[str]) -> list[str]:
     if not variant.shows_problem:
         return []
-    program = read_problem(variant.data["text"], variant.data["values"])
-    values = {symbol_of(name): value for name, value in variant.data["values"].items()}
-    # The u of a part such as "objective(u)" stays a letter.
-    functions = [match[1] for part in parts if (match := re.fullmatch(r".*\((.+)\)", part))]
-    letters = {symbol_of(name.strip()) for name in functions}
-    numbers = {name: v for name, v in values.items() if not np.ndim(v) and name not in letters}
-    found = [f"$${to_latex(substituted(program, numbers))}$$"]
+    program, values = as_shown(variant.data["text"], variant.data["values"], parts)
+    found = [f"$${to_latex(program)}$$"]
     given = {name: f"${to_latex(named(name))} = {typeset(v)}$" for name, v in values.items()}
-    if arrays := [given[name] for name, value in values.items() if np.ndim(value)]:
+    if arrays := [given.pop(name) for name, value in values.items() if np.ndim(value)]:
         found.append(f"Here {_listed(arrays)}.")
-    if len(functions) < len(parts) and (fixed := [given[n] for n in given if n in letters]):
-        found.append(f"Where a number is asked for, take {_listed(fixed)}.")
+    if given and not all("(" in part for part in parts):
+        found.append(f"Where a number is asked for, take {_listed([*given.values()])}.")
     if "active" in parts:
         found.append("The inequalities are numbered from 1, in this order and entry by entry.")
+    return found
+
+
+def _conventions(variant: Variant, parts: Collection[str]) -> list[str]:
+    """Books differ in their signs, so the sheet states those that are marked."""
+    found, program = [], variant.problem.statement.program
+    if any(part.startswith("price") for part in parts):
+        found.append(
+            "A price is the change of the optimal value for each unit added to the right side."
+        )
+    has_equality = any("=" in constraint.signs for constraint in program.constraints)
+    if has_equality and any(re.match(r"multiplier|nu\d*$|alpha", part) for part in parts):
+        verb = "adds" if program.sense == "min" else "subtracts"
+        found.append(
+            f"For an equality, the Lagrangian {verb} its multiplier times (left side − right side)."
+        )
     return found
 
 

@@ -1,13 +1,35 @@
 """A typed problem with its numbers in place of their names, written as a person would write it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from math import prod
+from typing import Any
 
+import numpy as np
+
+from svmqp.display.letters import symbol_of
 from svmqp.language import tree
+from svmqp.language.reading import read_problem
 from svmqp.language.tree import Negative, Node, Number, Quotient, Sum, Times, numeral
+
+_program = lru_cache(maxsize=64)(read_problem)
+
+
+def as_shown(
+    text: str, values: Mapping[str, Any], parts: Iterable[str]
+) -> tuple[Node, dict[str, Any]]:
+    """The problem as a sheet shows it, and the values that keep their letters.
+
+    Those are vectors and matrices, and the u of a part such as "objective(u)".
+    """
+    functions = (re.fullmatch(r".*\((.+)\)", part) for part in parts)
+    letters = {symbol_of(match[1].strip()) for match in functions if match}
+    kept = {name: v for name, v in values.items() if np.ndim(v) or symbol_of(name) in letters}
+    numbers = {symbol_of(name): value for name, value in values.items() if name not in kept}
+    return substituted(_program(text, tuple(values)), numbers), kept
 
 
 def substituted(node: Node, numbers: Mapping[str, Fraction]) -> Node:
