@@ -10,6 +10,7 @@ support vector machines".
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import scipy.sparse as sp
@@ -146,4 +147,4 @@ def _whole_model(
     whole = without_stray_slack(evaluate(whole.svm, whole.alpha, whole.w))
     report = judge(whole, tol).with_remarks(remark)
     raw = replace(part.raw, report=judge(_extended(part.raw, whole.svm, shares), tol))
-    return replace(part, report=report.polished_from(raw.report), raw=raw)
+    return replace(part, report=report.polished_from(raw.report), _raw=partial(replace, raw))

@@ -1,8 +1,6 @@
 """Where w lives: among explicit features, or as coefficients β in w = Σ βᵢφ(xᵢ)."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -99,7 +97,6 @@ class KernelSpace(ReadOnly):
     kernel: Kernel
     X: np.ndarray
     gram: np.ndarray | None = None
-    _foreseen: dict[bytes, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False)
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         """Σ βᵢφ(xᵢ), which is β itself in these coordinates."""
@@ -125,25 +122,10 @@ class KernelSpace(ReadOnly):
         half of its digits.
         """
         vectors = np.column_stack([w, *betas])
-        known = [found for v in vectors.T if (found := self._foreseen.get(v.tobytes()))]
-        if len(known) == vectors.shape[1]:
-            products, terms = map(np.column_stack, zip(*known, strict=True))
-        else:
-            products, terms = self._multiply(vectors, slice(None))
+        products, terms = self._multiply(vectors, slice(None))
         norms = tuple(np.einsum("ij,ij->j", vectors, products).tolist())
         distance = float(np.ptp(products[:, 0] - products[:, 1])) / 2
         return Measurement(products[:, 0].copy(), terms[:, 0], norms, distance)
-
-    @contextmanager
-    def foreseeing(self, *betas: np.ndarray) -> Iterator[None]:
-        """Multiply K by all of `betas` in one pass, for several calls of `compare` to share."""
-        products, terms = self._multiply(np.column_stack(betas), slice(None))
-        for j, beta in enumerate(betas):
-            self._foreseen[beta.tobytes()] = products[:, j], terms[:, j]
-        try:
-            yield
-        finally:
-            self._foreseen.clear()
 
     def _multiply(
         self, vectors: np.ndarray, rows: np.ndarray | slice

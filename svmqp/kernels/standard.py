@@ -28,6 +28,9 @@ MAX_NAMED_FEATURES = 100_000
 # Up to this many columns, subtracting points is as quick as a matrix product.
 _FEW_COLUMNS = 8
 
+# The exp of less than this is below the least normal float64.
+_UNDERFLOW = -708
+
 _BELOW, _ABOVE = (str.maketrans("0123456789", digits) for digits in ("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
@@ -170,7 +173,7 @@ class RBF(Kernel):
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         if X.shape[1] <= _FEW_COLUMNS or len(Z) == 0:
-            return np.exp(exponent := self._exponent(X, Z), out=exponent)
+            return _exp(self._exponent(X, Z))
         centre = _centre(Z)
         return self._from_lifted(X, Z, self._lifted(X, centre, -1), self._lifted(Z, centre, -2))
 
@@ -209,7 +212,7 @@ class RBF(Kernel):
             far = np.flatnonzero(~(U[:, -1] > -32))
             if len(far):
                 exponent[far] = self._exponent(X[far], Z)
-        return np.exp(exponent, out=exponent)
+        return _exp(exponent)
 
     def _lifted(self, X: np.ndarray, centre: np.ndarray, slot: int) -> np.ndarray:
         """Rows (u, 1, 1) with u = √(2γ)(x − centre), and −½‖u‖² in place of the 1 at `slot`."""
@@ -259,6 +262,20 @@ def _root(square: Fraction) -> str:
     root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
     sign, value = ("", root) if root**2 == square else ("√", square)
     return f"{sign}{value}" if value.denominator == 1 else f"{sign}({value})"
+
+
+def _exp(exponent: np.ndarray) -> np.ndarray:
+    """exp, in place. On unscaled data most values are 0 in float64, and those are the slowest."""
+    if (
+        exponent.size < 4096
+        or np.count_nonzero(exponent[::8, ::8] < _UNDERFLOW) < exponent.size / 128
+    ):
+        return np.exp(exponent, out=exponent)
+    kept = np.flatnonzero(~(exponent < _UNDERFLOW))
+    values = np.exp(exponent.take(kept))
+    exponent.fill(0)
+    exponent.put(kept, values)
+    return exponent
 
 
 def _centre(X: np.ndarray) -> np.ndarray:

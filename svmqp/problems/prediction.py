@@ -44,8 +44,10 @@ class Predictor(Answer):
 
     @cached_property
     def _size_of_f(self) -> float:
-        """The typical size of f on the training points."""
+        """The typical size of f on the training points, where w·φ(x) is a sum that can cancel."""
         assert self.problem.points is not None
+        if not self.problem.points.explicit:  # far from the points, an RBF's f is tiny but right
+            return 0.0
         X = self.problem.points.X
         return float(np.median(abs(self.decision_function(X[:: 1 + len(X) // 50]))))
 

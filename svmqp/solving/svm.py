@@ -4,8 +4,6 @@ The general way forms the whole QP, and fails on features that are scaled by 1e-
 work on the points, and `svm.conditions` checks their answer in O(m) memory.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from svmqp.backends.attempts import OUT_OF_TIME, Attempts, certified
@@ -79,6 +77,4 @@ def _with_least_alpha(model: Model, tol: float) -> Model:
     report = judge(evaluate(svm, alpha, model.w, optimum.b, optimum.xi), tol)
     if not report.passed or report.worst > max(model.report.worst, SOLVE_ROUNDING):
         return model
-    raw = model.raw or model
-    report = report.with_remarks(*model.report.remarks).polished_from(raw.report)
-    return replace(model, report=report, raw=raw)
+    return model._improved(report)

@@ -1,7 +1,7 @@
 """A solved SVM."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -10,8 +10,9 @@ from svmqp.arrays import frozen
 from svmqp.display.table import Table
 from svmqp.display.text import number, vector
 from svmqp.errors import SolverError
+from svmqp.kernels.base import multiply
 from svmqp.kernels.given import KernelLike
-from svmqp.kernels.spaces import FeatureSpace
+from svmqp.kernels.spaces import FeatureSpace, absolute_product
 from svmqp.language.blocks import Block
 from svmqp.language.expressions import Matrix
 from svmqp.language.formulation import Formulation
@@ -26,7 +27,7 @@ from svmqp.svm.formulations import primal_formulation
 from svmqp.svm.history import Iterate
 from svmqp.svm.problem import SVM, as_queries, space_of
 from svmqp.svm.storage import contents_of, report_in
-from svmqp.tolerances import NEGLIGIBLE
+from svmqp.tolerances import ROUNDING
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -49,13 +50,18 @@ class Model(ProblemModel):
     problem: SVM = field(init=False)
     candidate: Candidate = field(init=False)  # the problem, with (w, b, ξ, α)
     report: SVMReport
-    raw: "Model | None" = None
     history: tuple[Iterate, ...] = ()
 
     def __post_init__(self) -> None:
         # Not an argument, so that no model can pair its numbers with the verdict on others.
         object.__setattr__(self, "candidate", self.report.candidate)
         object.__setattr__(self, "problem", self.report.candidate.svm)
+
+    def _improved(self, report: SVMReport) -> "Model":
+        """The model that `report` is about, which polishing made of this one."""
+        raw = self.raw or self
+        report = report.with_remarks(*self.report.remarks).polished_from(raw.report)
+        return replace(self, report=report, _raw=partial(replace, raw))
 
     @property
     def svm(self) -> SVM:
@@ -136,13 +142,7 @@ class Model(ProblemModel):
         >>> model.decision_function([0, 5]).round(9)
         array([-2.,  3.])
         """
-        svm, w = self.svm, self.candidate.w
-        Z = as_queries(svm, X)
-        if self.w is not None:
-            parts = np.array_split(Z, 1 + len(Z) * len(w) // 2**24)
-            return np.concatenate([svm.kernel.features(part) @ w for part in parts]) + self.b
-        used = np.flatnonzero(w)
-        return np.concatenate([K @ w[used] for _, K in svm.kernel.blocks(Z, svm.X, used)]) + self.b
+        return self._f_and_terms(X)[0]
 
     def predict(self, X: Any) -> np.ndarray:
         """For each row of X, the positive label where f(x) > 0, and the other one elsewhere.
@@ -152,9 +152,21 @@ class Model(ProblemModel):
         >>> model.predict([0, 5]).tolist()
         ['no', 'yes']
         """
+        f, terms = self._f_and_terms(X)
         # A sign that is only rounding counts as 0, as it would in fractions.
-        edge = min(16 * float(np.median(self.candidate.rounding)), NEGLIGIBLE)
-        return self.svm.classes[(self.decision_function(X) > edge).astype(int)]
+        return self.svm.classes[(f > ROUNDING * terms).astype(int)]
+
+    def _f_and_terms(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """f on new points, and the sum of its absolute terms."""
+        svm, w = self.svm, self.candidate.w
+        Z = as_queries(svm, X)
+        if self.w is not None:
+            parts = map(svm.kernel.features, np.array_split(Z, 1 + len(Z) * len(w) // 2**24))
+            f, terms = np.hstack([(Phi @ w, absolute_product(Phi, w)) for Phi in parts if len(Phi)])
+        else:
+            used = np.flatnonzero(w)
+            f, terms = (sums[:, 0] for sums in multiply(svm.kernel, Z, svm.X, used, w[used, None]))
+        return f + self.b, terms + abs(self.b)
 
     def points(self) -> Table:
         """A table of the training points: label, yf, α, ξ and role.

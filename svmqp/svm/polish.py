@@ -37,8 +37,7 @@ def polished(raw: Model, space: Space, tol: float, deadline: float = np.inf) -> 
         report.worst <= max(raw.report.worst, rounding) < np.inf
         or report.passed > raw.report.passed
     ):
-        report = report.with_remarks(*raw.report.remarks).polished_from(raw.report)
-        return replace(raw, report=report, raw=raw)
+        return raw._improved(report)
     remark = "Polishing did not improve the solver's answer, so it is shown as it came."
     return replace(raw, report=raw.report.with_remarks(remark))
 

@@ -76,3 +76,8 @@ def test_what_was_saved_opens(seed, tmp_path):
     model = svmqp.fit(problems.nu_svm(X, y, 0.2, kernel=RBF(gamma=0.5)))
     model.save(tmp_path / "model")
     assert ProblemModel.load(tmp_path / "model").predict(X).tolist() == model.predict(X).tolist()
+
+
+def test_a_tiny_f_far_from_the_points_keeps_its_sign():
+    model = svmqp.fit(problems.origin_svm([-1, 1], ["no", "yes"], 1, kernel=RBF()))
+    assert model.predict([-15, 15]).tolist() == ["no", "yes"]

@@ -1,8 +1,8 @@
 """`backend="smo"`: a rough pass, its refinement, and the check."""
 
 import time
-from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,12 +18,12 @@ from svmqp.backends.smo.gram import CachedGram, FeatureGram, Gram, WholeGram, ro
 from svmqp.backends.smo.refine import refine
 from svmqp.display.progress import progress
 from svmqp.kernels import RBF
-from svmqp.kernels.spaces import FeatureSpace, KernelSpace
+from svmqp.kernels.spaces import FeatureSpace
 from svmqp.kernels.threads import serial_blas
 from svmqp.linalg import EPS
 from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.candidate import evaluate, feasible_alpha
-from svmqp.svm.conditions import SVMReport, judge
+from svmqp.svm.conditions import judge
 from svmqp.svm.model import Model
 from svmqp.svm.polish import polished
 from svmqp.svm.problem import SVM, negative_curvature, require_convex, space_of
@@ -125,19 +125,23 @@ def _solve(
         status = budget.exhausted or status
     del gram  # the check has no use for the cache
     budget.show("checking the answer")
-    first, *refined = _reports(svm, alphas, options.tol)
-    raw = Model(
-        report=first,
-        form=options.form,
-        backend="smo",
-        status=status,
-        iterations=budget.steps,
-        seconds=seconds,
-    )
-    if refined and not refined[0].worst > max(first.worst, SMO_GOOD_ENOUGH):
-        rough = replace(raw, status="rough pass")
-        return replace(raw, report=refined[0].polished_from(first), raw=rough)
-    return raw
+    stats = {"form": options.form, "backend": "smo", "iterations": budget.steps, "seconds": seconds}
+    model = _checked(svm, alphas[-1], options.tol, stats | {"status": status})
+    if len(alphas) == 1:
+        return model
+    # The rough answer is checked only if somebody asks for it, or if it may be the better one.
+    rough = partial(_checked, svm, alphas[0], options.tol, stats | {"status": "rough pass"})
+    if (
+        model.report.worst > SMO_GOOD_ENOUGH
+        and model.report.worst > (first := rough()).report.worst
+    ):
+        return replace(first, status=status)
+    return replace(model, _raw=rough)
+
+
+def _checked(svm: SVM, alpha: np.ndarray, tol: float, stats: dict[str, Any]) -> Model:
+    """The model for this α. The checker computes K anew from the data."""
+    return Model(report=judge(evaluate(svm, alpha), tol), **stats)
 
 
 def _made_sure(model: Model, tol: float, budget: Budget) -> Model:
@@ -148,12 +152,10 @@ def _made_sure(model: Model, tol: float, budget: Budget) -> Model:
     if stopped or (model.report.worst <= min(tol, SMO_GOOD_ENOUGH) and not explicit):
         return model
     budget.show("polishing")
-    better = polished(model, space_of(model.svm), tol, budget.deadline)
-    if model.raw is None:
+    better = polished(replace(model, _raw=None), space_of(model.svm), tol, budget.deadline)
+    if model._raw is None:
         return better
-    if better.raw is model:
-        return replace(model, report=better.report.polished_from(model.raw.report))
-    return model
+    return model if better._raw is None else replace(better, _raw=model._raw)
 
 
 def _starting_alpha(svm: SVM, warm_start: Any) -> np.ndarray:
@@ -187,11 +189,3 @@ def _dual(svm: SVM, gram: Gram, alpha: np.ndarray) -> Dual:
         C = np.full(len(y), max(1 / (EPS * (abs(gram.square(sample)).max() or 1.0)), alpha.max()))
     t = y - gram.combine(used, (alpha * y)[used], (alpha < C)[used])
     return Dual(alpha * y, t, np.minimum(0, y * C), np.maximum(0, y * C))
-
-
-def _reports(svm: SVM, alphas: list[np.ndarray], tol: float) -> list[SVMReport]:
-    """The checker's verdict on each α. It computes K anew from the data, once for all of them."""
-    space = space_of(svm)
-    betas = [a * svm.y for alpha in alphas for a in (alpha, feasible_alpha(alpha, svm.y, svm.C))]
-    with space.foreseeing(*betas) if isinstance(space, KernelSpace) else nullcontext():
-        return [judge(evaluate(svm, alpha), tol) for alpha in alphas]
