@@ -72,7 +72,7 @@ class NotConvexError(_Verdict):
 class InfeasibleError(_Verdict):
     """No point meets the constraints. `certificate` holds the Farkas vector, `.lam` and `.nu`.
 
-    It has λ ≥ 0, Gᵀλ + Aᵀν = 0 and hᵀλ + kᵀν < 0: the constraints add up to a falsehood.
+    It has λ ≥ 0, Gᵀλ + Aᵀν = 0 and hᵀλ + kᵀν < 0: the constraints add up to 0 ≤ a negative number.
 
     >>> from svmqp import QP, solve_exact
     >>> try:
@@ -101,7 +101,7 @@ class NotSeparableError(InfeasibleError):
 
 
 class UnboundedError(_Verdict):
-    """The objective falls for ever from `certificate.point` along `certificate.direction`.
+    """The objective decreases without limit from `certificate.point` along `certificate.direction`.
 
     >>> from svmqp import QP, solve_exact
     >>> try:

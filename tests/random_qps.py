@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmqp import QP
+from svmqp import QP, InfeasibleError, UnboundedError, solve_exact
 
 
 def random_qp(seed, most=6):
@@ -27,3 +27,17 @@ def random_qp(seed, most=6):
         mix = A.T @ integers(len(A), n)
         P = P + mix + mix.T
     return QP(P=P, c=integers(n), G=G, h=h, A=A, k=k)
+
+
+def exact_verdict(qp):
+    try:
+        return solve_exact(qp)
+    except (InfeasibleError, UnboundedError) as error:
+        return type(error)
+
+
+def solved(seed):
+    """A small QP that has an optimum, and that optimum in floats."""
+    while isinstance(exact := exact_verdict(qp := random_qp(seed)), type):
+        seed += 1000
+    return qp, exact, [np.array(part, float) for part in (exact.x, exact.lam, exact.nu)]

@@ -95,14 +95,27 @@ def to_cvxpy(qp: QP) -> "cvxpy.Problem":
     return _problem(qp, factored=False)
 
 
-@cache
 def installed_solvers() -> tuple[str, ...]:
     """The solvers that cvxpy finds, in lower case. Without cvxpy there are none."""
     try:
-        from cvxpy.reductions.solvers.defines import INSTALLED_SOLVERS
-    except ImportError:
+        return _solvers_of_cvxpy()
+    except ImportError:  # this is not remembered, since a notebook may install cvxpy later
         return ()
-    return tuple(name.lower() for name in INSTALLED_SOLVERS)
+
+
+@cache
+def _solvers_of_cvxpy() -> tuple[str, ...]:
+    from cvxpy.reductions.solvers.defines import INSTALLED_SOLVERS
+
+    names = [name.lower() for name in INSTALLED_SOLVERS]
+    return tuple(name for name in names if name != "highs" or _has_recent_highs())
+
+
+def _has_recent_highs() -> bool:
+    """A browser's Python comes with an older HiGHS than pyproject.toml asks for."""
+    import highspy
+
+    return (highspy.HIGHS_VERSION_MAJOR, highspy.HIGHS_VERSION_MINOR) >= (1, 16)
 
 
 def known_solvers() -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from svmqp.qp.problem import QP, ConvexQP, convex_matrices, float_matrices, has_
 from svmqp.qp.refinement import Correction
 from svmqp.qp.relaxations import Relaxation, relaxations
 from svmqp.qp.scaling import equilibrate
-from svmqp.tolerances import RIDGE
+from svmqp.tolerances import CANCELLATION, RIDGE
 
 _AGAIN = "The back-end failed on the QP as given, so it was asked again"
 
@@ -27,8 +27,11 @@ class Form:
     remarks: tuple[str, ...] = ()
 
 
-def forms(qp: QP) -> Iterator[Form]:
-    """The QP as given, then without its far constraints, and then all these in balanced units."""
+def forms(qp: QP, best_x: Callable[[], np.ndarray | None]) -> Iterator[Form]:
+    """The QP as given, then without its far constraints, and then all these in balanced units.
+
+    Last comes the QP in the units of `best_x()`, the best answer so far.
+    """
     matrices = float_matrices(qp) if has_semidefinite_P(qp) else convex_matrices(qp)
     whole = Relaxation.of(matrices, np.ones(len(qp.h), bool))
     plain = [Form(qp if has_semidefinite_P(qp) else _posed(matrices), whole)]
@@ -48,6 +51,8 @@ def forms(qp: QP) -> Iterator[Form]:
             partial(np.multiply, scaling.unit),
             form.remarks or (f"{_AGAIN} in balanced units.",),
         )
+    if (x := best_x()) is not None and (smaller := _in_units_of(plain[0], x)):
+        yield smaller
 
 
 def refined(form: Form, z: np.ndarray) -> Form:
@@ -60,6 +65,23 @@ def refined(form: Form, z: np.ndarray) -> Form:
         recovered=lambda step: correction.applied(step * scaling.unit),
         remarks=(*form.remarks, "The back-end was asked for a correction to its first answer."),
     )
+
+
+def _in_units_of(whole: Form, x: np.ndarray) -> Form | None:
+    """The form in which a rough answer x is small, or None if it is so already.
+
+    An interior-point solver adds about 1e-8·x to the gradient, which spoils an x of 10⁷. Balancing
+    cannot help with that, since it sees only the data.
+    """
+    size = np.linalg.norm(x) / len(x) ** 0.5
+    if not CANCELLATION < size < np.inf:
+        return None
+    M, unit = whole.relaxation.matrices, 2.0 ** np.round(np.log2(size))
+    # The objective is divided by the same unit, which leaves the multipliers as they are.
+    smaller = M._replace(P=M.P * unit, d=M.d / unit, h=M.h / unit, k=M.k / unit)
+    units = np.append(np.full(len(x), unit), np.ones(len(M.h) + len(M.k)))
+    remark = f"{_AGAIN} with x measured in units of {unit:g}."
+    return Form(_posed(smaller), whole.relaxation, partial(np.multiply, units), (remark,))
 
 
 def with_ridge(balanced: Form) -> Form:

@@ -114,7 +114,8 @@ def find_method(name: str | None) -> Method:
         )
     if key in SOLVERS:
         raise InputError(
-            f"The back-end {key} is not installed. Run: pip install {SOLVERS[key].package}"
+            f"The back-end {key} is not installed, or is too old. "
+            f"Run: pip install {SOLVERS[key].package} --upgrade"
         )
     if key in known_solvers():
         raise InputError(

@@ -106,7 +106,7 @@ def solve_qp(
     settings = Settings(solver_tol, time_limit, solver_options or {})
     attempts: Attempts[QPSolution] = Attempts(method_for(qp, backend), settings)
     with progress(f"Solving the QP on {attempts.backend.name}"):
-        for form in forms(qp):
+        for form in forms(qp, lambda: None if attempts.best is None else attempts.best.x):
             z = _attempt(qp, form, attempts, tol, polish)
             if polish and z is not None and not attempts.finished:
                 _refine(qp, form, z, attempts, tol)

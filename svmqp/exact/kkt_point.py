@@ -6,6 +6,7 @@ import numpy as np
 
 from svmqp.active_set.box import Layout
 from svmqp.active_set.walk import NoSolution
+from svmqp.arrays import as_fractions
 from svmqp.exact.basis import optimum
 from svmqp.exact.clock import Clock
 from svmqp.exact.scaled import ZERO, Scaled
@@ -33,7 +34,7 @@ def kkt_point(M: Matrices, clock: Clock, guess: np.ndarray | None = None) -> np.
 def feasibility(G: np.ndarray, h: np.ndarray, A: np.ndarray, k: np.ndarray) -> Matrices:
     """The QP that has these constraints and nothing to minimise."""
     n = G.shape[1]
-    G, h, A, k = (part.astype(object) + ZERO for part in (G, h, A, k))
+    G, h, A, k = map(as_fractions, (G, h, A, k))
     return Matrices(np.full((n, n), ZERO), np.full(n, ZERO), ZERO, G, h, A, k)
 
 

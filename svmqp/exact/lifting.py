@@ -62,18 +62,35 @@ def independent_columns(H: np.ndarray, clock: Clock) -> list[int]:
 
 def has_null_vector(H: np.ndarray, clock: Clock) -> bool:
     """Whether Hx = 0 for some x ≠ 0."""
-    m, n = H.shape
-    if m < n or n <= _FEW_ROWS:
-        return m < n or len(reduce_rows(H, clock)[1]) < n
+    return H.shape[0] < H.shape[1] or next(null_vectors(H, clock), None) is not None
+
+
+def null_vectors(H: np.ndarray, clock: Clock) -> Iterator[np.ndarray]:
+    """Integer vectors that span the solutions of Hx = 0.
+
+    >>> [x.tolist() for x in null_vectors(np.array([[2, 1, 0]], dtype=object), Clock(1))]
+    [[1, -2, 0], [0, 0, -2]]
+    """
+
+    def vector(free: int, columns: list[int], mix: np.ndarray, denominator: int) -> np.ndarray:
+        x = np.zeros(H.shape[1], dtype=object)
+        x[columns], x[free] = mix, -denominator
+        return x
+
+    if min(H.shape) <= _FEW_ROWS:
+        (reduced, denominator), columns = reduce_rows(H, clock)
+        for j in sorted(set(range(H.shape[1])) - set(columns)):
+            yield vector(j, columns, reduced[:, j], denominator)
+        return
     for p in _primes():
         rows, columns, inverse = _largest_minor(H, p, clock)
-        if len(columns) == n:
-            return False
-        other = H[:, min(set(range(n)) - set(columns))]
-        mix, denominator = _lift(H[np.ix_(rows, columns)], other[rows], inverse, p, clock)
-        if np.array_equal(H[:, columns] @ mix, other * denominator):
-            return True
-    raise AssertionError("No minor within the limits has so many prime factors.")
+        for j in sorted(set(range(H.shape[1])) - set(columns)):
+            x = vector(j, columns, *_lift(H[np.ix_(rows, columns)], H[rows, j], inverse, p, clock))
+            if Scaled(H, 1).times(Scaled(x, 1)).integers.any():
+                break  # p divides a minor by chance
+            yield x
+        else:
+            return
 
 
 def _primes() -> Iterator[int]:

@@ -7,7 +7,6 @@ simple characterization of solution sets of convex programs").
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from svmqp.arrays import as_fraction
 from svmqp.exact.clock import Clock
 from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.kkt_point import NoKKTPoint, feasibility, feasible_point, kkt_point
-from svmqp.exact.lifting import has_null_vector
+from svmqp.exact.lifting import has_null_vector, null_vectors
 from svmqp.exact.scaled import ZERO, Scaled
 from svmqp.matrices import Matrices
 
@@ -38,12 +37,19 @@ class Polyhedron:
             return True
         if has_null_vector(Scaled.of(np.vstack([self.E, tight])).integers, clock):
             return False
-        return not self._reaches(-tight.sum(axis=0), clock)
+        return self._leaving(tight, clock) is None
 
     def varies(self, entries: Iterable[int], clock: Clock) -> bool:
         """Whether any of these entries takes more than one value."""
-        picks = (np.where(self.moving == i, 1, 0) for i in entries if i in self.moving)
-        return any(self._reaches(pick, clock) or self._reaches(-pick, clock) for pick in picks)
+        wanted, tight = np.isin(self.moving, list(entries)), self.F[self.room == 0]
+        # A row that some direction leaves restricts nothing: go that way first. What remains are
+        # the rows that every member meets with equality, and they cut out a subspace.
+        while len(tight) and (v := self._leaving(tight, clock)) is not None:
+            if v[wanted].any():
+                return True
+            tight = tight[Scaled.of(tight).times(Scaled.of(v)).integers == 0]
+        subspace = null_vectors(Scaled.of(np.vstack([self.E, tight])).integers, clock)
+        return any(v[wanted].any() for v in subspace)
 
     def member(self, wanted: Mapping[int, Any], clock: Clock) -> np.ndarray | None:
         """A member whose entries have these values, or lie in these (low, high) ranges."""
@@ -77,11 +83,10 @@ class Polyhedron:
                 ends.append(-sign * math.inf)
         return ends[0], ends[1]
 
-    def _reaches(self, row: np.ndarray, clock: Clock) -> bool:
-        """Whether a direction into the polyhedron has row·v = 1."""
-        tight, k = self.F[self.room == 0], np.array([*[ZERO] * len(self.E), Fraction(1)])
-        A = np.vstack([self.E, row])
-        return feasible_point(tight, np.full(len(tight), ZERO), A, k, clock) is not None
+    def _leaving(self, tight: np.ndarray, clock: Clock) -> np.ndarray | None:
+        """A v with Ev = 0 and `tight`·v ≤ 0 that leaves at least one of those rows."""
+        A, k = np.vstack([self.E, tight.sum(axis=0)]), np.array([*[ZERO] * len(self.E), -1])
+        return feasible_point(tight, np.full(len(tight), ZERO), A, k, clock)
 
 
 def optimal_points(M: Matrices, x: np.ndarray, lam: np.ndarray) -> Polyhedron:

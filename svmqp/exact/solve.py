@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import as_vector, frozen
-from svmqp.display.text import listing, number, vector
-from svmqp.errors import InfeasibleError, NotConvexError, SolverError, UnboundedError
+from svmqp.display.text import number, vector
+from svmqp.errors import NotConvexError, SolverError
 from svmqp.exact.check import check_kkt_exactly, proves_infeasible, proves_unbounded
 from svmqp.exact.clock import Clock
 from svmqp.exact.convexity import Plane
@@ -15,7 +15,7 @@ from svmqp.exact.kkt_point import NoKKTPoint, feasibility, feasible_point, kkt_p
 from svmqp.exact.scaled import ZERO, Scaled, require_at_most, require_digits, shown, shown_vector
 from svmqp.exact.solution import ExactQPSolution
 from svmqp.matrices import Matrices
-from svmqp.qp.certificates import Farkas, Ray
+from svmqp.qp.certificates import Farkas, Ray, infeasible, unbounded
 from svmqp.qp.problem import QP, exact_matrices, require_qp
 
 MAX_VARIABLES = 600
@@ -123,23 +123,12 @@ def _no_solution(qp: QP, end: NoKKTPoint, clock: Clock) -> Exception:
     direction = end.ray[:n] / abs(end.ray[:n]).max()
     if not proves_unbounded(M, point, direction):
         return SolverError(_FAILED)
-    return UnboundedError(
-        f"The QP is unbounded: from the feasible point {shown_vector(point)} the objective falls "
-        f"for ever along {shown_vector(direction)}, exactly. "
-        "Look for a missing constraint or a wrong sign.",
-        Ray(frozen(point), frozen(direction)),
-    )
+    return unbounded(Ray(frozen(point), frozen(direction)), shown_vector)
 
 
 def _infeasible(qp: QP, lam: np.ndarray, nu: np.ndarray) -> Exception:
-    M, weights = exact_matrices(qp), np.concatenate([lam, nu])
+    M = exact_matrices(qp)
     if not proves_infeasible(M, lam, nu):
         return SolverError(_FAILED)
-    rows = np.flatnonzero(weights)
-    names = [repr((qp.inequality_names + qp.equality_names)[i]) for i in rows]
-    return InfeasibleError(
-        f"The QP is infeasible: {listing('row', names)} with the weights "
-        f"{shown_vector(weights[rows])} add up to 0 ≤ {shown(M.h @ lam + M.k @ nu)}, exactly. "
-        "Correct or relax one of these constraints.",
-        Farkas(frozen(lam), frozen(nu)),
-    )
+    farkas = Farkas(frozen(lam), frozen(nu))
+    return infeasible(qp, farkas, M.h @ lam + M.k @ nu, shown, shown_vector)

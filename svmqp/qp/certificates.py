@@ -1,10 +1,14 @@
 """Proofs that a QP has no solution. A linear program proposes them, and arithmetic decides.
 
-That of infeasibility is Farkas's lemma: Boyd and Vandenberghe (2004), Convex Optimization, chapter
-5.
+By Farkas's lemma, constraints contradict each other exactly when a weighted sum of them reads
+0 ≤ −1 (Boyd and Vandenberghe, 2004, Convex Optimization, chapter 5). A corner of the set of such
+weights uses an irreducible set of rows: leave out any one, and the others can be met (Gleeson and
+Ryan, 1990). A feasible QP is unbounded exactly when its objective decreases along a ray.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -16,7 +20,17 @@ from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, convex_matrices
 from svmqp.qp.relaxations import Relaxation, relaxations
 from svmqp.qp.scaling import equilibrate
-from svmqp.tolerances import CERTIFICATE_MARGIN, ROUNDING
+from svmqp.qp.units import rounding_errors
+from svmqp.tolerances import (
+    CERTIFICATE_MARGIN,
+    LP_TOL,
+    NEGLIGIBLE,
+    ROUNDING,
+    SOLVE_ROUNDING,
+    STEP_ROUNDING,
+)
+
+Writer = Callable[[Any], str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +56,7 @@ def raise_if_unsolvable(qp: QP, time_limit: float, near: np.ndarray | None = Non
     that is tiny beside the constants is as plain as any other.
     """
     original = matrices = convex_matrices(qp)
+    x = np.zeros(len(qp.c)) if near is None else near[: len(qp.c)]
     if near is not None:
         matrices = _seen_from(original, near)
     whole = Relaxation.of(matrices, np.ones(len(qp.h), bool))
@@ -52,15 +67,36 @@ def raise_if_unsolvable(qp: QP, time_limit: float, near: np.ndarray | None = Non
         if farkas := _find_farkas(scaling.matrices, time_limit):
             z = np.concatenate([np.zeros(len(qp.c)), farkas.lam, farkas.nu]) * scaling.unit
             _, lam, nu = matrices.split(relaxed.completed(z / abs(z).max()))
-            if near is None or _contradicts(original, lam, nu, near[: len(qp.c)]):
-                raise _infeasible(qp, Farkas(frozen(lam), frozen(nu)))
+            if _contradicts(original, lam, nu, x):
+                farkas = Farkas(frozen(lam), frozen(nu))
+                raise infeasible(qp, farkas, original.h @ lam + original.k @ nu)
     if ray := _find_ray(original, time_limit, near):
-        raise UnboundedError(
-            f"The QP is unbounded: from the feasible point {vector(ray.point)} the objective falls "
-            f"for ever along {vector(ray.direction)}, to within rounding. "
-            "Look for a missing constraint or a wrong sign.",
-            ray,
-        )
+        raise unbounded(ray)
+
+
+def infeasible(
+    qp: QP, farkas: Farkas, total: Any, one: Writer = number, several: Writer = vector
+) -> InfeasibleError:
+    """The error for a checked certificate. `one` and `several` write its numbers."""
+    weights = np.concatenate([farkas.lam, farkas.nu])
+    rows = np.flatnonzero(weights)
+    names = [repr((qp.inequality_names + qp.equality_names)[i]) for i in rows]
+    return InfeasibleError(
+        f"The problem is infeasible: {listing('row', names)} with the weights "
+        f"{several(weights[rows])} add up to 0 ≤ {one(total)}, which is false. "
+        "Correct or relax one of these constraints.",
+        farkas,
+    )
+
+
+def unbounded(ray: Ray, several: Writer = vector) -> UnboundedError:
+    """The error for a checked certificate. `several` writes its vectors."""
+    return UnboundedError(
+        "The problem is unbounded: the objective decreases without limit if you start at the "
+        f"feasible point {several(ray.point)} and move in the direction {several(ray.direction)}. "
+        "Look for a missing constraint or a wrong sign.",
+        ray,
+    )
 
 
 def _seen_from(M: Matrices, z: np.ndarray) -> Matrices:
@@ -72,29 +108,30 @@ def _seen_from(M: Matrices, z: np.ndarray) -> Matrices:
 
 def _contradicts(M: Matrices, lam: np.ndarray, nu: np.ndarray, x: np.ndarray) -> bool:
     terms = lam @ (abs(M.G) @ abs(x) + abs(M.h)) + abs(nu) @ (abs(M.A) @ abs(x) + abs(M.k))
-    return bool(M.h @ lam + M.k @ nu < -4 * ROUNDING * terms)
-
-
-def _infeasible(qp: QP, farkas: Farkas) -> InfeasibleError:
-    weights = np.concatenate([farkas.lam, farkas.nu])
-    rows = np.flatnonzero(weights)
-    names = [repr((qp.inequality_names + qp.equality_names)[i]) for i in rows]
-    return InfeasibleError(
-        f"The QP is infeasible: {listing('row', names)} with the weights {vector(weights[rows])} "
-        f"add up to 0 ≤ {number(qp.sparse.h @ farkas.lam + qp.k @ farkas.nu)}. "
-        "Correct or relax one of these constraints.",
-        farkas,
-    )
+    noise = abs(np.append(lam, nu)) @ rounding_errors(M)[len(x) :]
+    return bool(M.h @ lam + M.k @ nu + noise < -4 * ROUNDING * terms)
 
 
 def _find_farkas(M: Matrices, time_limit: float) -> Farkas | None:
     p, q = len(M.h), len(M.k)
     if p + q == 0:
         return None
-    columns, right = sp.vstack([M.G, M.A]).T.tocsr(), np.concatenate([M.h, M.k])
-    signs = -sp.eye_array(p, p + q, format="csr")
-    v = _descent_in_cone(right, columns, signs, time_limit)
-    return None if v is None else Farkas(v[:p], v[p:])
+    # Each equality counts as two inequalities, so that every weight is ≥ 0.
+    columns, right = sp.vstack([M.G, M.A, -M.A]).T.tocsr(), np.concatenate([M.h, M.k, -M.k])
+    ones, zeros = np.ones(len(right)), np.zeros(columns.shape[0])
+    # The least weights that give 0 ≤ −1 are huge where the contradiction is slight. The second
+    # program has the same corners but for their scale, and keeps the weights small.
+    for cost, row, sign in ((ones, right, -1.0), (right, ones, 1.0)):
+        G = sp.csr_array(row[None])
+        # HiGHS gives 0 for a weight below 1e-14. A proof that needs one is asked for again, larger.
+        for h in (np.array([sign]), np.array([sign * 2**20])):
+            weights = _linear_program(cost, columns, zeros, G, h, (0, None), time_limit)
+            if weights is None or not weights.any():
+                break
+            for v in _corrected(weights / weights.max(), columns, zeros, G[:0], h[:0]):
+                if v.min() >= 0 and _is_clearly_negative(right, v):
+                    return Farkas(v[:p], v[p : p + q] - v[p + q :])
+    return None
 
 
 def _find_ray(M: Matrices, time_limit: float, near: np.ndarray | None) -> Ray | None:
@@ -111,7 +148,8 @@ def _find_ray(M: Matrices, time_limit: float, near: np.ndarray | None) -> Ray | 
     if v is None:
         return None
     v = v * scaling.unit[: len(v)]
-    if near is not None and not M.c @ v < -4 * ROUNDING * (abs(M.c) + abs(M.P) @ abs(x)) @ abs(v):
+    terms = abs(M.c) if near is None else abs(M.c) + abs(M.P) @ abs(x)
+    if not M.c @ v < -(4 * ROUNDING * terms + rounding_errors(M)[: len(v)]) @ abs(v):
         return None
     point = _feasible_point(M, time_limit)
     return None if point is None else Ray(frozen(point), frozen(v / abs(v).max()))
@@ -121,9 +159,10 @@ def _feasible_point(M: Matrices, time_limit: float) -> np.ndarray | None:
     for matrices in (M, *(relaxed.matrices for relaxed in relaxations(M))):
         scaling = equilibrate(matrices)
         _, c, _, G, h, A, k = scaling.matrices
-        x = _linear_program(0 * c, A, k, G, h, None, time_limit)
-        if x is not None and _holds(x := x * scaling.unit[: len(c)], M.A, M.k, M.G, M.h):
-            return x
+        found = _linear_program(0 * c, A, k, G, h, (None, None), time_limit)
+        for x in () if found is None else _corrected(found, A, k, G, h):
+            if _holds(point := x * scaling.unit[: len(c)], M.A, M.k, M.G, M.h):
+                return point
     return None
 
 
@@ -132,11 +171,14 @@ def _descent_in_cone(
 ) -> np.ndarray | None:
     """A checked v with Av = 0, Gv ≤ 0 and costᵀv < 0, if one is found."""
     k, h = np.zeros(A.shape[0]), np.zeros(G.shape[0])
-    v = _linear_program(cost, A, k, G, h, 1.0, time_limit)
-    if v is None or not _holds(v, A, k, G, h):
-        return None
-    # The costs are scaled to about 1, so a far smaller one is rounding noise in the data.
-    return v if cost @ v < -CERTIFICATE_MARGIN * (np.maximum(abs(cost), 1) @ abs(v)) else None
+    found = _linear_program(cost, A, k, G, h, (-1, 1), time_limit)
+    candidates = () if found is None else _corrected(found, A, k, G, h)
+    return next((v for v in candidates if _is_clearly_negative(cost, v)), None)
+
+
+def _is_clearly_negative(cost: np.ndarray, v: np.ndarray) -> bool:
+    """The costs are scaled to about 1, so a far smaller costᵀv may be rounding in the data."""
+    return bool(cost @ v < -CERTIFICATE_MARGIN * (np.maximum(abs(cost), 1) @ abs(v)))
 
 
 def _holds(v: np.ndarray, A: sp.csr_array, k: np.ndarray, G: sp.csr_array, h: np.ndarray) -> bool:
@@ -152,26 +194,39 @@ def _linear_program(
     k: np.ndarray,
     G: sp.csr_array,
     h: np.ndarray,
-    box: float | None,
+    bounds: tuple[float | None, float | None],
     time_limit: float,
 ) -> np.ndarray | None:
-    """Minimise costᵀv over Av = k, Gv ≤ h, |v| ≤ box, and make the tight rows hold to rounding."""
+    """Minimise costᵀv over Av = k and Gv ≤ h, with each entry of v within the bounds."""
     from scipy.optimize import linprog  # slow to import
 
     options = {
         "time_limit": time_limit,
-        "primal_feasibility_tolerance": 1e-10,
-        "dual_feasibility_tolerance": 1e-10,
+        "primal_feasibility_tolerance": LP_TOL,
+        "dual_feasibility_tolerance": LP_TOL,
     }
-    v = linprog(cost, G, h, A, k, bounds=(box and -box, box), options=options).x
-    if v is None:
-        return None
-    v[abs(v) < 1e-13 * abs(v).max()] = 0
-    used = np.flatnonzero(v)
-    tight = G @ v - h > -1e-9 * (abs(G) @ abs(v) + abs(h))
-    rows, right = sp.vstack([A, G[tight]], format="csr")[:, used], np.concatenate([k, h[tight]])
-    if not _holds(v, A, k, G, h) and 80 * len(right) * len(used) < MAX_DENSE_BYTES:
-        for _ in range(2):
-            v[used] += np.linalg.lstsq(rows.toarray(), right - rows @ v[used], 1e-12)[0]
-        v[abs(v) < 1e-13 * abs(v).max()] = 0
-    return v + 0.0
+    return linprog(cost, G, h, A, k, bounds=bounds, options=options).x
+
+
+def _corrected(
+    found: np.ndarray, A: sp.csr_array, k: np.ndarray, G: sp.csr_array, h: np.ndarray
+) -> Iterator[np.ndarray]:
+    """Points next to a linear program's answer that meet Av = k and Gv ≤ h to rounding.
+
+    A tiny entry is usually noise for 0. But a long chain of rows can need one, so both are tried.
+    """
+    for least in (SOLVE_ROUNDING, 0.0):
+        v = np.where(abs(found) > least * abs(found).max(), found, 0.0)
+        used, tight = np.flatnonzero(v), G @ v - h > -NEGLIGIBLE * (abs(G) @ abs(v) + abs(h))
+        rows, right = sp.vstack([A, G[tight]], format="csr")[:, used], np.append(k, h[tight])
+        if not _holds(v, A, k, G, h) and 80 * len(right) * len(used) < MAX_DENSE_BYTES:
+            # Each entry changes by a share of itself, and each row counts by its own terms.
+            terms = abs(rows) @ abs(v[used]) + abs(right)
+            terms[terms == 0] = 1
+            shares = rows.toarray() * v[used] / terms[:, None]
+            for _ in range(2):
+                errors = (right - rows @ v[used]) / terms
+                v[used] += found[used] * np.linalg.lstsq(shares, errors, STEP_ROUNDING)[0]
+            v[abs(v) < NEGLIGIBLE * abs(found)] = 0
+        if _holds(v, A, k, G, h):
+            yield v + 0.0

@@ -18,6 +18,7 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
+from svmqp.linalg import EPS
 from svmqp.matrices import Matrices, Matrix
 from svmqp.qp.exact_data import exact_residuals, needs_fractions
 from svmqp.qp.problem import QP, float_matrices
@@ -34,9 +35,12 @@ from svmqp.tolerances import (
 )
 
 # The search for a step, or for a certificate, gives up after this long.
-SEARCH_SECONDS = 20.0
+SEARCH_SECONDS = 10.0
 
 _LEAST_SQUARES_ROUNDS, _LP_ROUNDS = 12, 3
+
+# The longest step of a linear program, beside the residuals: at the first try and at the second.
+_LP_STEP_LIMITS = (1e4, 1e9)
 
 
 def has_short_steps(qp: QP, z: np.ndarray, residual: np.ndarray, scale: Scales, tol: float) -> bool:
@@ -96,7 +100,7 @@ def _noise(M: Matrices, scale: Scales) -> np.ndarray:
     That is never so much that the smallest constant of the problem could hide in it.
     """
     is_all_noise = scale.whole_terms <= NEGLIGIBLE * scale.row_unit
-    noise = np.where(is_all_noise, scale.whole_terms, SOLVE_ROUNDING * scale.row_unit)
+    noise = np.where(is_all_noise, scale.whole_terms, 0) + SOLVE_ROUNDING * scale.row_unit
     is_given = scale.constant > 0
     smallest = scale.constant.min(initial=np.inf, where=is_given)
     if smallest >= TINY_CONSTANT:
@@ -127,12 +131,13 @@ class _StepProblem:
         self.residual, self.allowed = unit * self.residual, unit * self.allowed
 
     def is_solvable(self) -> bool:
-        return self._by_least_squares() or self._by_linear_program()
+        # A linear program ends in a corner, where a step much longer than needed loses its digits.
+        return self._by_least_squares() or any(map(self._by_linear_program, _LP_STEP_LIMITS))
 
     def _after(self, step: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The residual after the step, and by how much each row still misses."""
         residual = self.residual + self.B @ step
-        allowed = self.allowed + STEP_ROUNDING * (abs(self.B) @ abs(step))
+        allowed = self.allowed + STEP_ROUNDING * (abs(self.B) @ abs(step)) + EPS * abs(step).max()
         return residual, np.where(self.is_equality, abs(residual), residual) - allowed
 
     def _by_least_squares(self) -> bool:
@@ -153,7 +158,7 @@ class _StepProblem:
                 step[below], free[below], solve = self.least[below], False, None
         return False
 
-    def _by_linear_program(self) -> bool:
+    def _by_linear_program(self, limit: float) -> bool:
         """The program sees what is left of the residuals magnified, so each round gains digits."""
         from scipy.optimize import milp  # slow to import
 
@@ -163,13 +168,13 @@ class _StepProblem:
             if not (unit := excess.max()) > 0:
                 break
             # Aiming at half of what is allowed leaves room for the program's own tolerance.
-            room = self.allowed / 2
+            room, most = self.allowed / 2, limit * unit
             high = np.where(excess > 0, room - residual, np.maximum(room - residual, 0))
             low = np.where(excess > 0, -room - residual, np.minimum(-room - residual, 0))
             found = milp(
                 np.zeros(len(step)),
                 constraints=(self.B, np.where(self.is_equality, low / unit, -np.inf), high / unit),
-                bounds=((self.least - step) / unit, (1 - step) / unit),
+                bounds=tuple(np.clip([self.least - step, 1 - step], -most, most) / unit),
                 options={"time_limit": max(deadline - time.perf_counter(), 0.0)},
             )
             if found.x is None:

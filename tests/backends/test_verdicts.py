@@ -11,7 +11,7 @@ from svmqp import QP, InfeasibleError, SolverError, UnboundedError, check_kkt
 from svmqp.kernels import Polynomial
 from svmqp.qp.polish import polished_points
 from tests.problems import BACKENDS
-from tests.random_qps import random_qp
+from tests.random_qps import exact_verdict, random_qp, solved
 
 on_every_backend = pytest.mark.parametrize("backend", BACKENDS)
 SEEDS = range(30)
@@ -103,22 +103,8 @@ def test_a_dual_that_cancels_its_digits_is_right_or_refused(backend, m, optimum)
         assert error.result is None or not error.result.report
 
 
-def exact_verdict(qp):
-    try:
-        return svmqp.solve_exact(qp)
-    except (InfeasibleError, UnboundedError) as error:
-        return type(error)
-
-
 def with_rows(qp, G, h):
     return QP(P=qp.P, c=qp.c, G=np.vstack([qp.G, G]), h=np.append(qp.h, h), A=qp.A, k=qp.k)
-
-
-def solved(seed):
-    """A small QP that has an optimum, and that optimum in floats."""
-    while isinstance(exact := exact_verdict(qp := random_qp(seed)), type):
-        seed += 1000
-    return qp, exact, [np.array(part, float) for part in (exact.x, exact.lam, exact.nu)]
 
 
 def assert_optimal(exact, x):

@@ -24,6 +24,12 @@ try:
     svmqp.solve(qp, "clarabel")
 except svmqp.InputError as error:
     print(error)
+
+# A student's own import brings cvxpy later, with an old HiGHS.
+del sys.modules["cvxpy"]
+import highspy
+highspy.HIGHS_VERSION_MINOR = 13
+assert "clarabel" in svmqp.available_backends() and "highs" not in svmqp.available_backends()
 """
 
 
