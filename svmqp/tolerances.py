@@ -64,7 +64,8 @@ TYPED_DIGITS = 14
 CANCELLATION = 1e3
 
 # A variable counts for at most this many lengths of the problem, however far away the origin is.
-FAR_ORIGIN = 100.0
+# With less, 333.3333 would fail for 1000/3. With more, an error of 0.001 could pass at x = 10⁷.
+FAR_ORIGIN = 30.0
 
 # But it always counts for this share of itself: at DEFAULT_TOL, that excuses only its rounding.
 LAST_DIGITS = 1e-8

@@ -84,7 +84,7 @@ def has_short_steps(qp: QP, z: np.ndarray, residual: np.ndarray, scale: Scales, 
         return True
 
     # x enters the dual objective only to second order, so it may move further than λ and ν.
-    sizes = reach * multiplier_scale(scale.entries, row_size)[n:]
+    sizes = reach * multiplier_scale(scale, row_size)[n:]
     moving = np.flatnonzero(np.isfinite(sizes) & ~np.pad(is_slack, (0, len(M.k))))
     least = np.where(is_equality, -1, np.maximum(-z[n:] / sizes, -1))[moving]
     columns = _stacked([M.P, rows[moving]]).T * np.append(farthest(tol) * x_size, sizes[moving])

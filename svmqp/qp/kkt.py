@@ -114,8 +114,8 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
 
     scale = scales(matrices, z, values)
     whole_rows = scale.terms + scale.row_unit
-    lam_scale = matrices.split(multiplier_scale(scale.entries, scale.row))[1]
-    whole_lam = matrices.split(multiplier_scale(scale.entries, whole_rows))[1]
+    lam_scale = matrices.split(multiplier_scale(scale, scale.row))[1]
+    whole_lam = matrices.split(multiplier_scale(scale, scale.gradient))[1]
     objective_scale = _objective_scale(value, d, scale)
     rounding = EPS * max(
         ratio(abs(z) @ scale.whole_terms, objective_scale),

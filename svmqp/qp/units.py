@@ -50,6 +50,7 @@ class Scales(NamedTuple):
     whole_terms: np.ndarray  # by rule 1 alone, which is what rounding goes by
     constant: np.ndarray  # |r|
     in_play: np.ndarray  # a mask of all rows but the slack constraints
+    gradient: np.ndarray  # the size of each entry of the gradient, against which λ is measured
     x_unit: np.ndarray
     x_size: np.ndarray  # |x| by rule 5
     entries: Entries  # of P, G and A, one below the other
@@ -63,7 +64,7 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
     sizes, constant = abs(z), abs(np.concatenate([matrices.c, matrices.h, matrices.k]))
     terms = whole_terms = constant + np.bincount(row, size * sizes[column], N)
 
-    given = constant.copy()
+    given, origin_free = constant.copy(), np.ones(n)
     if sizes[:n].max() > FAR_ORIGIN:  # rule 5
         is_slack = slack > NEARLY_ACTIVE * terms[n : n + p]
         length = _lengths(matrices, stacked, z, np.where(is_slack, slack, np.inf))
@@ -71,6 +72,11 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
         products = np.bincount(row, size * sizes[column], N)
         given = np.minimum(constant, products + abs(residual))
         terms = given + products
+        # The size of λ does not depend on the origin, and neither should the scale of its error.
+        shorter = np.append(np.minimum(sizes[:n], length), sizes[n:])
+        without_origin = 2 * np.bincount(row, size * shorter[column], N) + abs(residual)
+        origin_free = np.minimum(without_origin[:n] / terms[:n].clip(min=1e-300), 1)
+        origin_free[without_origin[:n] == 0] = 1
 
     in_play = np.ones(N, bool)  # rule 3
     in_play[n : n + p] = (z[n : n + p] != 0) & (slack <= NEARLY_ACTIVE * terms[n : n + p])
@@ -100,6 +106,7 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
         whole_terms=whole_terms,
         constant=constant,
         in_play=in_play,
+        gradient=origin_free * (terms + row_unit)[:n],
         x_unit=x_unit,
         x_size=sizes[:n],
         entries=stacked,
@@ -124,12 +131,10 @@ def has_few_bits(values: np.ndarray) -> np.ndarray:
     return np.frexp(values)[0] * 2**24 % 1 == 0
 
 
-def multiplier_scale(entries: Entries, row_scale: np.ndarray) -> np.ndarray:
+def multiplier_scale(scale: Scales, gradient: np.ndarray) -> np.ndarray:
     """The size at which each multiplier would carry the whole of one row of the gradient."""
-    carried = row_scale[entries.column]
-    return _least(
-        entries.row, np.where(carried > 0, carried / entries.size, np.inf), len(row_scale)
-    )
+    row, column, size = scale.entries
+    return _least(row, np.where(gradient > 0, gradient, np.inf)[column] / size, len(scale.row))
 
 
 def _spread(M: Entries, row_unit: np.ndarray, floor: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial, singledispatch
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -25,7 +26,8 @@ from svmqp.problems.problem import Problem
 from svmqp.problems.solution import Form, Solution
 from svmqp.qp.certificates import raise_if_unsolvable
 from svmqp.qp.kkt import check_kkt, own_nu
-from svmqp.qp.problem import QP, dual_of
+from svmqp.qp.problem import QP, ConvexQP, convex_matrices, dual_of
+from svmqp.qp.relaxations import Relaxation, relaxations
 from svmqp.qp.stats import stats_of
 from svmqp.solving.least_norm import with_least_multipliers
 from svmqp.solving.request import Request
@@ -86,7 +88,7 @@ def _through_the_dual(problem: Problem, request: Request) -> QPSolution:
     """Solve equivalent duals until the answer to one of them passes on the primal."""
     primal, deadline = problem.primal(), time.perf_counter() + request.settings.time_limit
     answers, failure = [], SolverError(_ADVICE)
-    for dual, recover in _duals(problem):
+    for dual, recover in chain(_duals(problem), _duals_without_far_rows(primal)):
         left = max(deadline - time.perf_counter(), 1e-3)
         try:
             found = _solved(dual, request, left)
@@ -124,15 +126,24 @@ def _duals(problem: Problem) -> Iterator[tuple[QP, Recovery]]:
 
 @_duals.register
 def _(problem: MatrixProblem) -> Iterator[tuple[QP, Recovery]]:
-    """`qp.dual()` has the variables (u, λ, ν), and the multipliers of its equalities are −x."""
     qp = problem.primal()
+    whole = Relaxation.of(qp.sparse, np.ones(len(qp.h), bool))
+    yield qp.dual(), partial(_from_plain_dual, qp, whole)
 
-    def recover(z: np.ndarray, _: np.ndarray, minus_x: np.ndarray) -> tuple[np.ndarray, ...]:
-        x, (_, lam, nu) = 0.0 - minus_x, qp.sparse.split(z)
-        lam = np.where(np.isinf(qp.h), 0.0, lam)
-        return x, lam, own_nu(qp, x, lam, nu)
 
-    yield qp.dual(), recover
+def _duals_without_far_rows(qp: QP) -> Iterator[tuple[QP, Recovery]]:
+    """The bound x ≤ 10¹² puts a cost of 10¹² into the dual, which upsets a solver."""
+    for relaxed in relaxations(convex_matrices(qp)):
+        yield ConvexQP(**relaxed.matrices._asdict()).dual(), partial(_from_plain_dual, qp, relaxed)
+
+
+def _from_plain_dual(
+    qp: QP, relaxed: Relaxation, z: np.ndarray, _: np.ndarray, minus_x: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    """`QP.dual` has the variables (u, λ, ν), and the multipliers of its equalities are −x."""
+    x, (_, lam, nu) = 0.0 - minus_x, qp.sparse.split(relaxed.completed(z))
+    lam = np.where(np.isinf(qp.h), 0.0, lam)
+    return x, lam, own_nu(qp, x, lam, nu)
 
 
 def _with_one_K(problem: Problem) -> Derivation:

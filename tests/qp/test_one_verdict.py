@@ -100,17 +100,17 @@ def test_neither_more_variables_nor_a_shift_turns_a_fail_into_a_pass(seed):
     qp, _, (x, lam, nu) = solved(seed)
     rng, count = np.random.default_rng(seed), (130, 400)[seed % 8 == 0]
     wider, rest = padded(qp, count), -np.ones(count)
-    s = rng.integers(-9, 10, len(x)) * 10.0 ** rng.integers(2, 12)
+    s = rng.integers(-9, 10, len(x)) * 10.0 ** rng.integers(2, 10)
     far = shifted(qp, s)
     assert check_kkt(wider, [*x, *rest], lam, nu) and check_kkt(far, x + s, lam, nu).worst < 1e-3
-    for error in (1e-5, 1e-2, 0.25, 1):
+    for error in (1e-5, 3e-3, 0.25, 1):
         wrong = x + error * rng.integers(-2, 3, len(x))
         # The multipliers keep the gradient at 0 where they can.
         fitted = np.linalg.lstsq(np.vstack([qp.G, qp.A]).T, -(qp.P @ wrong + qp.c))[0].round(12)
         for prices in ((lam, nu), np.split(fitted, [len(lam)])):
             if not check_kkt(qp, wrong, *prices):
                 assert not check_kkt(wider, [*wrong, *rest], *prices)
-                assert error < 1e-2 or not check_kkt(far, wrong + s, *prices)
+                assert error < 1e-3 or not check_kkt(far, wrong + s, *prices)
 
 
 @pytest.mark.parametrize("seed", range(12))
