@@ -2,19 +2,22 @@
 
 Each function draws on `ax` and returns it. Without `ax` it makes a pyplot figure, which a notebook
 shows. Marks and lines grow with matplotlib's font size, and no setting of matplotlib is changed.
+Read `door` first: `problem` chooses the picture for any problem.
 """
 
 from svmqp.plot.algorithms import central_path, convergence, gap, smo_box, smo_step
-from svmqp.plot.answers import coefficients, frontier, problem
+from svmqp.plot.answers import coefficients, frontier
 from svmqp.plot.blocks import matrices
 from svmqp.plot.checks import backends, overview, residuals, slackness
 from svmqp.plot.decision import classifier
+from svmqp.plot.door import problem
 from svmqp.plot.duality import dual_function, saddle
 from svmqp.plot.features import digits, gram, lift
 from svmqp.plot.forms import circle, surface
 from svmqp.plot.geometry import directions, discriminant, distance, hulls, separators
 from svmqp.plot.labellings import shattering
 from svmqp.plot.marks import points
+from svmqp.plot.parameters import path
 from svmqp.plot.paths import (
     alpha_against_C,
     errors_against_C,
@@ -52,6 +55,7 @@ __all__ = [
     "margin_against_C",
     "matrices",
     "overview",
+    "path",
     "points",
     "problem",
     "quadratic_program",

@@ -10,8 +10,8 @@ from matplotlib.ticker import MaxNLocator
 
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
+from svmqp.plot.annotations import draw_arrow
 from svmqp.plot.decision import classifier
-from svmqp.plot.strokes import draw_arrow
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, figure_of, weight
 from svmqp.plot.sweeps import draw_multipliers
 from svmqp.qp.report import DEFAULT_TOL
@@ -94,7 +94,7 @@ def smo_step(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool
     >>> svm = hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1])
     >>> step = next(train.smo_steps(svm))
     >>> smo_step(svm, step, ax=Figure().add_subplot()).get_title()
-    'Points 1 and 0 moved: W = 0.5'
+    'Points 2 and 1 moved: W = 0.5'
     """
     state = judge(evaluate(svm, _alpha_after(svm, step), b=step.b), DEFAULT_TOL)
     ax = classifier(state, ax=ax, legend=False)
@@ -102,7 +102,7 @@ def smo_step(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool
         at = svm.X if n == 2 else np.column_stack([svm.X, svm.y * state.candidate.yf])
         marks.draw_numbered(ax, at, step.pair, "the pair that moved", "pair")
     p, q = step.pair
-    style.set_title(ax, f"Points {p} and {q} moved: W = {figure_of(step.dual_objective)}")
+    style.set_title(ax, f"Points {p + 1} and {q + 1} moved: W = {figure_of(step.dual_objective)}")
     style.add_legend(ax, show=legend)
     return ax
 
@@ -139,7 +139,7 @@ def smo_box(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool 
     for at, marker, colour, name in stops + [(peak, "X", ORANGE, "peak of W")] * bool(in_view):
         ax.plot(*at, marker, color=colour, ms=weight(8), label=name, gid=name, zorder=6)
     title = f"η = {figure_of(step.eta)}" + f", clipped to {figure_of(step.step)}" * step.clipped
-    marks.set_window(ax, limits, [f"α of point {i}" for i in pair], title)
+    marks.set_window(ax, limits, [f"α of point {i + 1}" for i in pair], title)
     style.add_legend(ax, show=legend)
     return ax
 

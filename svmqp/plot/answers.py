@@ -1,6 +1,8 @@
-"""The answer to a named problem, in the picture that suits it."""
+"""An answer as bars, and the efficient frontier of a portfolio."""
 
 from collections.abc import Sequence
+from dataclasses import fields
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -8,53 +10,19 @@ from matplotlib.axes import Axes
 
 from svmqp.errors import InputError
 from svmqp.plot import functions, marks, style
+from svmqp.plot.annotations import draw_optimum
 from svmqp.plot.paths import draw_lasso_path
-from svmqp.plot.programs import quadratic_program
-from svmqp.plot.strokes import draw_optimum
 from svmqp.plot.style import BLUE, GREY, INK, VERMILION, figure_of, weight
-from svmqp.problems import ExactProblemSolution, Problem, ProblemModel, portfolio
+from svmqp.problems import ExactProblemSolution, ProblemModel, portfolio
+from svmqp.problems.degeneracy import settled
+from svmqp.problems.solution import Solution
+from svmqp.qp.kkt import check_kkt
 from svmqp.solving.certify import Certification
 from svmqp.solving.fit import fit
 from svmqp.theory.problem_paths import Frontier, LassoPath, path_frontier
+from svmqp.tolerances import NEGLIGIBLE
 
 MOST_NAMED = 30
-
-
-def problem(
-    model: Any,
-    *,
-    ax: Axes | None = None,
-    feature_names: Sequence[str] | None = None,
-    legend: bool = True,
-) -> Axes:
-    """Draw any problem of `svmqp.problems`, or its result from `fit`, `certify` or `solve_exact`.
-
-    That is a boundary with its margins, the ε-tube, a region or a ball, the lasso's coefficients,
-    the efficient frontier, or the nearest point of a polygon. `model` is the problem or the result,
-    and `feature_names` name the columns of its X. It draws on `ax`, or on a new figure.
-    `legend=False` hides the legend.
-
-    >>> from matplotlib.figure import Figure
-    >>> from svmqp import problems
-    >>> problem(problems.enclosing_ball([[0, 0], [6, 8]]), ax=Figure().add_subplot()).get_title()
-    'Smallest enclosing ball: radius 5'
-    """
-    model = as_problem_model(model)
-    stated = model.problem
-    if stated.function is portfolio:
-        return frontier(model, ax=ax, legend=legend)
-    if stated.decision and (stated.classes is not None or stated.band):
-        return functions.draw(model, ax, feature_names, legend)
-    qp = stated.primal()
-    if len(qp.c) != 2 or stated.points:
-        return coefficients(model, ax=ax, feature_names=feature_names, legend=legend)
-    x = model.point.x
-    ax = quadratic_program(model, ax=ax, legend=False)
-    if "normal" in model.values:
-        ends = np.column_stack([x + model.normal, x])
-        ax.plot(*ends, ":o", color=INK, markevery=[0], label="the point p", gid="point")
-    style.add_legend(ax, show=legend)
-    return ax
 
 
 def coefficients(
@@ -78,36 +46,43 @@ def coefficients(
     """
     if isinstance(model, LassoPath):
         return draw_lasso_path(model, ax, feature_names, legend)
-    model = as_problem_model(model)
-    stated, first = model.problem, model.problem.formulation.variables[0]
-    name, symbol = ("w", "w") if "w" in model.values else (first.name, first.symbol)
-    if model.values[name] is None:
-        raise InputError(f"This kernel has no explicit {symbol} to draw. Use plot.problem.")
-    w = np.atleast_1d(model.values[name])
-    at = np.arange(len(w)) + 1
-    if feature_names is None and stated.points and not stated.has_kernel:
-        feature_names = stated.points.columns
-    names = marks.checked_names(feature_names, len(w)) or [f"{symbol}{j}" for j in at]
-    ax, zero = style.axes(ax), abs(w) <= 1e-9 * abs(w).max()
+    model = as_model(model)
+    stated, blocks = model.problem, model.problem.variables
+    if stated.points or stated.lists_every_block:
+        name, symbol = ("w", "w") if "w" in model.values else (blocks[0].name, blocks[0].symbol)
+        if model.values[name] is None:
+            raise InputError(f"This kernel has no explicit {symbol} to draw. Use plot.problem.")
+        w = np.atleast_1d(model.values[name])
+        names = [f"{symbol}{j + 1}" for j in range(len(w))]
+        if feature_names is None and stated.points and not stated.has_kernel:
+            feature_names = stated.points.columns
+    else:
+        w = np.concatenate([np.ravel(model.values[block.name]) for block in blocks])
+        symbol, names = "value", [style.words(name) for block in blocks for name in block.names()]
+    at, names = np.arange(len(w)) + 1, marks.checked_names(feature_names, len(w)) or names
+    ax, zero = style.axes(ax), abs(w) <= NEGLIGIBLE * abs(w).max()
     colours = np.where(w > 0, BLUE, VERMILION)[~zero]
     ax.bar(at[~zero], w[~zero], 0.6, color=colours, edgecolor=colours, gid="coefficients")
     ax.axhline(0, color=GREY, linewidth=weight(0.7))
     if zero.any():
         rings = ax.plot(at[zero], 0 * w[zero], "o", color=INK, mfc="white", gid="zeros")[0]
         rings.set(label=f"{symbol} = 0", markersize=weight(6 if len(w) <= MOST_NAMED else 2))
-    if "normal" in model.values:
+    if "normal" in stated.results:
         ax.plot(
             at, w + model.normal, "D", color=INK, ms=weight(5), label="the point p", gid="point"
         )
     if len(w) <= MOST_NAMED:
-        slant = 45 * (sum(map(len, names)) > 40)
+        slant = 45 if sum(map(len, names)) > 40 else 0
         ax.set_xticks(
             at, names, parse_math=False, rotation=slant, ha="right" if slant else "center"
         )
     ax.use_sticky_edges = False
     style.open_frame(ax)
-    title = functions.title_of(model, f"{np.sum(~zero):,} of {len(w):,} entries not 0")
-    style.name_axes(ax, "feature" if stated.points else "coordinate", symbol, title)
+    figure = f"{np.sum(~zero):,} of {len(w):,} entries not 0"
+    title = functions.title_of(
+        model, f"objective {figure_of(model.objective)}" if symbol == "value" else figure
+    )
+    style.name_axes(ax, "feature" if stated.points else "variable", symbol, title)
     style.add_legend(ax, show=legend)
     return ax
 
@@ -124,7 +99,7 @@ def frontier(model: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes
     'Portfolio of 3 assets: return has the price λ = 2.8'
     """
     path = model if isinstance(model, Frontier) else None
-    model = as_problem_model(path.at(path.problem.arguments["target"]) if path else model)
+    model = as_model(model)
     stated = model.problem
     if stated.function is not portfolio:
         raise InputError(f"Only a portfolio has a frontier. Use plot.problem for {stated.name}.")
@@ -157,19 +132,43 @@ def frontier(model: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes
     return ax
 
 
-def as_problem_model(result: Any) -> ProblemModel:
-    """The model in a result. A problem is fitted, and so is that of an answer in fractions."""
-    if isinstance(result, Certification):
-        result = result.primal
-    if isinstance(result, ExactProblemSolution):
-        result = result.problem
-    if isinstance(result, Problem):
+def as_model(result: Any) -> ProblemModel:
+    """The model in any result, in floats. A problem is fitted."""
+    if not hasattr(result, "problem"):
         return fit(result)
-    if not isinstance(result, ProblemModel):
-        raise InputError(
-            f"Expected a problem of svmqp.problems or its answer, not {type(result).__name__}. "
-            "An SVM's model goes to plot.classifier, and a QP's solution to plot.quadratic_program."
-        )
-    if not np.isfinite(np.concatenate(result.point)).all():
-        raise InputError("This answer is not finite. Fit the problem on another back-end.")
-    return result
+    model = _model_in(result)
+    if not np.isfinite(model.primal_objective):
+        raise InputError("This answer is not finite. Solve the problem on another back-end.")
+    return model
+
+
+@singledispatch
+def _model_in(result: Any) -> ProblemModel:
+    return fit(result.problem)
+
+
+@_model_in.register
+def _(model: ProblemModel) -> ProblemModel:
+    return model
+
+
+@_model_in.register
+def _(solution: Solution) -> ProblemModel:
+    return ProblemModel(**{part.name: getattr(solution, part.name) for part in fields(solution)})
+
+
+@_model_in.register
+def _(report: Certification) -> ProblemModel:
+    return report.primal
+
+
+@_model_in.register
+def _(exact: ExactProblemSolution) -> ProblemModel:
+    """The same point, since another solve may find another of several optima."""
+    if exact.problem.decision is not None:
+        return fit(exact.problem)
+    point = [
+        np.array(part, float) for part in (exact.solution.x, exact.solution.lam, exact.solution.nu)
+    ]
+    found = settled(exact.problem, np.concatenate(point), check_kkt(exact.qp, *point), move=False)
+    return ProblemModel(**found, backend="exact arithmetic", status="optimal")

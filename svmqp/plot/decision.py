@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.plot import marks, regions, style
-from svmqp.plot.answers import problem
+from svmqp.plot.door import draw_answer, problem
 from svmqp.plot.style import GREEN, INK, SIDES, figure_of, weight
 from svmqp.problems import ProblemModel
 from svmqp.solving.certify import Certification
@@ -171,3 +172,10 @@ def _distribution(ax: Axes, model: Model) -> None:
     ax.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     style.open_frame(ax)
     style.name_axes(ax, "functional margin, yf", "points")
+
+
+@draw_answer.register
+def _(
+    model: Model, ax: Axes | None, names: Sequence[str] | None, limits: Any, legend: bool
+) -> Axes:
+    return classifier(model, ax=ax, feature_names=names, legend=legend)

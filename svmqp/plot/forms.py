@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from svmqp.plot import marks, style
-from svmqp.plot.strokes import draw_arrow
-from svmqp.plot.style import BLUE, GREEN, GREY, INK, VERMILION, figure_of, weight
-from svmqp.theory.lagrange import as_quadratic_form, circle_stationary_points
+from svmqp.language.from_sympy import tree_of
+from svmqp.language.printing import to_text
+from svmqp.plot import style
+from svmqp.plot.door import problem
+from svmqp.plot.style import BLUE, GREEN, VERMILION, figure_of, weight
+from svmqp.theory.lagrange import as_quadratic_form, circle_stationary_points, on_the_circle
 
 _ANGLES = np.linspace(0, 2 * np.pi, 241)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -59,26 +61,9 @@ def circle(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     >>> circle([[1, 0], [0, 2]], ax=Figure().add_subplot()).get_title()
     'Contours of f = x² + 2y²'
     """
-    M, stationary = as_quadratic_form(M), circle_stationary_points(M)
-    ax, limits = style.axes(ax), np.array([[-2.1, 2.1], [-1.85, 1.85]])
-    grid = marks.mesh(limits, 241)
-    u, v, f = grid[..., 0], grid[..., 1], _form(M, grid)
-    ax.contour(u, v, f, 12, colors=[style.tint(GREY, 0.5)], linewidths=weight(0.6), linestyles="-")
-    ax.plot(*_CIRCLE.T, color=GREEN, linewidth=weight(2.6), label="x² + y² = 1", gid="circle")
-    steepest = max(abs(point.value) for point in stationary)
-    for kind, (colour, marker, name) in _KINDS.items():
-        pair = [point for point in stationary if point.kind == kind]
-        value, nu = pair[0].value, pair[0].nu
-        touching = ax.contour(u, v, f, [value], colors=colour, linestyles="-")
-        touching.set(linewidth=weight(1.5), gid=f"{kind} contour")
-        dots = ax.plot(*np.transpose([point.x for point in pair]), marker, color=colour, gid=kind)
-        dots[0].set(markersize=weight(9), markeredgecolor="white", zorder=8)
-        dots[0].set_label(f"{name}: f = {figure_of(value)}, ν = {figure_of(nu)}")
-        for point in pair if value else ():
-            draw_arrow(ax, point.x, 0.65 * M @ point.x / steepest, INK, "gradient")
-    ax.plot([], [], color=INK, linewidth=weight(2), label="gradient ∇f")
-    marks.set_window(ax, limits, ["x", "y"], f"Contours of f = {_formula(M)}")
-    style.add_legend(ax, show=legend)
+    window = ((-2.1, 2.1), (-1.85, 1.85))
+    ax = problem(on_the_circle(M), ax=ax, limits=window, legend=legend)
+    style.set_title(ax, f"Contours of f = {_formula(as_quadratic_form(M))}")
     return ax
 
 
@@ -87,10 +72,8 @@ def _form(M: np.ndarray, x: np.ndarray) -> np.ndarray:
 
 
 def _formula(M: np.ndarray) -> str:
-    terms = ((M[0, 0], "x²"), (2 * M[0, 1], "xy"), (M[1, 1], "y²"))
-    text = " ".join(
-        f"{'+' if factor > 0 else '−'} {'' if abs(factor) == 1 else figure_of(abs(factor))}{name}"
-        for factor, name in terms
-        if factor
-    )
-    return text.removeprefix("+ ")
+    import sympy  # slow to import
+
+    v = sympy.Matrix(sympy.symbols("x y"))
+    form = sympy.expand((v.T * sympy.Matrix(M) * v)[0])
+    return to_text(tree_of(form, digits=3))

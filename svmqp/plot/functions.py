@@ -11,8 +11,7 @@ from svmqp.plot import marks, style
 from svmqp.plot.regions import BOUNDARY, MOST_SLACKS, TINTS
 from svmqp.plot.style import GREEN, GREY, INK, SIDES, VERMILION, figure_of, weight
 from svmqp.problems import ProblemModel
-
-_SLIGHT = 1e-9
+from svmqp.tolerances import NEGLIGIBLE
 
 
 def draw(
@@ -37,7 +36,9 @@ def draw(
 
 def title_of(model: ProblemModel, figure: str) -> str:
     """The problem and one figure of its answer."""
-    return f"{'' if model.report else 'Not certified. '}{model.problem.description}: {figure}"
+    problem = model.problem
+    name = problem.title if problem.points is None else problem.description
+    return f"{'' if model.report else 'Not certified. '}{name}: {figure}"
 
 
 class _Picture:
@@ -77,7 +78,7 @@ class _Picture:
         )
         f = self.model.decision_function(grid.reshape(-1, 2)).reshape(grid.shape[:2])
         u, v, beyond = grid[..., 0], grid[..., 1], 2 * max(abs(f).max(), self.band) or 1.0
-        if self.band > _SLIGHT * beyond:
+        if self.band > NEGLIGIBLE * beyond:
             ax.contourf(
                 u, v, f, [-beyond, -self.band, 0, self.band, beyond], colors=TINTS, zorder=0
             )
@@ -100,7 +101,7 @@ class _Picture:
 
     def graph(self, ax: Axes, name: str | None) -> None:
         """f at each point, against the one feature or else against the number of the point."""
-        x = self.X[:, 0] if name else np.arange(len(self.f))
+        x = self.X[:, 0] if name else np.arange(len(self.f)) + 1
         if name:
             ax.plot(*self._curve(), color=GREY, linewidth=weight(1.6), label="f(x)", gid="f")
         ax.axhline(0, color=INK, linewidth=weight(1.9), label=BOUNDARY, gid="boundary")
@@ -121,7 +122,7 @@ class _Picture:
         tube.set_label(f"tube, f ± {figure_of(epsilon)}")
         ax.plot(x, f, color=INK, linewidth=weight(1.9), label="f(x)", gid="f")
         edge = t.clip(self.f - epsilon, self.f + epsilon)
-        out = abs(t - edge) > _SLIGHT * abs(t).max()
+        out = abs(t - edge) > NEGLIGIBLE * abs(t).max()
         if 0 < out.sum() <= MOST_SLACKS:
             slack = ax.vlines(at[out, 0], edge[out], t[out], VERMILION, lw=weight(1), gid="slack")
             slack.set_label("slack, ξ > 0")
@@ -151,7 +152,7 @@ class _Picture:
         if "support" in self.model.values:
             return self.model.support
         alpha = self.model.values.get("alpha", np.zeros(1))
-        return np.flatnonzero(alpha > _SLIGHT * alpha.max())
+        return np.flatnonzero(alpha > NEGLIGIBLE * alpha.max())
 
     def _curve(self) -> tuple[np.ndarray, np.ndarray]:
         low, high = self._window()[0]

@@ -11,7 +11,7 @@ from svmqp.arrays import as_finite
 from svmqp.errors import InputError, NotSeparableError
 from svmqp.kernels import Linear
 from svmqp.plot import marks, style
-from svmqp.plot.strokes import draw_arrow, draw_line, draw_optimum
+from svmqp.plot.annotations import draw_arrow, draw_line, draw_optimum
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, SIDES, figure_of, weight
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM

@@ -166,7 +166,7 @@ def draw_numbered(ax: Axes, at: np.ndarray, rows: Sequence[int], label: str, gid
     marks.set_sizes([4 * mark_area(ax, len(at))])
     for row in rows if len(rows) <= 8 else ():
         left = at[row, 0] > np.quantile(at[:, 0], 0.9)  # towards the middle, where there is room
-        note(ax, at[row], str(row), (-9 if left else 9, 7))
+        note(ax, at[row], str(row + 1), (-9 if left else 9, 7))
 
 
 def note(ax: Axes, at: Any, text: str, offset: tuple[float, float], colour: str = INK) -> None:

@@ -9,12 +9,13 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
-from svmqp.plot.strokes import draw_optimum
+from svmqp.plot.annotations import draw_optimum
 from svmqp.plot.style import BLUE, GREEN, GREY, ORANGE, VERMILION, figure_of, weight
 from svmqp.plot.sweeps import draw_multipliers
 from svmqp.solving.path.svm import SVMPath, curves_of
 from svmqp.theory.problem_paths import LassoPath
 from svmqp.theory.sweep import Sweep
+from svmqp.tolerances import STEP_ROUNDING
 
 # Up to this many, the breakpoints are marked on a curve.
 MOST_MARKED = 60
@@ -91,7 +92,7 @@ def errors_against_C(
     else:
         curves, middles = curves_of(sweep), np.append((C[:-1] + C[1:]) / 2, C[-1])
         alpha = curves.alpha(middles)
-        support = (alpha > 1e-12 * alpha.max(axis=1, keepdims=True)).sum(axis=1)
+        support = (alpha > STEP_ROUNDING * alpha.max(axis=1, keepdims=True)).sum(axis=1)
         wrong = _steps(sweep, *_training_points(sweep), C)
         lines = [(C, support), (C, curves.margin_errors(middles)), wrong]
     for (x, counts), look, colour, name in zip(
@@ -206,7 +207,11 @@ def _against_C(
     style.open_frame(ax)
     style.name_axes(ax, "C", quantity, title)
     if isinstance(sweep, Sweep):
-        return ax, sweep.C
+        C = np.minimum(sweep.C, 10 * sweep.C[np.isfinite(sweep.C)].max(initial=0) or 1.0)
+        if sweep.C[-1] == np.inf:  # it stands one step to the right of the others
+            ax.axvline(C[-1], color=GREY, ls=":", lw=weight(1.2), gid="hard")
+            ax.set_xlabel("C, with C = ∞ at the dotted line")
+        return ax, C
     breakpoints = np.array(sweep.breakpoints, dtype=float)
     shown = np.array([*breakpoints, *reach, float(sweep.up_to)])
     shown = shown[np.isfinite(shown)] if np.isfinite(shown).any() else np.ones(1)

@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from svmqp.arrays import as_finite, as_floats, as_vector
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
-from svmqp.plot.strokes import draw_optimum
+from svmqp.plot.annotations import draw_optimum
 from svmqp.plot.style import BLUE, INK, SIDES, VERMILION, figure_of, weight
 from svmqp.svm.problem import SVM
 

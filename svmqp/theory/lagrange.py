@@ -7,8 +7,11 @@ import numpy as np
 
 from svmqp.arrays import ReadOnly, as_finite, frozen
 from svmqp.errors import InputError
-from svmqp.linalg import EPS
+from svmqp.problems.problem import Problem
+from svmqp.problems.typed import parse
 from svmqp.qp.problem import QP
+from svmqp.solving.smooth import kkt_points
+from svmqp.tolerances import STEP_ROUNDING
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -25,7 +28,7 @@ def circle_stationary_points(M: Any) -> tuple[StationaryPoint, ...]:
     """The four stationary points of L(x, ν) = xᵀMx + ν(xᵀx − 1) in the plane, minima first.
 
     Stationarity reads Mx = −νx, so they are the unit eigenvectors of M. Two of them are maxima:
-    without convexity, a stationary point need not be optimal.
+    without convexity, a stationary point need not be optimal. They come from `kkt_points`.
 
     >>> for point in circle_stationary_points([[1, 0], [0, 2]]):  # x² + 2y²
     ...     print(point.x, point.nu, point.kind)
@@ -34,22 +37,27 @@ def circle_stationary_points(M: Any) -> tuple[StationaryPoint, ...]:
     [0. 1.] -2.0 maximum
     [ 0. -1.] -2.0 maximum
     """
-    values, vectors = np.linalg.eigh(as_quadratic_form(M))
-    if values[1] - values[0] <= 4 * EPS * abs(values).max():
+    points = kkt_points(on_the_circle(M))
+    if points.curves:
         raise InputError(
             "M is a multiple of the identity, so xᵀMx is constant on the circle and every point "
             "is stationary. Give a matrix with two different eigenvalues."
         )
     return tuple(
         StationaryPoint(
-            x=frozen(sign * vectors[:, i] + 0.0),
-            nu=float(-values[i]) + 0.0,
-            value=float(values[i]),
-            kind="maximum" if i else "minimum",
+            x=frozen(np.array([*point.values.values()], dtype=float)),
+            nu=float(point.multipliers["circle"]),  # type: ignore[arg-type]
+            value=float(point.objective),
+            kind="minimum" if "minimum" in point.kind else "maximum",
         )
-        for i in (0, 1)
-        for sign in (1, -1)
+        for point in points
     )
+
+
+def on_the_circle(M: Any) -> Problem:
+    """The problem of minimising xᵀMx on the unit circle."""
+    (a, b), (_, c) = as_quadratic_form(M).tolist()
+    return parse("min a x^2 + 2b x y + c y^2 st circle: x^2 + y^2 = 1", a=a, b=b, c=c)
 
 
 def bounding_multipliers(qp: QP) -> np.ndarray:
@@ -61,7 +69,7 @@ def bounding_multipliers(qp: QP) -> np.ndarray:
     from scipy.optimize import nnls  # slow to import
 
     flat, (_, c, _, G, h, A, k) = null_space(qp.P), qp.sparse
-    if np.all(abs(c @ flat) <= 1e-12 * abs(c).max()):
+    if np.all(abs(c @ flat) <= STEP_ROUNDING * abs(c).max()):
         return np.zeros(len(h) + len(k))
     weights = nnls(np.vstack([G @ flat, A @ flat, -A @ flat]).T, -c @ flat)[0]
     lam, plus, minus = np.split(weights, [len(h), len(h) + len(k)])

@@ -14,11 +14,9 @@ from svmqp.problems.solution import Solution
 from svmqp.qp.problem import QP
 from svmqp.qp.scaling import equilibrate
 from svmqp.solving.solve import solve
+from svmqp.tolerances import LP_TOL, NEGLIGIBLE
 
 MAX_CONSTRAINTS = 500
-
-# In balanced units, a slack or a change of a multiplier below this is rounding.
-_NOISE = 1e-9
 
 
 def sensitivity(
@@ -46,8 +44,11 @@ def sensitivity(
     chosen = _chosen(constraints, len(names))
     # Only a polished answer tells an active row from one that is nearly so.
     optimum = solution if solution.raw else solve(qp, solution.backend, tol=_tolerance(solution))
-    optimal, given = _OptimalMultipliers(optimum), np.concatenate([solution.lam, solution.nu])
-    slack = qp.h - qp.sparse.G @ optimum.x
+    optimal, given = (
+        _OptimalMultipliers(optimum),
+        np.concatenate([solution.point.lam, solution.point.nu]),
+    )
+    slack = qp.h - qp.sparse.G @ optimum.point.x
 
     rows = []
     for i in chosen:
@@ -72,9 +73,11 @@ class _OptimalMultipliers:
 
     def __init__(self, optimum: Solution) -> None:
         scaling = equilibrate(optimum.qp.sparse)
-        M, n = scaling.matrices, len(optimum.x)
-        x, lam, nu = M.split(np.concatenate([optimum.x, optimum.lam, optimum.nu]) / scaling.unit)
-        rounding = _NOISE + 64 * EPS * (abs(M.G) @ abs(x) + abs(M.h))
+        M, n = scaling.matrices, len(optimum.point.x)
+        x, lam, nu = M.split(
+            np.concatenate([optimum.point.x, optimum.point.lam, optimum.point.nu]) / scaling.unit
+        )
+        rounding = NEGLIGIBLE + 64 * EPS * (abs(M.G) @ abs(x) + abs(M.h))
         tight = M.h - M.G @ x <= np.maximum(rounding, lam)
         self.active = np.concatenate([tight, np.ones(len(nu), dtype=bool)])
         self.values, self.unit = np.concatenate([lam.clip(min=0), nu]), scaling.unit[n:]
@@ -98,7 +101,7 @@ class _OptimalMultipliers:
             A_eq=self.gradients,
             b_eq=np.zeros(self.gradients.shape[0]),
             bounds=self.bounds,
-            options={"presolve": False, "primal_feasibility_tolerance": 1e-10},
+            options={"presolve": False, "primal_feasibility_tolerance": LP_TOL},
         )
         if result.status == 3:  # unbounded
             return np.inf
@@ -107,7 +110,7 @@ class _OptimalMultipliers:
                 f"The linear program over the optimal multipliers failed ({result.message}). "
                 "Choose units that bring the entries of the QP nearer 1."
             )
-        return -result.fun if -result.fun > _NOISE else 0.0
+        return -result.fun if -result.fun > NEGLIGIBLE else 0.0
 
 
 def _change(optimum: Solution, i: int, step: float) -> tuple[float | None, str]:
@@ -125,8 +128,8 @@ def _change(optimum: Solution, i: int, step: float) -> tuple[float | None, str]:
     except SolverError:
         return None, f"{optimum.backend} gave no certifiable answer after the step"
     # The difference of the two objectives, in a form where d and the large terms do not cancel.
-    middle = (new.x + optimum.x) / 2
-    change = float((new.x - optimum.x) @ (P @ middle + c))
+    middle = (new.point.x + optimum.point.x) / 2
+    change = float((new.point.x - optimum.point.x) @ (P @ middle + c))
     rounding = 16 * EPS * abs(middle) @ (abs(P) @ abs(middle) + abs(c))
     gaps = new.report["duality_gap"].residual + optimum.report["duality_gap"].residual
     return (change if abs(change) > rounding + gaps else 0.0), ""

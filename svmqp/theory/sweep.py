@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, as_finite, frozen
+from svmqp.arrays import ReadOnly, as_floats, frozen
 from svmqp.errors import InputError
 from svmqp.solving.fit import fit
 from svmqp.svm.model import Model
@@ -54,15 +54,16 @@ def sweep_C(svm: SVM, C: Any, *, backend: str | None = None) -> Sweep:
     """Fit the points and the kernel of `svm` at each value in `C`, which replaces its own.
 
     Fractions are kept. So are class weights: each value is the least price, and the other points'
-    prices keep their ratios to it. Each fit runs on `backend`.
+    prices keep their ratios to it. inf gives the hard margin. Each fit runs on `backend`.
 
     >>> from svmqp import soft_margin
     >>> sweep_C(soft_margin([-1, 1], [-1, 1]), [0.125, 0.25, 8]).margin.round(9)  # w = min(2C, 1)
     array([4., 2., 1.])
     """
     require_svm(svm)
-    prices, places = np.unique(as_finite(C, "C"), return_index=True)
+    prices, places = np.unique(as_floats(C, "C"), return_index=True)
     if len(prices) == 0:
         raise InputError("C is empty. Give the values to try, such as np.logspace(-2, 2, 21).")
-    problems = [with_C(svm, c) for c in np.ravel(C)[places]]
+    hard = svm.with_arguments(C=np.inf) if np.inf in prices else svm
+    problems = [hard if c == np.inf else with_C(svm, c) for c in np.ravel(C)[places]]
     return Sweep(C=frozen(prices), models=tuple(fit(problem, backend) for problem in problems))

@@ -51,12 +51,13 @@ def test_the_price_is_the_slope_of_the_frontier():
 def test_a_projection_joins_the_point_to_its_foot():
     _, parts = drawn(problems.projection([2, 2], G=[1, 1], h=2))
     assert parts["point"].get_xydata() == pytest.approx(np.array([[2, 2], [1, 1]]))
+    assert parts["plane"].get_xydata().sum(axis=1) == pytest.approx(2)
 
 
 def test_without_coordinates_f_is_drawn_point_by_point():
     problem = problems.squared_hinge(np.eye(2), ["$a$", "b"], 0.5, kernel=Precomputed())
     ax, parts = drawn(problem)
     assert ax.get_xlabel() == "point"
-    assert parts["positive"].get_offsets().tolist()[0] == pytest.approx([1, 0.5])
+    assert parts["positive"].get_offsets().tolist()[0] == pytest.approx([2, 0.5])
     with pytest.raises(svmqp.InputError, match="no explicit w"):
         plot.coefficients(problem)

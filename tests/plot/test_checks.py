@@ -40,7 +40,7 @@ def test_every_point_of_an_optimum_is_on_the_staircase(svm):
 def test_offenders_are_marked_and_numbered():
     ax = plot.slackness(false_optimum(), ax=new_axes())
     assert_allclose(coordinates(ax, "offenders"), [(1, -1)])
-    assert "2" in [text.get_text() for text in ax.texts]
+    assert "3" in [text.get_text() for text in ax.texts]
 
 
 def test_each_residual_stands_on_its_side_of_the_tolerance():

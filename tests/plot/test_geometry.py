@@ -60,8 +60,8 @@ def test_the_discriminant_lies_at_equal_odds_between_the_ellipses():
 
 def test_the_contours_touch_the_circle_where_the_gradient_is_normal_to_it():
     ax = plot.circle([[1, 0], [0, 2]], ax=new_axes())
-    assert_allclose(abs(coordinates(ax, "minimum")), [(1, 0), (1, 0)])
-    assert_allclose(coordinates(ax, "maximum contour") ** 2 @ (1, 2), 2, atol=1e-3)
+    assert_allclose(abs(coordinates(ax, "optimum")), [(1, 0), (1, 0)])
+    assert_allclose(coordinates(ax, "global maximum contour") ** 2 @ (1, 2), 2, atol=1e-3)
     tails, tips = arrows(ax, "gradient").transpose(1, 0, 2)
     assert_allclose(tips / np.hypot(*tips.T)[:, None], tails)
     assert ax.get_title() == "Contours of f = x² + 2y²"

@@ -10,7 +10,7 @@ def test_the_walk_and_its_working_sets():
     ax = plot.active_set(TEXTBOOK, start=[2, 0], ax=new_axes())
     labels = {text.xy: text.get_text() for text in ax.texts if text.get_gid() == "working set"}
     assert list(labels) == [(2, 0), (1, 0), (1, 1.5), (1.4, 1.7)]
-    assert labels[2, 0] == "0: W = {2, 4}\n1: W = {4}"
+    assert labels[2, 0] == "0: W = {3, 5}\n1: W = {5}"
     assert sum(patch.get_gid() == "move" for patch in ax.patches) == 3
 
 

@@ -94,3 +94,11 @@ def test_bad_input_is_named():
         path_frontier(mix).at(2)
     with pytest.raises(InputError, match="penalty"):
         path_lasso(lasso([[1]], [1])).at(-1)
+
+
+def test_the_table_names_features_as_the_plot_does():
+    pandas = pytest.importorskip("pandas")
+    X, t = [[1, 0], [1, 1], [1, 2]], [1, 2, 2]
+    assert "feature 2: zero → positive" in str(path_lasso(lasso(X, t)))
+    named = pandas.DataFrame(X, columns=["age", "weight"])
+    assert "weight: zero → positive" in str(path_lasso(lasso(named, t)))

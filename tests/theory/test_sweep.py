@@ -41,3 +41,8 @@ def test_fractions_and_class_weights_are_kept():
 def test_bad_values_of_C_are_refused(C):
     with pytest.raises(InputError, match="C"):
         sweep_C(soft_margin([1, 3], [-1, 1]), C)
+
+
+def test_inf_is_the_hard_margin():
+    sweep = sweep_C(soft_margin([-1, 1], [-1, 1]), [np.inf, 0.25])
+    assert sweep.margin == pytest.approx([2, 1]) and sweep.models[-1].svm.is_hard

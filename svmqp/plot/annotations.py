@@ -8,10 +8,13 @@ from matplotlib.patches import FancyArrowPatch
 
 from svmqp.plot.style import INK, weight
 
+# Behind words that stand on a line.
+BACKING = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
+
 
 def draw_optimum(ax: Axes, at: Any, label: str) -> None:
-    """A star."""
-    star = ax.plot(*np.reshape(at, (-1, 1)), "*", color=INK, label=label, gid="optimum", zorder=8)
+    """A star at a point, or at each row of points."""
+    star = ax.plot(*np.atleast_2d(at).T, "*", color=INK, label=label, gid="optimum", zorder=8)
     star[0].set(markersize=weight(15), markeredgecolor="white", markeredgewidth=weight(0.6))
 
 
