@@ -16,7 +16,7 @@ from svmqp.problems.problem import Problem
 from svmqp.qp.optima import Optima, Varying, varying
 from svmqp.qp.report import Report
 from svmqp.solving.exact import solve_exact
-from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE
+from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE, ROUNDING
 
 # Vectors whose zeros give a set: the rows that are active, the points that are not support vectors,
 # and the points on the margin. A key lists those that it has in `patterns`.
@@ -226,7 +226,7 @@ class AnswerKey:
             middles[name], width = rounding_interval(values, written, decimals)
             noise = np.where(written, DEFAULT_TOL, NEGLIGIBLE) * self.view(name).scale
             widths[name] = width + np.minimum(noise, 10.0**-decimals / 2) * (width < noise)
-            widths[name] += 1e-14 * abs(values)
+            widths[name] += 2 * ROUNDING * abs(values)
         return self._best(middles, widths)[0] <= 1
 
     def view(self, name: str, optima: Optima | None = None) -> Varying:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from svmqp.grading.quantities import Values
-from svmqp.tolerances import NEGLIGIBLE, STEP_ROUNDING
+from svmqp.tolerances import NEGLIGIBLE, REORDERED_SUM, STEP_ROUNDING
 
 Box = tuple[np.ndarray, np.ndarray]
 
@@ -32,7 +32,7 @@ def rounding_interval(values: np.ndarray, is_decimal: np.ndarray, decimals: int)
     unit = unit * (is_decimal | (values == values.round()))
     steps = np.divide(values, unit, out=np.zeros(len(values)), where=unit > 0)
     # Cutting off digits moves a number towards 0 by up to a whole unit of the last place.
-    cut = np.sign(values) * (abs(steps - steps.round()) <= 1e-15 * abs(steps)) * 0.249995
+    cut = np.sign(values) * (abs(steps - steps.round()) <= REORDERED_SUM * abs(steps)) * 0.249995
     return values + cut * unit, (0.5 + abs(cut)) * unit * (1 + NEGLIGIBLE)
 
 
@@ -79,20 +79,20 @@ def boxes(given: Values) -> dict[str, Box]:
 
 def rounded_hint(worst: float) -> str:
     """The hint, with the tolerance at which the answer would pass."""
-    hint = "Your answer is the optimum rounded to a few digits, and fails only for that: "
+    hint = "Your answer is the optimum with too few digits. Give more digits, or fractions."
     if not worst < 0.1:  # such a tolerance would pass wrong answers too
-        return hint + "give more digits."
-    return hint + f"it passes at tol={passing_tolerance(worst)}, or with more digits."
+        return hint
+    return f"{hint} With tol={passing_tolerance(worst)}, it passes as it is."
 
 
 def passing_tolerance(worst: float) -> str:
     """`worst` rounded up to two digits, so that the printed tolerance does pass.
 
     >>> passing_tolerance(3.3301e-4)
-    '3.4e-04'
+    '0.00034'
     """
     step = Decimal(1).scaleb(Decimal(worst).adjusted() - 1)
-    return f"{float(Decimal(worst).quantize(step, 'ROUND_CEILING')):.1e}"
+    return f"{float(Decimal(worst).quantize(step, 'ROUND_CEILING')):.2g}"
 
 
 def digits(values: np.ndarray) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """Checks and reports: what was measured, against which tolerance, and the verdict."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -273,12 +273,12 @@ def measure(
     scales: Any,
     tol: float,
     *,
-    names: str | Sequence[str] | None = None,
+    names: Sequence[str] | Callable[[list[int]], str] | None = None,
     condition: str | None = None,
 ) -> Check:
     """A check from each row's violation and the scale it is judged against.
 
-    `names` is a noun such as "point", or a name for each row.
+    `names` has a name for each row, or is a function from the rows at fault to a phrase.
     """
     if isinstance(scales, float) and 0 < scales < math.inf and isinstance(violations, float):
         residual = abs(float(violations))  # one number, for which NumPy is slow
@@ -292,8 +292,7 @@ def measure(
     rows = np.flatnonzero(~np.less_equal(relative, tol)).tolist() if at_fault else []
     culprits = ""
     if rows and names is not None:
-        noun, items = (names, rows) if isinstance(names, str) else ("", [names[i] for i in rows])
-        culprits = listing(noun, items)
+        culprits = names(rows) if callable(names) else listing("", [names[i] for i in rows])
     return Check(
         name=name,
         formula=formula,

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from svmqp.qp.report import Check, OptimalityReport, measure, precision_check, r
 from svmqp.qp.units import CANCELLATION
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.degeneracy import explain
-from svmqp.svm.problem import negative_curvature, space_of
+from svmqp.svm.problem import named_points, negative_curvature, space_of
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -90,7 +90,7 @@ def _feasibility(candidate: Candidate, ceiling: float, tol: float) -> tuple[Chec
         np.maximum(0, np.maximum(1 - xi - yf, -xi)),
         1.0,
         tol,
-        names="point",
+        names=partial(named_points, svm),
     )
     dual = measure(
         "dual_feasibility",
@@ -98,7 +98,7 @@ def _feasibility(candidate: Candidate, ceiling: float, tol: float) -> tuple[Chec
         alpha - np.minimum(np.maximum(alpha, 0), svm.C),
         np.minimum(svm.C, min(abs(alpha).max(), ceiling)),
         tol,
-        names="point",
+        names=partial(named_points, svm),
     )
     return balance, primal, dual
 
@@ -111,7 +111,9 @@ def _complementary_slackness(candidate: Candidate, ceiling: float, tol: float) -
         products = np.maximum(products, abs((svm.C - alpha) * xi))
         formula = "α(yf − 1 + ξ) = (C − α)ξ = 0"
     scale = np.minimum(min(_objective_scale(candidate), ceiling), CANCELLATION * svm.C)
-    return measure("complementary_slackness", formula, products, scale, tol, names="point")
+    return measure(
+        "complementary_slackness", formula, products, scale, tol, names=partial(named_points, svm)
+    )
 
 
 def _duality_gap(candidate: Candidate, feasible: bool, tol: float) -> Check:

@@ -34,8 +34,14 @@ SOFT = svmqp.soft_margin([[1, 1], [1, -1], [-1, 0]], [1, 1, -1], C=0.3)
 INTERVAL = svmqp.soft_margin([-1, 1, 2], [-1, 1, 1], 1 / 8)
 # w = (−1, 4/3), α = (7/3, 0, 4/9)
 ORIGIN = problems.origin_svm([[1, 0], [0, 2], [3, 3]], [-1, 1, 1], np.inf)
+# w = (1, 1), b = −1
+TYPED = svmqp.parse(
+    "min 1/2 ||w||^2 st y_i (w·x_i + b) >= 1", X=[[0, 0], [2, 0], [0, 2], [3, 3]], y=[-1, 1, 1, 1]
+)
 
 CASES = [
+    (TYPED, "width", ["sqrt(2)"], ["2"]),
+    (TYPED, "on_margin", ["1, 2, 3"], ["1, 2"]),
     (BAKERY, "bread", [3], [4]),
     (BAKERY, "x", ["(3, 4)"], ["(4, 3)"]),
     (BAKERY, "x2", [4], [3]),

@@ -82,3 +82,7 @@ def test_a_smaller_tol_is_advised_only_where_it_helps():
     assert nu.mistakes == ("other_problem",) and "smaller tol" not in str(nu)
     weighted = SVC(kernel="linear").fit(X, y, sample_weight=np.full(len(y), 0.3))
     assert "smaller tol" not in str(check(svm, weighted))
+
+
+def test_a_point_at_fault_is_counted_from_one_and_has_its_coordinates():
+    assert check(SIX, w=W, b=-2)["primal_feasibility"].culprits == "points 4 (3, 0) and 5 (0, 3)"

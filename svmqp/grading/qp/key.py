@@ -23,6 +23,7 @@ from svmqp.grading.key import (
 from svmqp.grading.qp.completion import fitted_multipliers, with_helpers
 from svmqp.grading.qp.mistakes import KKTDiagnosis
 from svmqp.grading.quantities import Quantities, Values
+from svmqp.language.expressions import Expression, as_expression
 from svmqp.problems.door import as_problem
 from svmqp.problems.problem import Problem
 from svmqp.problems.values import values_of
@@ -31,7 +32,9 @@ from svmqp.qp.optima import Optima, Varying, optima_at, varying
 from svmqp.qp.problem import QP, exact_matrices, has_fractions
 from svmqp.qp.report import OptimalityReport, Report
 from svmqp.solving.fit import fit
-from svmqp.tolerances import NEGLIGIBLE, SOLVE_ROUNDING
+from svmqp.tolerances import NEGLIGIBLE, REORDERED_SUM, SOLVE_ROUNDING
+
+_MOST_COMPARISONS = 10**7
 
 MARGIN = r"the margin $1/\Vert w\Vert$"
 WIDTH = r"the full width of the margin, $2/\Vert w\Vert$"
@@ -92,7 +95,7 @@ class QPKey(AnswerKey):
 
     def judge(self, given: Values, tol: float) -> Report:
         report = self._best_report(self._completions(given), given, tol)
-        if report.undecided and self.exact and self.distance(given) <= 1e-15:
+        if report.undecided and self.exact and self.distance(given) <= REORDERED_SUM:
             # The answer is the optimum to its last digit, and only float64 is to blame.
             return self._as_written(replace(self.exact.report, parts={}))
         return report
@@ -129,7 +132,7 @@ class QPKey(AnswerKey):
             beta = partial(self._value_of, problem.coefficients)
             return optima.affine(beta, abs(beta(optima.z)).max())
         if name == OFF_MARGIN:
-            return optima.affine(self._off_margin, abs(self._value_of(problem.band, optima.z)))
+            return optima.affine(self._off_margin, abs(self._value_of(self._band, optima.z)))
         if name == "objective" and self.quantities[name].function:
             sizes, value = abs(optima.z[:n]), self._objective(optima.z)
             terms = sizes @ (abs(M.P) @ sizes + abs(M.c))
@@ -249,8 +252,24 @@ class QPKey(AnswerKey):
 
     @property
     def _is_classifier(self) -> bool:
-        problem = self.problem
-        return all(part is not None for part in (problem.classes, problem.target, problem.band))
+        return self._band is not None
+
+    @cached_property
+    def _band(self) -> Expression | None:
+        """The value of yf on the margin. A typed problem has 1 if its rows say yf ≥ 1 − ξ."""
+        problem, (_, _, _, G, h, A, k) = self.problem, self.qp.sparse
+        if problem.classes is None or problem.target is None or problem.decision is None:
+            return None
+        if problem.band is not None:
+            return problem.band
+        f = sp.csr_array(problem.formulation.coefficients(problem.decision))
+        columns, y = np.unique(f.indices), problem.target.value({})
+        if len(y) * (len(h) + 2 * len(k)) * len(columns) > _MOST_COMPARISONS:
+            return None
+        left = sp.vstack([-G, A, -A], format="csr")[np.concatenate([-h, k, -k]) == 1]
+        yf = y[:, None] * f[:, columns].toarray()
+        is_stated = np.isclose(yf[:, None], left[:, columns].toarray()).all(axis=2).any(axis=1)
+        return as_expression(1) if is_stated.all() else None
 
     @cached_property
     def _has_helpers(self) -> bool:
@@ -282,13 +301,11 @@ class QPKey(AnswerKey):
     def _margin(self, z: np.ndarray) -> float:
         assert self.problem.weights is not None
         length = np.linalg.norm(z[self.problem.places[self.problem.weights.name]])
-        return float(self._value_of(self.problem.band, z) / length) if length else np.nan
+        return float(self._value_of(self._band, z) / length) if length else np.nan
 
     def _off_margin(self, z: np.ndarray) -> np.ndarray:
         problem = self.problem
-        y, f, band = (
-            self._value_of(e, z) for e in (problem.target, problem.decision, problem.band)
-        )
+        y, f, band = (self._value_of(e, z) for e in (problem.target, problem.decision, self._band))
         return y * f - band
 
 

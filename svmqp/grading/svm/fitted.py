@@ -18,6 +18,7 @@ from svmqp.kernels.given import Function
 from svmqp.qp.report import Report, short
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
+from svmqp.tolerances import NEGLIGIBLE, STEP_ROUNDING
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -46,9 +47,11 @@ class Fitted:
         if not self.C.all():  # NuSVC keeps no C
             yield "other_problem", HINTS["other_problem"], True
             return
-        differs = ~np.isclose(self.C, svm.C, rtol=1e-9, atol=0)
+        differs = ~np.isclose(self.C, svm.C, rtol=NEGLIGIBLE, atol=0)
         differs &= self.alpha <= self.C * 1.000001  # a larger α shows a sample weight
-        binds = np.isclose(self.alpha, self.C, rtol=1e-9, atol=0) | (self.alpha > svm.C * 1.000001)
+        binds = np.isclose(self.alpha, self.C, rtol=NEGLIGIBLE, atol=0) | (
+            self.alpha > svm.C * 1.000001
+        )
         matters = bool(np.any(differs & binds))
         # An SVC does not keep its sample weights, so unequal C alone shows no difference.
         if matters or (differs.any() and svm.C.min() == svm.C.max()):
@@ -179,7 +182,7 @@ def _same_kernel(one: Kernel, other: Kernel) -> bool:
     if type(one) is not type(other) or not isinstance(one, Polynomial | RBF | Sigmoid):
         return one == other
     pairs = zip(vars(one).values(), vars(other).values(), strict=True)
-    return all(np.isclose(float(u), float(v), rtol=1e-12, atol=0) for u, v in pairs)
+    return all(np.isclose(float(u), float(v), rtol=STEP_ROUNDING, atol=0) for u, v in pairs)
 
 
 def _require_size(svm: SVM, m: int, noun: str) -> None:

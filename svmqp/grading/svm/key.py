@@ -31,7 +31,7 @@ from svmqp.solving.fit import fit
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.degeneracy import MAX_EXPLAINED_POINTS, has_boundary, optimal_alphas
-from svmqp.svm.problem import SVM, require_convex, space_of
+from svmqp.svm.problem import SVM, named_points, require_convex, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.tolerances import NEGLIGIBLE
 
@@ -184,7 +184,8 @@ class SVMKey(AnswerKey):
         at = table.blocks["mu"][1] if "mu" in table.blocks else np.zeros(0, int)
         if (known := table.covered(given)[at]).any():
             errors = table.overwritten(np.zeros(table.size), given)[at] - C + report.candidate.alpha
-            line = measure("stationarity_in_xi", "μ = C − α", errors * known, C, tol, names="point")
+            names = partial(named_points, self.svm)
+            line = measure("stationarity_in_xi", "μ = C − α", errors * known, C, tol, names=names)
             report = replace(report, checks=(*report.checks, line))
         if answer.alpha is None:
             remark = "No α was given, so the checks use the multipliers that fit best."

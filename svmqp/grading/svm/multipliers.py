@@ -13,6 +13,7 @@ from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.problem import SVM, space_of
+from svmqp.tolerances import LP_TOL, NEGLIGIBLE
 
 # How far from yf = 1 a point may be and still count as on the margin, tried in this order.
 _BANDS = (1e-11, 1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 1e-1)
@@ -122,7 +123,7 @@ def _fit_band(
         A_eq=sp.hstack([sp.csr_array(rows), -target[:, None] / size, identity, -identity]),
         b_eq=-fixed,
         bounds=[*limits, (0, None) if any_scale else (size, size), *[(0, None)] * 2 * len(spread)],
-        options={"primal_feasibility_tolerance": 1e-10, "presolve": False},
+        options={"primal_feasibility_tolerance": LP_TOL, "presolve": False},
     )
     if result.x is None:
         return None
@@ -130,4 +131,4 @@ def _fit_band(
     alpha[band] = np.where(found >= C[band] / unit, C[band], unit * found.clip(min=0))
     mu = result.x[len(limits)] / size
     residual = result.x[len(limits) + 1 :].sum()
-    return alpha, mu, bool(residual <= 1e-9 + (1e-3 if any_scale else 1e-6) * mu * size)
+    return alpha, mu, bool(residual <= NEGLIGIBLE + (1e-3 if any_scale else 1e-6) * mu * size)

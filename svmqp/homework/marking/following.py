@@ -8,6 +8,7 @@ from svmqp.grading.key import AnswerKey
 from svmqp.grading.quantities import Values
 from svmqp.grading.sets import SETS
 from svmqp.homework.marking.rules import Rule, rules
+from svmqp.tolerances import NEGLIGIBLE
 
 
 def followers(
@@ -58,7 +59,7 @@ def _agrees(rule: Rule, given: Values, decimals: int) -> bool:
     sources, unit = [given[name] for name in rule.sources], 10.0**-decimals
     with np.errstate(all="ignore"):
         expected = results(sources)
-        room = np.full(expected.shape, unit * (1 - 1e-9))
+        room = np.full(expected.shape, unit * (1 - NEGLIGIBLE))
         # The student may have gone on with more digits than they wrote down.
         for i, values in enumerate(sources if rule.part not in SETS else []):
             for j in np.flatnonzero(values.round(decimals - 1) != values)[:100]:
