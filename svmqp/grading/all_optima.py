@@ -41,7 +41,7 @@ _SEGMENT = re.compile(
 _SET_BUILDER = re.compile(r"(?s)\s*\\?\{(.*?)(?::|\||\\mid)(.*?)\\?\}\s*")
 
 
-class Piece(NamedTuple):
+class WrittenSet(NamedTuple):
     """The polyhedron of the x with Gx ≤ h, and its vertices."""
 
     G: np.ndarray
@@ -82,7 +82,7 @@ def _judge(key: AnswerKey, text: Any, submitted: Submitted) -> Judgement:
     return Judgement(False, ("not_all_optima",))
 
 
-def _holds(key: AnswerKey, optima: Optima, piece: Piece, room: float) -> bool:
+def _holds(key: AnswerKey, optima: Optima, piece: WrittenSet, room: float) -> bool:
     """Whether all these optima lie in the piece."""
     x = key.view(key.quantities.point, optima)
     for row, limit in zip(piece.G, piece.h, strict=True):
@@ -157,7 +157,7 @@ def _coefficients(formulas: list[Any], unknowns: list[Any]) -> np.ndarray:
     return np.array(rows, dtype=float).reshape(len(rows), len(unknowns) + 1)
 
 
-def _piece(system: tuple[np.ndarray, np.ndarray], n: int, far: float) -> Piece:
+def _piece(system: tuple[np.ndarray, np.ndarray], n: int, far: float) -> WrittenSet:
     """The system in x alone. Its equalities give (x, t) = start + Ns, and x must determine s."""
     equal, below = system
     used = (np.arange(equal.shape[1] - 1) < n) | np.vstack(system)[:, :-1].any(axis=0)
@@ -175,7 +175,7 @@ def _piece(system: tuple[np.ndarray, np.ndarray], n: int, far: float) -> Piece:
     across = scipy.linalg.null_space(N[:n].T).T if size else np.eye(n)
     G = np.vstack([rows @ np.linalg.pinv(N[:n]), across, -across])
     h = np.append(limits, np.zeros(2 * len(across))) + G @ start[:n]
-    return Piece(G, h, start[:n] + corners @ N[:n].T)
+    return WrittenSet(G, h, start[:n] + corners @ N[:n].T)
 
 
 def _vertices(G: np.ndarray, h: np.ndarray) -> Iterator[np.ndarray]:

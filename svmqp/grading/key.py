@@ -26,7 +26,7 @@ SLACK, COEFFICIENTS, OFF_MARGIN = "slack", "coefficients of w", "distance from t
 MAX_EXACT_UNKNOWNS = 120
 
 
-class Reading(NamedTuple):
+class GivenNumbers(NamedTuple):
     """What a student gave for the quantity `name`, and which entries were written as decimals."""
 
     name: str
@@ -203,7 +203,7 @@ class AnswerKey:
             )
         return found
 
-    def read(self, quantity: Quantity, value: Any) -> Reading:
+    def read(self, quantity: Quantity, value: Any) -> GivenNumbers:
         """What was typed for a quantity. Its length says which variant is meant."""
         options = [quantity, *(self.quantities[name] for name in quantity.variants)]
         if quantity.variants and (count := typed.floats(value, quantity.label).size):
@@ -217,7 +217,7 @@ class AnswerKey:
                 errors[option.name] = error
         raise errors[quantity.name]
 
-    def has_all(self, readings: Iterable[Reading], decimals: int) -> bool:
+    def has_all(self, readings: Iterable[GivenNumbers], decimals: int) -> bool:
         """Whether one optimum has all these numbers, up to the rounding of those in decimals."""
         middles, widths = {}, {}
         for name, values, written in readings:
@@ -282,7 +282,7 @@ class AnswerKey:
             z[self.quantities.readout(name).indices] = values
         return z, solution
 
-    def _read(self, quantity: Quantity, value: Any) -> Reading:
+    def _read(self, quantity: Quantity, value: Any) -> GivenNumbers:
         if hasattr(value, "iloc") and value.ndim == 1:  # a pandas Series is matched by its labels
             orders = (self.labels(quantity), quantity.entries())
             value = next((value.loc[o] for o in orders if o and set(o) == set(value.index)), value)
@@ -291,7 +291,7 @@ class AnswerKey:
         found = typed.entries(
             value, quantity.label, quantity.length, quantity.meaning, names, is_multiplier
         )
-        return Reading(quantity.name, *found)
+        return GivenNumbers(quantity.name, *found)
 
     def _best(
         self, given: Values, widths: Values | None = None

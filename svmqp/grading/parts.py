@@ -13,7 +13,7 @@ from svmqp.errors import InputError
 from svmqp.grading.all_optima import all_optima_part
 from svmqp.grading.forms import formula_names, formula_part
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
-from svmqp.grading.key import AnswerKey, Reading
+from svmqp.grading.key import AnswerKey, GivenNumbers
 from svmqp.grading.keys import key_of
 from svmqp.grading.numbers import factor_mistakes
 from svmqp.grading.quantities import Quantity
@@ -137,7 +137,7 @@ def is_number(key: AnswerKey, part: AnswerPart) -> bool:
     return key.quantities.find(part.name) is not None
 
 
-def read_number(key: AnswerKey, name: str, value: Any, submitted: Submitted) -> Reading:
+def read_number(key: AnswerKey, name: str, value: Any, submitted: Submitted) -> GivenNumbers:
     """What was typed for a quantity, in our signs."""
     reading = key.read(key.quantities[name], value)
     if name == "b" and key.has_offset:

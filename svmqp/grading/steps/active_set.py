@@ -14,8 +14,8 @@ from svmqp.exact.solve import require_convex
 from svmqp.grading import typed
 from svmqp.grading.steps.iterates import (
     MOST_STATES,
-    Iterate,
-    Outcome,
+    StepVerdict,
+    WrittenIterate,
     point_text,
     require_hand_size,
 )
@@ -30,7 +30,7 @@ Rows = tuple[int, ...]
 _WORKING_SET = re.compile(r"(?i)[,;\s]*(?:with\s+)?\b(?:W_?\d*|working set)\s*[=:]\s*(?=[{∅\[ne])")
 
 
-class Place(NamedTuple):
+class PointAndSets(NamedTuple):
     """A point, and each working set that the student may have there."""
 
     x: np.ndarray
@@ -38,7 +38,7 @@ class Place(NamedTuple):
 
 
 class ActiveSetSteps:
-    """The state is a `Place`. `rule` says which negative multiplier leaves."""
+    """The state is a `PointAndSets`. `rule` says which negative multiplier leaves."""
 
     title = "Steps of the active-set method"
 
@@ -51,7 +51,7 @@ class ActiveSetSteps:
         if self.rule not in (None, "most-negative", "bland"):
             raise InputError(f"rule={rule!r} is unknown. Choose 'most-negative' or 'bland'.")
 
-    def read(self, value: Any, name: str) -> tuple[tuple[Iterate, Rows | None], str]:
+    def read(self, value: Any, name: str) -> tuple[tuple[WrittenIterate, Rows | None], str]:
         """x with its working set or None, and how they are shown."""
         rows: Any = None
         if isinstance(value, ActiveSetStep):
@@ -64,7 +64,7 @@ class ActiveSetSteps:
             value, rows = pieces
         elif _is_pair(value):
             value, rows = value
-        x = Iterate.read(value, name).vector(name, len(self.qp.c), "one for each variable")
+        x = WrittenIterate.read(value, name).vector(name, len(self.qp.c), "one for each variable")
         text = f"x = {point_text(x.fractions())}"
         if rows is None:
             return (x, None), text
@@ -79,18 +79,18 @@ class ActiveSetSteps:
         W = tuple(i - 1 for i in numbers)
         return (x, W), f"{text}, W = {_set_text(W)}"
 
-    def start(self, iterate: tuple[Iterate, Rows | None]) -> Outcome:
+    def start(self, iterate: tuple[WrittenIterate, Rows | None]) -> StepVerdict:
         """Any feasible point will do, with any independent rows that are active there."""
         x, W = iterate[0].fractions(), iterate[1]
         place = self._place(x, W)
         if broken := self._broken(x):
-            return Outcome(place, "wrong", f"It breaks {broken}.", "infeasible_start")
+            return StepVerdict(place, "wrong", f"It breaks {broken}.", "infeasible_start")
         if W is not None and not (set(W) <= set(self._active(x)) and self._is_independent(W)):
             reason = "A working set holds only rows that are active at x, and independent."
-            return Outcome(place, "wrong", reason, "working_set")
-        return Outcome(place, reason="It is feasible.")
+            return StepVerdict(place, "wrong", reason, "working_set")
+        return StepVerdict(place, reason="It is feasible.")
 
-    def step(self, place: Place, iterate: tuple[Iterate, Rows | None]) -> Outcome:
+    def step(self, place: PointAndSets, iterate: tuple[WrittenIterate, Rows | None]) -> StepVerdict:
         """A step may change the working set several times, and moves x at most once."""
         written, W = iterate
         x, sets = place.x, self._closure(place.x, place.sets)
@@ -102,9 +102,9 @@ class ActiveSetSteps:
             point = min((p for p, _ in fitting), key=lambda p: abs(p - written.values).max())
             reached = {rows for p, rows in fitting if np.array_equal(p, point)}
             if W is None or W in self._closure(point, reached):
-                return Outcome(Place(point, frozenset(reached if W is None else [W])))
+                return StepVerdict(PointAndSets(point, frozenset(reached if W is None else [W])))
             mistake, reason = self._about_set(place, point, W, min(reached))
-            return Outcome(Place(point, frozenset([W])), "wrong", reason, mistake)
+            return StepVerdict(PointAndSets(point, frozenset([W])), "wrong", reason, mistake)
         point = written.fractions()
         if written.fits(x) and W is not None:
             mistake, reason = "working_set", "A row leaves only when the direction p is 0."
@@ -112,13 +112,13 @@ class ActiveSetSteps:
             mistake, reason = self._about_point(x, sets, written)
         if len(ends := {point_text(p) for p, _ in moves if not np.array_equal(p, x)}) == 1:
             reason += f" The step ends at {ends.pop()}."
-        return Outcome(self._place(point, W), "wrong", reason, mistake)
+        return StepVerdict(self._place(point, W), "wrong", reason, mistake)
 
-    def point(self, place: Place) -> np.ndarray:
+    def point(self, place: PointAndSets) -> np.ndarray:
         """x."""
         return place.x
 
-    def ending(self, place: Place) -> str:
+    def ending(self, place: PointAndSets) -> str:
         """The word "optimal" or "unbounded", if the method ends here."""
         if self._is_optimal(place):
             return "optimal"
@@ -126,7 +126,7 @@ class ActiveSetSteps:
         is_endless = any(end == np.inf and not self._reach(place.x, p) for p, end in lines)
         return "unbounded" if is_endless else ""
 
-    def _is_optimal(self, place: Place) -> bool:
+    def _is_optimal(self, place: PointAndSets) -> bool:
         x = place.x
         resting = (W for W in self._closure(x, place.sets) if not self._direction(x, W)[0].any())
         return not self._broken(x) and any(
@@ -161,7 +161,9 @@ class ActiveSetSteps:
             found += [rows for rows in same if rows not in found]
         return set(found)
 
-    def _about_point(self, x: np.ndarray, sets: set[Rows], written: Iterate) -> tuple[str, str]:
+    def _about_point(
+        self, x: np.ndarray, sets: set[Rows], written: WrittenIterate
+    ) -> tuple[str, str]:
         broken = self._broken(written.fractions())
         for W in sorted(sets):
             p, _ = self._direction(x, W)
@@ -178,7 +180,7 @@ class ActiveSetSteps:
         if (
             self.rule
             and ActiveSetSteps(self.qp, None)
-            .step(Place(x, frozenset(sets)), (written, None))
+            .step(PointAndSets(x, frozenset(sets)), (written, None))
             .verdict
             == "right"
         ):
@@ -188,7 +190,9 @@ class ActiveSetSteps:
             "The point is not in the direction of the best point that the working set allows.",
         )
 
-    def _about_set(self, place: Place, x: np.ndarray, W: Rows, right: Rows) -> tuple[str, str]:
+    def _about_set(
+        self, place: PointAndSets, x: np.ndarray, W: Rows, right: Rows
+    ) -> tuple[str, str]:
         before = min(place.sets)
         if np.array_equal(x, place.x) and len(left := set(before) - set(W)) == 1:
             i = left.pop()
@@ -198,12 +202,14 @@ class ActiveSetSteps:
                 return "dropped_row", f"Row {i + 1} has λ = {shown(lam)}, and {why}."
         return "working_set", f"x is right, but the working set should be {_set_text(right)}."
 
-    def _place(self, x: np.ndarray, W: Rows | None) -> Place:
+    def _place(self, x: np.ndarray, W: Rows | None) -> PointAndSets:
         if W is not None:
-            return Place(x, frozenset([W]))
+            return PointAndSets(x, frozenset([W]))
         active = self._active(x)
         subsets = chain(*(combinations(active, size) for size in range(len(x), -1, -1)))
-        return Place(x, frozenset(filter(self._is_independent, islice(subsets, MOST_STATES))))
+        return PointAndSets(
+            x, frozenset(filter(self._is_independent, islice(subsets, MOST_STATES)))
+        )
 
     def _direction(self, x: np.ndarray, W: Rows) -> tuple[np.ndarray, Any]:
         return direction(self.arithmetic, x, self.M.P @ x + self.M.c, self._rows(W))

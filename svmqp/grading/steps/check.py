@@ -61,7 +61,7 @@ def check_steps(
     return judged_steps(as_problem(problem), method, iterates, rule).report
 
 
-class Run(NamedTuple):
+class JudgedSteps(NamedTuple):
     """The report on some steps, the point after each, and whether the method ends at the last."""
 
     report: LineReport
@@ -69,7 +69,7 @@ class Run(NamedTuple):
     has_ended: bool
 
 
-def judged_steps(problem: Problem, method: str, iterates: Any, rule: Any) -> Run:
+def judged_steps(problem: Problem, method: str, iterates: Any, rule: Any) -> JudgedSteps:
     """What `check_steps` finds, with what is needed to give marks."""
     iterates = listed(iterates)
     judge = _judge(problem, method, iterates[0], rule)
@@ -92,7 +92,7 @@ def judged_steps(problem: Problem, method: str, iterates: Any, rule: Any) -> Run
     report = line_report(judge.title, lines, "step")
     if report:
         report = replace(report, remarks=(_ENDINGS[ending],))
-    return Run(report, points, bool(ending))
+    return JudgedSteps(report, points, bool(ending))
 
 
 def _judge(problem: Problem, method: str, first: Any, rule: Any) -> Any:

@@ -23,7 +23,7 @@ MAX_VARIABLES, MAX_ROWS = 20, 40
 MOST_STATES = 256
 
 
-class Outcome(NamedTuple):
+class StepVerdict(NamedTuple):
     """The verdict on a step. The next step is judged from `state`."""
 
     state: Any
@@ -33,14 +33,14 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Iterate:
+class WrittenIterate:
     """Numbers that stand for any value within `room` of them. A fraction has no room."""
 
     values: np.ndarray
     room: np.ndarray
 
     @classmethod
-    def read(cls, value: Any, name: str) -> "Iterate":
+    def read(cls, value: Any, name: str) -> "WrittenIterate":
         """A decimal must be right to the digits that it shows, and to at least two places."""
         values = typed.floats(value, name)
         if not np.all(abs(values) < 1e100):
@@ -49,9 +49,9 @@ class Iterate:
         rounding = max(min(0.01, 2 * 10.0 ** -digits(values)[1], size / 20), DEFAULT_TOL * size)
         return cls(values, np.where(typed.is_decimal(value), rounding, 0) + NEGLIGIBLE * size)
 
-    def vector(self, name: str, length: int, meaning: str) -> "Iterate":
+    def vector(self, name: str, length: int, meaning: str) -> "WrittenIterate":
         """The same numbers as a vector of this length."""
-        return Iterate(typed.vector(self.values, name, length, meaning), self.room.ravel())
+        return WrittenIterate(typed.vector(self.values, name, length, meaning), self.room.ravel())
 
     def misses(self, values: Any) -> np.ndarray:
         """A mask of the entries that do not stand for these values."""

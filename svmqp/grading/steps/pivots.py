@@ -12,7 +12,7 @@ from svmqp.train.simplex import Tableau
 from svmqp.train.simplex.standard_form import StandardForm
 
 
-class Pivot(NamedTuple):
+class PivotChoice(NamedTuple):
     """A pivot in the tableau `before`. It is allowed if `mistake` is empty."""
 
     before: Tableau
@@ -34,10 +34,10 @@ class Pivot(NamedTuple):
         return values
 
 
-def pivots(form: StandardForm, tableau: Tableau, rule: str | None) -> list[Pivot]:
+def pivots(form: StandardForm, tableau: Tableau, rule: str | None) -> list[PivotChoice]:
     """All pivots on entries that are not 0. Those that are allowed come first."""
     found = [
-        Pivot(tableau, row, column, *_fault(form, tableau, row, column, rule))
+        PivotChoice(tableau, row, column, *_fault(form, tableau, row, column, rule))
         for column in range(len(tableau.columns))
         for row in range(len(tableau.basis))
         if column not in tableau.basis and tableau.entries[row, column] != 0
@@ -123,7 +123,7 @@ def same_vertex(form: StandardForm, tableaux: list[Tableau], rule: str | None) -
     return found
 
 
-def _degenerate(form: StandardForm, tableau: Tableau, rule: str | None) -> Iterator[Pivot]:
+def _degenerate(form: StandardForm, tableau: Tableau, rule: str | None) -> Iterator[PivotChoice]:
     if not tableau.entries[:-1, -1].all():
         for pivot in pivots(form, tableau, rule):
             is_allowed = not (rule and pivot.mistake) and pivot.column not in tableau.artificial

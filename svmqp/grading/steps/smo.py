@@ -8,7 +8,7 @@ import numpy as np
 
 from svmqp.display.text import listing, number, vector
 from svmqp.errors import InputError
-from svmqp.grading.steps.iterates import Iterate, Outcome
+from svmqp.grading.steps.iterates import StepVerdict, WrittenIterate
 from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE
 from svmqp.train.pair_rules import Pair, SMOState, as_pair, rule_name
 from svmqp.train.smo import first_state, pair_update
@@ -30,24 +30,24 @@ class SMOSteps:
                 "'second-order' or a list of pairs, or leave rule out to allow any pair."
             )
 
-    def read(self, value: Any, name: str) -> tuple[Iterate, str]:
+    def read(self, value: Any, name: str) -> tuple[WrittenIterate, str]:
         """The iterate, and how it is shown."""
         if isinstance(value, Mapping) and list(value) in (["alpha"], ["α"]):
             (value,) = value.values()
-        alpha = Iterate.read(getattr(value, "alpha", value), name)
+        alpha = WrittenIterate.read(getattr(value, "alpha", value), name)
         alpha = alpha.vector(name, len(self.zero.y), "one α for each point")
         return alpha, f"α = {vector(alpha.values, most=12)}"
 
-    def start(self, alpha: Iterate) -> Outcome:
+    def start(self, alpha: WrittenIterate) -> StepVerdict:
         """SMO may start from any α that is feasible."""
         state = self._at(alpha.fractions().astype(float), 0)
-        return self._infeasibility(state, alpha) or Outcome(state, reason="It is feasible.")
+        return self._infeasibility(state, alpha) or StepVerdict(state, reason="It is feasible.")
 
-    def step(self, state: SMOState, alpha: Iterate) -> Outcome:
+    def step(self, state: SMOState, alpha: WrittenIterate) -> StepVerdict:
         """Compare α with the update of each pair that it could have come from."""
         changed = np.flatnonzero(alpha.misses(state.alpha))
         own = np.where(alpha.misses(state.alpha), alpha.values, state.alpha)
-        wrong = Outcome(self._at(own, state.updates + 1), "wrong")
+        wrong = StepVerdict(self._at(own, state.updates + 1), "wrong")
         if len(changed) > 2:
             reason = f"It changes {listing('', [f'α{i + 1}' for i in changed])}, and not two α."
             return wrong._replace(reason=reason, mistake="not_a_pair")
@@ -55,10 +55,10 @@ class SMOSteps:
         fitting = [pair for pair, update in updates.items() if alpha.fits(update[0].alpha)]
         for p, q in fitting:
             if self._obeys_rule(state, (p, q)):
-                return Outcome(updates[p, q][0], reason=f"It updates α{p + 1} and α{q + 1}.")
+                return StepVerdict(updates[p, q][0], reason=f"It updates α{p + 1} and α{q + 1}.")
         if fitting:
             reason = "The update is right for its pair, but the rule chooses another pair."
-            return Outcome(updates[fitting[0]][0], "wrong", reason, "pair_against_rule")
+            return StepVerdict(updates[fitting[0]][0], "wrong", reason, "pair_against_rule")
         if len(changed) < 2:
             reason = "It does not change two α, and SMO changes two so that Σαy stays the same."
             return wrong._replace(reason=reason, mistake="not_a_pair")
@@ -80,7 +80,7 @@ class SMOSteps:
         y, C, K = self.zero.y, self.zero.C, self.zero.K
         return SMOState(alpha=alpha, y=y, C=C, K=K, t=y - K @ (alpha * y), updates=updates)
 
-    def _pairs(self, state: SMOState, alpha: Iterate, changed: np.ndarray) -> Iterable[Pair]:
+    def _pairs(self, state: SMOState, alpha: WrittenIterate, changed: np.ndarray) -> Iterable[Pair]:
         if len(changed) == 2:
             return [(int(changed[0]), int(changed[1]))]
         # The step is 0, or smaller than the student's rounding.
@@ -103,7 +103,7 @@ class SMOSteps:
         )
 
     def _diagnosis(
-        self, state: SMOState, alpha: Iterate, pair: Pair, eta: float, step: float
+        self, state: SMOState, alpha: WrittenIterate, pair: Pair, eta: float, step: float
     ) -> tuple[str, str]:
         at, y = list(pair), state.y
         change = (alpha.values - state.alpha)[at]
@@ -121,7 +121,7 @@ class SMOSteps:
             return "not_clipped", f"The step was not clipped to {box}."
         return "step_length", "The step does not go to the best point on its line."
 
-    def _infeasibility(self, state: SMOState, alpha: Iterate) -> Outcome | None:
+    def _infeasibility(self, state: SMOState, alpha: WrittenIterate) -> StepVerdict | None:
         outside = (alpha.values < -alpha.room) | (alpha.values > state.C + alpha.room)
         if outside.any():
             reason = f"α{outside.argmax() + 1} is not between 0 and C."
@@ -129,4 +129,4 @@ class SMOSteps:
             reason = f"Σαy is {number(alpha.values @ state.y)}, and it must be 0."
         else:
             return None
-        return Outcome(state, "wrong", reason, "infeasible_start")
+        return StepVerdict(state, "wrong", reason, "infeasible_start")

@@ -14,7 +14,7 @@ import numpy as np
 
 from svmqp.errors import InputError
 from svmqp.exact.scaled import shown
-from svmqp.grading.steps.iterates import Iterate, Outcome
+from svmqp.grading.steps.iterates import StepVerdict, WrittenIterate
 from svmqp.grading.steps.pivots import ending, pivots, tableaux_at
 from svmqp.train.simplex import SimplexStep, Tableau
 from svmqp.train.simplex.standard_form import StandardForm
@@ -38,7 +38,7 @@ class Standing(NamedTuple):
     conventions: list[Convention]
 
 
-class Comparison(NamedTuple):
+class Mismatch(NamedTuple):
     """How a student's tableau differs from one of ours.
 
     `own` is our tableau with their wrong entries in it, and `remark` is about the first of those.
@@ -59,10 +59,10 @@ class TableauSteps:
         self.form, self.rule = form, rule
         self.width = len(form.parts) + len(form.slacks)  # without the artificial variables
 
-    def read(self, value: Any, name: str) -> tuple[Iterate, str]:
+    def read(self, value: Any, name: str) -> tuple[WrittenIterate, str]:
         """The tableau, and how it is shown."""
         value = value.tableau if isinstance(value, SimplexStep) else value
-        written = Iterate.read(value.entries if isinstance(value, Tableau) else value, name)
+        written = WrittenIterate.read(value.entries if isinstance(value, Tableau) else value, name)
         first, shape = self.form.start, written.values.shape
         rows, columns = first.entries.shape
         if len(shape) != 2 or shape[0] != rows or not self.width < shape[1] <= columns + 1:
@@ -72,17 +72,17 @@ class TableauSteps:
             )
         return written, "; ".join(" ".join(map(shown, row)) for row in written.fractions())
 
-    def start(self, written: Iterate) -> Outcome:
+    def start(self, written: WrittenIterate) -> StepVerdict:
         """The first tableau is that of the slack variables, or that of any other vertex."""
         options = [self.form.start, *self._with_same_basis(written)]
         best = min(
             (self._compare(written, tableau, CONVENTIONS) for tableau in options), key=_errors
         )
         if best[0].errors:
-            return Outcome(_standing(best), "wrong", best[0].remark, "first_tableau")
-        return Outcome(_standing(best), reason="It is a tableau of this problem.")
+            return StepVerdict(_standing(best), "wrong", best[0].remark, "first_tableau")
+        return StepVerdict(_standing(best), reason="It is a tableau of this problem.")
 
-    def step(self, standing: Standing, written: Iterate) -> Outcome:
+    def step(self, standing: Standing, written: WrittenIterate) -> StepVerdict:
         """Find the pivot that gives this tableau, or else the one that comes closest."""
         tried = []
         for tableau, mistake, reason in self._successors(standing.tableau):
@@ -91,13 +91,15 @@ class TableauSteps:
                 written, tableau, standing.conventions if same_phase else CONVENTIONS
             )
             if not found[0].errors:
-                return Outcome(_standing(found), "wrong" if mistake else "right", reason, mistake)
+                return StepVerdict(
+                    _standing(found), "wrong" if mistake else "right", reason, mistake
+                )
             tried.append((found, mistake, reason))
         if not tried or not self._compare(written, *standing)[0].errors:
-            return Outcome(standing, "wrong", "No pivot leads to it from the tableau before.")
+            return StepVerdict(standing, "wrong", "No pivot leads to it from the tableau before.")
         found, mistake, reason = min(tried, key=lambda attempt: _errors(attempt[0]))
         reason = f"{reason} {found[0].remark}"
-        return Outcome(_standing(found), "wrong", reason, mistake or "row_operations")
+        return StepVerdict(_standing(found), "wrong", reason, mistake or "row_operations")
 
     def point(self, standing: Standing) -> np.ndarray:
         """x."""
@@ -117,15 +119,17 @@ class TableauSteps:
         for pivot in sorted(options, key=lambda pivot: bool(pivot.mistake)):
             yield pivot.after(), pivot.mistake, pivot.reason
 
-    def _with_same_basis(self, written: Iterate) -> Iterator[Tableau]:
+    def _with_same_basis(self, written: WrittenIterate) -> Iterator[Tableau]:
         for on_top in (False, True):
             for values, room in self._layouts(written, on_top):
-                rows = Iterate(values, room).fractions()[:-1]
+                rows = WrittenIterate(values, room).fractions()[:-1]
                 is_unit = (np.count_nonzero(rows, axis=0) == 1) & (rows.sum(axis=0) == 1)
                 is_basic = is_unit & (values[-1] == 0)
                 yield from tableaux_at(self.form, self.form.point(rows[:, -1] @ rows * is_basic))
 
-    def _layouts(self, written: Iterate, on_top: bool) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _layouts(
+        self, written: WrittenIterate, on_top: bool
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """The values and their room, with the objective's row last and without its column."""
         values, room = (np.roll(M, -on_top, axis=0) for M in (written.values, written.room))
         yield values, room
@@ -135,12 +139,12 @@ class TableauSteps:
                 yield np.delete(values, j, axis=1), np.delete(room, j, axis=1)
 
     def _compare(
-        self, written: Iterate, tableau: Tableau, conventions: list[Convention]
-    ) -> list[Comparison]:
+        self, written: WrittenIterate, tableau: Tableau, conventions: list[Convention]
+    ) -> list[Mismatch]:
         """The comparisons with the fewest errors, one for each convention that has so few."""
         ours = tableau.entries.astype(float)
         found = [
-            self._comparison(Iterate(*layout), tableau, ours, convention)
+            self._comparison(WrittenIterate(*layout), tableau, ours, convention)
             for convention in conventions
             for layout in self._layouts(written, convention.on_top)
         ]
@@ -148,8 +152,8 @@ class TableauSteps:
         return [comparison for comparison in found if comparison.errors == least]
 
     def _comparison(
-        self, written: Iterate, tableau: Tableau, ours: np.ndarray, convention: Convention
-    ) -> Comparison:
+        self, written: WrittenIterate, tableau: Tableau, ours: np.ndarray, convention: Convention
+    ) -> Mismatch:
         from scipy.optimize import linear_sum_assignment  # slow to import
 
         # Books drop the column of an artificial variable at different times.
@@ -162,11 +166,11 @@ class TableauSteps:
         order = [*linear_sum_assignment(misses[:-1, :-1].sum(axis=2))[1], len(ours) - 1]
         wrong = np.argwhere(misses[range(len(ours)), order])
         if not len(wrong):
-            return Comparison(0, convention, tableau, "")
-        entries, theirs = tableau.entries.copy(), Iterate(values[order], room[order])
+            return Mismatch(0, convention, tableau, "")
+        entries, theirs = tableau.entries.copy(), WrittenIterate(values[order], room[order])
         if len(wrong) <= ours.size // 2 + 1:
             at = tuple(wrong.T)
-            entries[wrong[:, 0], np.array(columns)[wrong[:, 1]]] = Iterate(
+            entries[wrong[:, 0], np.array(columns)[wrong[:, 1]]] = WrittenIterate(
                 theirs.values[at], theirs.room[at]
             ).fractions()
         i, j = wrong[0]
@@ -174,13 +178,13 @@ class TableauSteps:
         column = "the right side" if columns[j] < 0 else f"the entry under {tableau.columns[j]}"
         right = shown(tableau.entries[i, columns[j]] * int(signs[i, j]))
         remark = f"In the row of {row}, {column} should be {right}."
-        return Comparison(len(wrong), convention, replace(tableau, entries=entries), remark)
+        return Mismatch(len(wrong), convention, replace(tableau, entries=entries), remark)
 
 
-def _errors(comparisons: list[Comparison]) -> int:
+def _errors(comparisons: list[Mismatch]) -> int:
     return comparisons[0].errors
 
 
-def _standing(comparisons: list[Comparison]) -> Standing:
+def _standing(comparisons: list[Mismatch]) -> Standing:
     conventions = list(dict.fromkeys(comparison.convention for comparison in comparisons))
     return Standing(comparisons[0].own, conventions)

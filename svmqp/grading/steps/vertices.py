@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from svmqp.display.text import listing
-from svmqp.grading.steps.iterates import Iterate, Outcome, point_text
-from svmqp.grading.steps.pivots import Pivot, ending, pivots, same_vertex, tableaux_at
+from svmqp.grading.steps.iterates import StepVerdict, WrittenIterate, point_text
+from svmqp.grading.steps.pivots import PivotChoice, ending, pivots, same_vertex, tableaux_at
 from svmqp.train.simplex import Tableau
 from svmqp.train.simplex.standard_form import StandardForm
 
@@ -22,48 +22,52 @@ class VertexSteps:
     def __init__(self, form: StandardForm, rule: str | None) -> None:
         self.form, self.rule, self.n = form, rule, len(form.qp.c)
 
-    def read(self, value: Any, name: str) -> tuple[Iterate, str]:
+    def read(self, value: Any, name: str) -> tuple[WrittenIterate, str]:
         """The vertex, and how it is shown."""
-        point = Iterate.read(value, name)
+        point = WrittenIterate.read(value, name)
         with_slacks = self.n + len(self.form.slacks)
         length = with_slacks if point.values.size == with_slacks else self.n
         point = point.vector(name, length, "one for each variable")
         return point, point_text(point.fractions())
 
-    def start(self, point: Iterate) -> Outcome:
+    def start(self, point: WrittenIterate) -> StepVerdict:
         """The method starts at the origin, or at any vertex."""
         first = self.form.start
         if self._is_at(point, first.values):
-            return Outcome(self._state(first), reason="It is the origin.")
+            return StepVerdict(self._state(first), reason="It is the origin.")
         if tableaux := self._tableaux(point):
-            return Outcome(tableaux, reason="It is a vertex.")
-        return Outcome([], "wrong", self._why_no_vertex(point), "infeasible_start")
+            return StepVerdict(tableaux, reason="It is a vertex.")
+        return StepVerdict([], "wrong", self._why_no_vertex(point), "infeasible_start")
 
-    def step(self, tableaux: list[Tableau], point: Iterate) -> Outcome:
+    def step(self, tableaux: list[Tableau], point: WrittenIterate) -> StepVerdict:
         """Look for the pivot that leads to the point."""
         options = [pivot for tableau in tableaux for pivot in pivots(self.form, tableau, self.rule)]
         fitting = [pivot for pivot in options if self._is_at(point, pivot.values())]
         if allowed := [pivot for pivot in fitting if not pivot.mistake]:
-            return Outcome(self._state(*map(Pivot.after, allowed)), reason=allowed[0].reason)
+            return StepVerdict(
+                self._state(*map(PivotChoice.after, allowed)), reason=allowed[0].reason
+            )
         there = self._tableaux(point)
         if not tableaux:
             return self._resumed(point, there)
         if tableaux[0].phase == 1:  # books have several forms of phase I
             if there:
-                return Outcome(there, reason="It is a vertex, so phase II can start from it.")
-            return Outcome(tableaux, "unchecked", "This phase I is not the one that is used here.")
+                return StepVerdict(there, reason="It is a vertex, so phase II can start from it.")
+            return StepVerdict(
+                tableaux, "unchecked", "This phase I is not the one that is used here."
+            )
         if self._is_at(point, tableaux[0].values):
             # A pivot at a degenerate vertex may stay there, and so does the change of phase.
             if self.form.start.phase == 1 or not tableaux[0].entries[:-1, -1].all():
-                return Outcome(tableaux, reason="The vertex stays the same.")
-            return Outcome(tableaux, "wrong", "It is the same vertex as before.")
+                return StepVerdict(tableaux, reason="The vertex stays the same.")
+            return StepVerdict(tableaux, "wrong", "It is the same vertex as before.")
         if fitting:
             pivot = fitting[0]
-            return Outcome(there or [pivot.after()], "wrong", pivot.reason, pivot.mistake)
+            return StepVerdict(there or [pivot.after()], "wrong", pivot.reason, pivot.mistake)
         if there:
             reason = "It is a vertex, but no edge joins it to the one before."
-            return Outcome(there, "wrong", reason, "not_adjacent")
-        return Outcome([], "wrong", self._why_no_vertex(point))
+            return StepVerdict(there, "wrong", reason, "not_adjacent")
+        return StepVerdict([], "wrong", self._why_no_vertex(point))
 
     def point(self, tableaux: list[Tableau]) -> np.ndarray:
         """x, or nothing if the student is not at a vertex."""
@@ -73,10 +77,10 @@ class VertexSteps:
         """The status that one of the tableaux shows, if any does."""
         return next(filter(None, map(ending, tableaux)), "")
 
-    def _resumed(self, point: Iterate, there: list[Tableau]) -> Outcome:
+    def _resumed(self, point: WrittenIterate, there: list[Tableau]) -> StepVerdict:
         if there:
-            return Outcome(there, "unchecked", "The point before it is not a vertex.")
-        return Outcome([], "wrong", self._why_no_vertex(point))
+            return StepVerdict(there, "unchecked", "The point before it is not a vertex.")
+        return StepVerdict([], "wrong", self._why_no_vertex(point))
 
     def _state(self, *tableaux: Tableau) -> list[Tableau]:
         first = tableaux[0]
@@ -85,15 +89,15 @@ class VertexSteps:
             return tableaux_at(self.form, self.form.point(first.values)) or [first]
         return same_vertex(self.form, list(tableaux), self.rule)
 
-    def _tableaux(self, point: Iterate) -> list[Tableau]:
+    def _tableaux(self, point: WrittenIterate) -> list[Tableau]:
         tableaux = tableaux_at(self.form, point.fractions()[: self.n])
         return tableaux if tableaux and self._is_at(point, tableaux[0].values) else []
 
-    def _is_at(self, point: Iterate, values: np.ndarray) -> bool:
+    def _is_at(self, point: WrittenIterate, values: np.ndarray) -> bool:
         slacks = values[list(self.form.slacks.values())]
         return point.fits(np.append(self.form.point(values), slacks)[: len(point.values)])
 
-    def _why_no_vertex(self, point: Iterate) -> str:
+    def _why_no_vertex(self, point: WrittenIterate) -> str:
         qp, M, x = self.form.qp, self.form.matrices, point.fractions()[: self.n]
         broken = np.flatnonzero(np.append(M.G @ x > M.h, M.A @ x != M.k))
         if len(broken):

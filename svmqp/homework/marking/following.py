@@ -7,7 +7,7 @@ import numpy as np
 from svmqp.grading.key import AnswerKey
 from svmqp.grading.quantities import Values
 from svmqp.grading.sets import SETS
-from svmqp.homework.marking.rules import Rule, rules
+from svmqp.homework.marking.rules import FollowingRule, rules
 from svmqp.tolerances import NEGLIGIBLE
 
 
@@ -52,7 +52,7 @@ def _is_trivial(name: str, given: Values) -> bool:
     return bool(is_lone or is_level or not values.any())
 
 
-def _agrees(rule: Rule, given: Values, decimals: int) -> bool:
+def _agrees(rule: FollowingRule, given: Values, decimals: int) -> bool:
     def results(sources: Iterable[np.ndarray]) -> np.ndarray:
         return np.reshape(rule.results(*sources), (-1, len(given[rule.part]))).astype(float)
 

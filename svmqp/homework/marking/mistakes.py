@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from svmqp.errors import SvmqpError
-from svmqp.grading.key import AnswerKey, Reading
+from svmqp.grading.key import AnswerKey, GivenNumbers
 from svmqp.grading.numbers import judge_numbers
 from svmqp.grading.quantities import Values
 from svmqp.tolerances import DEFAULT_TOL
@@ -25,7 +25,7 @@ def number_mistakes(
     if not found and all(set(half) & set(wrong) for half in halves):  # they hide each other
         found = [name for half in halves for name in _checked(key, given, half, wrong)]
     if not found and "b" in wrong and key.has_offset:  # check needs all else to be right
-        negated = Reading("b", -given["b"], np.ones(1, bool))
+        negated = GivenNumbers("b", -given["b"], np.ones(1, bool))
         found = ["sign_of_b"] if key.has_all([negated], decimals) else []
     return found
 

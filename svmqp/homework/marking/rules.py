@@ -17,7 +17,7 @@ from svmqp.tolerances import ROUNDED_BY_STUDENT
 MAX_UNKNOWNS = 1200
 
 
-class Rule(NamedTuple):
+class FollowingRule(NamedTuple):
     """`results`, called with the `sources`, gives every value of `part` that follows from them."""
 
     part: str
@@ -25,16 +25,16 @@ class Rule(NamedTuple):
     results: Callable[..., Any]
 
 
-def rules(key: AnswerKey, given: Values) -> Iterator[Rule]:
+def rules(key: AnswerKey, given: Values) -> Iterator[FollowingRule]:
     """Every rule for this problem."""
     yield from _own_rules(key, given)
-    yield Rule("width", ("margin",), lambda margin: 2 * margin)
-    yield Rule("support_count", ("support",), lambda members: members.sum())
-    yield Rule("support_count", ("alpha",), np.count_nonzero)
+    yield FollowingRule("width", ("margin",), lambda margin: 2 * margin)
+    yield FollowingRule("support_count", ("support",), lambda members: members.sum())
+    yield FollowingRule("support_count", ("alpha",), np.count_nonzero)
 
 
 @singledispatch
-def _own_rules(key: AnswerKey, given: Values) -> Iterator[Rule]:
+def _own_rules(key: AnswerKey, given: Values) -> Iterator[FollowingRule]:
     """The objective follows from the variables."""
     table = key.quantities
     variables = tuple(name for name in given if (found := table.find(name)) and found.role == "x")
@@ -48,11 +48,11 @@ def _own_rules(key: AnswerKey, given: Values) -> Iterator[Rule]:
             own = dict(zip(variables, values, strict=True))
             return function(table.overwritten(np.zeros(table.size), own))
 
-        yield Rule("objective", variables, objective)
+        yield FollowingRule("objective", variables, objective)
 
 
 @_own_rules.register
-def _svm_rules(key: SVMKey, given: Values) -> Iterator[Rule]:
+def _svm_rules(key: SVMKey, given: Values) -> Iterator[FollowingRule]:
     """α gives w, either gives b, and those give the rest."""
     svm, y, space = key.svm, key.svm.y, key.space
     C = np.zeros(len(y)) if svm.is_hard else svm.C
@@ -68,27 +68,33 @@ def _svm_rules(key: SVMKey, given: Values) -> Iterator[Rule]:
         chosen = [t[mask] for mask in own if 0 < mask.sum() < max(len(y), 5)]
         return [b for ts in chosen or [nearest] for b in (*ts, np.mean(ts))] + [np.mean(nearest)]
 
-    def from_line(name: str, line: Callable[..., Any]) -> Iterator[Rule]:
+    def from_line(name: str, line: Callable[..., Any]) -> Iterator[FollowingRule]:
         def shortfall(v: np.ndarray, b: np.ndarray) -> np.ndarray:
             return 1 - y * (line(v)[0] + b)
 
         def objective(v: np.ndarray, xi: np.ndarray) -> float:
             return line(v)[1] / 2 + C @ xi.clip(min=0)
 
-        yield Rule("b", (name,), partial(offsets, line))
-        yield Rule("margin", (name,), lambda v: line(v)[1] ** -0.5)
-        yield Rule("width", (name,), lambda v: 2 * line(v)[1] ** -0.5)
-        yield Rule("on_margin", (name, "b"), lambda v, b: abs(shortfall(v, b)) < ROUNDED_BY_STUDENT)
-        yield Rule("xi", (name, "b"), lambda v, b: shortfall(v, b).clip(min=0))
-        yield Rule("support", (name, "b"), lambda v, b: shortfall(v, b) > -ROUNDED_BY_STUDENT)
+        yield FollowingRule("b", (name,), partial(offsets, line))
+        yield FollowingRule("margin", (name,), lambda v: line(v)[1] ** -0.5)
+        yield FollowingRule("width", (name,), lambda v: 2 * line(v)[1] ** -0.5)
+        yield FollowingRule(
+            "on_margin", (name, "b"), lambda v, b: abs(shortfall(v, b)) < ROUNDED_BY_STUDENT
+        )
+        yield FollowingRule("xi", (name, "b"), lambda v, b: shortfall(v, b).clip(min=0))
+        yield FollowingRule(
+            "support", (name, "b"), lambda v, b: shortfall(v, b) > -ROUNDED_BY_STUDENT
+        )
         if svm.is_hard:
-            yield Rule("objective", (name,), lambda v: line(v)[1] / 2)
+            yield FollowingRule("objective", (name,), lambda v: line(v)[1] / 2)
         else:
-            yield Rule("objective", (name, "xi"), objective)
-            yield Rule("objective", (name, "b"), lambda v, b: objective(v, shortfall(v, b)))
+            yield FollowingRule("objective", (name, "xi"), objective)
+            yield FollowingRule(
+                "objective", (name, "b"), lambda v, b: objective(v, shortfall(v, b))
+            )
 
     if isinstance(space, FeatureSpace):
-        yield Rule("w", ("alpha",), lambda alpha: (alpha * y) @ space.Phi)
+        yield FollowingRule("w", ("alpha",), lambda alpha: (alpha * y) @ space.Phi)
         yield from from_line("w", lambda w: (space.Phi @ w, w @ w))
 
     def dual_line(alpha: np.ndarray) -> tuple[np.ndarray, float]:
@@ -98,12 +104,14 @@ def _svm_rules(key: SVMKey, given: Values) -> Iterator[Rule]:
 
     if "w" not in given:  # otherwise the student's line is that of their w
         yield from from_line("alpha", dual_line)
-    yield Rule("objective", ("alpha",), lambda alpha: alpha.sum() - dual_line(alpha)[1] / 2)
-    yield Rule("support", ("alpha",), lambda alpha: alpha > 0)
+    yield FollowingRule(
+        "objective", ("alpha",), lambda alpha: alpha.sum() - dual_line(alpha)[1] / 2
+    )
+    yield FollowingRule("support", ("alpha",), lambda alpha: alpha > 0)
 
 
 @_own_rules.register
-def _qp_rules(key: QPKey, given: Values) -> Iterator[Rule]:
+def _qp_rules(key: QPKey, given: Values) -> Iterator[FollowingRule]:
     """The same for any QP, read off its matrices. z is (x, λ, ν)."""
     unknowns, qp = key.quantities, key.qp
     n, p, size = len(qp.c), len(qp.h), unknowns.size
@@ -126,7 +134,9 @@ def _qp_rules(key: QPKey, given: Values) -> Iterator[Rule]:
     def covered(sources: tuple[str, ...]) -> np.ndarray:
         return unknowns.covered({name: given[name] for name in sources})
 
-    def rule(part: str, sources: tuple[str, ...], results: Callable[[np.ndarray], Any]) -> Rule:
+    def rule(
+        part: str, sources: tuple[str, ...], results: Callable[[np.ndarray], Any]
+    ) -> FollowingRule:
         def from_sources(*values: np.ndarray) -> Any:
             z = unknowns.overwritten(np.zeros(size), dict(zip(sources, values, strict=True)))
             excess = G @ z[:n] - qp.h
@@ -134,7 +144,7 @@ def _qp_rules(key: QPKey, given: Values) -> Iterator[Rule]:
                 z[j] = (excess[G[:, j] < 0] / -G[G[:, j] < 0, j]).max()
             return results(key.completed(z) if gives_x(sources) else z)
 
-        return Rule(part, sources, from_sources)
+        return FollowingRule(part, sources, from_sources)
 
     def tight(z: np.ndarray) -> np.ndarray:
         return abs(G @ z[:n] - qp.h) <= ROUNDED_BY_STUDENT
@@ -187,4 +197,4 @@ def _qp_rules(key: QPKey, given: Values) -> Iterator[Rule]:
         yield rule("active", prices, lambda z: (z[n : n + p] != 0)[written[n : n + p]])
     alphas = tuple(name for name in ("alpha", "alpha_star") if name in unknowns.own)
     if alphas:
-        yield Rule("support", alphas, lambda *values: sum(values) > 0)
+        yield FollowingRule("support", alphas, lambda *values: sum(values) > 0)

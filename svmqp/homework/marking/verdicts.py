@@ -8,7 +8,7 @@ from svmqp.display.text import printable
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.grading import typed
 from svmqp.grading.judgement import AnswerPart, Submitted
-from svmqp.grading.key import AnswerKey, Reading
+from svmqp.grading.key import AnswerKey, GivenNumbers
 from svmqp.grading.parts import is_number, read_number
 from svmqp.grading.sets import SETS, read_set
 from svmqp.homework.marking.following import followers
@@ -75,7 +75,7 @@ class Verdicts:
         )
         if are_whole or len(right) < 2:
             return
-        kept: list[Reading] = []
+        kept: list[GivenNumbers] = []
         for part in right:
             reading = read_number(key, part.name, answers[part], self.submitted)
             if key.has_all([*kept, reading], self.decimals):
