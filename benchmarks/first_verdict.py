@@ -24,8 +24,11 @@ def playground(student: Visitor) -> Iterator[str]:
 
 
 def solve(student: Visitor) -> Iterator[str]:
+    """The example that the page opens on is solved in advance, so another one is typed."""
     student.go("solve/")
-    student.page.locator("#answer .verdict").wait_for()
+    student.page.get_by_label("Problem", exact=True).fill("min x^2 + 2y^2 st x + y >= 3; x <= 4")
+    student.press_button("Solve")
+    student.page.get_by_text("The minimum is 6").wait_for()
     yield "first answer"
     student.idle()
     yield "its worked solution"

@@ -12,20 +12,23 @@ from builder import ROOT, SOURCES, run_program, runtime
 from svmqp.playground.board import Board
 from svmqp.web.examples import EXAMPLES, GUIDE
 from svmqp.web.practice import KINDS
-from svmqp.web.reading import problem_in, reading_of
+from svmqp.web.solve import answer
 
 # Nothing that the pages import reaches these parts of SciPy.
 UNUSED = tuple(
     f"scipy/{name}/"
     for name in ("cluster", "integrate", "interpolate", "io", "ndimage", "odr", "signal", "stats")
 )
+# These are a third of the rest, and few problems need them. The worker gets them after its start.
+RARE = tuple(f"scipy/{name}/" for name in ("constants", "fft", "optimize", "spatial", "special"))
+RARE_FILE = "scipy-rare.zip"
 NOT_RUN = (".pyi", ".pxd", ".pyx", ".h", ".c", ".a")
 # The runtime, the standard library, NumPy, SciPy and contourpy of the official distribution.
 OFFICIAL_BYTES = 29_184_224
 
 FROM_PIP = ("lark", "latex2mathml")  # Pyodide lacks these
+# The worker fetches the others, such as SymPy, when they are first imported.
 AT_ONCE = ("numpy", "scipy", "contourpy", "lark", "svmqp")
-ON_FIRST_NEED = ("sympy", "mpmath", "latex2mathml", "charset_normalizer")
 
 
 def write(site: Path, wheel: Path, distribution: runtime.Distribution | None) -> None:
@@ -57,9 +60,13 @@ def first_picture() -> dict[str, object]:
 
 
 def menus() -> dict[str, object]:
-    """What solve/ shows before Python has started."""
-    reading = reading_of(problem_in(next(iter(EXAMPLES.values()))))
-    return {"examples": EXAMPLES, "guide": GUIDE, "kinds": list(KINDS), "reading": reading}
+    """What solve/ shows before Python has started. That includes the first example's answer."""
+    problem = next(iter(EXAMPLES.values()))
+    replies = {
+        do: json.loads(answer(json.dumps({"do": do, "problem": problem})))
+        for do in ("read", "solve")
+    }
+    return {"examples": EXAMPLES, "guide": GUIDE, "kinds": list(KINDS), "first": replies}
 
 
 def official_files(out: Path, wheels: dict[str, Path]) -> dict[str, object]:
@@ -80,6 +87,8 @@ def _own_files(
     addresses = {name: f"{name}.zip" for name in wheels}
     for name, whole in wheels.items():
         _repack(whole, out / addresses[name], compiled)
+    _repack(wheels["scipy"], out / RARE_FILE, compiled, rare=True)
+    addresses |= {folder[:-1].replace("/", "."): RARE_FILE for folder in RARE}
     _repack(distribution.folder / runtime.STDLIB, out / runtime.STDLIB, compiled)
     fetched = [distribution.folder / "pyodide.asm.wasm", out / runtime.STDLIB]
     fetched += [out / addresses[name] for name in AT_ONCE]
@@ -92,7 +101,7 @@ def _download(pyodide: str, stdlib: str, addresses: dict[str, str], size: int) -
         "pyodide": pyodide,
         "stdlib": stdlib,
         "wheels": [addresses[name] for name in AT_ONCE],
-        "later": {name: addresses[name] for name in ON_FIRST_NEED},
+        "later": {name: address for name, address in addresses.items() if name not in AT_ONCE},
         "bytes": size,
     }
 
@@ -113,10 +122,12 @@ def _bytecode(pyodide: Path, wheels: list[Path], work: Path) -> dict[str, bytes]
     return {file.relative_to(top).as_posix(): file.read_bytes() for file in top.rglob("*.pyc")}
 
 
-def _repack(archive: Path, out: Path, compiled: dict[str, bytes]) -> None:
+def _repack(archive: Path, out: Path, compiled: dict[str, bytes], *, rare: bool = False) -> None:
     """Copy an archive without what is unused, and with bytecode in the place of its source."""
     with ZipFile(archive) as whole, ZipFile(out, "w", ZIP_DEFLATED) as part:
         for name in filter(_is_used, whole.namelist()):
+            if name.startswith(RARE) != rare:
+                continue
             if f"{name}c" in compiled:
                 part.writestr(f"{name}c", compiled[f"{name}c"])
             else:

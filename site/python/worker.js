@@ -47,9 +47,9 @@ import importlib.machinery, site, sys
 
 class OnFirstNeed:
     def find_spec(self, name, path=None, target=None):
-        if path is None and install(name):
+        if install(name):
             importlib.machinery.PathFinder.invalidate_caches()
-            return importlib.machinery.PathFinder.find_spec(name)
+            return importlib.machinery.PathFinder.find_spec(name, path)
 
 sys.meta_path.append(OnFirstNeed())
 site.getsitepackages()[0]`;
@@ -68,7 +68,11 @@ async function start() {
     return true;
   });
   (await files).forEach(unpack);
-  return python.pyimport(`svmqp.web.${self.name}`).answer;
+  const { answer } = python.pyimport(`svmqp.web.${self.name}`);
+  // Into the browser's cache, so that no solve spends its time limit on a download.
+  const rare = download.later["scipy.optimize"];
+  if (rare) plainFetch(rare).then((response) => response.blob()).catch(() => {});
+  return answer;
 }
 
 const started = start();

@@ -110,7 +110,11 @@ async function solve() {
   save();
   page.stale.hidden = true;
   const reply = await about("solve");
-  if (!reply) return false;
+  if (reply) showAnswer(reply);
+  return Boolean(reply);
+}
+
+function showAnswer(reply) {
   state.solved = problem.value;
   show(page.answer, reply.blocks);
   options(page.method, reply.methods ?? []);
@@ -118,7 +122,6 @@ async function solve() {
   page.worked.hidden = page.matrices.hidden = page.dual.hidden = true;
   enter();
   if (reply.methods) Promise.all([derive(), showForms()]);
-  return true;
 }
 
 async function showForms() {
@@ -236,9 +239,8 @@ hints.set([], 0);
 const isLinked = location.hash.startsWith("#problem=") && location.hash !== kept?.link;
 enter(!isLinked && ["check", "practise"].includes(kept?.view) ? kept.view : "solve");
 if (isLinked) openLink();
-else if (problem.value !== first) read();
-else {
-  show(page.reading, menus.reading);
-  if (state.view === "solve") solve();
-  read();
+else read();
+if (!isLinked && problem.value === first) {
+  show(page.reading, menus.first.read.blocks);
+  showAnswer(menus.first.solve);
 }

@@ -12,9 +12,9 @@ export function watchedPython({ status, words, progress, stop }, stopped) {
   function say(text, share) {
     [status.hidden, words.textContent] = [!text, text];
     stop.hidden = state.state !== "ready";
-    progress.hidden = state.state === "failed";
-    if (share < 1) progress.value = share;
-    else progress.removeAttribute("value");
+    // A bar without a value would be animated, which slows Python down on a weak device.
+    progress.hidden = share === undefined;
+    progress.value = share ?? 0;
   }
 
   function count(by) {

@@ -126,7 +126,12 @@ class SMOStepper:
     def _model(self) -> Model:
         alpha = self._updates[self.number - 1].alpha if self.number else np.zeros(len(self.svm.y))
         assert alpha is not None
-        report = judge(evaluate(self.svm, alpha), DEFAULT_TOL)
-        return Model(
-            report=report, form="dual", backend="smo", status="stepping", iterations=self.number
-        )
+        return model_at(self.svm, alpha, self.number)
+
+
+def model_at(svm: SVM, alpha: np.ndarray, iterations: int = 0) -> Model:
+    """The classifier that belongs to α, with its checks."""
+    report = judge(evaluate(svm, alpha), DEFAULT_TOL)
+    return Model(
+        report=report, form="dual", backend="smo", status="stepping", iterations=iterations
+    )

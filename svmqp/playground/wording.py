@@ -17,7 +17,7 @@ def without_code(message: str) -> str:
     """
     cause, *advice = re.split(r"(?<=\.) (?=[A-Z])", message)
     cause = re.sub(r"\btime_limit(=| of )([\d.]+)( s)?", r"the time limit of \2 s", cause)
-    cause = re.sub(r" \(its last status was [^)]*\)", "", cause)
+    cause = re.sub(r" \(its last status was [^)]*\)|; \w+\(\)[^.]*", "", cause)
     kept = " ".join([cause, *(sentence for sentence in advice if not _CODE.search(sentence))])
     return "\n".join(map(printable, kept.replace("back-end", "solver").split("\n")))
 

@@ -1,11 +1,16 @@
 """The answer to a problem, or the reason why it has none, and its matrices."""
 
+import json
+
+import numpy as np
+
 from svmqp.display.table import Table
 from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, InputError, NotSeparableError, UnboundedError
 from svmqp.exact.scaled import shown as shown_exactly
 from svmqp.problems.problem import Problem
 from svmqp.solving.exact import solve_exact
+from svmqp.solving.smooth import kkt_points
 from svmqp.solving.solve import solve
 from svmqp.web.blocks import Block, shown, verdict
 from svmqp.web.picture import Mark, picture_of
@@ -36,7 +41,8 @@ def answer_to(problem: Problem) -> list[Block]:
     except (InfeasibleError, UnboundedError) as error:
         words = next(words for kind, words in _WITHOUT_OPTIMUM.items() if isinstance(error, kind))
         advice = _SOFTEN if isinstance(error, NotSeparableError) else ""
-        return [verdict("failed", words), *shown([str(error), advice]), *picture_of(problem, [])]
+        picture = _picture(problem, [], error)
+        return [verdict("failed", words), *shown([str(error), advice]), *picture]
 
 
 def _optimum(problem: Problem) -> list[Block]:
@@ -53,18 +59,22 @@ def _optimum(problem: Problem) -> list[Block]:
     blocks = shown(part for part in parts if part != f"objective = {value}, gap = 0")
     if any(isinstance(part, Table) and "price" in part.columns for part in parts):
         blocks.insert(max(i for i, (kind, _) in enumerate(blocks) if kind == "table") + 1, _PRICE)
-    return [headline, *blocks, *picture_of(problem, [Mark(answer.values, "optimum")])]
+    return [headline, *blocks, *_picture(problem, [Mark(answer.values, "optimum")])]
 
 
 def _kkt_points(problem: Problem) -> list[Block]:
-    # These import SymPy, which a browser must first download.
-    from svmqp import kkt_points
-    from svmqp.smooth.wording import shown as shown_symbolically
+    from svmqp.smooth.wording import shown as shown_symbolically  # this imports SymPy
 
-    points = kkt_points(problem)
+    points, prices = kkt_points(problem, time_limit=SECONDS), []
     if best := points.optima:
         value = shown_symbolically(best[0].objective)
         headline = verdict("passed", f"The {_OPTIMUM[problem.sense]} is {value}")
+        rows = tuple(
+            (name, ", ".join(map(shown_symbolically, np.ravel(price))))
+            for name, price in best[0].prices.items()
+        )
+        title = f"At point {[*points, *points.irregular].index(best[0]) + 1}"
+        prices = [*shown([Table(("constraint", "price"), rows, title)]), _PRICE] if rows else []
     elif points.status == "infeasible":
         headline = verdict("failed", _WITHOUT_OPTIMUM[InfeasibleError])
     else:
@@ -73,7 +83,16 @@ def _kkt_points(problem: Problem) -> list[Block]:
         Mark(point.values, "optimum" if point in best else "point")
         for point in (*points, *points.irregular)
     ]
-    return [headline, *shown(points.blocks()), *picture_of(problem, marks)]
+    return [headline, *shown(points.blocks()), *prices, *_picture(problem, marks)]
+
+
+def _picture(problem: Problem, marks: list[Mark], error: Exception | None = None) -> list[Block]:
+    """The picture. Numbers that are too extreme to draw must not cost the answer."""
+    try:
+        json.dumps(blocks := picture_of(problem, marks, error), allow_nan=False)
+    except (ValueError, ArithmeticError):
+        return [("caption", "This problem cannot be drawn.")]
+    return blocks
 
 
 def matrices(problem: Problem) -> list[Block]:

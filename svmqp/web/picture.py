@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from contourpy import contour_generator
 
-from svmqp.errors import SvmqpError
+from svmqp.errors import NotSeparableError
 from svmqp.language.evaluation import evaluate, instances
 from svmqp.language.printing import to_text
 from svmqp.language.statement import Statement
@@ -25,10 +25,9 @@ from svmqp.playground.picture import (
     path,
 )
 from svmqp.playground.points import MAX_POINTS, own_points
-from svmqp.playground.result import SVMResult
+from svmqp.playground.result import SVMResult, model_at
 from svmqp.playground.window import SIZE, Window
 from svmqp.problems.problem import Problem
-from svmqp.solving.fit import fit
 from svmqp.svm.problem import SVM, soft_margin
 from svmqp.web.blocks import Block
 from svmqp.web.sampling import ON_A_GRID, Samples, values_of
@@ -62,8 +61,8 @@ class _Sampled(NamedTuple):
 
 
 @singledispatch
-def picture_of(problem: Problem, marks: Sequence[Mark]) -> list[Block]:
-    """One block, or none if the problem cannot be drawn."""
+def picture_of(problem: Problem, marks: Sequence[Mark], error: Any = None) -> list[Block]:
+    """One block, or none if the problem cannot be drawn. `error` says why there is no optimum."""
     statement = problem.statement
     names = [
         f"{name}{i + 1}" if shape else name
@@ -84,22 +83,31 @@ def picture_of(problem: Problem, marks: Sequence[Mark]) -> list[Block]:
         else:
             scene = _plane(statement, points, names, min(kinds.count("optimum"), 1))
     scene["marks"] = [{"at": a, "kind": k} for a, k in zip(scene["marks"], kinds, strict=True)]
-    meanings = {"optimum": "optimum", "point": "other KKT point"}
+    meanings = {
+        "optimum": "optimum",
+        "point": "other KKT point" if "optimum" in kinds else "KKT point",
+    }
     scene["legend"] += [(kind, words) for kind, words in meanings.items() if kind in kinds]
     return [("picture", scene)]
 
 
 @picture_of.register
-def _(svm: SVM, marks: Sequence[Mark]) -> list[Block]:
+def _(svm: SVM, marks: Sequence[Mark], error: Any = None) -> list[Block]:
     m, n = svm.X.shape
     if n > 2 or m > MAX_POINTS:
         return []
     X = np.column_stack([svm.X, np.zeros((m, 2 - n))])  # a second coordinate of 0 changes no kernel
     points, flat = own_points(X, svm.y), soft_margin(X, svm.y, svm.C, kernel=svm.kernel)
-    try:
-        result = SVMResult(svm=flat, model=fit(flat, "smo"))
-    except SvmqpError as error:
-        result = SVMResult(svm=flat, error=error)
+    if marks:
+        result = SVMResult(
+            svm=flat, model=model_at(flat, np.array(marks[0].values["alpha"], float))
+        )
+    else:
+        weights = np.array(error.certificate.weights, dtype=float)
+        shared = replace(
+            error.certificate, weights=weights, point=weights[svm.y > 0] @ X[svm.y > 0]
+        )
+        result = SVMResult(svm=flat, error=NotSeparableError(str(error), shared))
     scene = draw_axes(points) | draw_points(points, result) | draw_result(points, result)
     if n == 1:
         scene |= {"axes": ["x", ""], "ticks": [scene["ticks"][0], []]}
@@ -158,6 +166,8 @@ def _sights(statement: Statement, points: np.ndarray) -> np.ndarray:
         sights += [grid[inside].min(axis=0), grid[inside].max(axis=0)]
     else:
         sights.append(np.zeros(n))
+        if not any(sampled.is_equality) and (near := inside & (distance <= 2)).any():
+            sights.append(grid[near].mean(axis=0))
     if np.ptp(sights, axis=0).max() < reach / (50 if is_bounded else 2):
         sights += [centre - reach, centre + reach]
     return np.array(sights)
@@ -187,7 +197,16 @@ def _plane(statement: Statement, points: np.ndarray, names: list[str], best: int
         "wall": "",
         "wall active": "",
     }
-    walls = [traced(g).lines(0) for g in sampled.excesses]
+
+    def is_zero(line: np.ndarray, i: int) -> bool:
+        """1/x changes its sign at x = 0 too, but is not 0 there."""
+        along = _sample(statement, window.from_drawing(line)).excesses[i]
+        return _size(along) <= _size(sampled.excesses[i]) / 10
+
+    walls = [
+        [line for line in traced(g).lines(0) if is_zero(line, i)]
+        for i, g in enumerate(sampled.excesses)
+    ]
     for i, g in enumerate(sampled.excesses):
         is_active = np.any(abs(at_best.excesses[i]) <= 1e-9 * _size(g))
         paths["wall active" if is_active else "wall"] += path(walls[i])

@@ -147,6 +147,14 @@ def test_a_constraint_that_cannot_be_drawn_says_why(text, reason):
     assert reason in scene["refusal"] and scene["multipliers"] == []
 
 
+def test_a_proof_of_infeasibility_needs_three_constraints_at_most():
+    angles = np.linspace(0, 2 * np.pi, 9, endpoint=False)
+    G = np.column_stack([np.cos(angles), np.sin(angles)]).round(2)
+    for backend in svmqp.available_backends():
+        scene = started(QP(P=np.eye(2), c=[0, 0], G=G, h=-np.ones(9)), backend=backend).scene
+        assert 2 <= sum(row["role"] == "conflict" for row in scene["multipliers"]) <= 3
+
+
 @pytest.mark.parametrize("scale", [1e-6, 1, 1e6])
 def test_ones_own_qp_keeps_its_objective_and_is_in_view(scale):
     qp = QP(P=2 * np.eye(2), c=[0, 0], d=7, G=[[-1, -1], [1, 0]], h=[-2 * scale, 1e4 * scale])

@@ -37,7 +37,7 @@ def test_a_picture_comes_first_and_then_a_verdict(phone):
     assert phone.at_first == (40, "Starting Python…")
     assert phone.text(".headline") == "Optimal: every check passes"
     assert phone.page.evaluate("document.getElementById('progress').value") == 1
-    assert phone.downloaded < 31e6 and phone.elsewhere == []
+    assert phone.downloaded < 32e6 and phone.elsewhere == []
 
 
 def test_a_tap_adds_a_point_and_the_address_follows(phone):

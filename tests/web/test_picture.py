@@ -47,6 +47,23 @@ def test_one_variable_gets_a_graph_with_its_feasible_part():
     assert f == pytest.approx(x**2 - 2 * x, abs=0.02)
 
 
+def test_a_curve_is_drawn_with_all_its_kkt_points():
+    scene = picture("min x^2 + 2y^2 st x^2 + y^2 = 1")
+    assert np.hypot(*vertices(scene, "wall active")) == pytest.approx(1, abs=0.005)
+    assert [mark["kind"] for mark in scene["marks"]] == ["optimum", "optimum", "point", "point"]
+
+
+@pytest.mark.parametrize("problem", ["hard margin: 1e-170-, 3e-170+", "min x st x >= 1e305"])
+def test_numbers_too_extreme_to_draw_still_get_their_answer(problem):
+    reply = ask("solve", problem=problem)
+    assert of_kind("verdict", reply) or "fault" not in of_kind("mistake", reply)[0]["words"]
+
+
+def test_a_pole_is_not_drawn_as_a_constraint():
+    x, y = vertices(picture("min x + y st 1/x <= y; x >= 1/10"), "wall active")
+    assert x * y == pytest.approx(1, abs=0.02)
+
+
 def test_an_infeasible_problem_shows_constraints_that_are_far_away():
     scene = picture("min x + y st x + y <= 100; x + y >= 300")
     assert not scene["paths"]["feasible"] and len(polylines(scene["paths"]["wall"])) == 2
