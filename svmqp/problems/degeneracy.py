@@ -76,6 +76,8 @@ def with_exact_zero(
         return z, report
     zeroed, noise = z.copy(), 10 * max(length, SOLVE_ROUNDING * terms) * lengths.max()
     zeroed[: len(x)][abs(x) <= noise] = zeroed[place] = 0
+    multipliers = zeroed[len(x) :]
+    multipliers[abs(multipliers) <= SOLVE_ROUNDING * abs(multipliers).max(initial=0)] = 0
     again = check_kkt(qp, *qp.sparse.split(zeroed), tol=report.checks[0].tolerance)
     if not again.passed:
         return z, report

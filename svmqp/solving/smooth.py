@@ -144,8 +144,9 @@ class SmoothSolution(Displayed):
         }
         return to_json({"problem": self.problem.name, **parts}) | {"report": self.report.to_dict()}
 
-    def blocks(self) -> Sequence[str | Table]:
-        from svmqp.smooth.wording import equals, with_decimal
+    def tables(self) -> list[Table]:
+        """A table of the variables, and one of the rows with their multipliers and prices."""
+        from svmqp.smooth.wording import with_decimal
 
         point, smooth = self.optimum.point, self.optimum.problem
         variables = tuple((x.name, with_decimal(point[x])) for x in smooth.variables)
@@ -157,10 +158,15 @@ class SmoothSolution(Displayed):
         tables = [Table(("variable", "value"), variables)]
         if rows:
             tables.append(Table(("constraint", "multiplier", "price"), rows))
+        return tables
+
+    def blocks(self) -> Sequence[str | Table]:
+        from svmqp.smooth.wording import equals
+
         return [
             self.report.title,
             equals("objective", self.optimum.objective),
-            *tables,
+            *self.tables(),
             *self.notes,
         ]
 
@@ -193,6 +199,9 @@ class SmoothReport(Report):
     def primal_objective(self) -> float:
         """The optimal value."""
         return float(self.primal.objective)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"primal_objective": self.primal_objective}
 
     def _figures(self) -> list[str]:
         return [f"{self.primal.summary()}, with the objective {self.primal_objective:.9g}."]

@@ -54,7 +54,11 @@ def render(verification: Verification, suffix: str) -> bytes:
 def _solutions(run: Run) -> Sequence[str | Table]:
     report = run.report
     if hasattr(report, "primal"):
-        answers = {f"The {form} on {report.backend}": getattr(report, form) for form in _FORMS}
+        answers = {
+            f"The {form} on {report.primal.backend}": getattr(report, form)
+            for form in _FORMS
+            if hasattr(report, form)  # a curved problem is solved by cases, without its dual
+        }
     elif isinstance(report, SVMReport):
         answers = {"Your solution": Model(report=report, form="primal", backend="", status="")}
     else:

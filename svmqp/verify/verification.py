@@ -38,7 +38,7 @@ class Run:
             return entry | {"error": {"kind": "SolverError", "message": str(self.error)}}
         answer = getattr(self.report, "primal", None)
         if answer is not None and not isinstance(answer, svmqp.Model):  # its report has w and b
-            entry |= _figures_of(answer, self.report.dual)
+            entry |= _figures_of(answer, getattr(self.report, "dual", answer))
         return entry | self.report.to_dict() | ({"file": self.file} if self.file else {})
 
 
