@@ -12,10 +12,10 @@ from xml.etree import ElementTree
 import pytest
 
 from svmqp import homework
+from svmqp.display.canvas import area
 from svmqp.homework.assignment import read_assignment
 from svmqp.homework.batch.roster import Student
 from svmqp.homework.papers import latex, notebook, webpage
-from svmqp.homework.papers.canvas import area
 from svmqp.homework.papers.sheet import Sheet
 from svmqp.homework.papers.sketch import sketch
 from svmqp.homework.planting.kinds import plan, plant
@@ -93,7 +93,7 @@ def test_each_number_stands_on_its_own_line_alone(kind, seed):
         assert centimetres.pop(int(name) - 1) < 0.01 and min(centimetres) > 0.25
     assert left < variant.answer["x"][0] < right and bottom < variant.answer["x"][1] < top
     assert area(canvas.paths[0][0]) > 1.5  # square centimetres
-    assert {"x_1", "x_2"} <= {word for _, word, _ in canvas.words}
+    assert {"x1", "x2"} <= {word for _, word, _ in canvas.words}
 
 
 def test_the_moodle_bank_has_the_numbers_that_mark_accepts(course, run, tmp_path):

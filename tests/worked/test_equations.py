@@ -1,239 +1,124 @@
-"""The printed equations, read back: they hold at the solution, and state the right problem."""
+"""The printed formulas are read back, and evaluated at numbers that `derive` had no part in."""
 
 import re
-from functools import cache
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from svmqp import QP, SVM, check_kkt, derive, fit, problems, solve
-from svmqp.kernels import RBF
-from svmqp.language.expressions import constant, half_square, total, variable
-from svmqp.language.formulation import minimise, nonnegative, rows
-from svmqp.problems.points import points_of
-from svmqp.problems.problem import Problem
-from tests.worked.examples import LINE, SOLVABLE, UNSOLVABLE, T
-from tests.worked.reading import holds, steps, value
+from svmqp import QP, derive, solve, solve_exact
+from svmqp.errors import InfeasibleError, UnboundedError
+from svmqp.language.arithmetic import FLOATS
+from svmqp.language.evaluation import evaluate, instances
+from svmqp.language.reading import read_formula, read_line, read_problem
+from svmqp.worked import methods
+from tests.worked.examples import SOLVABLE, UNSOLVABLE
 
-GREEK = {"α": "alpha", "λ": "lambda", "μ": "mu", "ν": "nu", "ξ": "xi", "ρ": "rho"}
-GREEK |= {"δ": "delta", "ε": "varepsilon", "*": "^*", "⁺": "^+", "⁻": "^-"}
-
-
-def quantile_regression():
-    """An eleventh problem, of which `derive` has never heard."""
-    points, t = points_of(LINE), constant("t", np.array(T))
-    w, b, over, under = points.variable("w"), variable("b"), variable("p", 4), variable("q", 4)
-    f = points @ w + b
-    primal = minimise(
-        half_square(w) + constant("C", 3) * total(over) + total(under),
-        [w, b, over, under],
-        [
-            rows("fit of point {}", (t - f).equals(over - under), "nu"),
-            nonnegative(over, "mu"),
-            nonnegative(under, "delta"),
-        ],
-    )
-    return Problem("Quantile regression", primal, points=points, decision=f, target=t)
+KNOWN = [*"LgfKXxywbtCAGPQchkφ"]
+NO_EXACT_DUAL = {"unconstrained", "convex on a plane", "rbf", "enclosing_ball rbf"}
 
 
-GRID = np.linspace(0, 1, 12)
-EXAMPLES = SOLVABLE | {
-    "eleventh": quantile_regression,
-    "nearly singular K": lambda: problems.svr(GRID, np.sin(3 * GRID), kernel=RBF(gamma=0.5)),
-    "long fractions": lambda: QP(P=[[np.pi, 1], [1, np.e]], c=[-(2**0.5), 1], lb=0),
-}
+def random_qp(seed):
+    """Small whole numbers, so that singular, degenerate and infeasible problems are common."""
+    rng = np.random.default_rng(seed)
+    n, p, q = rng.integers(1, 4), rng.integers(1, 4), rng.integers(0, 2)
+    R = rng.integers(-2, 3, (rng.integers(0, n + 1), n))
+    G, A = rng.integers(-2, 3, (p, n)), rng.integers(1, 3, (q, n))
+    h, k, c = (rng.integers(-2, 5, size) for size in (p, q, n))
+    return QP(P=R.T @ R, c=c, d=1, G=G, h=h, A=A, k=k, lb=0 if seed % 2 else None)
 
 
-NAMES = [
-    pytest.param(name, marks=pytest.mark.slow) if name == "nearly singular K" else name
-    for name in EXAMPLES
-]
+def optimum_of(qp):
+    try:
+        return solve_exact(qp)
+    except (InfeasibleError, UnboundedError):
+        return None
 
 
-def spelled(name):
-    return "".join(GREEK.get(character, character) for character in name)
+def dual_lines(problem):
+    return [line for line in derive(problem).working().splitlines() if re.match("m..imise", line)]
 
 
-@cache
-def read(name):
-    """The problem, its printed steps, the tolerance, and the printed solution by name."""
-    problem = EXAMPLES[name]()
-    markdown = derive(problem).to_markdown()
-    found = steps(markdown)
-    solution = {}
-    for _, line in found.get("Its solution") or found["Its solutions"]:
-        for pair in line.split(r",\quad"):
-            if match := re.fullmatch(r"(.*?) = ([^a-z]*(?:\\tfrac|\\cdot)?[^a-z]*)", pair):
-                unknown = re.sub(r"\\quad|[\\{}_ ]", "", match[1])
-                solution[unknown] = value(match[2], {})
-    return problem, found, 3e-4 if "are decimals" in markdown else 1e-9, solution
+@pytest.mark.parametrize("name", [*SOLVABLE, *UNSOLVABLE])
+def test_every_formula_can_be_read(name):
+    for formula in {*derive((SOLVABLE | UNSOLVABLE)[name]()).formulas()}:
+        assert read_line(formula, KNOWN)
 
 
-def symbols(problem, solution):
-    """The value of every letter: the data from the problem, and the rest from the solution."""
-    values, blocks = dict(solution), {}
-    for name, entry in solution.items():
-        if match := re.fullmatch(r"(\D+)\d+", name):
-            blocks.setdefault(match[1], []).append(entry)
-    values |= {name: np.array(entries) for name, entries in blocks.items()}
-    values |= {f"u{i}": entry for i, entry in enumerate(solution.values(), 1)}  # u is x again
-    if isinstance(problem, QP):
-        x = np.array(list(solution.values())[: len(problem.c)])
-        values |= {letter: getattr(problem, letter) for letter in "PcdGhA"} | {"x": x, "u": x}
-        return values | {"k": problem.k, "#i": max(len(problem.h), 1), "#k": 1}
-    if isinstance(problem, SVM):
-        X, kernel = problem.X, problem.kernel
-        values |= {
-            "y": problem.y,
-            "C": problem.C if np.ptp(problem.C.clip(0, 1e9)) else problem.C[0],
+@pytest.mark.parametrize("name", sorted({*SOLVABLE} - NO_EXACT_DUAL))
+def test_the_dual_in_numbers_has_the_optimal_value_of_the_primal(name):
+    problem = SOLVABLE[name]()
+    assert solve_exact(dual_lines(problem)[-1]).objective == solve_exact(problem).objective
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_dual_function_is_the_least_value_of_the_lagrangian(seed):
+    """Each side is computed at the optimal multipliers, and then at some others."""
+    qp = random_qp(seed)
+    lines = derive(qp, sections="dual").working().splitlines()
+    g = read_formula(next(line for line in lines if line.startswith("g =")))
+    best = optimum_of(qp)
+    start = np.array([*best.lam, *best.nu] if best else [0] * (len(qp.h) + len(qp.k)), float)
+    for step in (0, 1):
+        lam, nu = np.split(start + step * np.arange(1, len(start) + 1), [len(qp.h)])
+        c, d = qp.c + qp.G.T @ lam + qp.A.T @ nu, qp.d - qp.h @ lam - qp.k @ nu
+        x = np.linalg.lstsq(qp.P, -c, rcond=None)[0]
+        least = d + c @ x / 2 if np.allclose(qp.P @ x, -c) else -np.inf
+        values = {
+            f"{letter}{i}": Fraction(value).limit_denominator(10**6)
+            for letter, block in (("λ", lam), ("ν", nu))
+            for i, value in enumerate(block, 1)
         }
-    else:
-        values |= {spelled(s.text): s.floats for s in problem.formulation.symbols()}
-        if problem.points is None:
-            size = len(values.get("h", values["x"]))
-            return values | {"u": values["x"], "1": np.ones(len(values["x"])), "#i": size, "#k": 1}
-        X, kernel = problem.points.X, problem.points.kernel
-    if str(kernel) != "Linear()":
-        eigenvalues, vectors = np.linalg.eigh(kernel(X))
-        X = vectors * np.sqrt(eigenvalues.clip(0))
-        beta = values["alpha"] * values.get("y", 1) - values.get("alpha^*", 0)
-        values["w"] = values["a"] = beta @ X
-    return values | {"x": X, "#i": len(X), "#k": X.shape[1]}
+        assert float(evaluate(g, values)) == pytest.approx(least, abs=1e-8)
 
 
-def optimum(problem):
-    return (solve if isinstance(problem, QP) else fit)(problem).objective
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_every_equation_holds_at_the_solution(name):
-    problem, found, tol, solution = read(name)
-    values = symbols(problem, solution)
-    values["L"] = values["g"] = best = optimum(problem)
-    checked = 0
-    for title, lines in found.items():
-        if title in ("The data", "Other optima", "The answer"):
+@pytest.mark.parametrize("seed", range(40))
+def test_each_method_makes_only_true_claims(seed):
+    qp = random_qp(seed)
+    best = optimum_of(qp)
+    for method in methods(qp):
+        if method == "cases" and len(qp.h) > 4:
             continue
-        for label, formula in lines:
-            formula = re.sub(r"^\\nabla.*? L =|^\\partial L/.*? =", "", formula)
-            if title == "The active set" and " = " not in formula:
-                continue
-            if (
-                title == "The problem written out"
-                and (label, formula) == lines[0]
-                and ",\\" in formula
-            ):
-                continue  # the names of the variables
-            if formula.startswith("f("):
-                continue
-            if not re.search(r"[=<>]|\\[lg]e\b", formula):  # an objective
-                formula += " = g"
-            if title == "Complementary slackness":
-                formula = re.sub(r"\\quad$", "", label) + formula
-            assert holds(formula, values, tol), (title, formula)
-            checked += 1
-    last = (found.get("Both objectives") or found["The objective"])[-1][1]
-    assert value(last.rpartition("=")[2], {}) == pytest.approx(best, abs=tol)
-    assert checked >= 8
+        worked = derive(qp, method=method, sections="solution")
+        if best is None:
+            assert re.search("is infeasible|is unbounded", " ".join(str(worked).split()))
+        if best is None or not (best.x_is_unique and best.lam_is_unique and best.nu_is_unique):
+            continue
+        values = {
+            f"{letter}{i}": value
+            for letter, block in (("x", best.x), ("λ", best.lam), ("ν", best.nu))
+            for i, value in enumerate(block, 1)
+        }
+        outside_cases = re.sub(r"(?s)case .*at the optimum:\n", "", worked.working())
+        for line in outside_cases.splitlines():
+            for claim in read_line(re.sub(r"^(∂L/∂\S+|L) = ", "", line)):
+                if line.startswith("L ="):
+                    assert evaluate(claim, values) == best.objective
+                else:
+                    assert all(left == right for left, _, right in instances(claim, values)), line
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_away_from_the_solution_it_is_still_the_same_problem(name):
-    """Equations can hold at one point by chance, as when a wrong term has the factor 0 there."""
-    problem, found, tol, solution = read(name)
-    rng = np.random.default_rng(0)
-    moved = {unknown: rng.uniform(0.5, 2) for unknown in solution}
-    values = symbols(problem, moved)
-    written = [f for _, f in found["The problem written out"] if ",\\" not in f]
-    objective = value(found["The primal"][0][1], values)
-    assert value(written[0], values) == pytest.approx(objective, rel=tol)
-    if len(written) == 1:
-        return
-    multipliers, excess = list(moved.values())[1 - len(written) :], []
-    for constraint in written[1:]:
-        left, sign, right = re.split(r"(=|\\[lg]e\b)", constraint)
-        excess.append((value(left, values) - value(right, values)) * (-1 if sign == r"\ge" else 1))
-    lagrangian = objective + np.dot(multipliers, excess)
-    for title in {"The Lagrangian", "Substitution"} & set(found):
-        assert value(found[title][0][1][3:], values) == pytest.approx(lagrangian, rel=tol)
-    if "w" not in values or "w1" in values:  # no kernel
-        qp = problem if isinstance(problem, QP) else problem.primal()
-        if len(qp.c) + len(multipliers) == len(moved):
-            x, lam, nu = qp.sparse.split(np.array(list(moved.values())))
-            assert lagrangian == pytest.approx(qp.lagrangian(x, lam, nu), rel=tol)
-            printed = qp.sparse.split(np.array(list(solution.values())))
-            assert check_kkt(qp, *printed, tol=max(tol, 1e-6)).passed
-    if "The dual" in found:
-        g = value(found["The dual"][0][1], values)
-        others = (f for lines in found.values() for _, f in lines if f.startswith("g = "))
-        assert all(value(f[3:], values) == pytest.approx(g, rel=10 * tol) for f in others)
+@pytest.mark.parametrize(
+    "name", ["hard", "soft", "weights", "squared_hinge", "nu_svm", "l1_svm", "svr", "one_class"]
+)
+def test_the_dual_in_symbols_is_tight_at_the_solution(name):
+    problem = SOLVABLE[name]()
+    answer, dual = solve(problem), read_problem(dual_lines(problem)[0], KNOWN)
+    values = {symbol.text: symbol.floats.tolist() for symbol in problem.formulation.symbols()}
+    values["x"] = values["X"]
+    z = np.concatenate(answer.point)
+    for block, place in problem.layout:
+        values[block.symbol] = z[place].item() if block.items is None else z[place].tolist()
+    assert evaluate(dual.objective, values, FLOATS) == pytest.approx(answer.objective, abs=1e-6)
+    for constraint in dual.constraints:
+        for left, sign, right in instances(constraint, values, FLOATS):
+            assert {"≤": left - right, "≥": right - left, "=": abs(left - right)}[sign] < 1e-6
 
 
-@pytest.mark.parametrize("name", ["free b", "free alpha", "lp edge", "svr", "unconstrained"])
-def test_the_second_optimum_is_another_one(name):
-    problem, found, _, solution = read(name)
-    other = dict(solution)
-    for _, line in found["Other optima"]:
-        for pair in line.split(r",\quad"):
-            if " = " in pair:
-                unknown, number = pair.split(" = ")
-                other[re.sub(r"\\quad|[\\{}_ ]", "", unknown)] = value(number, {})
-    qp = problem if isinstance(problem, QP) else problem.primal()
-    assert other != solution
-    assert check_kkt(qp, *qp.sparse.split(np.array(list(other.values())))).passed
-
-
-@pytest.mark.parametrize("name", ["soft", "xor", "lasso", "one_class", "svr kernel"])
+@pytest.mark.parametrize("name", ["soft", "xor", "svr", "svr kernel", "lasso", "one_class"])
 def test_the_printed_function_predicts_as_the_model_does(name):
-    problem, found, _, _ = read(name)
-    points = problem if isinstance(problem, SVM) else problem.points
-    z = np.array([0.3, -1.7])[: points.X.shape[1]]
-    formula = re.sub(r"K\(x_\{(\d+)\},z\)", r"k_{\1}", found["The answer"][-1][1])
-    values = {f"k{i}": k for i, k in enumerate(points.kernel(points.X, [z])[:, 0], 1)}
-    values |= {f"z{i}": entry for i, entry in enumerate(z, 1)}
-    expected = fit(problem).decision_function([z])[0]
-    assert value(formula.removeprefix("f(z) = "), values) == pytest.approx(expected, abs=1e-6)
-
-
-@pytest.mark.parametrize("name", ["infeasible", "not separable", "not separable, kernel"])
-def test_the_weighted_constraints_add_up_to_the_contradiction(name):
-    markdown = derive(UNSOLVABLE[name]()).to_markdown()
-    *lines, (_, false) = steps(markdown)["There is no solution"]
-    weights = [value(w, {}) for w in re.findall(r"times \}\}(.*?)(?: \\\\)?\n", markdown)]
-    unknowns = ["b", *(f"{letter}{i}" for letter in ("x", "w", "alpha") for i in range(5))]
-    point = dict(zip(unknowns, np.random.default_rng(0).normal(size=16), strict=True))
-    sides = [[value(side, point) for side in re.split(r"=|\\le\b", f)] for _, f in lines]
-    left, right = np.array(weights) @ sides
-    assert left == pytest.approx(0, abs=1e-9)
-    assert right == pytest.approx(value(false.removeprefix(r"0 \le"), {})) and right < 0
-
-
-def test_the_ray_is_feasible_and_the_objective_falls_along_it():
-    qp = UNSOLVABLE["unbounded"]()
-    *lines, (_, objective) = steps(derive(qp).to_markdown())["There is no optimum"]
-    heights = []
-    for t in (0, 1, 1000):
-        x = [value(formula.partition("=")[2], {"t": t}) for _, formula in lines[:2]]
-        assert np.all(qp.G @ x <= qp.h)
-        assert all(holds(f, {"t": t, "#i": 1, "#k": 1}, 0) for _, f in lines[2:])
-        heights.append(value(objective, {"t": t}))
-        assert heights[-1] == qp.objective(x)
-    assert heights[0] > heights[1] > heights[2]
-
-
-@pytest.mark.parametrize("name", ["eleventh", "soft", "svr", "nu_svm", "l1_svm", "lasso"])
-def test_the_printed_dual_leaves_no_constraint_out(name):
-    problem, found, _, solution = read(name)
-    values, printed = symbols(problem, solution), 0
-    for _, formula in found["The dual"][1:]:
-        index = re.search(r"for all \}\}(\w)", formula)
-        size = values[f"#{index[1]}"] if index else 1
-        printed += size * len(re.findall(r"=|\\[lg]e\b", formula))
-    assert printed == len(problem.dual().h) + len(problem.dual().k)
-
-
-def test_the_reader_notices_a_false_equation():
-    values = {"alpha": np.array([1, 2]), "y": np.array([2, -1]), "#i": 2, "#k": 1}
-    assert holds(r"\sum_{i} \alpha _{i}y_{i} = 0", values, 0)
-    assert not holds(r"\sum_{i} \alpha _{i} = 0", values, 0)
-    assert not holds(r"\alpha _{i} > 1 \;\Rightarrow\; y_{i} \ge 0", values, 0)
+    problem = SOLVABLE[name]()
+    f = read_formula([line for line in derive(problem).formulas() if line.startswith("f(x) =")][-1])
+    z = [Fraction(3, 10), Fraction(-17, 10)][: problem.points.X.shape[1]]
+    printed = evaluate(f, {"x": z if z[1:] else z[0]})
+    assert printed == solve_exact(problem).decision_function([z])[0]

@@ -10,7 +10,7 @@ import pytest
 
 from svmqp import QP, derive, problems, soft_margin
 from svmqp.kernels import RBF
-from tests.worked.examples import SOLVABLE, UNSOLVABLE
+from tests.worked.examples import CURVED, SOLVABLE, UNSOLVABLE
 
 pytestmark = pytest.mark.slow
 
@@ -65,6 +65,27 @@ def in_article(body):
 def test_it_compiles_and_fits(name, faults):
     worked = derive((SOLVABLE | UNSOLVABLE | WIDE)[name]())
     assert faults(in_article(worked.to_latex())) == []
+
+
+@pytest.mark.parametrize(
+    ("problem", "options"),
+    [
+        (SOLVABLE["edge"], {"method": "simplex"}),
+        (SOLVABLE["soft"], {"method": "smo"}),
+        (SOLVABLE["hard"], {"notation": {"w": "theta", "b": "-theta0"}}),
+        (lambda: "min x^2 + 2y^2 st x + y >= u; x <= 4", {"parameter": "u"}),
+        *((lambda text=text: text, {}) for text in CURVED.values()),
+    ],
+)
+def test_each_method_compiles_and_fits(problem, options, faults):
+    assert faults(derive(problem(), **options).to_latex(standalone=True)) == []
+
+
+@pytest.mark.parametrize("C", [np.inf, 0.5])
+def test_the_numbers_of_six_points_fit_on_two_pages(C, faults, tmp_path):
+    svm = soft_margin([[2, 2], [4, 4], [4, 0], [0, 0], [2, 0], [0, 2]], [1, 1, 1, 0, 0, 0], C)
+    assert faults(derive(svm, sections="numbers").to_latex(standalone=True)) == []
+    assert re.search(r"page.pdf \([12] page", (tmp_path / "page.log").read_text("latin-1"))
 
 
 def test_a_standalone_document_compiles(faults):

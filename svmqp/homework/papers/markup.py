@@ -7,14 +7,12 @@ functions, and stays text.
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from html import escape, unescape
-from itertools import pairwise
+from html import escape
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
 from svmqp.data.wording import quoted
 from svmqp.display.letters import latex_letter
+from svmqp.display.mathml import mathml, mathml_tree
 from svmqp.display.text import latex_text, printable
 from svmqp.errors import InputError
 
@@ -80,7 +78,7 @@ def check_formulas(text: str) -> None:
             cause = "its braces do not match."
         else:
             try:
-                words = [e.text or "" for e in _tree(latex).iter() if e.tag != "mtext"]
+                words = [e.text or "" for e in mathml_tree(latex).iter() if e.tag != "mtext"]
                 words += re.findall(r"\\text\w*\s*\{[^}]*?(\\[A-Za-z]+)", latex)
             except Exception:  # latex2mathml's errors have no common class
                 cause = "it is not complete."
@@ -120,9 +118,9 @@ def as_html(text: str) -> str:
     return _joined(
         text,
         plain_html,
-        lambda latex: f'<span class="inline"><math>{_mathml(latex)}</math></span>',
+        lambda latex: f'<span class="inline"><math>{mathml(latex)}</math></span>',
         lambda latex: (
-            f'<span class="displayed"><math displaystyle="true">{_mathml(latex)}</math></span>'
+            f'<span class="displayed"><math displaystyle="true">{mathml(latex)}</math></span>'
         ),
     )
 
@@ -179,29 +177,3 @@ def plain_html(text: str) -> str:
 def _joined(text: str, *writers: Callable[[str], str]) -> str:
     write = dict(zip(("", "inline", "displayed"), writers, strict=True))
     return "".join(write[piece.formula](piece.text) for piece in pieces(text))
-
-
-def _tree(latex: str) -> Element:
-    from latex2mathml.converter import convert_to_element
-
-    latex = latex.replace(r"\begin{aligned}", r"\begin{array}{rlrlrlrl}")
-    latex = re.sub(r"\\(Vert|\|)", r"{\\Vert}", latex) if r"\left" not in latex else latex
-    return convert_to_element(latex.replace(r"\end{aligned}", r"\end{array}"))
-
-
-@lru_cache(maxsize=1024)  # most formulas are the same on every sheet
-def _mathml(latex: str) -> str:
-    """latex2mathml leaves text unescaped, so its tree is written out here."""
-
-    def written(element: Element) -> str:
-        attributes = "".join(f' {k}="{escape(v)}"' for k, v in element.items() if k != "href")
-        text = unescape(element.text or "")
-        for before, sign in pairwise(element):  # a minus after ( or = subtracts nothing
-            if before.tag == sign.tag == "mo" and unescape(before.text or "") not in ")]}|":
-                sign.attrib |= {"form": "prefix"} if unescape(sign.text or "") == "−" else {}
-        if element.tag == "mo" and text in "()[]{}|" and not element.get("fence"):
-            attributes = attributes or ' stretchy="false"'
-        inside = escape(text) + "".join(map(written, element))
-        return f"<{element.tag}{attributes}>{inside}</{element.tag}>"
-
-    return "".join(map(written, _tree(latex)))

@@ -1,4 +1,4 @@
-"""A small plot as TikZ and as SVG. A sheet is then one file, and takes no time to draw."""
+"""A small plot as TikZ and as SVG. A handout is then one file, and takes no time to draw."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,8 +7,10 @@ from itertools import pairwise
 from math import ceil, dist, floor, hypot, log10
 from typing import Any
 
-from svmqp.display.text import number
-from svmqp.homework.papers.markup import plain_latex
+import numpy as np
+
+from svmqp.display.letters import latex_letter
+from svmqp.display.text import latex_text, number, printable
 
 XY = tuple[float, float]
 
@@ -86,6 +88,29 @@ class Canvas:
         if name:
             self._named.setdefault(ends, []).append(name)
 
+    def grid(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The two coordinates of count × count points that fill the window."""
+        (left, bottom), _, (right, top), _ = self.corners
+        x, y = np.meshgrid(np.linspace(left, right, count), np.linspace(bottom, top, count))
+        return x, y
+
+    def curve(self, heights: np.ndarray, level: float, style: str, colour: str = "ink") -> None:
+        """Draw where a function has this `level`. It has these `heights` on the `grid`."""
+        for points in self._contours(heights).lines(level):
+            self.paths.append(([*map(self._cm, points.tolist())], colour, style))
+
+    def shade(self, heights: np.ndarray) -> None:
+        """Shade where such a function is at most 0."""
+        for points, starts in zip(*self._contours(heights).filled(-np.inf, 0), strict=True):
+            # A hole runs the other way round, and is joined to the outline at its first point.
+            rings = ([*points[a:b].tolist(), points[0].tolist()] for a, b in pairwise(starts))
+            self.fill([point for ring in rings for point in ring])
+
+    def _contours(self, heights: np.ndarray) -> Any:
+        from contourpy import contour_generator
+
+        return contour_generator(*self.grid(len(heights)), np.ma.masked_invalid(heights))
+
     def dot(self, point: Sequence[float], name: str, colour: str) -> None:
         """A point, with its name beside it."""
         x, y = self._cm(point)
@@ -121,7 +146,7 @@ class Canvas:
             lines.append(rf"\filldraw[{paint}] ({x:.2f},{y:.2f}) circle (2.2pt);")
         for (x, y), word, colour in self.words:
             stem, index = _indexed(word)
-            text = f"${stem}_{{{index}}}$" if index else plain_latex(word.replace("-", "−"))
+            text = f"${stem}_{{{index}}}$" if index else _in_latex(word)
             lines.append(rf"\node[{colour}] at ({x:.2f},{y:.2f}) {{{text}}};")
         for (x, y), word in self.labels:
             paint = "circle,draw=ink,fill=white,inner sep=1pt"
@@ -152,7 +177,7 @@ class Canvas:
             shapes.append(f'<ellipse cx="{x}" cy="{y}" rx="{5 + 3 * len(word)}" ry="8" {paint}/>')
         for point, word, colour in [*self.words, *((*label, "ink") for label in self.labels)]:
             (x, y), (stem, index) = place(point), _indexed(word)
-            text = escape(word.replace("-", "−"))
+            text = escape(printable(word).replace("-", "−"))
             if index:
                 text = f'{stem}<tspan dy="3" font-size="10">{index}</tspan>'
             shapes.append(f'<text x="{x}" y="{y + 4.5}" fill="#{_COLOURS[colour]}">{text}</text>')
@@ -223,3 +248,11 @@ def _step(span: float) -> float:
 def _indexed(word: str) -> tuple[str, str]:
     match = re.fullmatch(r"([A-Za-z])_?(\d+)", word)
     return (match[1], match[2]) if match else (word, "")
+
+
+def _in_latex(word: str) -> str:
+    """A number or a name. pdfLaTeX has no font for most scripts, so their letters become ?."""
+    if re.fullmatch(r"[-+.,\d]+|[A-Za-zα-ω]", word):
+        return f"${latex_letter(word)}$"
+    spelled = re.sub(r"[^\x00-\x7f¡-ÿ]", "?", latex_text(word))
+    return f"${spelled}$" if word else ""

@@ -1,0 +1,1 @@
+"""A page of steps, and its formats. Read `items` first."""

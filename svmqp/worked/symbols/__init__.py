@@ -1,0 +1,1 @@
+"""The derivation of the dual in letters. Read `dual` first."""
