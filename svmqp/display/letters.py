@@ -1,6 +1,7 @@
 """The Greek letters, and the names that Python spells them with: lambda, lam and λ are one name."""
 
 import re
+from functools import lru_cache
 
 GREEK = dict(
     pair.split(":")
@@ -49,6 +50,7 @@ def latex_letter(letter: str) -> str:
     return f"\\{_COMMANDS[letter]} " if letter in _COMMANDS else letter
 
 
+@lru_cache(1024)
 def _parts(name: str) -> tuple[str, str, str]:
     match = _PARTS.fullmatch(name.translate(_SHAPES))
     assert match is not None

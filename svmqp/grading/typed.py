@@ -129,7 +129,7 @@ def fitted(
         return Numbers(np.full(shape, Fraction(0)), np.full(shape, math.nan))
     raise InputError(
         f"{name} has {_counted(first.values.squeeze().shape)}. "
-        f"Give {_counted(wanted)}{f', {meaning}' if meaning and wanted else ''}."
+        f"Give {_counted(wanted)}{f', {meaning}' if meaning and shape else ''}."
     )
 
 

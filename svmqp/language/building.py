@@ -218,6 +218,7 @@ class Builder:
 
     def indexed(self, parts: list[Any]) -> Node:
         base, indices = parts[0], _entries(parts[1])
+        base = bare(base) if isinstance(bare(base), Number | Indexed) else base
         if isinstance(base, Power):
             return replace(base, base=self.indexed([base.base, parts[1]]))
         if isinstance(base, Transpose) and isinstance(base.inside, Name):

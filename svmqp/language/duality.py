@@ -19,6 +19,7 @@ from svmqp.language import formulas
 from svmqp.language.blocks import Block
 from svmqp.language.expressions import ONE, Expression, Objective, Relation, Square, Term, unknown
 from svmqp.language.formulation import Constraint, Formulation, nonnegative
+from svmqp.language.printing import to_text
 from svmqp.language.products import has_inverse
 from svmqp.language.symbols import Coefficient
 
@@ -222,10 +223,12 @@ def _stationarity(block: Block, relation: Relation) -> Constraint:
     rows, (left, _, right) = replace(block, name=name, label=label, multiplier=block), relation
     unknowns = [(M, v) for M, v in left.terms + right.terms if v]
     if block.items is None:
-        rows = replace(rows, label=formulas.relation(relation))
+        rows = replace(rows, label=to_text(formulas.relation(relation)))
     elif len(unknowns) == 1 and unknowns[0][0].is_diagonal and block.items == range(block.size):
         one = unknowns[0][1]
-        rows = replace(rows, label=formulas.relation(relation).replace(one.symbol, one.label, 1))
+        rows = replace(
+            rows, label=to_text(formulas.relation(relation)).replace(one.symbol, one.label, 1)
+        )
     return Constraint(rows, relation)
 
 

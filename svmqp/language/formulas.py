@@ -1,67 +1,79 @@
-"""A formulation as text, in matrix notation."""
+"""The way back: a formulation as a tree, in matrix notation, which `printing` then writes."""
 
-from svmqp.language.expressions import ONE, Expression, Objective, Relation, Square
+from fractions import Fraction
+from functools import reduce
+
+from svmqp.language import tree
+from svmqp.language.expressions import Expression, Objective, Relation, Square
 from svmqp.language.formulation import Formulation
 from svmqp.language.symbols import Coefficient, Factor
+from svmqp.language.tree import Iterated, Name, Negative, Node, Times, added, named, numeral
 
 
-def statement(formulation: Formulation) -> str:
-    """The whole problem in a line."""
-    constraints = ", ".join(relation(each.relation) for each in formulation.constraints)
-    return f"minimise {objective(formulation.objective)}" + (
-        constraints and f"  subject to  {constraints}"
-    )
+def program(formulation: Formulation) -> tree.Program:
+    """The whole problem, as the minimum that it is held as."""
+    constraints = tuple(relation(each.relation) for each in formulation.constraints)
+    return tree.Program("min", objective(formulation.objective), constraints)
 
 
-def objective(function: Objective) -> str:
+def objective(function: Objective) -> Node:
     """As ½‖w‖² + CΣξ."""
-    return _sum([*map(_square, function.squares), *_terms(function.linear)])
+    return added([*map(_square, function.squares), *_terms(function.linear)])
 
 
-def relation(stated: Relation) -> str:
+def relation(stated: Relation) -> tree.Comparison:
     """As α ≤ C."""
-    return f"{expression(stated.left)} {stated.sign} {expression(stated.right)}"
+    return tree.Comparison((expression(stated.left), expression(stated.right)), (stated.sign,))
 
 
-def expression(affine: Expression) -> str:
+def expression(affine: Expression) -> Node:
     """As Xw + b."""
-    return _sum(_terms(affine))
+    return added(_terms(affine))
 
 
-def _terms(affine: Expression) -> list[str]:
-    return [_product(M, v.symbol if v else "") for M, v in affine.terms]
+def _terms(affine: Expression) -> list[Node]:
+    return [_term(M, [named(v.symbol)] if v else []) for M, v in affine.terms]
 
 
-def _sum(terms: list[str]) -> str:
-    return " + ".join(terms).replace("+ −", "− ") or "0"
-
-
-def _square(square: Square) -> str:
-    inside, W = square
+def _square(square: Square) -> Node:
+    (inside, W), e = square, expression(square.expression)
     half = Coefficient(W.number / 2, W.scalars)
-    if not W.factors:
-        return _product(half, f"‖{expression(inside)}‖²")
-    alone = [term.coefficient for term in inside.terms] == [ONE]
-    e = expression(inside) if alone else f"({expression(inside)})"
-    return _product(half, f"{e}ᵀ{''.join(map(_factor, W.factors))}{e}")
+    if W.factors:
+        return _term(half, [tree.Transpose(e), *map(_factor, W.factors), e])
+    return _term(half, [tree.Power(tree.Norm(e) if inside.size else e, numeral(2))])
 
 
-def _product(M: Coefficient, last: str) -> str:
-    if last and [(f.symbol.text, f.transposed) for f in M.factors] == [("y", True)]:
-        M, last = Coefficient(M.number, M.scalars), f"Σ{last}y"
-    top, bottom = abs(M.number.numerator), M.number.denominator
-    above = [str(top)] * (top != 1) + [f.symbol.text for f in M.scalars if not f.inverted]
-    below = [str(bottom)] * (bottom != 1) + [f.symbol.text for f in M.scalars if f.inverted]
-    if below == ["2"] and not above:
-        above, below = ["½"], []
-    words = [word + "·" * (len(word) > 2) for word in above]  # a word, such as "penalty"
-    text = ("".join([*words, *map(_factor, M.factors), last]) or "1").rstrip("·")
-    divisor = f"/({''.join(below)})" if len(below) > 1 else "".join(f"/{b}" for b in below)
-    return "−" * (M.number < 0) + text + divisor
+def _term(M: Coefficient, last: list[Node]) -> Node:
+    for factor in M.factors[::-1]:
+        if factor.is_ones:  # 1 repeats a scalar, and 1ᵀ adds up
+            last = [Iterated("Σ", (), _product(last))] if factor.transposed else last
+        elif last and (factor.symbol.text, factor.transposed) == ("y", True):
+            last = [Iterated("Σ", (), _product([*last, Name("y")]))]
+        else:
+            last = [_factor(factor), *last]
+    above, below = (
+        [named(f.symbol.text) for f in M.scalars if f.inverted == side] for side in (False, True)
+    )
+    size = abs(M.number)
+    if below or (size.denominator > 1 and (above or size != Fraction(1, 2) or not last)):
+        top = _product([*_whole(size.numerator), *above, *last])
+        term: Node = tree.Quotient(top, _product([*_whole(size.denominator), *below]))
+    else:
+        term = _product([*_whole(size), *above, *last])
+    return Negative(term) if M.number < 0 else term
 
 
-def _factor(factor: Factor) -> str:
-    if factor.is_ones:
-        return "Σ" * factor.transposed
-    text = f"diag({factor.symbol.text})" if factor.diagonal else factor.symbol.text
-    return text + "⁻¹" * factor.inverted + "ᵀ" * (factor.transposed and not factor.inverted)
+def _whole(number: Fraction | int) -> list[Node]:
+    return [] if number == 1 else [numeral(number)]
+
+
+def _product(factors: list[Node]) -> Node:
+    return reduce(Times, factors) if factors else numeral(1)
+
+
+def _factor(factor: Factor) -> Node:
+    node = named(factor.symbol.text)
+    node = tree.Call("diag", (node,)) if factor.diagonal else node
+    if factor.inverted:
+        return tree.Power(node, numeral(-1))
+    return tree.Transpose(node) if factor.transposed else node

@@ -39,6 +39,8 @@ def free_indices(node: Node) -> list[str]:
 
 def with_ranges(node: Node, outer: frozenset[str] = frozenset()) -> Node:
     """The node with every index named: by its Σ, or else by the comparison that it stands in."""
+    if not any(isinstance(each, Indexed) for each in walk(node)):
+        return node
     if isinstance(node, Comparison):
         new = [i for i in free_indices(node) if i not in outer | LENGTHS]
         node = replace(node, ranges=node.ranges + tuple(Range(i, at=node.at) for i in new))

@@ -4,23 +4,25 @@
 sorts the objective. Here the blocks and the rows get their names.
 """
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
+from types import MappingProxyType
 from typing import Any, NamedTuple, cast
 
 from svmqp.display.letters import spelled
 from svmqp.language.blocks import Block, numbered_block
-from svmqp.language.expressions import Expression, Relation, unknown
+from svmqp.language.expressions import Expression, Objective, Relation, unknown
 from svmqp.language.formulation import Constraint, Formulation, nonnegative
 from svmqp.language.helpers import Helpers
 from svmqp.language.mistakes import TextError, two_readings
 from svmqp.language.polynomials import NotQuadratic, TermByTerm
-from svmqp.language.printing import to_text
+from svmqp.language.reading import read_line
 from svmqp.language.squares import objective_of
-from svmqp.language.statement import Statement
+from svmqp.language.statement import Statement, formula_of
 from svmqp.language.symbols import Coefficient, Symbol
 from svmqp.language.translation import MAX_TERMS, Translator
 from svmqp.language.tree import (
@@ -32,25 +34,27 @@ from svmqp.language.tree import (
     Times,
     name_of,
     numeral,
-    walk,
 )
+
+_read_line = lru_cache(64)(read_line)
 
 
 class Naming(NamedTuple):
-    """Other names than the text's, for a problem whose names are documented.
+    """The documented names of a shipped problem, which is known to be convex.
 
     `rows` names each row of a label or a multiplier, as in {"α": "margin of point {}"}. `blocks`
     has the attribute for a letter. The `split` vector w is w⁺ − w⁻, and not a block itself.
     """
 
     rows: Mapping[str, str]
-    blocks: Mapping[str, str]
+    blocks: Mapping[str, str] = MappingProxyType({})
     split: str | None = None
 
 
 class Link(NamedTuple):
     """One sign of a constraint with its two sides, as a tree and as expressions."""
 
+    name: str
     written: Comparison
     relation: Relation
 
@@ -59,7 +63,7 @@ class Lifting:
     """The `formulation` of a statement whose data are the `symbols`.
 
     It raises `NotQuadratic` for a problem that is no convex QP. `norms` is given if the rows of X
-    are points. `translator` gives the expression for any further formula.
+    are points.
     """
 
     def __init__(
@@ -82,24 +86,36 @@ class Lifting:
         except TermByTerm:
             raise NotQuadratic("A sum of squares is added to a vector here.", program.at) from None
 
+    def formula(self, text: str) -> Expression | Objective:
+        """A further formula in the same letters. One in an index has an entry for each value."""
+        (stated,) = _read_line(f"{text} = 0", (*self.statement.unknowns, *self.statement.data))
+        assert isinstance(stated, Comparison)
+        if stated.ranges:
+            return self._sides(stated)[0][0]
+        value = self.translator.vector(stated.sides[0])
+        return (
+            objective_of(value, self.helpers, is_checked=True) if value.products else value.affine
+        )
+
     def _formulation(self, has_points: bool) -> Formulation:
         program, helpers = self.statement.program, self.helpers
         function = self.translator.vector(program.objective).total()
-        links = [link for each in program.constraints for link in self._links(each)]
+        links = list(self._links())
         if program.sense == "max":
             function = function.scaled(Coefficient(Fraction(-1)))
         try:
-            objective = objective_of(function, helpers)
+            objective = objective_of(function, helpers, is_checked=bool(self.naming))
         except NotQuadratic as error:
             at = program.objective.at if error.at is None else error.at
             raise NotQuadratic(error.reason, at) from None
-        for _, relation in links:
+        for _, _, relation in links:
             helpers.require_convex(relation.excess, relation.sign == "=")
         helpers.require_convex_rows()
-        written = [*self._named(links, has_points), *self.signs]
+        written = list(self._named(links, has_points))
+        written[1:1] = self.signs  # after the margins, and before ξ ≥ 0
         variables = (*self.variables, *(each.block for each in helpers.found))
-        added = [self._documented(each) for each in helpers.constraints()]
-        return Formulation(objective, variables, (*written, *added), program.sense)
+        constraints = tuple(map(self._documented, (*written, *helpers.constraints())))
+        return Formulation(objective, variables, constraints, program.sense)
 
     def _block(self, symbol: str, size: int | None, per_feature: bool = False) -> Block:
         name = self.naming.blocks.get(symbol) if self.naming else None
@@ -126,22 +142,14 @@ class Lifting:
             else:
                 yield name, variable(name, size, per_feature)
 
-    def _links(self, comparison: Comparison) -> Iterator[Link]:
-        sides, signs = comparison.sides, comparison.signs
-        for position, sign in enumerate(signs):
-            label = comparison.label
-            if label and len(signs) > 1:
-                label += f"{position + 1}" if len(label) == 1 else f" {position + 1}"
-            pair = sides[position : position + 2]
-            link = replace(comparison, sides=pair, signs=(sign,), label=label)
+    def _links(self) -> Iterator[Link]:
+        for name, link in self.statement.links():
             if rows := self._sides(self._by_entries(link)):
                 left, right = (self.translator.stack(side) for side in zip(*rows, strict=True))
-                if not (
-                    any(v for _, v in left.terms + right.terms) or self._mentions_unknown(link)
-                ):
+                if not self.translator.has_unknown(link):
                     raise TextError("This constraint has no unknown. Leave it out.", link.at)
                 self._require_clear(link, left.size)
-                yield Link(link, Relation(left, cast(Any, sign), right))
+                yield Link(name, link, Relation(left, cast(Any, link.signs[0]), right))
 
     def _sides(self, link: Comparison) -> list[tuple[Expression, Expression]]:
         """The two sides, for each group of the values of the indices."""
@@ -166,9 +174,6 @@ class Lifting:
         ranges = link.ranges if sides == link.sides else (Range("i"), Range("j"))
         return replace(link, sides=sides, ranges=ranges)
 
-    def _mentions_unknown(self, node: Node) -> bool:
-        return any(name_of(each) in self.statement.unknowns for each in walk(node))
-
     def _require_clear(self, link: Comparison, size: int | None) -> None:
         """With two vectors, a x ≤ 1 may be one row or a row for each entry."""
         shapes = {name: each.shape for name, each in self.translator.symbols.items()}
@@ -181,79 +186,61 @@ class Lifting:
 
     def _named(self, links: list[Link], has_points: bool) -> Iterator[Constraint]:
         """A label names a row and its multiplier. A row without one is named by its formula."""
-        seen: Counter[str] = Counter()
-        symbols = {id(link): s for link, s in self._multipliers(links, has_points)}
+        symbols = dict(self._multipliers(links, has_points))
         taken = {block.name for block in self.variables}
-        for link in links:
-            label, size, symbol = link.written.label, link.relation.left.size, symbols[id(link)]
-            formula = to_text(replace(link.written, label=None, ranges=()))
-            name = spelled(label) if label else _flat(formula)
-            seen[name] += 1
-            if label and seen[name] > 1:
-                raise TextError(
-                    f"The label {label} is used twice. Choose another.", link.written.at
-                )
-            name = name if seen[name] == 1 else f"{name} ({seen[name]})"
-            own = name if label else spelled(symbol) + ("1" if symbol in "λν" and not size else "")
+        for name, written, relation in links:
+            label, size, symbol = written.label, relation.left.size, symbols[name]
             price = self._block(symbol, size)
-            if not self.naming:
+            if self.naming:
+                name, label = formula_of(written), None
+            else:  # an answer's lam and nu stay the vectors of all multipliers
+                own = name if label else price.name + ("1" if symbol in "λν" and not size else "")
                 price = replace(price, name=f"multiplier of {own}" if own in taken else own)
-            pattern = self.naming.rows.get(symbol) if self.naming else None
-            if pattern:
-                name = _name_of_rows(pattern)
-            elif self.naming or not label:
-                name, pattern = _flat(formula) if label else name, self._pattern(link, name)
+            if label and size:
+                pattern = f"{label}{{}}" if label == symbol else f"{label} {{}}"
             else:
-                pattern = label if size is None else f"{label}{'' if len(label) < 3 else ' '}{{}}"
-            yield Constraint(Block(name, pattern, price.items, multiplier=price), link.relation)
+                pattern = label or _pattern(name, relation)
+            yield Constraint(Block(name, pattern, price.items, multiplier=price), relation)
 
-    def _pattern(self, link: Link, name: str) -> str:
-        """The name of each row: ξ3 ≥ 0, or else the formula and the number of the row."""
-        formula = _flat(to_text(replace(link.written, label=None, ranges=())))
-        name = formula if link.written.label else name
-        if link.relation.left.size is None:
-            return name
-        terms = link.relation.excess.terms
-        alone = [v for M, v in terms if v and not M.factors]
-        if len(alone) == 1 and all(v == alone[0] or M.factors[0].is_ones for M, v in terms):
-            for written in (alone[0].symbol + "ᵢ", alone[0].symbol):
-                if written in name:
-                    return name.replace(written, alone[0].label, 1)
-        return f"{name}, row {{}}"
-
-    def _multipliers(self, links: list[Link], has_points: bool) -> Iterator[tuple[Link, str]]:
+    def _multipliers(self, links: list[Link], has_points: bool) -> Iterator[tuple[str, str]]:
         """λ1, λ2, … for single rows. Where there are blocks of rows, each has a letter."""
         spare = {False: "αμβδγκστω" if has_points else "λμβδγκστω", True: "νηζθ"}
         for is_equality, letters in spare.items():
             own = [link for link in links if (link.relation.sign == "=") == is_equality]
-            lettered = [link for link in own if self._is_letter(link.written.label)]
-            yield from ((link, link.written.label or "") for link in lettered)
-            others = [link for link in own if not any(link is each for each in lettered)]
-            if len(others) < 2 or any(link.relation.left.size for link in others):
-                yield from ((link, self.helpers.letter(letters)) for link in others)
+            others = {}
+            for number, (name, written, relation) in enumerate(own, 1):
+                if written.label and self._is_letter(written.label):
+                    yield name, written.label
+                else:
+                    others[name] = None if relation.left.size else number
+            if len(others) < 2 or None in others.values():
+                yield from ((name, self.helpers.letter(letters)) for name in others)
             else:
                 letter = self.helpers.letter(letters)
-                numbers = {id(link): number for number, link in enumerate(own, 1)}
-                yield from ((link, f"{letter}{numbers[id(link)]}") for link in others)
+                yield from ((name, f"{letter}{number}") for name, number in others.items())
 
-    def _is_letter(self, label: str | None) -> bool:
+    def _is_letter(self, label: str) -> bool:
         """Whether a label can be the symbol of its multiplier too, as α or u1 can."""
-        if not label or label in self.statement.unknowns or label in self.statement.data:
-            return False
-        return len(label.rstrip("0123456789*⁺⁻")) == 1
+        is_free = label not in self.statement.unknowns and label not in self.statement.data
+        return is_free and len(label.rstrip("0123456789*⁺⁻")) == 1
 
     def _documented(self, constraint: Constraint) -> Constraint:
         rows, price = constraint.rows, constraint.rows.multiplier
         pattern = self.naming.rows.get(price.symbol) if self.naming and price else None
         if not pattern:
             return constraint
-        return constraint._replace(rows=replace(rows, name=_name_of_rows(pattern), label=pattern))
+        name = pattern.replace(" of point {}", "").replace(" {}", "")
+        return constraint._replace(rows=replace(rows, name=name, label=pattern))
 
 
-def _flat(formula: str) -> str:
-    """x₁ as x1, which is how variables are named."""
-    return formula.translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"))
-
-
-def _name_of_rows(pattern: str) -> str:
-    return pattern.replace(" of point {}", "").replace(" {}", "")
+def _pattern(name: str, relation: Relation) -> str:
+    """The name of each row: ξ3 ≥ 0, or else the formula and the number of the row."""
+    if relation.left.size is None:
+        return name
+    terms = relation.excess.terms
+    alone = [v for M, v in terms if v and not M.factors]
+    if len(alone) == 1 and all(v == alone[0] or M.factors[0].is_ones for M, v in terms):
+        found = re.search(rf"(?<![^\W\d]){re.escape(alone[0].symbol)}[ᵢⱼₖₗ]?(?!\w)", name)
+        if found:
+            return name[: found.start()] + alone[0].label + name[found.end() :]
+    return f"{name}, row {{}}"

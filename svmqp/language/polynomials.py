@@ -10,6 +10,7 @@ from svmqp.language import formulas
 from svmqp.language.derived import derived
 from svmqp.language.expressions import ONE, Expression, Term
 from svmqp.language.mistakes import TextError
+from svmqp.language.printing import to_text
 from svmqp.language.symbols import Coefficient, Factor, ones
 
 
@@ -125,7 +126,10 @@ def diagonals(constant: Expression) -> list[Coefficient]:
         is_entrywise = all(len(f.symbol.shape) == 1 and not f.transposed for f in M.factors)
         if M.factors and not is_entrywise:  # such as Xᵀt or cᵀt
             alone = Expression((Term(M),), constant.size)
-            text, shape = f"({formulas.expression(alone)})", (alone.size,) if alone.size else ()
+            text, shape = (
+                f"({to_text(formulas.expression(alone))})",
+                (alone.size,) if alone.size else (),
+            )
             M = Coefficient.of(derived(text, shape, partial(alone.value, {}), M.symbols()))
         laid = (Factor(f.symbol, False, True, f.inverted) for f in M.factors if not f.is_ones)
         found.append(replace(M, factors=tuple(laid)))

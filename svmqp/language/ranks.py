@@ -20,6 +20,8 @@ from svmqp.language.tree import (
     walk,
 )
 
+OFFSETS = {"b", "ρ"}  # by custom one number, which is added to each entry
+
 
 def ranks_of(nodes: Sequence[Node], known: Mapping[str, int], scalars: set[str]) -> dict[str, int]:
     """The number of axes of the `known` names and of each unknown that has any.
@@ -30,8 +32,9 @@ def ranks_of(nodes: Sequence[Node], known: Mapping[str, int], scalars: set[str])
 
     def mark(node: Node, spared: set[str]) -> None:
         is_explained = rank(node, ranks) and any(n in ranks and n not in known for n in names(node))
-        for name in () if is_explained else entrywise_names(node, ranks):
-            if name not in spared:
+        found = [] if is_explained else [n for n in entrywise_names(node, ranks) if n not in known]
+        for name in found:
+            if name not in spared and not (name in OFFSETS and {*names(node)} - {name, *known}):
                 ranks.setdefault(name, 1)
 
     for node in everything:
@@ -46,13 +49,14 @@ def ranks_of(nodes: Sequence[Node], known: Mapping[str, int], scalars: set[str])
     for group in ([], gathered, []):
         for node in group:
             mark(node, scalars)
-        for node in everything:
+        for node in everything[::-1]:  # Xw comes before diag(y)(Xw + b)
             if isinstance(node, Times) and node.sign != "∘":
                 left, right = rank(node.left, ranks), rank(node.right, ranks)
                 if left == 2 or (left and (node.sign or _is_row(node.left))):
                     mark(node.right, set())
-                elif right and node.sign and isinstance(node.left, Name):
-                    mark(node.left, scalars)
+                elif right and (node.sign or isinstance(node.right, Indexed)):  # w·c, and w xᵢ
+                    last = node.left.right if isinstance(node.left, Times) else node.left
+                    mark(last if isinstance(last, Name) else numeral(0), scalars)
     return ranks
 
 
@@ -81,7 +85,7 @@ def entrywise_names(node: Node, ranks: Mapping[str, int]) -> Iterator[str]:
     """The names that give the node its length, if they are vectors."""
     if isinstance(node, Name):
         yield from names(node)
-    elif isinstance(node, Times) and (rank(node.left, ranks) == 2 or _is_row(node.left)):
+    elif isinstance(node, Times) and _is_contraction(node, ranks):
         return
     elif isinstance(node, Iterated) and node.ranges:
         indices = {each.index for each in node.ranges}
@@ -89,6 +93,14 @@ def entrywise_names(node: Node, ranks: Mapping[str, int]) -> Iterator[str]:
     elif not (_gathered(node) or isinstance(node, Indexed | Transpose | Vector)):
         for child in children(node):
             yield from entrywise_names(child, ranks)
+
+
+def _is_contraction(node: Times, ranks: Mapping[str, int]) -> bool:
+    """Whether the product adds up entries, as Ax, cᵀx and w·w do."""
+    left, right = rank(node.left, ranks), rank(node.right, ranks)
+    last = node.left.right if isinstance(node.left, Times) else node.left
+    is_inner = node.sign == "·" and bool(left or right or last == node.right)
+    return left == 2 or is_inner or _is_row(node.left)
 
 
 def _gathered(node: Node) -> Node | None:

@@ -12,11 +12,10 @@ from svmqp.language import tree
 from svmqp.language.algebra import misfit
 from svmqp.language.evaluation import evaluate
 from svmqp.language.mistakes import TextError, two_readings
-from svmqp.language.ranks import entrywise_names, ranks_of
+from svmqp.language.ranks import OFFSETS, entrywise_names, ranks_of
 from svmqp.language.tree import Indexed, Name, Node, children, name_of, names, walk
 
 MAX_LENGTH = 1_000_000
-_OFFSETS = {"b", "ρ"}  # by custom one number, which is added to each entry
 
 
 class Length:
@@ -132,7 +131,7 @@ class Inference:
                 return Shape((Length(sum((*part.sizes, 1)[0] for part in parts)),))
             case tree.Call("diag", arguments):
                 axes = self.shape(tree.Vector(arguments) if arguments[1:] else arguments[0]).axes
-                return Shape(axes[:1] if len(axes) == 2 else axes * 2)
+                return Shape(axes[:1] if len(axes) == 2 else (axes or (Length(1),)) * 2)
             case tree.Call(function, arguments) if len(function) == 1:
                 parts = [self.shape(each) for each in arguments]
                 return parts[0] if function in "φΦ" else Shape()
@@ -209,7 +208,7 @@ class Inference:
                 self._join(first.axes, shape.axes, verb, first, shape, whole)
             elif first.axes and self.is_strict and isinstance(whole, tree.Sum | tree.Comparison):
                 for name in entrywise_names(part, self.ranks):
-                    if self.unknowns.get(name) == () and name not in self.scalars | _OFFSETS:
+                    if self.unknowns.get(name) == () and name not in self.scalars | OFFSETS:
                         size = first.sizes[0] or "n"
                         raise two_readings(f"{name} in R", f"{name} in R^{size}", part.at)
         return first

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 
 from svmqp.display.letters import SPELLINGS
 
@@ -110,6 +111,14 @@ _PASSES: tuple[dict[str, _Rule], ...] = (
 )
 
 
+@cache
+def _compiled() -> list[tuple[re.Pattern[str], list[tuple[re.Pattern[str], _Rule]]]]:
+    return [
+        (re.compile("|".join(rules)), [(re.compile(each), rule) for each, rule in rules.items()])
+        for rules in _PASSES
+    ]
+
+
 def plain(text: str) -> tuple[str, list[int]]:
     r"""The text in one spelling, and for each of its characters the place that it came from.
 
@@ -119,13 +128,13 @@ def plain(text: str) -> tuple[str, list[int]]:
     'x_{1}^{2} ≤ α'
     """
     places = list(range(len(text) + 1))
-    for rules in _PASSES:
+    for any_rule, rules in _compiled():
         pieces, moved, done = [], [], 0
-        for match in re.finditer("|".join(f"(?:{pattern})" for pattern in rules), text):
+        for match in any_rule.finditer(text):
             own, rule = next(
                 (found, rule)
-                for pattern, rule in rules.items()
-                if (found := re.compile(pattern).match(text, match.start()))
+                for pattern, rule in rules
+                if (found := pattern.match(text, match.start()))
             )
             new = rule if isinstance(rule, str) else rule(own)
             pieces += [text[done : match.start()], new]

@@ -9,14 +9,16 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
+import scipy.sparse as sp
 
 from svmqp.language.blocks import Block, spans
 from svmqp.language.derived import picking, summed, unit, width_of
 from svmqp.language.expressions import ONE, Expression, Objective, Square, Term, unknown
+from svmqp.language.formulation import Piece
 from svmqp.language.helpers import Helpers, is_nonnegative, not_convex
 from svmqp.language.polynomials import Bilinear, NotQuadratic, Quadratic, collected
-from svmqp.language.products import is_semidefinite
-from svmqp.language.symbols import Coefficient
+from svmqp.language.products import is_semidefinite, require_dense
+from svmqp.language.symbols import Coefficient, ones
 
 _TWO = Coefficient(Fraction(2))
 _MOST_EXACT = 40  # rows of a P whose convexity is decided in fractions
@@ -25,17 +27,17 @@ _MOST_EXACT = 40  # rows of a P whose convexity is decided in fractions
 Pair = tuple[Block, Coefficient, Block]
 
 
-def objective_of(function: Quadratic, helpers: Helpers) -> Objective:
-    """The function that is minimised, as a sum of squares and an affine part."""
+def objective_of(function: Quadratic, helpers: Helpers, is_checked: bool = False) -> Objective:
+    """The function as squares and an affine part. If it `is_checked`, it is known to be convex."""
     helpers.require_convex(function.affine)
     for product in function.products:
         _require_rising(product, helpers)
     mark = helpers.mark()
     try:
-        return _objective(function, helpers, lift=True)
+        return _objective(function, helpers, is_checked, lift=True)
     except NotQuadratic:  # a square that was lifted may be what makes the rest convex
         helpers.undo(mark)
-        return _objective(function, helpers, lift=False)
+        return _objective(function, helpers, is_checked, lift=False)
 
 
 def _require_rising(product: Bilinear, helpers: Helpers) -> None:
@@ -50,7 +52,7 @@ def _require_rising(product: Bilinear, helpers: Helpers) -> None:
                 raise not_convex(inside[0])
 
 
-def _objective(function: Quadratic, helpers: Helpers, lift: bool) -> Objective:
+def _objective(function: Quadratic, helpers: Helpers, is_checked: bool, lift: bool) -> Objective:
     squares, rest = [], []
     for product in function.products:
         weight, inside, other = product
@@ -70,7 +72,7 @@ def _objective(function: Quadratic, helpers: Helpers, lift: bool) -> Objective:
     rest += [product for block, _, product in squares if uses[block] > 1]
     pairs, linear = _multiplied_out(rest)
     terms = collected((*function.affine.terms, *linear))
-    return Objective((*kept, *_squares(pairs, helpers)), Expression(terms, None))
+    return Objective((*kept, *_squares(pairs, helpers, is_checked)), Expression(terms, None))
 
 
 def _alone(inside: Expression) -> Block | None:
@@ -96,7 +98,7 @@ def _multiplied_out(products: Sequence[Bilinear]) -> tuple[list[Pair], list[Term
     return pairs, linear
 
 
-def _squares(pairs: list[Pair], helpers: Helpers) -> Iterator[Square]:
+def _squares(pairs: list[Pair], helpers: Helpers, is_checked: bool) -> Iterator[Square]:
     """One square for each block that no product ties to another, and one for all the rest."""
     tied = dict.fromkeys(block for u, _, v in pairs if u != v for block in (u, v))
     groups = [[u] for u in dict.fromkeys(u for u, _, _ in pairs) if u not in tied]
@@ -104,18 +106,40 @@ def _squares(pairs: list[Pair], helpers: Helpers) -> Iterator[Square]:
         places = dict(spans(blocks))
         own = [(places[u], places[v], M) for u, M, v in pairs if u in places]
         size = sum(block.size for block in blocks) if blocks[1:] else width_of(blocks[0])
-        pieces = own + [(across, down, M.T) for down, across, M in own]
-        W = summed(helpers.letter("PH") if size else helpers.matrix_letter(), pieces, (size, size))
-        is_exact = (size or 1) <= _MOST_EXACT and all(each.is_exact for each in W.symbols())
-        P = np.atleast_2d(W.value(is_exact))
-        if not is_semidefinite(P):
+        W = _weight(own, size, helpers, is_checked)
+        if not (is_checked or _is_semidefinite(W, size)):
             raise NotQuadratic(_not_convex(blocks, pairs))
-        if len(own) == 1 and len(own[0][2].factors) <= 1:
-            single = _TWO.times(own[0][2].T)  # keeps the letter Q of ½xᵀQx, if Q is symmetric
-            value = single.value(is_exact)
-            W = single if np.ndim(value) < 2 or np.array_equal(value, P) else W
-        if P.any():
+        if W.number:
             yield Square(_end_to_end(places, size, helpers), W)
+
+
+def _weight(
+    pieces: list[Piece], size: int | None, helpers: Helpers, is_checked: bool
+) -> Coefficient:
+    """The symmetric W with ½vᵀWv = Σ vᵀMv. It keeps the letter Q of ½xᵀQx, if Q is symmetric."""
+    (down, _, first), *others = pieces
+    is_alone = not others and down.stop - down.start == (size or 1) and len(first.factors) <= 1
+    if is_alone and (is_checked or first.is_diagonal or not abs((Q := first.value()) - Q.T).max()):
+        return _TWO.times(first.T)
+    is_whole = all(place == slice(0, size) for piece in pieces for place in piece[:2])
+    if size and is_whole and all(M.is_diagonal for _, _, M in pieces):
+        column = [
+            (slice(0, size), slice(0, 1), _TWO.times(M).times(ones(size))) for _, _, M in pieces
+        ]
+        entries = summed(helpers.matrix_letter(), column, (size, None)).factors[0]
+        return Coefficient(factors=(entries._replace(diagonal=True),))
+    mirrored = pieces + [(across, down, M.T) for down, across, M in pieces]
+    return summed(helpers.letter("PH") if size else helpers.matrix_letter(), mirrored, (size, size))
+
+
+def _is_semidefinite(W: Coefficient, size: int | None) -> bool:
+    if W.is_diagonal:
+        return is_nonnegative(W)
+    value = W.value((size or 1) <= _MOST_EXACT and all(each.is_exact for each in W.symbols()))
+    if sp.issparse(value):
+        require_dense(*value.shape)
+        value = value.toarray()
+    return is_semidefinite(np.atleast_2d(value))
 
 
 def _end_to_end(places: dict[Block, slice], size: int | None, helpers: Helpers) -> Expression:

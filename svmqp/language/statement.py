@@ -1,6 +1,7 @@
 """A problem as it was typed: its tree, its data, and the shape of each unknown."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,9 +10,11 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import ReadOnly, as_fractions
+from svmqp.display.letters import spelled, symbol_of
 from svmqp.display.text import listing
 from svmqp.language.algebra import described
 from svmqp.language.mistakes import TextError
+from svmqp.language.printing import to_text
 from svmqp.language.shapes import Inference, Shape
 from svmqp.language.tree import (
     Comparison,
@@ -52,6 +55,26 @@ class Statement(ReadOnly):
         """The data in Fractions. A float is read as the decimal that it prints as."""
         return {name: as_fractions(value)[()] for name, value in self.data.items()}
 
+    def links(self) -> Iterator[tuple[str, Comparison]]:
+        """Each sign of each constraint with its two sides, under its label or else its formula."""
+        seen: Counter[str] = Counter()
+        for whole in self.program.constraints:
+            for at, sign in enumerate(whole.signs):
+                label = whole.label
+                if label and len(whole.signs) > 1:
+                    label += f"{at + 1}" if len(label) == 1 else f" {at + 1}"
+                link = replace(whole, sides=whole.sides[at : at + 2], signs=(sign,), label=label)
+                name = spelled(label) if label else formula_of(link)
+                seen[name] += 1
+                if label and seen[name] > 1:
+                    raise TextError(f"The label {label} is used twice. Choose another.", link.at)
+                yield name if seen[name] == 1 else f"{name} ({seen[name]})", link
+
+    @property
+    def row_names(self) -> list[str]:
+        """The name of each link."""
+        return [name for name, _ in self.links()]
+
     def as_read(self, unsized: frozenset[str] = frozenset()) -> Program:
         """The program with the size of each unknown, and with all data that is short enough."""
         declarations = tuple(
@@ -77,6 +100,12 @@ class Statement(ReadOnly):
         """The data that is too long to print, each in words."""
         shapes = {name: np.shape(value) for name, value in self.data.items()}
         return {n: described(s) for n, s in shapes.items() if np.prod(s) > MAX_PRINTED_ENTRIES}
+
+
+def formula_of(link: Comparison) -> str:
+    """A constraint as a name. It has x1 for x₁, as the names of variables do."""
+    formula = to_text(replace(link, label=None, ranges=()))
+    return re.sub("(?<![ᵢ-ᵪⱼₖ-ₜ₊₋‖])[₀-₉]+", lambda digits: symbol_of(digits[0]), formula)
 
 
 def inferred(program: Program, data: Mapping[str, Any]) -> Inference:

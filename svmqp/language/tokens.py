@@ -6,6 +6,8 @@ separates two entries, and a new line ends a constraint unless the formula plain
 
 import re
 from collections.abc import Iterable
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from svmqp.display.letters import symbol_of
@@ -47,9 +49,13 @@ _REALS = re.compile(rf"(?:ℝ|R{_END}|reals?\b)(_\{{?\+\}}?)?")
 _WHOLE = re.compile(r"ℤ|(?:integers?|integral|binary|int|bin)\b|(?:∈|in) *(?:[ZN]\b|[({] *\d+ *,)")
 _TRANSPOSE = re.compile(r"\^ *(?:\{\a?[Tt']\a?\}|\a?[T']|t(?![a-z]))|\.T\b")
 _MARK = re.compile(
-    r"[\^_](?:\{([-+*])\}|([*+])(?![\d.])|(-)(?= |$|[,_)]))|(\*)(?= *(?:$|[\n=≤≥≈,;)_^'/|‖]|[-+] ))"
+    r"[\^_](?:\{([-+*])\}|([*+])(?![\d.])|(-)(?= |$|[,_)]))"
+    r"|(\*)(?= *(?:$|[\n=≤≥≈∈,;)_^'/|‖]|[-+] ))"  # a star that no factor follows
 )
 _DERIVATIVE = re.compile(r"d([LgfW])(?= */ *d[^\W\d]|\}\{d[^\W\d])")
+
+
+_compiled = cache(re.compile)
 
 
 class Lexeme(NamedTuple):
@@ -105,6 +111,17 @@ class _Scanner:
         return self.found[-1].kind if self.found else "SEPARATOR"
 
     @property
+    def needs_more(self) -> bool:
+        """Whether the text cannot end here, as after + or after min_{w, b}."""
+        if self.last == "_CLOSE":
+            below = [
+                token.kind for token in self.found[-40:] if token.kind in ("SENSE", "_", "_CLOSE")
+            ]
+            starts = [a.kind + b.kind for a, b in pairwise(self.found[-40:])]
+            return below[-3:] == ["SENSE", "_", "_CLOSE"] and "SENSE_" in starts
+        return self.last in _NEEDS_MORE
+
+    @property
     def in_list(self) -> bool:
         return self.open[-1][1] if self.open else self.mode == "list"
 
@@ -114,7 +131,9 @@ class _Scanner:
         return match
 
     def sees(self, pattern: re.Pattern[str] | str) -> re.Match[str] | None:
-        return re.compile(pattern).match(self.text, self.at)
+        return (_compiled(pattern) if isinstance(pattern, str) else pattern).match(
+            self.text, self.at
+        )
 
     def error(self, reason: str) -> TextError:
         return TextError(reason, self.places[self.start])
@@ -147,7 +166,8 @@ class _Scanner:
     def phrase(self) -> bool:
         """Read what is more than one word or sign, such as "subject to" or a label."""
         starts_clause = self.last in _SEPARATORS and not self.open
-        if self.mode in _OF_NUMBERS:
+        first = self.text[self.at]
+        if self.mode in _OF_NUMBERS or not (first.isalpha() or first in "∀∈" or self.in_range):
             return False
         if self.mode == "problem" and not self.has_sense and starts_clause and self.take(_SENSE):
             self.add("SENSE", self.text[self.start : self.start + 3].lower())
@@ -254,7 +274,7 @@ class _Scanner:
 
     def name(self, name: str) -> None:
         """A name, with what is attached to it: x1, x_max, x[i+1], ξ*, or the ( of L(x, λ)."""
-        while (match := self.sees(r"_(?:([^\W\d_]+)|\{\a?([^\W\d_]+)\a?\})")) and (
+        while (match := self.sees(r"\a?_\a?(?:([^\W\d_]+)|\{\a?([^\W\d_]+)\a?\})")) and (
             f"{name}_{match[1] or match[2]}" in self.words.stems
             or not self.is_index(match[1] or match[2], match.end())
         ):
@@ -383,7 +403,7 @@ class _Scanner:
         elif self.open and self.in_list and self.last in _ENDS_OPERAND:
             self.spaced = False
             self.add(";")
-        elif self.open or self.last in _NEEDS_MORE or self.sees(r"[ \a]*(?:[≤≥=]|\+ )"):
+        elif self.open or self.needs_more or self.sees(r"[ \a]*(?:[≤≥=]|\+ )"):
             self.spaced = True
         else:
             self.add("SEPARATOR", ";")

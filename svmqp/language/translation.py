@@ -139,7 +139,9 @@ class Translator:
         """Whether the node depends on the index that is taken at once."""
         return self.along is not None and self.along[0] in free_indices(node) + names(node)
 
-    def _has_unknown(self, node: Node) -> bool:
+    def has_unknown(self, node: Node) -> bool:
+        """Whether any unknown occurs in the node."""
+
         def is_unknown(name: str) -> bool:
             stem = name.rstrip("0123456789_")
             return name in self.shapes or (name not in self.symbols and bool(self.shapes.get(stem)))
@@ -171,12 +173,12 @@ class Translator:
             case tree.Power(tree.Norm(inside, "2"), tree.Number(2)) if self._are_points(inside):
                 assert self.norms is not None
                 return Quadratic(known(self.norms))
-            case Indexed() if self.along or self._has_unknown(node):
+            case Indexed() if self.along or self.has_unknown(node):
                 return self._entry(node)
-            case tree.Call("diag", (inside,)) if not self._has_unknown(inside) and not self.along:
+            case tree.Call("diag", (inside,)) if not self.has_unknown(inside) and not self.along:
                 if isinstance(found := self.value(inside), Quadratic) and found.size:
                     return LinearMap(tuple(polynomials.diagonals(found.affine)), (found.size,) * 2)
-        return self._nonlinear(node) if self._has_unknown(node) else self._constant(node)
+        return self._nonlinear(node) if self.has_unknown(node) else self._constant(node)
 
     def _nonlinear(self, node: Node) -> Quadratic:
         match node:
@@ -188,7 +190,7 @@ class Translator:
             case tree.Power(inside, exponent) if (power := self._exponent(exponent)) in (0, 1, 2):
                 return reduce(polynomials.multiply, [self.vector(inside)] * int(power), number(1))
             case tree.Norm(inside, order):
-                self._whole_vector(tree.numeral(0))
+                self._require_no_index()
                 entries = self.affine(inside, "a norm")
                 if order == "2" and (entries.size or 1) > 1:
                     raise NotQuadratic(
@@ -200,11 +202,11 @@ class Translator:
                 return Quadratic(self.helpers.absolute(self.affine(inside, "|…|"), node))
             case tree.Call("max" | "min" as function, arguments):
                 if len(arguments) == 1:
-                    self._whole_vector(tree.numeral(0))
+                    self._require_no_index()
                 parts = [self.affine(each, function) for each in arguments]
                 return Quadratic(self.helpers.extreme(function, parts, len(parts) == 1, node))
             case tree.Vector(entries) if not isinstance(entries[0], tree.Vector):
-                self._whole_vector(tree.numeral(0))
+                self._require_no_index()
                 parts = [self.affine(each, "a vector") for each in entries]
                 return Quadratic(self.stack(parts))
         raise NotQuadratic(f"{to_text(node):.60} is not linear or quadratic in the unknowns.")
@@ -215,14 +217,17 @@ class Translator:
             return parts[0]
         return stacked(parts, sum(part.size or 1 for part in parts), self.helpers.matrix_letter)
 
-    def _whole_vector(self, node: Node) -> Quadratic:
-        """A vector in its own right, which leaves no room for an index that is taken at once."""
+    def _require_no_index(self) -> None:
+        """A vector in its own right leaves no room for an index that is taken at once."""
         if self.along:
             raise TermByTerm
+
+    def _whole_vector(self, node: Node) -> Quadratic:
+        self._require_no_index()
         return self.vector(node)
 
     def _exponent(self, node: Node) -> Any:
-        if self._has_unknown(node):
+        if self.has_unknown(node):
             return None
         if self._varies(node):
             raise TermByTerm
@@ -333,8 +338,6 @@ class Translator:
         values = [self._at_once(None, partial(self.value, each)) for each in fixed]
         vectors = [each for each in values if isinstance(each, LinearMap) or each.size]
         if len(factors) - len(others) > 1 or len(vectors) != 1 or isinstance(vectors[0], LinearMap):
-            if self._has_unknown(tree.Vector(tuple(factors))) and len(factors) - len(others) != 2:
-                raise TermByTerm
             points = [each for each in factors if each not in others]
             if vectors or len(points) != 2:
                 raise TermByTerm
@@ -387,7 +390,7 @@ class Translator:
         return LinearMap(tuple(M for each in matrices for M in each.terms), shape)
 
     def _reciprocal(self, node: Node) -> Value:
-        if self._has_unknown(node):
+        if self.has_unknown(node):
             raise NotQuadratic("This divides by an unknown, so the problem is not a QP.", node.at)
         terms = self.vector(node).affine.terms
         if len(terms) == 1 and not (M := terms[0].coefficient).factors and M.value() != 0:

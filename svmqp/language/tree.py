@@ -4,11 +4,13 @@ Nodes are frozen, and equal if they have the same parts. Brackets leave no node.
 its letter, and x1, x_1, x₁ and x[1] are all `Indexed(Name("x"), (Number(1),))`.
 """
 
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from svmqp.display.letters import symbol_of
@@ -19,6 +21,26 @@ class Node:
     """Any part of the tree. `at` is where it starts in the text, if it was read from one."""
 
     at: int | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+    def _parts(self) -> list[Any]:
+        return [getattr(self, name) for name in self.__match_args__]
+
+    @cached_property
+    def _children(self) -> tuple["Node", ...]:
+        groups = (part if isinstance(part, tuple) else (part,) for part in self._parts())
+        return tuple(item for group in groups for item in group if isinstance(item, Node))
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        if name := name_of(self):
+            return () if name in ("∞", "π") else (name,)
+        if isinstance(self, Indexed):
+            return self.base._names
+        if isinstance(self, Range | Declaration):
+            return ()
+        indices = [each.index for each in self._children if isinstance(each, Range)]
+        found = {name: None for child in self._children for name in child._names}
+        return tuple(name for name in found if name not in indices)
 
 
 @dataclass(frozen=True)
@@ -236,13 +258,9 @@ def name_of(node: Node) -> str | None:
     return node.text if isinstance(node, Name) else None
 
 
-def children(node: Node) -> Iterator[Node]:
+def children(node: Node) -> tuple[Node, ...]:
     """The nodes directly below this one, in the order of the text."""
-    for value in vars(node).values():
-        if isinstance(value, Node):
-            yield value
-        elif isinstance(value, tuple):
-            yield from (item for item in value if isinstance(item, Node))
+    return node._children
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -250,18 +268,22 @@ def walk(node: Node) -> Iterator[Node]:
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
-        waiting += reversed([*children(node)])
+        waiting += node._children[::-1]
 
 
 def with_children(node: AnyNode, change: Callable[[Node], Node]) -> AnyNode:
     """The node with `change` applied to each node directly below it."""
-    changes: dict[str, Any] = {}
-    for key, value in vars(node).items():
-        if isinstance(value, Node):
-            changes[key] = change(value)
-        elif isinstance(value, tuple) and value and isinstance(value[0], Node):
-            changes[key] = tuple(map(change, value))
-    return replace(node, **changes) if changes else node
+    new = [change(child) for child in node._children]
+    if all(map(operator.is_, new, node._children)):
+        return node
+    rest = iter(new)
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(changed, value))
+        return next(rest) if isinstance(value, Node) else value
+
+    return type(node)(*map(changed, node._parts()), at=node.at)  # type: ignore[misc]
 
 
 def names(node: Node) -> list[str]:
@@ -269,15 +291,4 @@ def names(node: Node) -> list[str]:
 
     Indices, their limits, ∞ and π are left out.
     """
-    indices = {each.index for each in walk(node) if isinstance(each, Range)}
-
-    def found(node: Node) -> Iterator[str]:
-        if name := name_of(node):
-            yield name
-        elif isinstance(node, Indexed):
-            yield from found(node.base)
-        elif not isinstance(node, Range | Declaration):
-            for child in children(node):
-                yield from found(child)
-
-    return [name for name in dict.fromkeys(found(node)) if name not in {"∞", "π", *indices}]
+    return list(node._names)

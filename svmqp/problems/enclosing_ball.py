@@ -11,17 +11,12 @@ from svmqp.arrays import as_floats
 from svmqp.display.text import number
 from svmqp.errors import InputError
 from svmqp.kernels.given import KernelLike
-from svmqp.language.expressions import half_square, total, variable
-from svmqp.language.formulation import minimise, nonnegative, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    OUTSIDE_INSIDE,
-    is_hard,
-    prices,
-    up_to,
-)
+from svmqp.problems.inputs import OUTSIDE_INSIDE, is_hard, prices, up_to
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import shipped
 
 
 @named
@@ -39,25 +34,21 @@ def enclosing_ball(X: Any, C: Any = np.inf, *, kernel: KernelLike = LINEAR) -> P
     >>> print(*exact.centre, exact.radius_squared)
     2 1 5
     """
-    points = points_of(X, kernel)
-    a, r, xi = points.variable("centre", "a"), variable("r"), variable("xi", len(points))
-    radius_squared = half_square(a, 2) + r
-    reach = points.squared_norms - 2 * (points @ a)
+    points, data = points_of(X, kernel), {}
     if is_hard(C):
-        primal = minimise(radius_squared, [a, r], [rows("cover of point {}", reach <= r, "alpha")])
+        text = "min ‖a‖² + r  subject to  α: ‖xᵢ‖² − 2a·xᵢ ≤ r"
     else:
-        primal = minimise(
-            radius_squared + total(prices(_large_enough(C, len(points)), points) * xi),
-            [a, r, xi],
-            [rows("cover of point {}", reach <= r + xi, "alpha"), nonnegative(xi, "mu")],
-        )
-    return Problem(
+        text = "min ‖a‖² + r + CΣξ  subject to  α: ‖xᵢ‖² − 2a·xᵢ ≤ r + ξᵢ;  μ: ξ ≥ 0"
+        data["C"] = prices(_large_enough(C, len(points)), points)
+    return shipped(
         "Smallest enclosing ball",
-        primal,
-        results={"radius_squared": radius_squared, "radius": _radius},
+        text,
+        data,
+        Naming({"α": "cover of point {}"}, blocks={"a": "centre"}),
+        results={"radius_squared": "‖a‖² + r", "radius": _radius},
         points=points,
-        decision=r - reach,
         classes=OUTSIDE_INSIDE,
+        decision="r − ‖xᵢ‖² + 2a·xᵢ",
     )
 
 

@@ -1,4 +1,4 @@
-"""The user's labels, targets and parameters, checked and given their letters."""
+"""The user's labels, targets and parameters, checked and kept in the type that they have."""
 
 import re
 from fractions import Fraction
@@ -9,7 +9,6 @@ import numpy as np
 from svmqp.arrays import as_finite, as_floats, as_fraction, as_number, as_vector, frozen
 from svmqp.display.text import number, vector
 from svmqp.errors import InputError, NotConvexError
-from svmqp.language.expressions import Expression, Matrix, constant, matrix
 from svmqp.problems.labels import encode_labels
 from svmqp.problems.points import Points, as_typed
 from svmqp.qp.problem import QP, given_matrices
@@ -18,7 +17,7 @@ from svmqp.qp.problem import QP, given_matrices
 OUTSIDE_INSIDE = frozen(np.array([-1, 1]))
 
 
-def labels(y: Any, points: Points, positive: Any) -> tuple[Expression, np.ndarray]:
+def labels(y: Any, points: Points, positive: Any) -> tuple[np.ndarray, np.ndarray]:
     """y = ±1, and the labels of −1 and +1."""
     signs, classes = encode_labels(y, positive)
     if len(signs) != len(points):
@@ -26,17 +25,15 @@ def labels(y: Any, points: Points, positive: Any) -> tuple[Expression, np.ndarra
             f"X has {len(points)} rows and y has {len(signs)} labels. "
             "Give one row of X and one label for each point."
         )
-    return constant("y", signs), frozen(classes)
+    return signs, frozen(classes)
 
 
-def numbers(text: str, values: Any, name: str, length: int, meaning: str) -> Expression:
+def numbers(values: Any, name: str, length: int, meaning: str) -> np.ndarray:
     """A finite vector of this length."""
-    return constant(
-        text, as_typed(values, as_finite(as_vector(values, name, length, meaning), name))
-    )
+    return as_typed(values, as_finite(as_vector(values, name, length, meaning), name))
 
 
-def parameter(text: str, value: Any, name: str, *, may_be_zero: bool = False) -> Expression:
+def parameter(value: Any, name: str, *, may_be_zero: bool = False) -> np.ndarray:
     """A number above 0, or from 0 up."""
     rounded = as_number(value, name)
     if not (1e-100 <= rounded <= 1e100 or (may_be_zero and rounded == 0)):
@@ -45,23 +42,23 @@ def parameter(text: str, value: Any, name: str, *, may_be_zero: bool = False) ->
             f"{name} = {number(rounded)} is not possible. Choose a finite {possible}, "
             "and not beyond 1e-100 or 1e100."
         )
-    return scalar(text, value, name)
+    return scalar(value, name)
 
 
-def scalar(text: str, value: Any, name: str) -> Expression:
+def scalar(value: Any, name: str) -> np.ndarray:
     """Any finite number."""
-    return constant(text, as_typed(value, as_finite(as_number(value, name), name)))
+    return as_typed(value, as_finite(as_number(value, name), name))
 
 
-def prices(C: Any, points: Points) -> Expression:
+def prices(C: Any, points: Points) -> np.ndarray:
     """The price of slack: one number, or one for each point."""
     rounded = as_floats(C, "C")
     if rounded.size == 1:
-        return parameter("C", C, "C")
+        return parameter(C, "C")
     rounded = as_vector(rounded, "C", len(points), "one for each point")
     for row in (rounded.argmin(), rounded.argmax()):
-        parameter("C", rounded[row], f"C[{row}]")
-    return constant("C", as_typed(C, rounded))
+        parameter(rounded[row], f"C[{row}]")
+    return as_typed(C, rounded)
 
 
 def is_hard(C: Any) -> bool:
@@ -69,14 +66,14 @@ def is_hard(C: Any) -> bool:
     return bool(np.all(as_floats(C, "C") == np.inf))
 
 
-def share(value: Any, most: Fraction, reason: str) -> Expression:
+def share(value: Any, most: Fraction, reason: str) -> np.ndarray:
     """ν, with 0 < ν ≤ `most`."""
     rounded = as_number(value, "nu")
     if not 0 < rounded <= float(most):
         raise InputError(
             f"nu = {number(rounded)} is not possible: {reason}. Choose 0 < nu ≤ {shown(most)}."
         )
-    return parameter("ν", up_to(value, most), "nu")
+    return parameter(up_to(value, most), "nu")
 
 
 def up_to(value: Any, limit: Fraction) -> Any:
@@ -90,10 +87,10 @@ def shown(limit: Fraction) -> str:
     return str(limit) if limit.denominator < 10**6 else repr(float(limit))
 
 
-def covariance_matrix(text: str, values: Any, name: str) -> Matrix:
+def covariance_matrix(values: Any, name: str) -> Any:
     """A symmetric matrix that is positive semidefinite."""
     try:
-        return matrix(text, given_matrices(QP(P=as_typed(values, as_floats(values, name)))).P)
+        return given_matrices(QP(P=as_typed(values, as_floats(values, name)))).P
     except NotConvexError as error:
         raise NotConvexError(
             f"{name} is not positive semidefinite: the mix {vector(error.direction)} would have "

@@ -2,15 +2,12 @@
 
 from typing import Any
 
-from svmqp.language.expressions import as_expression, total, variable
-from svmqp.language.formulation import minimise, nonnegative, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    labels,
-    prices,
-)
+from svmqp.problems.inputs import labels, prices
 from svmqp.problems.points import points_of
 from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import MARGINS, shipped
 
 
 @named
@@ -29,27 +26,16 @@ def l1_svm(X: Any, y: Any, C: Any = 1, *, positive: Any = None) -> Problem:
     1 0 -1
     """
     points = points_of(X)
-    (y, classes), C = labels(y, points, positive), prices(C, points)
-    plus, minus = points.variable("w_plus"), points.variable("w_minus")
-    b, xi = variable("b"), variable("xi", len(points))
-    f = points @ (plus - minus) + b
-    primal = minimise(
-        total(plus + minus) + total(C * xi),
-        [plus, minus, b, xi],
-        [
-            rows("margin of point {}", y * f >= 1 - xi, "alpha"),
-            nonnegative(plus, "s_plus"),
-            nonnegative(minus, "s_minus"),
-            nonnegative(xi, "mu"),
-        ],
-    )
-    return Problem(
+    y, classes = labels(y, points, positive)
+    return shipped(
         "SVM with the 1-norm",
-        primal,
-        results={"w": plus - minus},
+        "min ‖w‖₁ + CΣξ  subject to  α: y(Xw + b) ≥ 1 − ξ;  μ: ξ ≥ 0",
+        {"y": y, "C": prices(C, points)},
+        Naming(MARGINS, split="w"),
+        results={"w": "w"},
         points=points,
-        decision=f,
-        target=y,
         classes=classes,
-        band=as_expression(1),
+        decision="Xw + b",
+        target="y",
+        band="1",
     )

@@ -2,44 +2,37 @@
 
 from typing import Any
 
-from svmqp.language.expressions import half_square, total, variable
-from svmqp.language.formulation import minimise, nonnegative, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    numbers,
-    parameter,
-)
+from svmqp.problems.inputs import numbers, parameter
 from svmqp.problems.points import points_of
 from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import shipped
 
 
 @named
 def lasso(X: Any, t: Any, penalty: Any = 1) -> Problem:
-    """minimise ½‖r‖² + penalty·‖w‖₁  subject to  Xw − t = r.
+    """minimise ½‖Xw − t‖² + penalty·‖w‖₁.
 
-    With w = w⁺ − w⁻ and both parts ≥ 0, ‖w‖₁ is Σ(w⁺ + w⁻) at the optimum. w is 0 from the penalty
-    ‖Xᵀt‖∞ up. There is no intercept, so centre X and t for one. scikit-learn's `Lasso` has
-    `alpha` = penalty/m.
+    The QP has r = Xw − t, and w = w⁺ − w⁻ with both parts ≥ 0, so that ‖w‖₁ is Σ(w⁺ + w⁻) at the
+    optimum. w is 0 from the penalty ‖Xᵀt‖∞ up. There is no intercept, so centre X and t for one.
+    scikit-learn's `Lasso` has `alpha` = penalty/m.
 
     >>> from svmqp import solve_exact
     >>> print(*solve_exact(lasso([[1, 0], [1, 1], [1, 2]], [1, 2, 2], 4)).w)
     0 2/5
     """
     points = points_of(X)
-    t = numbers("t", t, "t", len(points), "one target for each point")
-    penalty = parameter("penalty", penalty, "penalty", may_be_zero=True)
-    plus, minus = points.variable("w_plus"), points.variable("w_minus")
-    r = variable("r", len(points))
-    f = points @ (plus - minus)
-    primal = minimise(
-        half_square(r) + penalty * total(plus + minus),
-        [plus, minus, r],
-        [
-            nonnegative(plus, "s_plus"),
-            nonnegative(minus, "s_minus"),
-            rows("residual of point {}", (f - t).equals(r), "nu"),
-        ],
-    )
-    return Problem(
-        "Lasso", primal, results={"w": plus - minus}, points=points, decision=f, target=t
+    return shipped(
+        "Lasso",
+        "min 1/2 ‖Xw − t‖² + penalty ‖w‖₁",
+        {
+            "t": numbers(t, "t", len(points), "one target for each point"),
+            "penalty": parameter(penalty, "penalty", may_be_zero=True),
+        },
+        Naming({"ν": "residual of point {}"}, split="w"),
+        results={"w": "w"},
+        points=points,
+        decision="Xw",
+        target="t",
     )

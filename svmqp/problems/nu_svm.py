@@ -4,15 +4,12 @@ from fractions import Fraction
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
-from svmqp.language.expressions import half_square, total, variable
-from svmqp.language.formulation import minimise, nonnegative, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    labels,
-    share,
-)
+from svmqp.problems.inputs import labels, share
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import MARGINS, shipped
 
 
 @named
@@ -33,28 +30,17 @@ def nu_svm(
     1/8 1/8 -1/8 1/8
     """
     points = points_of(X, kernel)
-    (y, classes), m = labels(y, points, positive), points.count
-    fewer = int(len(points) - abs(total(y).value({}))) // 2
-    reason = f"the smaller class has {fewer} of the {len(points)} points, and must carry half of ν"
-    nu = share(nu, Fraction(2 * fewer, len(points)), reason)
-    w, b = points.variable("w"), variable("b")
-    xi, rho = variable("xi", len(points)), variable("rho")
-    f = points @ w + b
-    primal = minimise(
-        half_square(w) - nu * rho + total(xi) / m,
-        [w, b, xi, rho],
-        [
-            rows("margin of point {}", y * f >= rho - xi, "alpha"),
-            nonnegative(xi, "mu"),
-            nonnegative(rho, "delta"),
-        ],
-    )
-    return Problem(
+    (y, classes), m = labels(y, points, positive), len(points)
+    fewer = int(m - abs(y.sum())) // 2
+    reason = f"the smaller class has {fewer} of the {m} points, and must carry half of ν"
+    return shipped(
         "ν-SVM",
-        primal,
+        "min ½‖w‖² − νρ + Σξ/m  subject to  α: y(Xw + b) ≥ ρ − ξ;  μ: ξ ≥ 0;  δ: ρ ≥ 0",
+        {"y": y, "ν": share(nu, Fraction(2 * fewer, m), reason), "m": m},
+        Naming(MARGINS),
         points=points,
-        decision=f,
-        target=y,
         classes=classes,
-        band=rho,
+        decision="Xw + b",
+        target="y",
+        band="ρ",
     )

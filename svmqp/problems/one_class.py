@@ -4,15 +4,12 @@ from fractions import Fraction
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
-from svmqp.language.expressions import half_square, total, variable
-from svmqp.language.formulation import minimise, nonnegative, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    OUTSIDE_INSIDE,
-    share,
-)
+from svmqp.problems.inputs import OUTSIDE_INSIDE, share
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import MARGINS, shipped
 
 
 @named
@@ -29,17 +26,12 @@ def one_class(X: Any, nu: Any = 0.5, *, kernel: KernelLike = LINEAR) -> Problem:
     3/2 3/2 -9/4
     """
     points = points_of(X, kernel)
-    nu, m = share(nu, Fraction(1), "it is a share of the points"), points.count
-    w, rho, xi = points.variable("w"), variable("rho"), variable("xi", len(points))
-    primal = minimise(
-        half_square(w) - rho + total(xi) / (nu * m),
-        [w, rho, xi],
-        [rows("margin of point {}", points @ w >= rho - xi, "alpha"), nonnegative(xi, "mu")],
-    )
-    return Problem(
+    return shipped(
         "One-class SVM",
-        primal,
+        "min_{w, ρ, ξ} ½‖w‖² − ρ + Σξ/(νm)  subject to  α: Xw ≥ ρ − ξ;  μ: ξ ≥ 0",
+        {"ν": share(nu, Fraction(1), "it is a share of the points"), "m": len(points)},
+        Naming(MARGINS),
         points=points,
-        decision=points @ w - rho,
         classes=OUTSIDE_INSIDE,
+        decision="Xw − ρ",
     )

@@ -3,16 +3,12 @@
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
-from svmqp.language.expressions import as_expression, half_square, total, variable
-from svmqp.language.formulation import minimise, nonnegative, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    is_hard,
-    labels,
-    prices,
-)
+from svmqp.problems.inputs import is_hard, labels, prices
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import MARGINS, shipped
 
 
 @named
@@ -31,22 +27,19 @@ def origin_svm(
     """
     points = points_of(X, kernel)
     y, classes = labels(y, points, positive)
-    w, xi = points.variable("w"), variable("xi", len(points))
-    f = points @ w
     if is_hard(C):
-        primal = minimise(half_square(w), [w], [rows("margin of point {}", y * f >= 1, "alpha")])
+        text, data = "min ½‖w‖²  subject to  α: y∘(Xw) ≥ 1", {"y": y}
     else:
-        primal = minimise(
-            half_square(w) + total(prices(C, points) * xi),
-            [w, xi],
-            [rows("margin of point {}", y * f >= 1 - xi, "alpha"), nonnegative(xi, "mu")],
-        )
-    return Problem(
+        text = "min ½‖w‖² + CΣξ  subject to  α: y∘(Xw) ≥ 1 − ξ;  μ: ξ ≥ 0"
+        data = {"y": y, "C": prices(C, points)}
+    return shipped(
         "SVM through the origin",
-        primal,
+        text,
+        data,
+        Naming(MARGINS),
         points=points,
-        decision=f,
-        target=y,
         classes=classes,
-        band=as_expression(1),
+        decision="Xw",
+        target="y",
+        band="1",
     )

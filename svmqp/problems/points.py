@@ -13,7 +13,7 @@ from svmqp.kernels.base import multiply
 from svmqp.kernels.given import KernelLike, as_kernel
 from svmqp.kernels.mercer import gram_matrix, noise_of
 from svmqp.kernels.spaces import FeatureSpace, space_for
-from svmqp.language.expressions import Expression, Matrix, constant, known, variable
+from svmqp.language.expressions import Matrix
 from svmqp.language.symbols import Symbol
 from svmqp.linalg import is_definite, lowest_eigenpair, pivoted_cholesky
 from svmqp.problems.gram import feature_matrix, gram_symbol, rational_values
@@ -28,7 +28,7 @@ _FEWER = "Use a sample of the points."
 
 @dataclass(frozen=True, eq=False)
 class Points(ReadOnly):
-    """m points X and their `features`: `points @ w` is w·φ(xᵢ) for each point.
+    """m points X and their `features`, with φ(xᵢ) in row i.
 
     Unless they are `explicit`, the features are a factor of K, and only their products have a
     meaning.
@@ -45,22 +45,10 @@ class Points(ReadOnly):
     def __len__(self) -> int:
         return len(self.X)
 
-    def __matmul__(self, w: Expression) -> Expression:
-        return self.features @ w
-
     @property
-    def count(self) -> Expression:
-        """m."""
-        return constant("m", len(self))
-
-    @property
-    def squared_norms(self) -> Expression:
-        """‖φ(xᵢ)‖² for each point."""
-        return known(self.norms)
-
-    def variable(self, name: str, symbol: str = "") -> Expression:
-        """An unknown vector of the feature space."""
-        return variable(name, self.features.symbol.shape[1], per_feature=True, symbol=symbol)
+    def typed(self) -> np.ndarray:
+        """X in the numbers that it was given in, such as Fractions."""
+        return self.gram.inputs[0].given if self.gram.inputs else self.X
 
     def queries(self, Z: Any, exact: bool) -> np.ndarray:
         """New points, checked against these, in Fractions or in floats."""

@@ -2,17 +2,13 @@
 
 from typing import Any
 
+from svmqp.arrays import as_fraction, as_fractions
 from svmqp.errors import InputError
-from svmqp.language.expressions import half_square, total, variable
-from svmqp.language.formulation import minimise, nonnegative, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    covariance_matrix,
-    numbers,
-    scalar,
-    shown,
-)
-from svmqp.problems.problem import Problem, Result
+from svmqp.problems.inputs import covariance_matrix, numbers, scalar, shown
+from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import shipped
 
 
 @named
@@ -28,28 +24,18 @@ def portfolio(covariance: Any, returns: Any, target: Any) -> Problem:
     >>> print(*exact.x, exact.price)
     0 1/5 4/5 14/5
     """
-    V = covariance_matrix("V", covariance, "covariance")
-    n = V.symbol.shape[0]
-    mu = numbers("μ", returns, "returns", n, "one for each row of the covariance")
-    target = scalar("target", target, "target")
-    best = max(mu.value({}, exact=True))
-    if target.value({}, exact=True) > best:
+    V = covariance_matrix(covariance, "covariance")
+    mu = numbers(returns, "returns", V.shape[0], "one for each row of the covariance")
+    target = scalar(target, "target")
+    if as_fraction(target) > (best := max(as_fractions(mu))):
         raise InputError(
-            f"target = {target.value({})!r} is not possible: no mix returns more than its best "
+            f"target = {float(target)!r} is not possible: no mix returns more than its best "
             f"asset. Choose target ≤ {shown(best)}."
         )
-    x = variable("x", n)
-    primal = minimise(
-        half_square(x, V),
-        [x],
-        [
-            rows("return", total(mu * x) >= target, "price", symbol="λ"),
-            nonnegative(x, "s"),
-            rows("budget", total(x).equals(1), "nu"),
-        ],
+    return shipped(
+        f"Portfolio of {len(mu):,} assets",
+        "min ½xᵀVx  subject to  λ: μ·x ≥ target;  s: x ≥ 0;  ν: Σx = 1",
+        {"V": V, "μ": mu, "target": target},
+        Naming({"λ": "return", "ν": "budget"}, blocks={"λ": "price"}),
+        results={"variance": "xᵀVx", "expected_return": "μ·x"},
     )
-    results: dict[str, Result] = {
-        "variance": 2 * half_square(x, V),
-        "expected_return": total(mu * x),
-    }
-    return Problem(f"Portfolio of {n:,} assets", primal, results=results)

@@ -24,6 +24,7 @@ from svmqp.language.blocks import Block
 from svmqp.language.duality import Derivation, derive_dual
 from svmqp.language.expressions import Expression, Objective, Term
 from svmqp.language.formulation import Formulation
+from svmqp.language.printing import to_text
 from svmqp.problems.points import Points
 from svmqp.problems.sizes import require_explicit_size
 from svmqp.qp.problem import QP, dual_of, has_fractions, qp_of
@@ -249,7 +250,7 @@ class Problem(ReadOnly):
         return [block for block in self.variables if block.items is None]
 
     def __repr__(self) -> str:
-        return for_console(f"{self.title}\n{formulas.statement(self.formulation)}")
+        return for_console(f"{self.title}\n{to_text(formulas.program(self.formulation))}")
 
     def _with(self, **attributes: Any) -> Self:
         """A copy with other attributes. None of them may change the matrices."""

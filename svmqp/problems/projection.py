@@ -8,13 +8,11 @@ import numpy as np
 
 from svmqp.arrays import as_floats
 from svmqp.errors import InputError
-from svmqp.language.expressions import constant, half_square, matrix, variable
-from svmqp.language.formulation import minimise, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    numbers,
-)
+from svmqp.problems.inputs import numbers
 from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import shipped
 from svmqp.qp.problem import QP, exact_matrices, given_matrices
 
 
@@ -42,20 +40,21 @@ def projection(
     n = as_floats(point, "point").size
     if n == 0:
         raise InputError("point is empty. Give one number for each coordinate.")
-    p, x = numbers("p", point, "point", n, "one for each coordinate"), variable("x", n)
+    text, data = "min ½‖x − p‖²", {"p": numbers(point, "point", n, "one for each coordinate")}
     polyhedron = QP(c=np.zeros(n), G=G, h=h, A=A, k=k, lb=lb, ub=ub)
     _, _, _, G, h, A, k = given_matrices(polyhedron)
     if np.isinf(polyhedron.h).any():  # such a row keeps its place, as 0 ≤ 1
         _, _, _, G, h, _, _ = exact_matrices(polyhedron)
-    constraints = []
     if len(h):
-        constraints.append(rows("inequality {}", matrix("G", G) @ x <= constant("h", h), "lam"))
+        text, data = f"{text};  λ: Gx ≤ h", data | {"G": G, "h": h}
     if len(k):
-        constraints.append(rows("equality {}", (matrix("A", A) @ x).equals(constant("k", k)), "nu"))
-    return Problem(
+        text, data = f"{text};  ν: Ax = k", data | {"A": A, "k": k}
+    return shipped(
         f"Projection in {n:,} dimensions",
-        minimise(half_square(x - p), [x], constraints),
-        results={"normal": p - x, "distance": _distance},
+        text,
+        data,
+        Naming({"λ": "inequality {}", "ν": "equality {}"}),
+        results={"normal": "p − x", "distance": _distance},
     )
 
 

@@ -1,6 +1,5 @@
 """Any small problem in SymPy's expressions, under the names and signs that it was written with."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
@@ -13,11 +12,9 @@ from svmqp.errors import InputError
 from svmqp.language.arithmetic import symbolic
 from svmqp.language.evaluation import evaluate, instances
 from svmqp.language.from_sympy import text_of
-from svmqp.language.lifting import _flat
 from svmqp.language.mistakes import located
-from svmqp.language.printing import to_text
 from svmqp.language.statement import Statement
-from svmqp.language.tree import Call, Comparison, Iterated, Norm, walk
+from svmqp.language.tree import Call, Iterated, Norm, walk
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import exact_matrices
 from svmqp.smooth.convexity import Convexity
@@ -95,7 +92,7 @@ def _from_statement(statement: Statement) -> SmoothProblem:
     functions = {"abs": _absolute, "max": _larger, "min": lambda a, b: a + b - _larger(a, b)}
     arithmetic = symbolic()._replace(functions={**symbolic().functions, **functions})
     constraints = []
-    for name, link in _named_links(statement):
+    for name, link in statement.links():
         rows = instances(link, values, arithmetic)
         require_size(len(variables), len(constraints) + len(rows))
         names = [name] if len(rows) == 1 else [f"{name}, row {i + 1}" for i in range(len(rows))]
@@ -107,17 +104,6 @@ def _from_statement(statement: Statement) -> SmoothProblem:
     found = SmoothProblem(statement.program.sense, objective, tuple(variables), finite, vectors)
     _require_one_reading(found)
     return found
-
-
-def _named_links(statement: Statement) -> Iterator[tuple[str, Comparison]]:
-    """Each comparison of two sides, with its name. The chain 0 ≤ x ≤ 1 has two."""
-    links, names = [], []
-    for chain in statement.program.constraints:
-        for i, sign in enumerate(chain.signs):
-            links.append(replace(chain, sides=chain.sides[i : i + 2], signs=(sign,), label=None))
-            label = chain.label and chain.label + (f" {i + 1}" if chain.signs[1:] else "")
-            names.append(spelled(label) if label else _flat(to_text(replace(links[-1], ranges=()))))
-    return zip(_distinct(tuple(names)), links, strict=True)
 
 
 def _absolute(u: Expr) -> Expr:

@@ -3,15 +3,12 @@
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
-from svmqp.language.expressions import as_expression, half_square, variable
-from svmqp.language.formulation import minimise, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    labels,
-    prices,
-)
+from svmqp.problems.inputs import labels, prices
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import MARGINS, shipped
 
 
 @named
@@ -30,20 +27,15 @@ def squared_hinge(
     8/11 8/11 -7/11
     """
     points = points_of(X, kernel)
-    (y, classes), C = labels(y, points, positive), prices(C, points)
-    w, b, xi = points.variable("w"), variable("b"), variable("xi", len(points))
-    f = points @ w + b
-    primal = minimise(
-        half_square(w) + half_square(xi, 2 * C),
-        [w, b, xi],
-        [rows("margin of point {}", y * f >= 1 - xi, "alpha")],
-    )
-    return Problem(
+    y, classes = labels(y, points, positive)
+    return shipped(
         "SVM with the squared hinge",
-        primal,
+        "min ½‖w‖² + CΣξ²  subject to  α: y(Xw + b) ≥ 1 − ξ",
+        {"y": y, "C": prices(C, points)},
+        Naming(MARGINS),
         points=points,
-        decision=f,
-        target=y,
         classes=classes,
-        band=as_expression(1),
+        decision="Xw + b",
+        target="y",
+        band="1",
     )

@@ -21,8 +21,7 @@ def contents_of(problem: Problem, z: np.ndarray) -> tuple[str, dict[str, Any]]:
     """The problem's name, each argument as "given C", and each block of z as "found alpha"."""
     given, points = dict(problem.arguments), problem.points
     if points is not None:
-        typed = points.gram.inputs[0].given if points.gram.inputs else points.X
-        given |= {"X": typed}
+        given["X"] = points.typed
     if "y" in given and problem.target and problem.classes is not None:
         given["y"] = problem.classes[(problem.target.value({}) > 0).astype(int)]
         if "positive" in given:

@@ -3,16 +3,12 @@
 from typing import Any
 
 from svmqp.kernels.given import KernelLike
-from svmqp.language.expressions import half_square, total, variable
-from svmqp.language.formulation import minimise, nonnegative, rows
+from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
-from svmqp.problems.inputs import (
-    numbers,
-    parameter,
-    prices,
-)
+from svmqp.problems.inputs import numbers, parameter, prices
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
+from svmqp.problems.shipped import shipped
 
 
 @named
@@ -29,26 +25,18 @@ def svr(X: Any, t: Any, C: Any = 1, epsilon: Any = 0.1, *, kernel: KernelLike = 
     1 -1/2 1/2 3/2
     """
     points = points_of(X, kernel)
-    t = numbers("t", t, "t", len(points), "one target for each point")
-    C, epsilon = prices(C, points), parameter("ε", epsilon, "epsilon", may_be_zero=True)
-    w, b = points.variable("w"), variable("b")
-    xi, xi_star = variable("xi", len(points)), variable("xi_star", len(points))
-    f = points @ w + b
-    primal = minimise(
-        half_square(w) + total(C * (xi + xi_star)),
-        [w, b, xi, xi_star],
-        [
-            rows("upper edge of point {}", t - f <= epsilon + xi, "alpha"),
-            rows("lower edge of point {}", f - t <= epsilon + xi_star, "alpha_star"),
-            nonnegative(xi, "mu"),
-            nonnegative(xi_star, "mu_star"),
-        ],
-    )
-    return Problem(
+    return shipped(
         "Support vector regression",
-        primal,
+        """min ½‖w‖² + CΣ(ξ + ξ*)  subject to
+        α: t − (Xw + b) ≤ ε + ξ;  α*: Xw + b − t ≤ ε + ξ*;  μ: ξ ≥ 0;  μ*: ξ* ≥ 0""",
+        {
+            "t": numbers(t, "t", len(points), "one target for each point"),
+            "C": prices(C, points),
+            "ε": parameter(epsilon, "epsilon", may_be_zero=True),
+        },
+        Naming({"α": "upper edge of point {}", "α*": "lower edge of point {}"}),
         points=points,
-        decision=f,
-        target=t,
-        band=epsilon,
+        decision="Xw + b",
+        target="t",
+        band="ε",
     )

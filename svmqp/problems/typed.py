@@ -95,7 +95,8 @@ class TypedProblem(Problem):
         notes = [f"{name} is {shape}" for name, shape in self.statement.left_out.items()]
         if self.has_kernel and self.points is not None:
             notes.append(f"the rows of X stand for their features under {self.points.kernel}")
-        return for_console("\n# ".join([to_text(self._as_read), *notes]))
+        title = f"# {self.title}\n" if self.lists_every_block else ""
+        return for_console(title + "\n# ".join([to_text(self._as_read), *notes]))
 
     @property
     def _as_read(self) -> Program:
@@ -206,14 +207,22 @@ def _on_points(
         target=known(target) if target and is_target else None,
         classes=labels[1] if labels else None,
     )
-    in_features = [block for block in found.variables if block.per_feature]
-    if has_kernel and in_features and in_features != [found.weights]:
-        w = in_features[-1].symbol
+    if has_kernel and _needs_coordinates(found, points):
         raise InputError(
-            f"With a kernel, {w} may occur only in Xw and in ‖w‖², because its entries have no "
-            f"meaning of their own. Leave out the kernel, or the other uses of {w}."
+            "With a kernel, w may occur only in Xw and in ‖w‖², because its entries have no "
+            "meaning of their own. Leave out the kernel, or the other uses of w."
         )
     return found
+
+
+def _needs_coordinates(problem: Problem, points: Points) -> bool:
+    """Whether the problem depends on the features themselves, and not only on their products."""
+    in_features = [block for block in problem.variables if block.per_feature]
+    by_feature = Coefficient.of(points.features.symbol).T.factors
+    inequalities = (each for each in problem.formulation.constraints if not each.is_equality)
+    return in_features not in ([], [problem.weights]) or any(
+        M.factors[:1] == by_feature for each in inequalities for M, _ in each.relation.excess.terms
+    )
 
 
 def _decision(formulation: Formulation, points: Points) -> Expression | None:

@@ -114,7 +114,7 @@ class SVM(Problem):
     def decision(self) -> Expression:  # type: ignore[override]
         """f = Φw + b."""
         w, b, *_ = map(unknown, self.formulation.variables)
-        return self.points @ w + b
+        return self.points.features @ w + b
 
     @cached_property
     def target(self) -> Expression:  # type: ignore[override]
