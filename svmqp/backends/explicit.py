@@ -138,7 +138,7 @@ class Conditioner:
     def _factor(self) -> tuple[np.ndarray, np.ndarray]:
         """Centred features with independent columns, and what maps their w back."""
         if isinstance(self.space, KernelSpace):
-            return pivoted_cholesky(self.K_centred, noise_of(self.K) / 16)
+            return pivoted_cholesky(self.K_centred, noise_of(self.K, self.svm.kernel) / 16)
         axes = self.space.principal_axes()
         return self.space.centred @ axes, axes
 

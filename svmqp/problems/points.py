@@ -128,7 +128,7 @@ def _squared_rows(Phi: np.ndarray) -> np.ndarray:
 
 def _factor(kernel: Kernel, K: np.ndarray) -> np.ndarray:
     """Φ with ΦΦᵀ = K."""
-    noise = noise_of(K)
+    noise = noise_of(K, kernel)
     if not (kernel.is_mercer or is_definite(K, noise)):
         eigenvalue, direction = lowest_eigenpair(K)
         if eigenvalue < -noise:

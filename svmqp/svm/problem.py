@@ -101,7 +101,9 @@ class SVM(Problem):
             Phi, gram = space.Phi, gram_symbol(self.kernel, X)
         else:
             K, semidefinite = self._convex_gram()
-            Phi, _ = pivoted_cholesky(K if semidefinite else centred(K), noise_of(K) / 16)
+            Phi, _ = pivoted_cholesky(
+                K if semidefinite else centred(K), noise_of(K, self.kernel) / 16
+            )
             gram = gram_symbol(self.kernel, X, K) if semidefinite else gram_symbol(_LINEAR, Phi)
         explicit = isinstance(space, FeatureSpace)
         return with_features(self.X, X, self.kernel, Phi, gram, explicit, self._columns)
@@ -248,7 +250,7 @@ class SVM(Problem):
         require_explicit_size(len(self.y), None)
         require_convex(self)
         K = gram_matrix(self.kernel, self.X)
-        return K, self.kernel.is_mercer or is_definite(K, noise_of(K))
+        return K, self.kernel.is_mercer or is_definite(K, noise_of(K, self.kernel))
 
     @cached_property
     def _space(self) -> Space:
@@ -259,7 +261,7 @@ class SVM(Problem):
         if self.kernel.is_mercer:
             return None
         K = gram_matrix(self.kernel, self.X)
-        noise, K = noise_of(K), centred(K)
+        noise, K = noise_of(K, self.kernel), centred(K)
         if is_definite(K, noise):
             return None
         eigenvalue, v = lowest_eigenpair(K)

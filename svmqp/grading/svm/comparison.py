@@ -61,7 +61,7 @@ class SVMComparison(Comparison):
         if self.form == "dual" or isinstance(self.svm.kernel, Linear) or self.G is None:
             return None
         K, sign = self.K, self.reading.sign if self.reading.has_b else None
-        if not (self.svm.kernel.is_mercer or is_definite(K, noise_of(K))):
+        if not (self.svm.kernel.is_mercer or is_definite(K, noise_of(K, self.svm.kernel))):
             K = centred(K)
         return find_factor(self.G.matrix, self.n, sign, K, self.y, self.tol)
 
