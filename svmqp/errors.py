@@ -113,7 +113,7 @@ class UnboundedError(_Verdict):
 
 
 class SolverError(SvmqpError):
-    """A solver gave no certifiable answer. `result` is the best that it reached, or None.
+    """A solver gave no answer that passes. `result` is the best that it reached, or None.
 
     >>> from svmqp import fit, hard_margin
     >>> try:

@@ -184,7 +184,9 @@ def _vector(values: Any, name: str, length: int, meaning: str) -> np.ndarray:
     if wrong.any():
         row = wrong.argmax()
         if name == "h" and vector[row] < 0:
-            raise InputError(f"h has -inf in row {row}, which no x meets. For no limit, give +inf.")
+            raise InputError(
+                f"h has -inf in row {row + 1}, which no x meets. For no limit, give +inf."
+            )
         raise not_finite(name, vector[row], row)
     return frozen(vector + 0.0)  # this turns −0 into 0, for the sake of the printed matrices
 
@@ -218,7 +220,8 @@ def _symmetrised(P: Matrix) -> Matrix:
     if relative.max() > SYMMETRY_TOL:
         i, j = difference.row[relative.argmax()], difference.col[relative.argmax()]
         raise InputError(
-            f"P is not symmetric: P[{i}, {j}] = {P[i, j]} and P[{j}, {i}] = {P[j, i]}. "
+            f"P is not symmetric: it has {P[i, j]} in row {i + 1}, column {j + 1}, "
+            f"and {P[j, i]} in row {j + 1}, column {i + 1}. "
             "(P + P.T) / 2 has the same objective, if P is what you meant."
         )
     return (P + P.T) / 2

@@ -138,9 +138,9 @@ def certified(result: Result | None, stats: SolverStats, strict: bool, advice: s
         remark = f"The last status of {stats.backend} was {stats.status!r}. {advice}."
         return replace(result, report=result.report.with_remarks(remark))  # type: ignore[type-var]
     if result is None:
-        reached = "it returned no point, and no certificate shows that there is none"
+        reached = "it returned no point, and we found no proof that there is none"
     elif result.report.undecided:
-        reached = "the problem is so badly conditioned that float64 cannot decide"
+        reached = "float64 cannot decide whether its best answer is optimal"
     else:
         check = result.report[max(result.report.failures, key=lambda c: c.relative).name]
         reached = (
@@ -148,7 +148,7 @@ def certified(result: Result | None, stats: SolverStats, strict: bool, advice: s
             f"{short(check.relative)} against a tolerance of {short(check.tolerance)}"
         )
     raise SolverError(
-        f"{stats.backend} gave no certifiable answer (its last status was {stats.status!r}): "
-        f"{reached}. {advice}.",
+        f"{stats.backend} gave no answer that passes the checks "
+        f"(its last status was {stats.status!r}): {reached}. {advice}.",
         result,
     )

@@ -39,7 +39,7 @@ def forms(qp: QP, best_x: Callable[[], np.ndarray | None]) -> Iterator[Form]:
     for relaxed in relaxations(matrices):
         remark = (
             f"{_AGAIN} without {np.count_nonzero(~relaxed.kept)} of the constraints, whose bounds "
-            "lie far off. The answer is checked against all of them."
+            "are very large. The answer is checked against all of them."
         )
         plain.append(Form(_posed(relaxed.matrices), relaxed, remarks=(remark,)))
         yield plain[-1]
@@ -49,7 +49,7 @@ def forms(qp: QP, best_x: Callable[[], np.ndarray | None]) -> Iterator[Form]:
             _posed(scaling.matrices),
             form.relaxation,
             partial(np.multiply, scaling.unit),
-            form.remarks or (f"{_AGAIN} in balanced units.",),
+            form.remarks or (f"{_AGAIN} with its rows and columns rescaled.",),
         )
     if (x := best_x()) is not None and (smaller := _in_units_of(plain[0], x)):
         yield smaller

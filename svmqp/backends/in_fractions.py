@@ -1,12 +1,15 @@
-"""The last attempt at a small QP that floating point could not settle: solving it in fractions."""
+"""What floating point cannot settle about a small QP is settled in fractions."""
+
+from contextlib import suppress
 
 import numpy as np
 
 from svmqp.arrays import frozen
 from svmqp.errors import InfeasibleError, InputError, NotConvexError, SolverError, UnboundedError
+from svmqp.linalg import eigenvalue_noise, is_definite
 from svmqp.qp.certificates import Farkas, Ray
 from svmqp.qp.exact_data import is_all_typed
-from svmqp.qp.problem import QP, float_matrices
+from svmqp.qp.problem import QP, exact_matrices, float_matrices, has_fractions
 from svmqp.tolerances import ROUNDING
 
 EXACT_SECONDS = 3.0
@@ -16,14 +19,31 @@ EXACT_SECONDS = 3.0
 MAX_SIZE, MAX_SIZE_WITH_GUESS = 250, 700
 
 
+def require_convex_in_fractions(qp: QP) -> None:
+    """Raise NotConvexError for a P of long whole numbers or fractions that only rounds to convex.
+
+    [[10⁷, 10⁷ + 1], [10⁷ + 1, 10⁷ + 2]] has the determinant −1, which float64 cannot tell from 0.
+    """
+    P = float_matrices(qp).P
+    if not isinstance(P, np.ndarray) or np.count_nonzero(P) == np.count_nonzero(P.diagonal()):
+        return
+    if is_definite(P, -eigenvalue_noise(len(P), abs(P).max())) or _size(qp) > MAX_SIZE:
+        return
+    if has_fractions(qp) and is_all_typed(qp):
+        from svmqp.exact.clock import Clock
+        from svmqp.exact.solve import require_convex
+
+        with suppress(InputError, SolverError):  # past the limits
+            require_convex(exact_matrices(qp), Clock(EXACT_SECONDS))
+
+
 def optimum_in_fractions(qp: QP, guess: np.ndarray | None) -> np.ndarray | None:
     """An exact optimum (x, λ, ν) rounded to floats, or None past the limits. `guess` is near one.
 
     It raises if the QP has no solution. But data that were computed in floats are known only to
     rounding, and a verdict that depends on their last digits does not count.
     """
-    size = 2 * len(qp.c) + len(qp.h) + len(qp.k)
-    if size > (MAX_SIZE if guess is None else MAX_SIZE_WITH_GUESS):
+    if _size(qp) > (MAX_SIZE if guess is None else MAX_SIZE_WITH_GUESS):
         return None
     from svmqp.exact import solve_qp  # most solves never need it
 
@@ -40,6 +60,10 @@ def optimum_in_fractions(qp: QP, guess: np.ndarray | None) -> np.ndarray | None:
         if is_all_typed(qp) or (guess is not None and _is_clear(qp, verdict.certificate, guess)):
             raise
     return None
+
+
+def _size(qp: QP) -> int:
+    return 2 * len(qp.c) + len(qp.h) + len(qp.k)
 
 
 def _in_floats(certificate: Farkas | Ray) -> Farkas | Ray:

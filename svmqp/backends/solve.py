@@ -16,7 +16,7 @@ import numpy as np
 from svmqp.arrays import ReadOnly, as_positive, frozen
 from svmqp.backends.attempts import DEFAULT_TIME_LIMIT, Attempts, Settings
 from svmqp.backends.forms import Form, forms, refined, with_ridge
-from svmqp.backends.in_fractions import optimum_in_fractions
+from svmqp.backends.in_fractions import optimum_in_fractions, require_convex_in_fractions
 from svmqp.backends.registry import method_for
 from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
@@ -32,6 +32,7 @@ from svmqp.tolerances import DEFAULT_TOL, SOLVE_ROUNDING
 
 REFINEMENTS = 2
 
+_ADVICE = "Try another back-end, or other units in which the numbers are closer to 1"
 _IN_FRACTIONS = "The problem is so flat near its optimum that polishing was finished in fractions."
 
 
@@ -104,6 +105,7 @@ def solve_qp(
     require_qp(qp)
     tol = as_positive(tol, "tol")
     settings = Settings(solver_tol, time_limit, solver_options or {})
+    require_convex_in_fractions(qp)
     attempts: Attempts[QPSolution] = Attempts(method_for(qp, backend), settings)
     with progress(f"Solving the QP on {attempts.backend.name}"):
         for form in forms(qp, lambda: None if attempts.best is None else attempts.best.x):
@@ -116,7 +118,7 @@ def solve_qp(
             _attempt(qp, with_ridge(form), attempts, tol, polish)
         if not attempts.succeeded:
             _last_attempt(qp, attempts, tol, polish)
-    return attempts.result(strict, "Try another back-end, or units that bring the entries nearer 1")
+    return attempts.result(strict, _ADVICE)
 
 
 def _attempt(

@@ -48,7 +48,7 @@ def _checked(given: Any, name: str, sign: int, n: int) -> tuple[np.ndarray, np.n
     bounds = as_vector(given, name, n, "one for each variable; or give one number for all")
     if (wrong := ~(sign * bounds > -np.inf)).any():
         raise InputError(
-            f"{name} has {bounds[wrong.argmax()]} in row {wrong.argmax()}, which no x meets. "
-            f"Give a number, or {sign * np.inf} for no bound."
+            f"{name} has {bounds[wrong.argmax()]} in row {wrong.argmax() + 1}, "
+            f"which no x meets. Give a number, or {sign * np.inf} for no bound."
         )
     return bounds, unrounded(given, bounds)

@@ -10,9 +10,9 @@ import numpy as np
 from svmqp.display.table import FAIL, PASS, Displayed, Table
 from svmqp.display.text import Sentence, listing, number
 from svmqp.errors import CheckFailed
-from svmqp.tolerances import DEFAULT_TOL  # noqa: F401
+from svmqp.tolerances import DEFAULT_TOL, SOLVE_ROUNDING  # noqa: F401
 
-# The name of the line that appears, and fails, where rounding alone exceeds the tolerance.
+# The condition of a line that appears, and fails, where the verdict is undecided.
 PRECISION = "precision"
 
 _LETTERS = {"alpha": "α", "xi": "ξ", "lam": "λ", "mu": "μ", "nu": "ν", "rho": "ρ"}
@@ -119,7 +119,7 @@ class Report(Displayed):
 
     @property
     def undecided(self) -> bool:
-        """Whether rounding in float64 is too large for a verdict at this tolerance."""
+        """Whether float64 can show neither that the answer is right nor that it is wrong."""
         return PRECISION in self
 
     @property
@@ -142,6 +142,7 @@ class Report(Displayed):
         """The report as JSON values. What is not finite becomes None."""
         return {
             "passed": self.passed,
+            "verdict": self.verdict,
             "checks": [check.to_dict() for check in self.checks],
             "notes": list(self.notes),
             "hints": list(self.hints),
@@ -194,9 +195,11 @@ class Report(Displayed):
             return f"PASSED: all {len(self.checks)} checks hold."
         failed = list(dict.fromkeys(check.label for check in self.failures))
         if self.undecided:
+            if self[PRECISION].name.endswith("distance"):
+                return "NOT PASSED: undecided. Small residuals do not show that this is optimal."
             return (
-                "NOT PASSED: the problem is so badly conditioned that float64 cannot decide at "
-                "this tolerance. Scale the data, or raise tol."
+                "NOT PASSED: undecided. The rounding errors are larger than the tolerance, so "
+                "float64 cannot decide. Scale the data, or raise tol."
             )
         return f"FAILED: {listing('', failed)}."
 
@@ -255,9 +258,11 @@ class OptimalityReport(Report):
             primal = number(self.primal_objective, 9)
             side = "lower" if self.sense == "min" else "upper"
             return [f"Primal objective {primal}. These multipliers give no {side} bound."]
+        is_rounding = "duality_gap" in self and self.relative_gap <= SOLVE_ROUNDING
         return [
             f"Primal objective {number(self.primal_objective, 9)}, "
-            f"dual objective {number(self.dual_objective, 9)}, gap {short(self.gap)}."
+            f"dual objective {number(self.dual_objective, 9)}, "
+            f"gap {short(0 if is_rounding else self.gap)}."
         ]
 
     def _bounds_the_optimum(self) -> bool:
@@ -325,8 +330,16 @@ def symbol(name: str) -> str:
 
 
 def short(value: float | None) -> str:
-    """A residual to two digits."""
-    return "" if value is None else "0" if value == 0 else f"{value:.1e}".replace(".0e", "e")
+    """A residual to two digits.
+
+    >>> short(0.5), short(1234), short(2.04e-9)
+    ('0.5', '1200', '2e-09')
+    """
+    if value is None:
+        return ""
+    if value == 0 or 1e-3 <= abs(value) < 1e4:
+        return number(float(f"{value:.2g}"))
+    return f"{value:.1e}".replace(".0e", "e")
 
 
 def to_json(value: Any) -> Any:

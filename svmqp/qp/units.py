@@ -100,7 +100,7 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
 
     capped = np.minimum(np.maximum(CANCELLATION * row_unit, terms / CANCELLATION**2), terms)
     return Scales(
-        row=row_unit + capped,
+        row=np.maximum(row_unit + capped, LAST_DIGITS * whole_terms),
         row_unit=row_unit,
         terms=terms,
         whole_terms=whole_terms,

@@ -20,7 +20,7 @@ from svmqp.display.text import listing, number, vector
 from svmqp.errors import InputError, NotConvexError
 from svmqp.kernels import Kernel, Linear, Precomputed
 from svmqp.kernels.given import KernelLike, as_kernel
-from svmqp.kernels.mercer import centred, gram_matrix, noise_of
+from svmqp.kernels.mercer import centred, gram_matrix, noise_of, precision_remarks
 from svmqp.kernels.projected import project
 from svmqp.kernels.spaces import FeatureSpace, Space, space_for
 from svmqp.language.expressions import Expression, constant, unknown
@@ -101,9 +101,8 @@ class SVM(Problem):
             Phi, gram = space.Phi, gram_symbol(self.kernel, X)
         else:
             K, semidefinite = self._convex_gram()
-            Phi, _ = pivoted_cholesky(
-                K if semidefinite else centred(K), noise_of(K, self.kernel) / 16
-            )
+            noise = noise_of(K, self.kernel) / 16
+            Phi, _ = pivoted_cholesky(K if semidefinite else centred(K), noise)
             gram = gram_symbol(self.kernel, X, K) if semidefinite else gram_symbol(_LINEAR, Phi)
         explicit = isinstance(space, FeatureSpace)
         return with_features(self.X, X, self.kernel, Phi, gram, explicit, self._columns)
@@ -311,6 +310,7 @@ def soft_margin(
         C=prices,
         kernel=kernel,
         classes=frozen(classes),
+        remarks=precision_remarks(kernel),
         _columns=None if isinstance(kernel, Precomputed) else column_names(X),
         _given={name: values for name, values in given.items() if values is not None},
     )

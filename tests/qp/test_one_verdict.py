@@ -181,3 +181,8 @@ def test_a_huge_empty_matrix_is_refused_before_memory_is_taken(name):
     given = {"P": [[1]], "G": [[1]], "h": [1]} | {name: sp.coo_array((10**9, 10**9))}
     with pytest.raises(InputError, match="past the limit"):
         QP(**given)
+
+
+def test_whole_numbers_that_only_round_to_a_convex_P_are_refused():
+    with pytest.raises(svmqp.NotConvexError):
+        solve(QP(P=[[10**7, 10**7 + 1], [10**7 + 1, 10**7 + 2]]))  # the determinant is −1
