@@ -1,185 +1,146 @@
-"""`check_formulation`: anybody's matrices or cvxpy code, on any problem."""
+"""`check_formulation`: anybody's primal or dual, as text, matrices or cvxpy code.
 
-from collections.abc import Iterator
+Matrices are first compared with the standard ones entry by entry, which is quick and can point at a
+wrong entry. Work in any other form is compared by what it means: see `equivalence`.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-import scipy.sparse as sp
 
 from svmqp.arrays import as_positive
-from svmqp.errors import InputError
-from svmqp.formats.from_cvxpy import is_cvxpy_problem
+from svmqp.errors import InputError, NotConvexError, SolverError
+from svmqp.grading.equivalence.problems import FAULTS, pairing, pinned, target_of
 from svmqp.grading.hints import HINTS, diagnosed
-from svmqp.grading.matrices import general, values
-from svmqp.grading.matrices.comparison import Comparison
-from svmqp.grading.matrices.mistakes import general_mistakes, mirrored
-from svmqp.grading.matrices.report import FormulationReport, multiple_remark, ranked, report_on
+from svmqp.grading.matrices.mistakes import known_mistakes, mirrored, standard_form
+from svmqp.grading.matrices.order import comparisons
+from svmqp.grading.matrices.report import FormulationReport, by_meaning, ranked, report_on
 from svmqp.grading.matrices.submission import Submission, read_submission
-from svmqp.grading.svm import comparison as svm_comparison
+from svmqp.grading.svm import matrix_mistakes  # noqa: F401  (it registers the SVM's hooks)
 from svmqp.grading.svm.answer import offset_sign
-from svmqp.grading.svm.matrix_mistakes import matrix_mistakes
-from svmqp.kernels import Linear
+from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
-from svmqp.problems.sizes import MAX_KERNEL_POINTS, require_explicit_size
 from svmqp.qp.problem import QP
-from svmqp.qp.report import DEFAULT_TOL, measure
-from svmqp.svm.problem import SVM, negative_curvature, require_convex
-
-Reference = SVM | Problem | QP
+from svmqp.tolerances import DEFAULT_TOL
 
 _SYMMETRISED = "P is not symmetric, so it was read as (P + Pᵀ)/2, which has the same objective."
 
+# Work with more faults than this is taken for another form, whose entries say nothing.
+_FEW_FAULTS = 4
+
+# What the usual mistakes are called when they are made in matrices.
+_IN_MATRICES = {
+    "half_lost": "P_doubled",
+    "half_extra": "P_halved",
+    "min_for_max": "objective_sign",
+    "term_sign": "objective_sign",
+}
+
 
 def check_formulation(
-    svm: Any, qp: Any, *, form: str = "primal", offset: str = "plus", tol: float = DEFAULT_TOL
+    problem: ProblemLike,
+    work: str | QP | Mapping[str, Any],
+    *,
+    form: Literal["primal", "dual"] = "primal",
+    offset: str = "plus",
+    tol: float = DEFAULT_TOL,
 ) -> FormulationReport:
-    """Judge whether the work `qp` states the primal of the problem `svm`, or its dual.
+    """Judge whether `work` states the primal of `problem`, or with form="dual" its dual.
 
-    `form` is "primal" or "dual". The problem is an SVM, one of `svmqp.problems`, a QP or a cvxpy
-    Problem. The work is a QP, a cvxpy Problem, or a mapping with P, c (or q), G, h, A, k (or b),
-    and perhaps lb and ub. Variables and rows may come in any order, rows at any scale that keeps
-    their meaning, and the whole objective times any positive number. A kernel primal may use any
-    factor of K. With offset="minus", f(x) = w·x − b. `tol` is the relative difference allowed in an
-    entry.
+    The work is a text, a QP, a cvxpy Problem, or a mapping with P, c (or q), G, h, A, k (or b), and
+    perhaps d, lb and ub. It may have its own letters, order and helper variables. Each variable of
+    a dual may have either sign. A primal's objective may be multiplied by a positive number, and a
+    kernel's primal may use any factor of K. With offset="minus", f(x) = w·x − b. `tol` is the
+    relative difference that is allowed in an entry.
 
     >>> from svmqp import hard_margin
     >>> mine = dict(P=[[1, 0], [0, 1]], q=[0, 0], G=[[1, 1], [-3, -1]], h=[-1, -1])
     >>> report = check_formulation(hard_margin([1, 3], [-1, 1]), mine)
     >>> report["P"].culprits, report.mistakes
-    ('P differs at P[1, 1] = 1.', ('b_penalised',))
+    ('P differs in row 2, column 2 (you have 1).', ('b_penalised',))
+    >>> lp = QP(c=[1, 2], A=[[1, 1]], k=[4], lb=0)
+    >>> check_formulation(lp, "max 4y st y <= 1, y <= 2", form="dual").passed
+    True
     """
-    problem = QP.from_cvxpy(svm) if is_cvxpy_problem(svm) else svm
-    if not isinstance(problem, Reference):
-        raise InputError(
-            f"Expected a problem, not {type(problem).__name__}. Give an SVM, a QP, one of "
-            "svmqp.problems or a cvxpy Problem first, and then the work."
-        )
+    problem = as_problem(problem)
     if form not in ("primal", "dual"):
         raise InputError(f"form={form!r} is unknown. Choose 'primal' or 'dual'.")
     sign, tol = offset_sign(offset), as_positive(tol, "tol")
-    if isinstance(problem, SVM):
-        explicit = form == "primal" and isinstance(problem.kernel, Linear)
-        require_explicit_size(len(problem.y), problem.X.shape[1] if explicit else None)
-        if form == "primal":
-            require_convex(problem)  # otherwise K has no factor
-    elif sign < 0 and not (isinstance(problem, Problem) and "b" in problem.places):
+    if sign < 0 and problem.classes is None and "b" not in problem.places:
         raise InputError(
             "offset='minus' is the sign of b, and this problem has none. Leave it out."
         )
-    with np.errstate(all="ignore"):  # what overflows fails its check
-        report, names = _judged(problem, form, read_submission(qp), sign, tol)
-    remarks = (*(problem.remarks if isinstance(problem, SVM) else ()), *report.remarks)
-    return diagnosed(replace(report, remarks=remarks), {name: HINTS[name] for name in names})
+    if isinstance(work, str):
+        from svmqp.grading.formulas.programs import check_program  # it imports SymPy
+
+        report = check_program(problem, work, form, sign, tol)
+    else:
+        with np.errstate(all="ignore"):  # what overflows fails its check
+            report = _judged(problem, form, read_submission(work), sign, tol)
+    report = replace(report, remarks=(*problem.remarks, *report.remarks))
+    return diagnosed(report, {name: HINTS[name] for name in report.mistakes})
 
 
 def _judged(
-    problem: Reference, form: str, work: Submission, sign: int, tol: float
-) -> tuple[FormulationReport, list[str]]:
-    """The report, and the names of the mistakes."""
-    subject = "the QP" if isinstance(problem, QP) else getattr(problem, "title", problem)
-    tried = ranked(_comparisons(problem, form, work, sign, tol))
-    closest, report = tried[0], report_on(tried[0], f"The {form} of: {subject}")
-    if report:
-        return report, []
+    problem: Problem, form: str, work: Submission, sign: int, tol: float
+) -> FormulationReport:
+    tried = ranked(comparisons(standard_form(problem, form, sign), work, tol))
+    report = report_on(tried[0], f"The {form} of: {problem.title}", is_dual=form == "dual")
+    if report or "optimum" in report or "value" in report:
+        return report
     P = work.matrices.P
-    if closest.given_P is not None and (whole := mirrored(P)) is not None:
-        for repaired, is_whole in (((P + P.T) / 2, False), (whole, True)):
-            other, names = _judged(problem, form, work.with_P(repaired), sign, tol)
-            if other and not is_whole:
-                return replace(other, remarks=(*other.remarks, _SYMMETRISED)), []
-            if is_whole and (other["P"] or {"P_halved", "P_doubled"} & set(names)):
-                return report, ["P_triangular", *names]
-    if form == "primal" and (by_values := _by_values(problem, work, report, sign, tol)) is not None:
-        return by_values, []
+    if tried[0].given_P is not None and (whole := mirrored(P)) is not None:
+        if other := _judged(problem, form, work.with_P((P + P.T) / 2), sign, tol):
+            return replace(other, remarks=(*other.remarks, _SYMMETRISED))
+        other = _judged(problem, form, work.with_P(whole), sign, tol)
+        if other or set(other.mistakes) & {"P_halved", "P_doubled"} or (other.get("P")):
+            return replace(report, mistakes=("P_triangular", *other.mistakes))
+    names = known_mistakes(problem, form, sign, tried[:4])
     if _is_other_form(problem, form, work, sign, tol):
-        return report, ["other_form"]
-    if isinstance(closest, svm_comparison.SVMComparison):
-        return report, matrix_mistakes([c for c in tried[:4] if isinstance(c, type(closest))])
-    for comparison in tried[:4]:
-        if comparison.faults == closest.faults and (names := general_mistakes(comparison)):
-            return report_on(comparison, report.title), names
-    return report, []
+        names = ["other_form"]
+    diagnose = len(names) != 1 and (tried[0].faults > _FEW_FAULTS or not names)
+    meant = _by_meaning(problem, form, work, sign, tol, report.title, diagnose)
+    if meant is not None and (meant or meant.mistakes or (tried[0].c is None and not names)):
+        is_standard = not meant and tried[0].faults <= _FEW_FAULTS
+        return replace(report, mistakes=meant.mistakes) if is_standard else meant
+    return replace(report, mistakes=tuple(names))
 
 
-def _comparisons(
-    problem: Reference, form: str, work: Submission, sign: int, tol: float
-) -> Iterator[Comparison]:
-    if isinstance(problem, SVM):
-        return svm_comparison.comparisons(problem, form, work, sign, tol)
-    if isinstance(problem, QP):
-        duals = (problem.dual(reduced=reduced) for reduced in (True, False))
-        references = duals if form == "dual" else [problem]
-        return chain.from_iterable(general.comparisons(qp, work, tol) for qp in references)
-    if form == "dual":
-        return general.comparisons(problem.dual(), work, tol)
-    flipped = problem.places["b"].start if sign < 0 else None
-    has_kernel = problem.has_kernel and problem.weights == problem.formulation.variables[0]
-    return general.comparisons(problem.primal(), work, tol, has_kernel=has_kernel, flipped=flipped)
-
-
-def _is_other_form(problem: Reference, form: str, work: Submission, sign: int, tol: float) -> bool:
-    if isinstance(problem, SVM) and (
-        len(problem.y) > MAX_KERNEL_POINTS or negative_curvature(problem)
-    ):
-        return False
-    other = "dual" if form == "primal" else "primal"
-    try:
-        comparison = next(_comparisons(problem, other, work, sign, tol))
-        return comparison.objective_faults == 0 and comparison.faults == 0
-    except InputError:  # the other form is too large to write out
-        return False
-
-
-def _by_values(
-    problem: Reference, work: Submission, failed: FormulationReport, sign: int, tol: float
+def _by_meaning(
+    problem: Problem, form: str, work: Submission, sign: int, tol: float, title: str, diagnose: bool
 ) -> FormulationReport | None:
-    """For cvxpy work that has helper variables of its own, a report on its costs."""
-    if work.conversion is None or isinstance(problem, QP):
+    """The report on work in any form, or None if its matrices do not fit together."""
+    if problem.has_kernel and form == "primal":  # each factor of K has its own w
         return None
-    same_size = len(work.matrices.c) == len(failed.order)
-    if same_size and work.conversion.stated == len(work.matrices.c):
+    names = [name if work.conversion else f"variable {name}" for name in work.variable_names]
+    rules: dict[str, Any] = {
+        "tol": tol,
+        "any_constant": form == "dual" and not work.states_constant and problem.dual().d != 0,
+    }
+    try:
+        target = target_of(problem, form, sign)
+        if (program := work.program()) is None:
+            return None
+        names = names[: len(program.readouts)]
+        picks = pinned(target, names)
+        outcome = target.compare(program, picks, **rules)
+        if outcome.fault is None:
+            return by_meaning(title, remarks=[pairing(target, outcome, names)])
+        mistake = target.mistake(program, picks, **rules) if diagnose else ""
+    except NotConvexError:
         return None
-    shared = _shared_parts(problem)
-    if "b" in shared:
-        shared["b"] = sign * shared["b"]
-    found = (
-        values.cost_difference(problem.primal(), shared, work.conversion, tol) if shared else None
-    )
-    if found is None or (same_size and not found[0] <= tol):
-        return None
-    what = ", ".join(shared)
-    line = measure("cost", f"the cost of each ({what})", found[0], 1.0, tol)
-    fault = f"Your problem gives some ({what}) another cost than it should have, or forbids others."
-    remark = (
-        "Your problem has other helper variables than the standard form. So the two were not "
-        f"compared entry by entry, but by their costs at {values.POINTS} values of ({what})."
-    )
-    scaled = [multiple_remark(found[1])] * (line.passed and abs(found[1] - 1) > tol)
-    return FormulationReport(
-        title=failed.title,
-        checks=(line if line else replace(line, culprits=fault),),
-        remarks=(remark, *scaled),
-    )
+    except SolverError as limit:
+        return by_meaning(title, str(limit), is_decided=False)
+    mistake = _IN_MATRICES.get(mistake, mistake)
+    return by_meaning(title, FAULTS[outcome.fault].format(form=form), mistake=mistake)
 
 
-def _shared_parts(problem: SVM | Problem) -> dict[str, sp.csr_array]:
-    """What any statement of a problem on points has: w and the like, but no slack of a point."""
-    n = len(problem.primal().c)
-    if isinstance(problem, SVM):
-        if not isinstance(problem.kernel, Linear):
-            return {}
-        identity, width = sp.eye_array(n, format="csr"), problem.X.shape[1]
-        return {"w": identity[:width], "b": identity[width : width + 1]}
-    if problem.points is None or problem.has_kernel:
-        return {}
-    readouts = {name: R[:, :n] for name, R in problem.readouts().items()}
-    shared = {name: R for name, R in readouts.items() if name in problem.results}
-    within = {column for R in shared.values() for column in R.indices}
-    for block in problem.formulation.variables:
-        if (block.items is None or block.per_feature) and readouts[block.name].indices[
-            0
-        ] not in within:
-            shared[block.name] = readouts[block.name]
-    return shared
+def _is_other_form(problem: Problem, form: str, work: Submission, sign: int, tol: float) -> bool:
+    try:
+        other = standard_form(problem, "dual" if form == "primal" else "primal", sign)
+    except (InputError, NotConvexError):  # the other form cannot be written out
+        return False
+    comparison = next(comparisons(other, work, tol))
+    return comparison.objective_faults == 0 and comparison.faults == 0

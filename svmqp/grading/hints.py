@@ -63,11 +63,12 @@ HINTS = {
     "formula that has y in it.",
     "slack_bound_missing": "Nothing in your constraints keeps a slack from going negative and "
     "earning a reward.",
-    "upper_bound_missing": "C appears nowhere in your dual: what does stationarity in ξ say "
-    "about α?",
-    "lower_bound_missing": "Your dual lets α take either sign: what must hold for the multiplier "
-    "of an inequality?",
-    "equality_missing": "Your dual has no equality: what does stationarity in b give?",
+    "upper_bound_missing": "Nothing in your dual keeps α from growing past C. See what "
+    "stationarity in ξ says about α.",
+    "lower_bound_missing": "The multiplier of an inequality has only one sign, as in α ≥ 0. You "
+    "have left out such a condition.",
+    "equality_missing": "An equality is missing. Where L is linear in a variable, such as b, the "
+    "factor of that variable must be 0.",
     "K_for_Q": "Your P is the plain Gram matrix: substitute w into ½‖w‖², and see what else comes "
     "along with each α.",
     "dual_not_negated": "The dual is a maximisation and a QP minimises, so check the sign of "
@@ -140,6 +141,35 @@ HINTS = {
     "other_kernel": "This was fitted with another kernel than the problem has.",
     "other_problem": "A NuSVC solves the ν-SVM, which is another problem and has no C. Fit an SVC "
     "with the problem's C, or check against svmqp.problems.nu_svm.",
+}
+
+# Mistakes in formulas, and in a primal or a dual of any form.
+HINTS |= {
+    "half_lost": "Your squared terms are twice as large as they should be. Look for a lost ½.",
+    "half_extra": "Your squared terms are half as large as they should be. Look for a ½ too many, "
+    "or for a factor that was lost in a derivative.",
+    "min_for_max": "You have min and max the wrong way round. The dual of a minimum is a maximum, "
+    "and the dual of a maximum is a minimum.",
+    "term_sign": "A term has the wrong sign. Check each minus sign in front of a bracket.",
+    "dual_scaled": "Your objective is a multiple of the dual function. Only the dual function "
+    "itself is a bound on the optimal value, so do not scale it.",
+    "constant_wrong": "Your formula is right but for its constant term. Keep every constant of L.",
+    "constraint_missing": "A constraint is missing. Go through the constraints one by one, and "
+    "remember signs such as x ≥ 0.",
+    "inequality_reversed": "An inequality points the wrong way. Multiplying by a negative number "
+    "turns ≤ into ≥.",
+    "multiplier_sign": "The sign of a multiplier does not fit your Lagrangian. At a feasible point "
+    "of a minimum, no term that you add to the objective may be positive.",
+    "domain_missing": "The dual function has a domain. Where L is linear in a variable, g is "
+    "infinite unless the factor of that variable is 0. Add this, as in: g = ... if ... = 0.",
+    "stationarity_missing": "A derivative is missing. Set the derivative of L to 0 for every "
+    "variable.",
+    "slackness_missing": "Complementary slackness is missing. Each inequality needs multiplier × "
+    "slack = 0.",
+    "classifier_scaled": "Your boundary is in the right place, but f has another scale. For an "
+    "SVM, f is +1 or −1 on the margin.",
+    "classes_swapped": "Your boundary is in the right place, but f has the wrong sign on each "
+    "side of it.",
 }
 
 

@@ -126,11 +126,14 @@ def test_kernels_without_features():
 
 @pytest.mark.parametrize("form", WRITE)
 @pytest.mark.parametrize("name", ALL)
-def test_a_multiple_of_the_objective_passes_with_a_note(name, form):
+def test_a_multiple_of_the_objective_is_right_only_in_a_primal(name, form):
     qp = WRITE[form](ALL[name])
     assert assert_clean(ALL[name], qp, form=form).notes == ()
-    report = assert_clean(ALL[name], qp | {"P": qp["P"] / 2, "q": qp["q"] / 2}, form=form)
-    assert "0.5 times" in report.notes[0] and "multipliers scale" in report.notes[0]
+    report = check_formulation(ALL[name], qp | {"P": qp["P"] / 2, "q": qp["q"] / 2}, form=form)
+    if form == "dual":  # half of g is no bound
+        assert not report and report.mistakes == ("dual_scaled",)
+    else:
+        assert report and "0.5 times" in report.notes[0] and "multipliers scale" in report.notes[0]
 
 
 def test_sparse_matrices_columns_bounds_and_a_pair_of_inequalities():
@@ -238,7 +241,9 @@ def test_one_wrong_entry_is_named_with_no_guess(seed):
     report = check_formulation(svm, qp, form=form)
     assert [check.condition for check in report.failures] == [block]
     assert report[block].rows == (place[0],) and report.mistakes == ()
-    assert f"{block}[{', '.join(map(str, place))}] = {qp[block][place]:.10g}" in str(report)
+    where = "row {}, column {}" if len(place) == 2 else "entry {}"
+    where = where.format(*(index + 1 for index in place))
+    assert f"{block} differs in {where} (you have {qp[block][place]:.10g})" in str(report)
 
 
 def test_the_report_does_not_print_the_right_entry():
@@ -246,7 +251,9 @@ def test_the_report_does_not_print_the_right_entry():
     qp = primal(svm)
     qp["G"][0, 0], qp["h"][2] = 4, -2
     text = str(check_formulation(svm, qp))
-    assert "G[0, 0] = 4" in text and "h[2] = -2" in text and "1.23" not in text
+    assert (
+        "column 1 (you have 4)" in text and "entry 3 (you have -2)" in text and "1.23" not in text
+    )
 
 
 def test_extra_rows_missing_rows_and_wrong_shapes():
@@ -254,14 +261,14 @@ def test_extra_rows_missing_rows_and_wrong_shapes():
     qp = primal(svm)
     for change, words in [
         ({"G": qp["G"][1:], "h": qp["h"][1:]}, "no row for: margin of point 1"),
-        ({"G": np.vstack([qp["G"], np.ones(16)]), "h": np.r_[qp["h"], 1]}, "matches row 24 of G"),
-        ({"A": np.ones(16), "b": 0}, "matches row 0 of A"),
+        ({"G": np.vstack([qp["G"], np.ones(16)]), "h": np.r_[qp["h"], 1]}, "matches row 25 of G"),
+        ({"A": np.ones(16), "b": 0}, "matches row 1 of A"),
         ({"G": qp["G"].T}, "G has the shape (16, 24)"),
         ({"h": qp["h"][:5]}, "h has the shape (5,)"),
         ({"h": None}, "h has the shape (0,)"),
         ({"P": qp["P"][:3]}, "P has the shape (3, 16)"),
         ({"q": np.ones((4, 4))}, "q has the shape (4, 4)"),
-        ({"P": -qp["P"]}, "P[0, 0] = -1"),
+        ({"P": -qp["P"]}, "row 1, column 1 (you have -1)"),
         ({"lb": [0, 0]}, "lb and ub"),
     ]:
         report = check_formulation(svm, qp | change)

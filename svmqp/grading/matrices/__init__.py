@@ -1,1 +1,1 @@
-"""Somebody's matrices beside the right ones, in any order and at any scale."""
+"""A student's matrices beside the standard ones, entry by entry. Read `comparison.py` first."""

@@ -1,6 +1,6 @@
 """A student's matrices beside the right ones, under one order of their variables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,31 +11,66 @@ import scipy.sparse as sp
 from svmqp.grading.matrices.objective import Term, common_factor
 from svmqp.grading.matrices.rows import RowMatch, Rows
 from svmqp.grading.matrices.submission import Submission
-from svmqp.grading.qp.key import one_optimum
 from svmqp.matrices import Matrices
-from svmqp.qp.problem import QP
+from svmqp.qp.problem import QP, formulation_of
+
+
+class Factor(NamedTuple):
+    """The student's `columns` of w, in our order of rows.
+
+    `error` is how far their features are from giving K. It is worst at two `rows` of their G.
+    """
+
+    columns: np.ndarray
+    error: float
+    rows: tuple[int, ...]
 
 
 class Expected(NamedTuple):
-    """The right matrices, sparse, and the names of their variables and rows."""
+    """The right matrices, sparse, with the names of their variables and rows.
+
+    `sizes` are those of the blocks of variables. With a kernel, the first block is w. Any features
+    that give K may then stand in its columns, and `find_factor` reads them from the student's rows.
+    """
 
     matrices: Matrices
     variables: Sequence[str]
     inequalities: Sequence[str]
     equalities: Sequence[str]
+    sizes: Sequence[int]
+    find_factor: "Callable[[Comparison], Factor] | None" = None
 
     @classmethod
     def of(cls, qp: QP) -> "Expected":
         """Those of a QP."""
-        return cls(qp.sparse, qp.variable_names, qp.inequality_names, qp.equality_names)
+        symbols = formulation_of(qp)
+        sizes = [block.size for block in symbols.variables] if symbols else [len(qp.c)]
+        return cls(qp.sparse, qp.variable_names, qp.inequality_names, qp.equality_names, sizes)
 
+    def with_sign(self, column: int, sign: int) -> "Expected":
+        """The same problem in `sign` times one variable."""
+        M = self.matrices
+        S = sp.diags_array(np.where(np.arange(len(M.c)) == column, sign, 1.0))
+        M = M._replace(P=S @ M.P @ S, c=S @ M.c, G=M.G @ S, A=M.A @ S)
+        return self._replace(matrices=M.as_sparse())
 
-class Factor(NamedTuple):
-    """Φ in the order of the points. `error` is how far ΦΦᵀ is from K, worst at two `rows` of G."""
+    def with_features(self, columns: np.ndarray) -> "Expected":
+        """The same problem with these columns of G for w."""
+        M, n, rest = self.matrices, columns.shape[1], slice(self.sizes[0], None)
+        M = M._replace(
+            P=sp.block_diag([M.P[0, 0] * sp.eye_array(n), M.P[rest, rest]], "csr"),
+            c=np.append(np.zeros(n), M.c[rest]),
+            G=sp.hstack([sp.csr_array(columns), M.G[:, rest]], "csr"),
+            A=sp.hstack([sp.csr_array((len(M.k), n)), M.A[:, rest]], "csr"),
+        )
+        names = [*(f"w{i + 1}" for i in range(n)), *self.variables[rest]]
+        return self._replace(matrices=M, variables=names, sizes=[n, *self.sizes[1:]])
 
-    Phi: np.ndarray
-    error: float
-    rows: tuple[int, ...]
+    def sizes_for(self, submission: Submission) -> list[int]:
+        """The sizes that the student's blocks should have. A kernel's w may have any length."""
+        if self.find_factor is None:
+            return list(self.sizes)
+        return [max(0, submission.matrices.P.shape[0] - sum(self.sizes[1:])), *self.sizes[1:]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -46,22 +81,28 @@ class Comparison:
     """
 
     submission: Submission
+    right: Expected
     columns: np.ndarray
     tol: float
 
     @property
-    def expected(self) -> Expected:
-        """The right QP."""
-        raise NotImplementedError
+    def width(self) -> int:
+        """The length of the first block, such as w."""
+        return self.right.sizes_for(self.submission)[0]
 
-    @property
+    @cached_property
     def factor(self) -> Factor | None:
         """The student's features, where any factor of K will do."""
-        return None
+        find = self.right.find_factor
+        return None if find is None or self.stated_G is None else find(self)
 
-    def optimum(self) -> np.ndarray:
-        """An optimal x of the right QP."""
-        return one_optimum(QP(**self.expected.matrices._asdict()))[: len(self.columns)]
+    @cached_property
+    def expected(self) -> Expected:
+        """The right QP, with the student's own features if it has a kernel."""
+        if self.right.find_factor is None:
+            return self.right
+        none = np.zeros((len(self.right.matrices.h), self.width))
+        return self.right.with_features(none if self.factor is None else self.factor.columns)
 
     @cached_property
     def given_P(self) -> sp.csr_array | None:
@@ -157,20 +198,16 @@ class Comparison:
             if bounds.size:
                 G = sp.vstack([G, sign * sp.eye_array(size)], format="csr")
                 h = np.append(h, sign * np.broadcast_to(bounds, size))
-                names += [f"{name}[{i}]" for i in range(size)]
+                names += [f"entry {i + 1} of {name}" for i in range(size)]
         return self._rows(G, h, h >= 0, names)
 
     @cached_property
     def _constraints(self) -> tuple[Rows | None, Rows | None]:
         *_, A, k = self.submission.matrices
         G, equalities = self.stated_G, self._rows(A, k, k == 0, self.submission.equality_names)
-        if G is None or equalities is None or not self._has_equalities:
+        if G is None or equalities is None or not self.right.equalities:
             return G, equalities
         return self._with_pairs_joined(G, equalities)
-
-    @property
-    def _has_equalities(self) -> bool:
-        return len(self.expected_A) > 0
 
     def _rows(
         self, left: sp.csr_array, right: np.ndarray, holds: np.ndarray, names: Sequence[str]

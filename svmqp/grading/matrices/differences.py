@@ -71,7 +71,7 @@ def _term_check(comparison: Comparison, name: str, term: Term | None) -> Check:
     places = [comparison.columns[axis[wrong]] for axis in term.places]
     names = comparison.submission.variable_names
     entries = [
-        f"{letter}[{', '.join(names[axis[i]] for axis in places)}] = {number(term.given[at], 10)}"
+        _entry([names[axis[i]] for axis in places], term.given[at])
         for i, at in enumerate(wrong[:_MOST_NAMED])
     ]
     fault = _wrong_entries(letter, entries, len(wrong) > _MOST_NAMED)
@@ -95,13 +95,13 @@ def _row_checks(
             side, name = int(column == last), given.names[row]
             rows[side].append(name)
             if len(texts[side]) <= _MOST_NAMED:
-                place = (
-                    f"{right}[{name}]" if side else f"{left}[{name}, {comparison.columns[column]}]"
+                place = [name] if side else [name, str(comparison.columns[column] + 1)]
+                is_numbered = name.isdigit()
+                texts[side].append(
+                    _entry(place, given.matrix[row, column]) if is_numbered else name
                 )
-                value = number(given.matrix[row, column], 10)
-                texts[side].append(f"{place} = {value}" if name.isdigit() else name)
     faults = [
-        [_wrong_entries(letter, found[:_MOST_NAMED], len(found) > _MOST_NAMED)] * bool(found)
+        [_wrong_entries(letter, found[:_MOST_NAMED], len(found) > _MOST_NAMED)] if found else []
         for letter, found in zip((left, right), texts, strict=True)
     ]
     if extra:
@@ -133,8 +133,14 @@ def _shape_check(comparison: Comparison, names: str) -> Check:
 
 
 def _wrong_entries(letter: str, entries: list[str], more: bool) -> str:
-    return f"{letter} differs at {', '.join(entries)}{' and elsewhere' * more}."
+    places = [*entries, "and elsewhere"] if more else entries
+    return f"{letter} differs in {'; '.join(places)}."
+
+
+def _entry(place: Sequence[str], value: float) -> str:
+    where = f"row {place[0]}, column {place[1]}" if len(place) == 2 else f"entry {place[0]}"
+    return f"{where} (you have {number(value, 10)})"
 
 
 def _numbers(names: Sequence[str]) -> list[int]:
-    return sorted({int(name) for name in names if name.isdigit()})
+    return sorted({int(name) - 1 for name in names if name.isdigit()})

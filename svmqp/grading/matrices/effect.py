@@ -4,19 +4,28 @@ Where large terms cancel, as the years 2020 and 2021 do in a Gram matrix, the wh
 in digits that are below the tolerance.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
-from svmqp.errors import InfeasibleError, NotConvexError, SolverError, SvmqpError, UnboundedError
+from svmqp.backends.solve import solve_qp
+from svmqp.errors import (
+    InfeasibleError,
+    InputError,
+    NotConvexError,
+    SolverError,
+    SvmqpError,
+    UnboundedError,
+)
+from svmqp.exact import solve as exact
+from svmqp.grading.equivalence.arithmetic import simple_fractions
 from svmqp.grading.matrices.comparison import Comparison
 from svmqp.grading.matrices.rows import Rows
-from svmqp.grading.qp.key import one_optimum
-from svmqp.linalg import EPS
 from svmqp.qp.problem import QP
-
-# Entries that differ by less than this were only computed in another order.
-ROUNDING = 8 * EPS
+from svmqp.tolerances import REORDERED_SUM
 
 _MOST_SOLVED = 500
+_MOST_SOLVED_EXACTLY = 60
 
 
 def effect_on_optimum(comparison: Comparison) -> float:
@@ -26,7 +35,7 @@ def effect_on_optimum(comparison: Comparison) -> float:
     assert comparison.A is not None
     P, c = (given + given.T) / (2 * comparison.multiple), comparison.c.given / comparison.multiple
     try:
-        x = comparison.optimum()
+        x = _optimum(QP(**right._asdict()))
     except SvmqpError:  # there is nothing to compare with
         return 0.0
 
@@ -35,22 +44,30 @@ def effect_on_optimum(comparison: Comparison) -> float:
 
     size = abs(0.5 * x @ (right.P @ x)) + abs(right.c @ x) or np.inf
     change = 0.5 * x @ ((P - right.P) @ x) + (c - right.c) @ x
-    noise = 0.5 * ROUNDING * abs(x) @ (abs(right.P).multiply(P != right.P) @ abs(x))
+    noise = 0.5 * REORDERED_SUM * abs(x) @ (abs(right.P).multiply(P != right.P) @ abs(x))
     changes = [(abs(change) - noise) / size]
     if len(x) > _MOST_SOLVED:
         return max(0.0, *changes)
     (G, h), (A, k) = comparison.G.sides(), comparison.A.sides()
     try:
-        theirs = one_optimum(QP(P=P, c=c, G=G, h=h, A=A, k=k))[: len(x)]
+        theirs = _optimum(QP(P=P, c=c, G=G, h=h, A=A, k=k))
     except (InfeasibleError, UnboundedError):
         return np.inf
     except (NotConvexError, SolverError):  # rounding often leaves a singular P indefinite
         return max(0.0, *changes)
-    noise = ROUNDING * sum(abs(point) @ (abs(right.P) @ abs(point)) for point in (x, theirs))
+    noise = REORDERED_SUM * sum(abs(point) @ (abs(right.P) @ abs(point)) for point in (x, theirs))
     changes.append((abs(objective(theirs) - objective(x)) - noise) / size)
     changes.append(_excess(comparison.expected_G, theirs).max(initial=0))
     changes.append(abs(_excess(comparison.expected_A, theirs)).max(initial=0))
     return max(0.0, *changes)
+
+
+def _optimum(qp: QP) -> np.ndarray:
+    """An optimal x. Fractions see what cancels, but they need numbers that were not rounded."""
+    if len(qp.c) <= _MOST_SOLVED_EXACTLY and simple_fractions(qp.P) is not None:
+        with suppress(NotConvexError, InputError):
+            return np.array(exact.solve_qp(qp).x, dtype=float)
+    return solve_qp(qp).x
 
 
 def _excess(rows: Rows, x: np.ndarray) -> np.ndarray:

@@ -1,16 +1,44 @@
 """The known mistakes in the matrices of any QP. One is named only if it gives the student's."""
 
+from functools import singledispatch
 from itertools import product
 
 import scipy.sparse as sp
 
-from svmqp.grading.matrices.comparison import Comparison
+from svmqp.grading.matrices.comparison import Comparison, Expected
+from svmqp.grading.matrices.features import features_by_row
 from svmqp.grading.matrices.rows import RowMatch, Rows
+from svmqp.problems.problem import Problem
 
 
-def general_mistakes(comparison: Comparison) -> list[str]:
-    """The names of the mistakes in the objective, and then in the inequalities."""
-    return [*_in_objective(comparison), *_in_inequalities(comparison)]
+@singledispatch
+def standard_form(problem: Problem, form: str, sign: int) -> Expected:
+    """The matrices of the "primal" or the "dual". `sign` is that of b in f(x)."""
+    if form == "dual":
+        return Expected.of(problem.dual())
+    right = Expected.of(problem.primal())
+    if sign < 0 and "b" in right.variables:
+        right = right.with_sign(right.variables.index("b"), sign)
+    if problem.has_kernel and problem.weights == problem.formulation.variables[0]:
+        return right._replace(find_factor=features_by_row)
+    return right
+
+
+@singledispatch
+def known_mistakes(
+    problem: Problem, form: str, sign: int, comparisons: list[Comparison]
+) -> list[str]:
+    """The mistakes that explain every block at fault, in one of the closest comparisons."""
+    for comparison in comparisons:
+        if comparison.faults != comparisons[0].faults or comparison.inequalities is None:
+            continue
+        objective, rows = _in_objective(comparison), _in_inequalities(comparison)
+        is_explained = (objective or not comparison.objective_faults) and (
+            rows or comparison.inequalities.agrees
+        )
+        if is_explained and comparison.equalities and comparison.equalities.agrees:
+            return objective + rows
+    return []
 
 
 def weight_mistake(ratio: float, tol: float) -> list[str] | None:
@@ -38,7 +66,7 @@ def _in_objective(comparison: Comparison) -> list[str]:
         factors += [term.factor] if term.factor else []
     if any(factor < 0 for factor in factors):
         same_size = len(factors) == 1 or weight_mistake(abs(factors[0] / factors[1]), tol) == []
-        return ["objective_sign"] * same_size
+        return ["objective_sign"] if same_size else []
     return (weight_mistake(factors[0] / factors[1], tol) or []) if len(factors) == 2 else []
 
 
@@ -52,5 +80,5 @@ def _in_inequalities(comparison: Comparison) -> list[str]:
         undone = Rows.of(G_sign * left, h_sign * right)
         missing = Rows.of(G, h).pick(match.missing)
         if len(undone) and RowMatch(undone, missing, comparison.tol).agrees:
-            return ["G_sign"] * (G_sign < 0) + ["h_sign"] * (h_sign < 0)
+            return [name for name, sign in (("G_sign", G_sign), ("h_sign", h_sign)) if sign < 0]
     return []

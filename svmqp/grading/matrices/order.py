@@ -2,18 +2,45 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, permutations
 
 import numpy as np
 import scipy.sparse as sp
 
 from svmqp.display.text import listing
-from svmqp.grading.matrices.comparison import Comparison
+from svmqp.grading.matrices.comparison import Comparison, Expected
 from svmqp.grading.matrices.rows import Rows
+from svmqp.grading.matrices.submission import Submission
 
 _MOST_MATCHED = 2000
 _MOST_TIES = 100
 _ROUNDS = 4
+
+
+def comparisons(right: Expected, submission: Submission, tol: float) -> Iterator[Comparison]:
+    """The submission beside the right QP under each likely order, the standard one first."""
+    sizes = right.sizes_for(submission)
+    plain = Comparison(submission=submission, right=right, columns=np.arange(sum(sizes)), tol=tol)
+    yield plain
+    if plain.c is None or plain.given_P is None:
+        return
+    orders = [block_orders(sizes), orders_by_role(plain) if len(sizes) > 1 else ()]
+    if right.find_factor is None:
+        orders += [matched_orders(plain), block_orders([1] * sum(sizes) if sum(sizes) < 5 else [])]
+    yield from (replace(plain, columns=columns) for each in orders for columns in each)
+
+
+def orders_by_role(plain: Comparison) -> Iterator[np.ndarray]:
+    """Squared variables first, then those with no cost, then those with a price: (w, b, ξ)."""
+    assert plain.c is not None and plain.given_P is not None
+    priced = plain.c.given != 0
+    roles = np.where(priced, 2, plain.given_P.diagonal() == 0)
+    yield np.argsort(roles, kind="stable")
+    if plain.stated_G is not None and len(plain.stated_G):  # each slack goes with its first row
+        left, right = plain.stated_G.sides()
+        places = abs(left[right != 0]).argmax(axis=0) if right.any() else 0
+        yield np.lexsort((np.ravel(places) * priced, roles))
 
 
 def block_orders(sizes: Sequence[int]) -> Iterator[np.ndarray]:

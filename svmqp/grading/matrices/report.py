@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from svmqp.display.table import FAIL, PASS, Table
 from svmqp.display.text import number
 from svmqp.grading.matrices.comparison import Comparison
 from svmqp.grading.matrices.differences import block_checks
-from svmqp.grading.matrices.effect import ROUNDING, effect_on_optimum
+from svmqp.grading.matrices.effect import effect_on_optimum
 from svmqp.grading.matrices.order import described
 from svmqp.qp.report import Report, measure, short
+from svmqp.tolerances import REORDERED_SUM
 
-_Comparison = TypeVar("_Comparison", bound=Comparison)
+UNDECIDED = "undecided"
 
 _CANCELS = (
     "Each entry is within the tolerance, yet your problem has another optimum: large terms cancel "
@@ -31,28 +32,39 @@ class FormulationReport(Report):
     """
 
     order: tuple[str, ...] = ()
+    reading: str = ""  # how a text was read
+
+    @property
+    def undecided(self) -> bool:
+        """Whether the comparison met a limit, so that the work is neither right nor wrong."""
+        return UNDECIDED in self
 
     def blocks(self) -> Sequence[str | Table]:
         rows = tuple(
             (line.condition, line.formula, short(line.relative), PASS if line else FAIL)
             for line in self.checks
         )
-        failed = ", ".join(line.condition for line in self.failures)
+        ending = "PASSED: this states the problem."
+        if not self.passed:
+            failed = ", ".join(line.condition for line in self.failures)
+            ending = "UNDECIDED." if self.undecided else f"FAILED: {failed}."
+        by_entry = [Table(("block", "meaning", "relative difference", "verdict"), rows)]
         return [
             self.title,
-            Table(("block", "meaning", "relative difference", "verdict"), rows),
+            *([f"Your text was read as:\n{self.reading}"] if self.reading else []),
+            *(by_entry if "P" in self else []),
             *(line.culprits for line in self.failures),
             *self.notes,
             *(f"Hint: {hint}" for hint in self.hints),
-            f"FAILED: {failed}." if failed else "PASSED: these matrices state the problem.",
+            ending,
         ]
 
 
-def ranked(comparisons: Iterable[_Comparison]) -> list[_Comparison]:
+def ranked(comparisons: Iterable[Comparison]) -> list[Comparison]:
     """The first comparison in which every entry agrees, alone. Or else all, the closest first."""
-    found: dict[tuple[Any, ...], _Comparison] = {}
+    found: dict[tuple[Any, ...], Comparison] = {}
     for comparison in comparisons:
-        first = found.setdefault((type(comparison), *comparison.columns), comparison)
+        first = found.setdefault(tuple(comparison.columns), comparison)
         if first.objective_faults == 0 and first.faults == 0:
             return [first]
     # Rows are slow to compare, so they decide only among the orders that suit the objective.
@@ -61,7 +73,7 @@ def ranked(comparisons: Iterable[_Comparison]) -> list[_Comparison]:
     return sorted(likely, key=lambda comparison: comparison.faults)
 
 
-def report_on(comparison: Comparison, title: str) -> FormulationReport:
+def report_on(comparison: Comparison, title: str, is_dual: bool) -> FormulationReport:
     """A line for each block, and one for the optimum if that differs though the blocks agree."""
     names = comparison.expected.variables
     report = FormulationReport(
@@ -70,15 +82,37 @@ def report_on(comparison: Comparison, title: str) -> FormulationReport:
         remarks=tuple(_remarks(comparison)),
         order=tuple(names[i] for i in np.argsort(comparison.columns)),
     )
-    return _with_effect(report, comparison) if report and report.worst > ROUNDING else report
+    if report and is_dual and (fault := _scale_fault(comparison)):
+        line = replace(measure("value", "the value of g", 1.0, 1.0, 0.0), culprits=fault[1])
+        return replace(report, checks=(*report.checks, line), remarks=(), mistakes=fault[:1])
+    return _with_effect(report, comparison) if report and report.worst > REORDERED_SUM else report
 
 
-def multiple_remark(multiple: float) -> str:
-    """The note on an objective that is a multiple of the standard one."""
-    return (
-        f"Your objective is {number(multiple)} times the standard one. The solution is the same, "
-        "but the optimal value and the multipliers scale by that factor too."
-    )
+def by_meaning(
+    title: str,
+    fault: str = "",
+    *,
+    is_decided: bool = True,
+    mistake: str = "",
+    remarks: Sequence[str] = (),
+) -> FormulationReport:
+    """The report on work that was not compared entry by entry. It passes if it has no `fault`."""
+    name, formula = "equivalence" if is_decided else UNDECIDED, "the same set and objective"
+    line = replace(measure(name, formula, float(bool(fault)), 1.0, 0.0), culprits=fault)
+    mistakes = (mistake,) if mistake else ()
+    return FormulationReport(title=title, checks=(line,), remarks=tuple(remarks), mistakes=mistakes)
+
+
+def _scale_fault(comparison: Comparison) -> tuple[str, str] | None:
+    """A dual's objective is a bound on the primal's, so it can be neither scaled nor shifted."""
+    work, tol = comparison.submission, comparison.tol
+    if abs(comparison.multiple - 1) > tol:
+        return "dual_scaled", "Your objective is a multiple of the dual's."
+    if work.states_constant and not np.isclose(
+        work.matrices.d, comparison.expected.matrices.d, tol
+    ):
+        return "constant_wrong", "Your constant d is not that of the dual."
+    return None
 
 
 def _with_effect(report: FormulationReport, comparison: Comparison) -> FormulationReport:
@@ -95,12 +129,15 @@ def _with_effect(report: FormulationReport, comparison: Comparison) -> Formulati
 def _remarks(comparison: Comparison) -> Iterator[str]:
     names, columns = comparison.expected.variables, comparison.columns
     if np.any(np.diff(columns) < 0):
-        first = " with b first," * (names[int(columns.argmin())] == "b")
+        first = " with b first," if names[int(columns.argmin())] == "b" else ""
         yield f"The variables were read{first} in the order {described(names, columns)}."
     terms = (comparison.P, comparison.c)
     fits = all(term and term.fits(comparison.multiple, comparison.tol) for term in terms)
     if fits and comparison.multiple != 1:
-        yield multiple_remark(comparison.multiple)
+        yield (
+            f"Your objective is {number(comparison.multiple)} times the standard one. The solution "
+            "is the same, but the optimal value and the multipliers scale by that factor too."
+        )
     d, right = comparison.submission.matrices.d, comparison.expected.matrices.d
     if d and not np.isclose(d, comparison.multiple * right, comparison.tol, 0):
         yield f"The constant d = {number(d)} shifts the optimal value, and changes nothing else."

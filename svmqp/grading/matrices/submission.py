@@ -11,11 +11,11 @@ from svmqp.arrays import as_finite, as_floats, as_number
 from svmqp.errors import InputError
 from svmqp.formats.from_cvxpy import Conversion, is_cvxpy_problem
 from svmqp.grading import typed
+from svmqp.grading.equivalence.program import Program
 from svmqp.matrices import Matrices, as_sparse
 from svmqp.qp.problem import QP
 
 _KEYS = ("P", "c", "q", "d", "G", "h", "A", "k", "b", "lb", "ub")
-_MOST_NEW_ROWS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,25 @@ class Submission:
     inequality_names: Sequence[str]
     equality_names: Sequence[str]
     conversion: Conversion | None = None
+    states_constant: bool = True  # solvers take no d, so matrices often leave it out
+
+    def program(self) -> Program | None:
+        """The work with its stated variables as readouts, or None if its shapes do not fit."""
+        P, c, d, G, h, A, k = self.matrices
+        n = c.size
+        shapes = [P.shape == (n, n), c.ndim == 1, n > 0]
+        shapes += [
+            b.shape == M.shape[:1] and M.shape in ((0, 0), (b.size, n)) for M, b in ((G, h), (A, k))
+        ]
+        if not all(shapes) or any(b.shape not in ((0,), (1,), (n,)) for b in (self.lb, self.ub)):
+            return None
+        G = G.toarray().reshape(-1, n)
+        for sign, bounds in ((-1, self.lb), (1, self.ub)):
+            if bounds.size:
+                G, h = np.vstack([G, sign * np.eye(n)]), np.append(h, sign * bounds * np.ones(n))
+        program = Program.of(Matrices(P, c, d, G[np.isfinite(h)], h[np.isfinite(h)], A, k))
+        stated = n if self.conversion is None else self.conversion.stated
+        return replace(program, readouts=program.readouts[:stated])
 
     def with_P(self, P: sp.csr_array) -> "Submission":
         """The same work with another P."""
@@ -43,12 +62,13 @@ def read_submission(qp: Any) -> Submission:
     """Take a QP, a cvxpy Problem, or a mapping in our letters or those of CVXOPT."""
     letters = {name: name for name in "PcGhAk"}
     if isinstance(qp, QP):
-        return _numbered(qp.sparse, letters, np.zeros(0), np.zeros(0))
+        work = _numbered(qp.sparse, letters, np.zeros(0), np.zeros(0))
+        return replace(work, states_constant=qp.d != 0)
     if is_cvxpy_problem(qp):
         return _from_cvxpy(Conversion(qp), letters)
     if not isinstance(qp, Mapping):
         raise InputError(
-            f"Expected a QP or a mapping, not {type(qp).__name__}. "
+            f"Expected a text, a QP or a mapping, not {type(qp).__name__}. "
             "Give the matrices as dict(P=P, q=q, G=G, h=h), with A and b if there are "
             "equalities, or give a cvxpy Problem."
         )
@@ -67,42 +87,27 @@ def read_submission(qp: Any) -> Submission:
         _vector(given.get(name, ()), name) for name in (letters["c"], "h", letters["k"], "lb", "ub")
     )
     d = as_number(as_finite(given.get("d", 0), "d"), "d")
-    c = c if letters["c"] in given else np.zeros(P.shape[0])
-    P = P if "P" in given else sp.csr_array((c.size, c.size))
-    return _numbered(Matrices(P, c, d, G, h, A, k), letters, lb, ub)
+    # A lone 0 stands for a block of zeros.
+    if c.size <= 1 and not c.any():
+        c = np.zeros(max(c.size, P.shape[0], G.shape[1], A.shape[1]))
+    if max(P.shape) <= 1 and not P.count_nonzero():
+        P = sp.csr_array((c.size, c.size))
+    h, k = (np.zeros(M.shape[0]) if b.tolist() == [0] else b for M, b in ((G, h), (A, k)))
+    work = _numbered(Matrices(P, c, d, G, h, A, k), letters, lb, ub)
+    return replace(work, states_constant="d" in given)
 
 
 def _numbered(M: Matrices, letters: dict[str, str], lb: np.ndarray, ub: np.ndarray) -> Submission:
     counts = (max(*M.P.shape, M.c.size, M.G.shape[1], M.A.shape[1]), M.G.shape[0], M.A.shape[0])
-    variables, inequalities, equalities = ([*map(str, range(count))] for count in counts)
+    variables, inequalities, equalities = ([*map(str, range(1, count + 1))] for count in counts)
     return Submission(M, letters, lb, ub, variables, inequalities, equalities)
 
 
 def _from_cvxpy(conversion: Conversion, letters: dict[str, str]) -> Submission:
-    """The matrices without the helpers that only stand for several rows, as in max(x) ≤ 1."""
-    found = conversion.arguments
-    P, c, d, G, h, A, k = (found[name] for name in Matrices._fields)
-    rows, names = sp.hstack([G, sp.csr_array(h[:, None])], "csr"), found["inequality_names"]
-    kept = abs(P).sum(axis=0) + abs(c) + abs(A).sum(axis=0) > 0
-    kept[: conversion.stated] = True
-    for j in np.flatnonzero(~kept)[::-1]:  # Fourier–Motzkin elimination
-        column = rows[:, [j]].toarray().ravel()
-        above, below, rest = (
-            np.flatnonzero(side) for side in (column > 0, column < 0, column == 0)
-        )
-        if len(above) * len(below) > len(above) + len(below) + _MOST_NEW_ROWS:
-            kept[j] = True
-            continue
-        up, down = np.repeat(above, len(below)), np.tile(below, len(above))
-        sums = sp.diags_array(-column[down]) @ rows[up] + sp.diags_array(column[up]) @ rows[down]
-        rows, names = sp.vstack([rows[rest], sums], "csr"), [names[i] for i in (*rest, *up)]
-    at, h = np.flatnonzero(kept), rows[:, [-1]].toarray().ravel()
-    M, variables = (
-        Matrices(P[at][:, at], c[at], d, rows[:, at], h, A[:, at], k),
-        found["variable_names"],
-    )
-    none, used = np.zeros(0), [variables[j] for j in at]
-    return Submission(M, letters, none, none, used, names, found["equality_names"], conversion)
+    found, none = conversion.arguments, np.zeros(0)
+    names = (found[f"{kind}_names"] for kind in ("variable", "inequality", "equality"))
+    M = Matrices(*(found[name] for name in Matrices._fields))
+    return Submission(M, letters, none, none, next(names), next(names), next(names), conversion)
 
 
 def _typed(values: Any, name: str) -> Any:

@@ -1,19 +1,24 @@
 """A kernel primal may use any Φ with ΦΦᵀ = K. This finds the student's Φ, and tests it."""
 
-import numpy as np
-import scipy.sparse as sp
+from itertools import product
 
-from svmqp.grading.matrices.comparison import Factor
+import numpy as np
+
+from svmqp.grading.matrices.comparison import Comparison, Factor
+from svmqp.grading.matrices.features import gram_errors
 from svmqp.grading.matrices.objective import entry_units
 
 
 def find_factor(
-    rows: sp.csr_array, n: int, sign: int | None, K: np.ndarray, y: np.ndarray, tol: float
+    comparison: Comparison, *, sign: int | None, K: np.ndarray, y: np.ndarray
 ) -> Factor:
     """Read Φ from the rows [G h] in (w, b, ξ), of which a margin is a multiple of −(yφ, y, e, 1).
 
     `sign` is that of b in f(x), or None where b has no column.
     """
+    assert comparison.stated_G is not None
+    rows, n, tol = comparison.stated_G.matrix, comparison.width, comparison.tol
+    columns = np.zeros((len(comparison.right.matrices.h), n))
     m, first_slack = len(y), n + (sign is not None)
     h = rows[:, [-1]].toarray().ravel()
     b = rows[:, [n]].toarray().ravel() if sign is not None else np.zeros(len(h))
@@ -22,27 +27,30 @@ def find_factor(
     U = np.zeros((max(m, len(margins)), n))
     U[: len(margins)] = rows[margins][:, :n].toarray() / scales[margins, None]
     if len(margins) != m:
-        return Factor(-y[:, None] * U[:m], np.inf, ())
+        columns[:m] = U[:m]
+        return Factor(columns, np.inf, ())
     Q = y[:, None] * K * y
     gram, units = U @ U.T, entry_units(Q)
 
     def errors(order: np.ndarray) -> np.ndarray:
-        return abs(gram[np.ix_(order, order)] - Q) / units[:, None] / units
+        return gram_errors(gram[np.ix_(order, order)], Q, y if sign else 0 * y)
 
     # Each order gives the row of each point. A slack variable names its point outright.
     slacks = abs(rows[margins][:, first_slack:-1])
     order = np.argsort(slacks.argmax(axis=1), kind="stable") if slacks.shape[1] else np.arange(m)
     labels = -np.sign(b[margins]) * (sign or 0)
     if not slacks.shape[1]:
-        for theirs in (labels, -labels):
+        shift = (Q.trace() - gram.trace()) / m  # K may have lost a constant, which b makes up for
+        for theirs, target in product((labels, -labels), (Q, Q - shift * np.outer(y, y))):
             if errors(order).max() <= tol and abs(labels[order] @ y) == abs(labels) @ abs(y):
                 break
-            found = _matching(gram, theirs, Q, y * labels.any(), tol * units.max() ** 2)
+            found = _matching(gram, theirs, target, y * labels.any(), tol * units.max() ** 2)
             order = order if found is None else found
     error = np.nan_to_num(errors(order), nan=np.inf)
     worst = np.unravel_index(error.argmax(), error.shape)
     at_fault = tuple(sorted({int(margins[order[i]]) for i in worst}))
-    return Factor(-y[:, None] * U[order], float(error.max()), at_fault)
+    columns[:m] = U[order] * abs(y)[:, None]
+    return Factor(columns, float(error.max()), at_fault)
 
 
 def _matching(

@@ -1,28 +1,49 @@
-"""The known mistakes in a QP. One is named only if making it gives the student's block."""
+"""The known mistakes in an SVM's matrices. One is named only if it gives the student's block."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.grading.matrices.mistakes import weight_mistake
+from svmqp.grading.matrices.comparison import Comparison, Expected
+from svmqp.grading.matrices.mistakes import known_mistakes, standard_form, weight_mistake
 from svmqp.grading.matrices.objective import Term
+from svmqp.grading.matrices.order import comparisons as likely_orders
 from svmqp.grading.matrices.rows import RowMatch, Rows
-from svmqp.grading.svm.comparison import Reading, SVMComparison, in_standard_order
+from svmqp.grading.svm.factor import find_factor
+from svmqp.kernels.mercer import centred, gram_matrix, noise_of
+from svmqp.linalg import is_definite
+from svmqp.problems.sizes import require_explicit_size
+from svmqp.svm.formulations import dual_qp, primal_qp
+from svmqp.svm.problem import SVM, require_convex
 
 
-def matrix_mistakes(comparisons: list[SVMComparison]) -> list[str]:
-    """The mistakes under the allowed readings, of which the closest comes first."""
+@standard_form.register
+def _standard_form(svm: SVM, form: str, sign: int) -> Expected:
+    width = svm.X.shape[1] if form == "primal" and not svm.has_kernel else None
+    require_explicit_size(len(svm.y), width)
+    if form == "dual":  # which has matrices even if K is not convex
+        return Expected.of(dual_qp(gram_matrix(svm.kernel, svm.X), svm.y, svm.C))
+    require_convex(svm)  # otherwise K has no factor
+    return _primal(svm, svm.y, sign)
+
+
+@known_mistakes.register
+def _known_mistakes(svm: SVM, form: str, sign: int, comparisons: list[Comparison]) -> list[str]:
     closest = comparisons[0]
-    if closest.form == "dual":
+    if form == "dual":
+        if closest.c is None:  # it is another form of the dual
+            return []
         # A mistake in all of P can make another order look closer, by chance.
-        closest = next((c for c in comparisons if _in_dual_objective(c)), closest)
-        found = [*_in_dual_objective(closest), *(_in_inequalities(closest) or [])]
-        return list(dict.fromkeys([*found, *_in_equalities(closest)]))
+        K = gram_matrix(svm.kernel, svm.X)
+        closest = next((c for c in comparisons if _in_dual_objective(c, K, svm.y)), closest)
+        found = [*_in_dual_objective(closest, K, svm.y), *(_in_inequalities(svm, closest) or [])]
+        return list(dict.fromkeys([*found, *_in_equalities(closest, svm.y)]))
     explained = []
-    for comparison, names in _explanations(comparisons):
+    for comparison, names in _explanations(svm, sign, comparisons):
         objective = _in_primal_objective(comparison)
         explained.append((objective is None, [*(objective or []), *names]))
         if objective is not None and len(names) <= 1:
@@ -32,28 +53,47 @@ def matrix_mistakes(comparisons: list[SVMComparison]) -> list[str]:
     return _in_primal_objective(closest) or []
 
 
-def _explanations(comparisons: list[SVMComparison]) -> Iterator[tuple[SVMComparison, list[str]]]:
+def _primal(svm: SVM, y: np.ndarray, sign: int | None, label_on_b: bool = True) -> Expected:
+    """The primal for these labels, with f(x) = w·x + `sign`·b. None leaves out the column of b."""
+    features = np.zeros((len(y), 1)) if svm.has_kernel else svm.X
+    right, n = Expected.of(primal_qp(features, y, svm.C)), features.shape[1]
+    M = right.matrices
+    b = np.zeros((len(M.h), 1))
+    b[: len(y), 0] = -(sign or 0) * (y if label_on_b else 1)
+    G = sp.hstack([M.G[:, :n], sp.csr_array(b), M.G[:, n + 1 :]], format="csr")
+    kept = np.delete(np.arange(len(M.c)), [n] if sign is None else [])
+    right = right._replace(
+        matrices=M._replace(P=M.P[kept][:, kept], c=M.c[kept], G=G[:, kept], A=M.A[:, kept]),
+        variables=[right.variables[i] for i in kept.tolist()],
+        sizes=[n, int(sign is not None), *right.sizes[2:]],
+    )
+    if not svm.has_kernel:
+        return right
+    K = gram_matrix(svm.kernel, svm.X)
+    K = K if svm.kernel.is_mercer or is_definite(K, noise_of(K)) else centred(K)
+    return right._replace(find_factor=partial(find_factor, sign=sign, K=K, y=y))
+
+
+def _explanations(
+    svm: SVM, sign: int, comparisons: list[Comparison]
+) -> Iterator[tuple[Comparison, list[str]]]:
     """Each reading of a primal under which known mistakes account for its inequalities."""
     for comparison in comparisons:
-        if (names := _in_inequalities(comparison)) is not None:
+        if (names := _in_inequalities(svm, comparison)) is not None:
             yield comparison, names
-    for comparison in comparisons:
-        reading = comparison.reading
-        for name, other in (
-            ("sign_of_b", replace(reading, sign=-reading.sign)),
-            ("labels_01", replace(reading, labels_01=True)),
-            ("b_left_out", replace(reading, sign=0)),
-            ("label_off_b", replace(reading, label_on_b=False)),
-            ("label_off_b", replace(reading, label_on_b=False, sign=-reading.sign)),
-        ):
-            misread = replace(comparison, reading=other)
-            if _has_factor(misread) and misread.inequalities and misread.inequalities.agrees:
-                yield misread, [name]
+    wrong = [
+        ("sign_of_b", _primal(svm, svm.y, -sign)),
+        ("labels_01", _primal(svm, (svm.y + 1) / 2, sign)),
+        ("b_left_out", _primal(svm, svm.y, 0)),
+        *(("label_off_b", _primal(svm, svm.y, s, label_on_b=False)) for s in (sign, -sign)),
+    ]
+    for comparison, (name, right) in product(comparisons, wrong):
+        misread = replace(comparison, right=right)
+        if _has_factor(misread) and misread.inequalities and misread.inequalities.agrees:
+            yield misread, [name]
     # Notes that fix b move it into h, so h says nothing here.
     first = comparisons[0]
-    without = in_standard_order(
-        first.svm, "primal", first.submission, Reading(has_b=False), first.tol
-    )
+    without = next(likely_orders(_primal(svm, svm.y, None), first.submission, first.tol))
     if without.G is not None and _has_factor(without):
         left = sp.diags_array(np.append(np.ones(len(without.columns)), 0.0))
         given, expected = (Rows(rows.matrix @ left, ()) for rows in (without.G, without.expected_G))
@@ -61,26 +101,28 @@ def _explanations(comparisons: list[SVMComparison]) -> Iterator[tuple[SVMCompari
             yield without, ["b_left_out"]
 
 
-def _has_factor(comparison: SVMComparison) -> bool:
+def _has_factor(comparison: Comparison) -> bool:
     return comparison.factor is None or comparison.factor.error <= comparison.tol
 
 
-def _in_inequalities(comparison: SVMComparison) -> list[str] | None:
+def _in_inequalities(svm: SVM, comparison: Comparison) -> list[str] | None:
     """No names if they are right, and None if no known mistakes give them."""
     given, match = comparison.G, comparison.inequalities
     if given is None or match is None or not _has_factor(comparison):
         return None
     if match.agrees:
         return []
-    for names, rows in _wrong_inequalities(comparison, len(given)):
+    for names, rows in _wrong_inequalities(len(svm.y), comparison, len(given)):
         if RowMatch(given, rows, comparison.tol).agrees:
             return names
     return None
 
 
-def _wrong_inequalities(comparison: SVMComparison, count: int) -> Iterator[tuple[list[str], Rows]]:
+def _wrong_inequalities(
+    m: int, comparison: Comparison, count: int
+) -> Iterator[tuple[list[str], Rows]]:
     """The `count` rows that each mistake leads to. A soft margin has two groups of m rows."""
-    m, primal, right = len(comparison.y), comparison.form == "primal", comparison.expected_G.matrix
+    primal, right = not comparison.right.equalities, comparison.expected_G.matrix
     G, h = right[:, :-1], right[:, [-1]].toarray().ravel()
     first, second = np.arange(len(h)) < m, np.arange(len(h)) >= m
     subsets: list[tuple[list[str], np.ndarray]] = [([], first | second)]
@@ -95,32 +137,34 @@ def _wrong_inequalities(comparison: SVMComparison, count: int) -> Iterator[tuple
     for (missing, kept), h_sign, flipped, w_sign in product(subsets, (1, -1), flips, w_signs):
         if kept.sum() != count:
             continue
-        columns = np.where(np.arange(G.shape[1]) < comparison.n, w_sign, 1.0)
+        columns = np.where(np.arange(G.shape[1]) < comparison.width, w_sign, 1.0)
         wrong = sp.diags_array(np.where(flipped, -1.0, 1.0)) @ G @ sp.diags_array(columns)
-        names = [*["G_sign"] * bool(flipped.any()), *["h_sign"] * (h_sign < 0), *missing]
+        reversed_in = (("G_sign", flipped.any()), ("h_sign", h_sign < 0))
+        names = [*(name for name, is_reversed in reversed_in if is_reversed), *missing]
         yield names, Rows.of(wrong, h_sign * h).pick(np.flatnonzero(kept))
     if primal and second.any() and count == 2 * m:  # ξ was moved across without its sign
         slack = sp.eye_array(2 * m, G.shape[1], k=G.shape[1] - m)
         yield ["G_sign"], Rows.of(G + 2 * slack, h)
 
 
-def _in_equalities(comparison: SVMComparison) -> list[str]:
+def _in_equalities(comparison: Comparison, y: np.ndarray) -> list[str]:
     if comparison.A is None or len(comparison.A) == 0:
         # One of two inequalities, or a row that went into G, is not an equality left out.
         rows = comparison.G
         stray = rows is not None and np.any(np.diff(rows.matrix.indptr) > 2)
-        return ["equality_missing"] * (comparison.A is not None and not stray)
-    wrong = Rows.of(sp.csr_array([(comparison.y + 1) / 2]), np.zeros(1))
-    return ["labels_01"] * RowMatch(comparison.A, wrong, comparison.tol, any_sign=True).agrees
+        return ["equality_missing"] if comparison.A is not None and not stray else []
+    wrong = Rows.of(sp.csr_array([(y + 1) / 2]), np.zeros(1))
+    agrees = RowMatch(comparison.A, wrong, comparison.tol, any_sign=True).agrees
+    return ["labels_01"] if agrees else []
 
 
-def _in_primal_objective(comparison: SVMComparison) -> list[str] | None:
+def _in_primal_objective(comparison: Comparison) -> list[str] | None:
     P, c, tol = comparison.P, comparison.c, comparison.tol
     if P is None or c is None or not (P.factor and P.factor > 0):
         return None
     names, (i, j) = [], P.places
-    if comparison.reading.has_b and not P.fits(P.factor, tol):
-        is_b = (i == j) & (i == comparison.n)
+    if comparison.right.sizes[1] and not P.fits(P.factor, tol):
+        is_b = (i == j) & (i == comparison.width)
         identity = len(i) == len(comparison.columns) and np.all((i == j) & (P.given == P.factor))
         if not identity and not np.all((P.errors(P.factor) <= tol) | (is_b & (P.given > 0))):
             return None
@@ -133,11 +177,11 @@ def _in_primal_objective(comparison: SVMComparison) -> list[str] | None:
     return names + weight if weight is not None else names or None
 
 
-def _in_dual_objective(comparison: SVMComparison) -> list[str]:
-    c, tol, K = comparison.c, comparison.tol, comparison.K
+def _in_dual_objective(comparison: Comparison, K: np.ndarray, y: np.ndarray) -> list[str]:
+    c, tol = comparison.c, comparison.tol
     if comparison.given_P is None or c is None or not c.factor or not c.fits(c.factor, tol):
         return []
-    given, positive = comparison.given_P, comparison.y > 0
+    given, positive = comparison.given_P, y > 0
     for names, make in (
         ([], lambda: comparison.P),
         (["K_for_Q"], lambda: Term.quadratic(given, K)),
@@ -145,7 +189,7 @@ def _in_dual_objective(comparison: SVMComparison) -> list[str]:
     ):
         P = make()
         if P and P.factor and P.fits(P.factor, tol):
-            signs = ["dual_not_negated"] * (P.factor < 0 or c.factor < 0)
+            signs = ["dual_not_negated"] if P.factor < 0 or c.factor < 0 else []
             weight = weight_mistake(abs(P.factor / c.factor), tol)
             return names if weight is None else [*names, *signs, *weight]
     return []

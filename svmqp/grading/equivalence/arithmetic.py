@@ -1,0 +1,186 @@
+"""The linear algebra of a comparison: in fractions, or in floats where the data is rounded.
+
+An affine function a·v + a₀ is the row (a, a₀), which multiplies (v, 1). A quadratic function is the
+symmetric matrix Q of ½(v, 1)ᵀQ(v, 1). So a change of variables is a product of matrices.
+"""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmqp.arrays import as_fraction
+from svmqp.backends.solve import solve_qp
+from svmqp.errors import InfeasibleError, SolverError, UnboundedError
+from svmqp.exact.clock import Clock
+from svmqp.exact.definiteness import negative_direction
+from svmqp.exact.elimination import reduce_rows
+from svmqp.exact.kkt_point import NoKKTPoint, feasible_point, kkt_point
+from svmqp.exact.scaled import ZERO, Scaled
+from svmqp.matrices import Matrices
+from svmqp.qp.problem import ConvexQP
+from svmqp.tolerances import DEFAULT_TOL, ROUNDING
+
+MAX_SOLVES = 2_000
+MAX_SECONDS = 10.0
+
+_SHORT = 10**13
+
+
+class Undecided(SolverError):
+    """The comparison met a limit, so the work is neither right nor wrong."""
+
+
+class ExactArithmetic:
+    """Arrays of Fractions. One object serves one comparison, and counts its solves."""
+
+    def __init__(self) -> None:
+        self.clock, self.solves = Clock(MAX_SECONDS), 0
+
+    def array(self, values: Any) -> np.ndarray:
+        """Integers or Fractions, as an array of this arithmetic."""
+        return np.asarray(values).astype(object) + ZERO
+
+    def product(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """The product of two matrices."""
+        a, b = Scaled.of(left), Scaled.of(right)
+        return _divided(a.integers @ b.integers, a.denominator * b.denominator)
+
+    def sum(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """The sum of two arrays."""
+        return left + right
+
+    def agree(self, one: Any, other: Any) -> bool:
+        """Whether two optimal values are the same."""
+        return bool(one == other)
+
+    def is_convex(self, Q: np.ndarray) -> bool:
+        """Whether a quadratic function is convex."""
+        return negative_direction(Scaled.of(Q[:-1, :-1]).integers, self.clock) is None
+
+    def echelon(self, rows: np.ndarray) -> tuple[np.ndarray, list[int]]:
+        """The reduced row echelon form without its zero rows, and its pivot columns."""
+        form, pivots = reduce_rows(Scaled.of(rows).integers, self.clock)
+        return _divided(form.integers, form.denominator), pivots
+
+    def solutions(self, equalities: np.ndarray) -> np.ndarray | None:
+        """T such that the solutions are (v, 1) = T(t, 1), or None if there are none."""
+        size = equalities.shape[1]
+        form, pivots = self.echelon(equalities)
+        if size - 1 in pivots:
+            return None
+        T = self.array(np.eye(size, dtype=int))
+        T[pivots] -= form
+        return np.delete(T, pivots, axis=1)
+
+    def substituted(self, Q: np.ndarray, T: np.ndarray) -> np.ndarray:
+        """The quadratic function in t, where (v, 1) = T(t, 1)."""
+        return self.product(T.T, self.product(Q, T))
+
+    def minimum(self, Q: np.ndarray, rows: np.ndarray) -> tuple[Any, np.ndarray | None]:
+        """The least value of a convex Q where all rows are ≤ 0, and a point (v, 1) that has it.
+
+        The value is inf if no point is feasible, and −inf if there is no least value.
+        """
+        self.solves += 1
+        if self.solves > MAX_SOLVES:
+            raise Undecided(f"The comparison needs more than {MAX_SOLVES:,} solves.")
+        self.clock.check()
+        is_constant = ~(rows[:, :-1] != 0).any(axis=1)
+        if np.any(rows[is_constant, -1] > 0):
+            return math.inf, None
+        rows, v = rows[~is_constant], Q[:0, 0]
+        if len(Q) > 1:
+            G, h = rows[:, :-1], -rows[:, -1]
+            v = self._minimiser(Matrices(Q[:-1, :-1], Q[-1, :-1], ZERO, G, h, G[:0], h[:0]))
+        if isinstance(v, float):
+            return v, None
+        point = np.append(v, self.array([1]))
+        return self.substituted(Q, point[:, None])[0, 0] / 2, point
+
+    def _minimiser(self, M: Matrices) -> Any:
+        try:
+            return kkt_point(M, self.clock)[: len(M.c)]
+        except NoKKTPoint as end:
+            if end.is_primal and feasible_point(M.G, M.h, M.A, M.k, self.clock) is not None:
+                return -math.inf
+            return math.inf
+
+
+class RoundedArithmetic(ExactArithmetic):
+    """Arrays of floats. A sum counts as 0 if it is below `noise` times the size of its terms."""
+
+    def __init__(self, noise: float) -> None:
+        super().__init__()
+        self.noise = noise
+
+    def array(self, values: Any) -> np.ndarray:
+        return np.array(values, dtype=float)
+
+    def product(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return self._cleaned(left @ right, abs(left) @ abs(right))
+
+    def sum(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return self._cleaned(left + right, abs(left) + abs(right))
+
+    def agree(self, one: Any, other: Any) -> bool:
+        return math.isclose(one, other, rel_tol=max(DEFAULT_TOL, 10 * self.noise), abs_tol=ROUNDING)
+
+    def is_convex(self, Q: np.ndarray) -> bool:
+        values = np.linalg.eigvalsh(Q[:-1, :-1])
+        return bool(values.min(initial=0) >= -len(Q) * self.noise * values.max(initial=0))
+
+    def echelon(self, rows: np.ndarray) -> tuple[np.ndarray, list[int]]:
+        form = rows.copy()
+        pivots: list[int] = []
+        for j in range(form.shape[1]):
+            rank = len(pivots)
+            if not form[rank:, j].any():
+                continue
+            self.clock.check()
+            best = rank + int(abs(form[rank:, j]).argmax())
+            form[[rank, best]] = form[[best, rank]]
+            lead, used = form[rank] / form[rank, j], np.flatnonzero(form[:, j])
+            form[used] = self.sum(form[used], -np.outer(form[used, j], lead))
+            form[rank] = lead
+            pivots.append(j)
+        return form[: len(pivots)], pivots
+
+    def _minimiser(self, M: Matrices) -> Any:
+        P = (M.P + M.P.T) / 2
+        values, vectors = np.linalg.eigh(P)
+        if values[0] < -len(P) * ROUNDING * values[-1]:  # rounded entries leave it indefinite
+            P = (vectors * values.clip(min=0)) @ vectors.T
+        try:
+            qp = ConvexQP(P=(P + P.T) / 2, c=M.c, G=M.G, h=M.h)
+            return solve_qp(qp, "active-set", time_limit=MAX_SECONDS).x
+        except InfeasibleError:
+            return math.inf
+        except UnboundedError:
+            return -math.inf
+
+    def _cleaned(self, values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        return np.where(abs(values) <= self.noise * sizes, 0.0, values)
+
+
+def simple_fractions(values: np.ndarray) -> np.ndarray | None:
+    """The fractions that the numbers stand for, as 0.30000000000000004 does for 3/10, or None."""
+    found: dict[Any, Fraction] = {}
+    for value in set(values.flat):
+        given = as_fraction(value)
+        if max(abs(given.numerator), given.denominator) >= _SHORT:
+            if not 1e-300 < abs(given) < 1e300:
+                return None
+            guesses = (given.limit_denominator(10**5), Fraction(f"{float(given):.12g}"))
+            near = [guess for guess in guesses if abs(guess / given - 1) <= ROUNDING]
+            if not near:
+                return None
+            given = near[0]
+        found[value] = given
+    return np.array([found[value] for value in values.flat], dtype=object).reshape(values.shape)
+
+
+def _divided(integers: np.ndarray, denominator: int) -> np.ndarray:
+    entries = [Fraction(entry, denominator) if entry else ZERO for entry in integers.flat]
+    return np.array(entries, dtype=object).reshape(integers.shape)

@@ -1,0 +1,141 @@
+"""A QP seen as a function of some of its variables.
+
+A lasso may be written with w⁺ and w⁻, or with t ≥ |w|. Either way it gives each w a cost: the least
+objective over the other variables, or inf if none of their values is feasible. Two QPs state one
+problem if they have the same cost function. The variables that it depends on are the `readouts`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from svmqp.grading.equivalence.arithmetic import (
+    ExactArithmetic,
+    RoundedArithmetic,
+    simple_fractions,
+)
+from svmqp.matrices import Matrices
+from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE
+
+# Up to this many variables, a program is compared in fractions.
+MAX_EXACT_VARIABLES = 80
+
+_ARRAYS = ("Q", "inequalities", "equalities", "readouts")
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """minimise ½uᵀQu, where u = (v, 1), `inequalities` @ u ≤ 0 and `equalities` @ u = 0."""
+
+    Q: np.ndarray
+    inequalities: np.ndarray
+    equalities: np.ndarray
+    readouts: np.ndarray
+    arithmetic: ExactArithmetic
+
+    @classmethod
+    def of(cls, matrices: Matrices) -> "Program":
+        """The program of a QP's matrices, with each variable as a readout."""
+        P, c, d, G, h, A, k = (M.toarray() if sp.issparse(M) else M for M in matrices)
+        Q = np.block([[(P + P.T) / 2, c[:, None]], [c[None], np.array([[2 * d]])]])
+        rows = (np.hstack([M.reshape(len(r), len(c)), -r[:, None]]) for M, r in ((G, h), (A, k)))
+        return cls(Q, next(rows), next(rows), np.eye(len(c), len(Q), dtype=int), ExactArithmetic())
+
+    def reading(self, picks: Sequence[tuple[int, Any]]) -> "Program":
+        """The same program with only these readouts, each times its factor."""
+        readouts = self.readouts[[index for index, _ in picks]]
+        factors = self.arithmetic.array([factor for _, factor in picks])
+        return replace(self, readouts=readouts * factors[:, None])
+
+    @cached_property
+    def reduced(self) -> "Program":
+        """The same, with a variable eliminated by each equality."""
+        T = self.arithmetic.solutions(self.equalities)
+        if T is None:
+            never, nothing = self.arithmetic.array([[1]]), self.readouts[:, -1:]
+            return Program(never, never, never[:0], nothing, self.arithmetic)
+        if len(self.equalities) == 0:
+            return self
+        rows, readouts = (self.arithmetic.product(M, T) for M in (self.inequalities, self.readouts))
+        Q = self.arithmetic.substituted(self.Q, T)
+        return Program(Q, rows, rows[:0], readouts, self.arithmetic)
+
+    @cached_property
+    def is_convex(self) -> bool:
+        """Whether the objective is convex where the equalities hold."""
+        return self.arithmetic.is_convex(self.reduced.Q)
+
+    @cached_property
+    def optimum(self) -> tuple[Any, np.ndarray | None]:
+        """The least cost, and a point of the `reduced` program that has it."""
+        return self.arithmetic.minimum(self.reduced.Q, self.reduced.inequalities)
+
+    def cost(self, values: np.ndarray) -> Any:
+        """The least objective where the readouts have these values."""
+        fixed = self.readouts.copy()
+        fixed[:, -1] -= values
+        return replace(self, equalities=np.vstack([self.equalities, fixed])).optimum[0]
+
+    def envelope(self, picks: Sequence[tuple[int, Any]], targets: np.ndarray) -> tuple[Any, Any]:
+        """The least of cost + ‖picked readouts − targets‖², and the readouts that reach it.
+
+        This is the Moreau envelope of the cost. It does not depend on how the program is written.
+        """
+        program, arithmetic = self.reduced, self.arithmetic
+        gaps = program.reading(picks).readouts
+        gaps[:, -1] -= targets
+        Q = program.Q + 2 * arithmetic.product(gaps.T, gaps)
+        value, point = arithmetic.minimum(Q, program.inequalities)
+        if point is None:
+            return value, None
+        return value, arithmetic.product(program.readouts, point[:, None])[:, 0]
+
+    def fitted_to(self, other: "Program", multiple: Any = 1) -> "Program":
+        """The objective over `multiple`, and shifted to have the same optimum as the `other`."""
+        if not self.is_convex or self.optimum[1] is None or other.optimum[1] is None:
+            return self
+        Q = self.Q / multiple
+        Q[-1, -1] += 2 * (other.optimum[0] - self.optimum[0] / multiple)
+        return replace(self, Q=Q)
+
+    def feasible_set(self) -> "Program":
+        """The same constraints, with nothing to minimise."""
+        return replace(self, Q=0 * self.Q)
+
+    def optimal_set(self) -> "Program":
+        """The feasible points that are optimal: they all have the same gradient and value."""
+        program, (_, point) = self.reduced, self.optimum
+        assert point is not None
+        gradient = self.arithmetic.product(point[None], program.Q)
+        fixed = np.vstack([program.Q[:-1], gradient])
+        fixed[:, -1] = -self.arithmetic.product(fixed[:, :-1], point[:-1, None])[:, 0]
+        return replace(program, Q=0 * program.Q, equalities=fixed)
+
+
+def in_one_arithmetic(programs: Sequence[Program], tol: float = DEFAULT_TOL) -> list[Program]:
+    """The programs in fractions, if all are small and have short numbers, or else in floats.
+
+    A `tol` above the default says that the numbers were rounded by hand.
+    """
+    if tol <= DEFAULT_TOL and max(len(each.Q) for each in programs) <= MAX_EXACT_VARIABLES:
+        exact: list[Any] = [
+            [simple_fractions(getattr(each, name)) for name in _ARRAYS] for each in programs
+        ]
+        if all(array is not None for arrays in exact for array in arrays):
+            arithmetic = ExactArithmetic()
+            return [Program(*arrays, arithmetic=arithmetic) for arrays in exact]  # type: ignore[misc]
+    rounded = RoundedArithmetic(NEGLIGIBLE if tol <= DEFAULT_TOL else tol)
+    floats = [{name: rounded.array(getattr(each, name)) for name in _ARRAYS} for each in programs]
+    return [Program(**arrays, arithmetic=rounded) for arrays in floats]
+
+
+def generic_numbers(arithmetic: ExactArithmetic, count: int, seed: int = 0) -> np.ndarray:
+    """Fixed numbers of both signs, which no problem of a course is likely to single out."""
+    numerators = np.random.default_rng(seed).integers(100, 900, (2, count))
+    signs = 1 - 2 * (numerators[1] % 2)
+    return arithmetic.array([Fraction(int(each), 97) for each in signs * numerators[0]])
