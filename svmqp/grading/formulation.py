@@ -28,7 +28,7 @@ from svmqp.tolerances import DEFAULT_TOL
 _SYMMETRISED = "P is not symmetric, so it was read as (P + Pᵀ)/2, which has the same objective."
 
 # Work with more faults than this is taken for another form, whose entries say nothing.
-_FEW_FAULTS = 4
+_FEW_FAULTS = 2
 
 # What the usual mistakes are called when they are made in matrices.
 _IN_MATRICES = {
@@ -100,11 +100,10 @@ def _judged(
     names = known_mistakes(problem, form, sign, tried[:4])
     if _is_other_form(problem, form, work, sign, tol):
         names = ["other_form"]
-    diagnose = len(names) != 1 and (tried[0].faults > _FEW_FAULTS or not names)
+    diagnose = len(names) != 1 and tried[0].faults > _FEW_FAULTS
     meant = _by_meaning(problem, form, work, sign, tol, report.title, diagnose)
     if meant is not None and (meant or meant.mistakes or (tried[0].c is None and not names)):
-        is_standard = not meant and tried[0].faults <= _FEW_FAULTS
-        return replace(report, mistakes=meant.mistakes) if is_standard else meant
+        return meant
     return replace(report, mistakes=tuple(names))
 
 

@@ -5,11 +5,14 @@ symmetric matrix Q of ½(v, 1)ᵀQ(v, 1). So a change of variables is a product 
 """
 
 import math
+import time
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from svmqp.active_set.box import Layout
+from svmqp.active_set.floats import solve_box
 from svmqp.arrays import as_fraction
 from svmqp.backends.solve import solve_qp
 from svmqp.errors import InfeasibleError, SolverError, UnboundedError
@@ -19,8 +22,8 @@ from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.kkt_point import NoKKTPoint, feasible_point, kkt_point
 from svmqp.exact.scaled import ZERO, Scaled
 from svmqp.matrices import Matrices
-from svmqp.qp.problem import ConvexQP
-from svmqp.tolerances import DEFAULT_TOL, ROUNDING
+from svmqp.qp.problem import ConvexQP, float_matrices
+from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE, ROUNDING
 
 MAX_SOLVES = 2_000
 MAX_SECONDS = 10.0
@@ -154,6 +157,11 @@ class RoundedArithmetic(ExactArithmetic):
             P = (vectors * values.clip(min=0)) @ vectors.T
         try:
             qp = ConvexQP(P=(P + P.T) / 2, c=M.c, G=M.G, h=M.h)
+            layout = Layout(float_matrices(qp))
+            z, w, _, status, _ = solve_box(layout.box, time.perf_counter() + MAX_SECONDS, None)
+            point = float_matrices(qp).split(layout.expand(z, w)) if status == "optimal" else None
+            if point and _is_kkt_point(M._replace(P=P), *point[:2]):  # a full solve takes longer
+                return point[0]
             return solve_qp(qp, "active-set", time_limit=MAX_SECONDS).x
         except InfeasibleError:
             return math.inf
@@ -179,6 +187,14 @@ def simple_fractions(values: np.ndarray) -> np.ndarray | None:
             given = near[0]
         found[value] = given
     return np.array([found[value] for value in values.flat], dtype=object).reshape(values.shape)
+
+
+def _is_kkt_point(M: Matrices, x: np.ndarray, lam: np.ndarray) -> bool:
+    slack, noise = M.h - M.G @ x, NEGLIGIBLE * (abs(M.h) + abs(M.G) @ abs(x))
+    terms = abs(M.P) @ abs(x) + abs(M.c) + abs(lam) @ abs(M.G)
+    is_stationary = np.all(abs(M.P @ x + M.c + lam @ M.G) <= NEGLIGIBLE * terms.max())
+    is_feasible = np.all(slack >= -noise) and np.all(lam >= 0)
+    return bool(is_stationary and is_feasible and np.all((lam == 0) | (slack <= noise)))
 
 
 def _divided(integers: np.ndarray, denominator: int) -> np.ndarray:

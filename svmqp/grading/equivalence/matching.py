@@ -6,7 +6,6 @@ every wrong partner at once. An assignment that survives is then proved.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -32,14 +31,13 @@ def assignments(
     if not arithmetic.agree(*values) and not (is_finite and any_multiple):
         return
     if not is_finite:
-        few, many = few.feasible_set(), many.feasible_set()
+        few, many = few.feasible_set, many.feasible_set
     elif any_multiple and count == len(many.readouts) and (factor := _multiple(few, many)):
         many = many.fitted_to(few, factor)
     elif any_multiple:
-        few, many = few.optimal_set(), many.optimal_set()
+        few, many = few.optimal_set, many.optimal_set
     targets = generic_numbers(arithmetic, count)
 
-    @cache
     def envelope(program: Program, *picks: Pick) -> Any:
         return program.envelope(picks, targets[: len(picks)])[0]
 
@@ -68,9 +66,7 @@ def _multiple(one: Program, other: Program) -> Any:
     picks = [(i, 1) for i in range(len(one.readouts))]
     for target in generic_numbers(one.arithmetic, 4):
         targets = np.full(len(picks), target)
-        costs = [
-            each.cost(each.feasible_set().envelope(picks, targets)[1]) for each in (one, other)
-        ]
+        costs = [each.cost(each.feasible_set.envelope(picks, targets)[1]) for each in (one, other)]
         if np.inf not in costs and not any(
             map(one.arithmetic.agree, costs, (one.optimum[0], other.optimum[0]))
         ):

@@ -86,6 +86,16 @@ class Program:
 
         This is the Moreau envelope of the cost. It does not depend on how the program is written.
         """
+        key = (*picks, *targets)
+        if key not in self._envelopes:
+            self._envelopes[key] = self._envelope(picks, targets)
+        return self._envelopes[key]
+
+    @cached_property
+    def _envelopes(self) -> dict[tuple[Any, ...], tuple[Any, Any]]:
+        return {}
+
+    def _envelope(self, picks: Sequence[tuple[int, Any]], targets: np.ndarray) -> tuple[Any, Any]:
         program, arithmetic = self.reduced, self.arithmetic
         gaps = program.reading(picks).readouts
         gaps[:, -1] -= targets
@@ -103,10 +113,12 @@ class Program:
         Q[-1, -1] += 2 * (other.optimum[0] - self.optimum[0] / multiple)
         return replace(self, Q=Q)
 
+    @cached_property
     def feasible_set(self) -> "Program":
         """The same constraints, with nothing to minimise."""
         return replace(self, Q=0 * self.Q)
 
+    @cached_property
     def optimal_set(self) -> "Program":
         """The feasible points that are optimal: they all have the same gradient and value."""
         program, (_, point) = self.reduced, self.optimum
@@ -122,6 +134,8 @@ def in_one_arithmetic(programs: Sequence[Program], tol: float = DEFAULT_TOL) -> 
 
     A `tol` above the default says that the numbers were rounded by hand.
     """
+    if len({id(each.arithmetic) for each in programs}) == 1:
+        return list(programs)
     if tol <= DEFAULT_TOL and max(len(each.Q) for each in programs) <= MAX_EXACT_VARIABLES:
         exact: list[Any] = [
             [simple_fractions(getattr(each, name)) for name in _ARRAYS] for each in programs

@@ -117,7 +117,7 @@ def difference(ours: Program, theirs: Program, *, any_multiple: bool = False) ->
 
 def multiple(ours: Program, theirs: Program) -> Any:
     """The factor between two costs with one domain, if they are multiples of each other."""
-    arithmetic, feasible = ours.arithmetic, ours.feasible_set()
+    arithmetic, feasible = ours.arithmetic, ours.feasible_set
     picks, costs = [(i, 1) for i in range(len(ours.readouts))], []
     for seed in range(8):
         targets = generic_numbers(arithmetic, len(picks), seed // 2) * (-1) ** seed

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
+from svmqp.errors import SolverError
 from svmqp.grading.equivalence.matching import Pick, assignments
 from svmqp.grading.equivalence.program import Program, in_one_arithmetic
 from svmqp.grading.equivalence.proof import difference
@@ -79,35 +81,49 @@ class Target:
             fault = fault if picks is None else difference_
         return Outcome(fault)
 
-    def mistake(self, work: Program, picks: Sequence[Pick] | None = None, **rules: object) -> str:
+    def mistake(
+        self,
+        work: Program,
+        picks: Sequence[Pick] | None = None,
+        *,
+        tol: float = DEFAULT_TOL,
+        any_constant: bool = False,
+    ) -> str:
         """The usual mistake without which the work would be right, or "" if there is none."""
         if max(len(work.Q), len(self.program.Q)) > _MOST_DIAGNOSED_VARIABLES:
             return ""
-        for name, target, repaired, more in self._repairs(work):
-            if target.compare(repaired, picks, **(rules | more)).fault is None:  # type: ignore[arg-type]
-                return name
+        ours, work = in_one_arithmetic([self.program, work], tol)
+        with suppress(SolverError):  # the work is wrong, whether or not a mistake is found
+            for name, target, repaired in replace(self, program=ours)._repairs(work):
+                shifts = any_constant or name == "constant_wrong"
+                if target.compare(repaired, picks, any_constant=shifts).fault is None:
+                    return name
         return ""
 
-    def _repairs(self, work: Program) -> Iterator[tuple[str, "Target", Program, dict[str, bool]]]:
-        if self.is_dual:
-            yield "constant_wrong", self, work, {"any_constant": True}
+    def _repairs(self, work: Program) -> Iterator[tuple[str, "Target", Program]]:
         for name, factors in REPAIRS.items():
-            for squares, rest in factors:
+            for squares, rest in work.arithmetic.array(factors):
                 Q = work.Q * rest
                 Q[:-1, :-1] = work.Q[:-1, :-1] * squares
-                yield name, self, replace(work, Q=Q), {}
-        for name, inequalities, equalities in self.omissions:
+                yield name, self, replace(work, Q=Q)
+        counts = [
+            len(each.inequalities) + 2 * len(each.equalities) for each in (work, self.program)
+        ]
+        may_lack_rows = self.is_dual or counts[0] < counts[1]
+        for name, inequalities, equalities in self.omissions if may_lack_rows else ():
             G = np.delete(self.program.inequalities, list(inequalities), axis=0)
             A = np.delete(self.program.equalities, list(equalities), axis=0)
             fewer = replace(self.program, inequalities=G, equalities=A)
-            yield name, replace(self, program=fewer), work, {}
+            yield name, replace(self, program=fewer), work
         rows = work.inequalities
         is_sign = ((rows != 0).sum(axis=1) == 1) & (rows[:, -1] == 0)
         singles = np.eye(len(rows), dtype=bool) if len(rows) <= _FEW_ROWS else ()
         for turned in (is_sign, ~is_sign, *singles):
             if turned.any():
                 others = np.where(turned[:, None], -rows, rows)
-                yield "inequality_reversed", self, replace(work, inequalities=others), {}
+                yield "inequality_reversed", self, replace(work, inequalities=others)
+        if self.is_dual:
+            yield "constant_wrong", self, work
 
 
 def primal_target(M: Matrices, readouts: Mapping[str, np.ndarray], rows: Sequence[str]) -> Target:
