@@ -73,12 +73,18 @@ def check_formulation(
             "offset='minus' is the sign of b, and this problem has none. Leave it out."
         )
     if isinstance(work, str):
-        from svmqp.grading.formulas.programs import check_program  # it imports SymPy
+        from svmqp.grading.formulas.judging import Marker  # these import SymPy, which is slow
+        from svmqp.grading.formulas.programs import check_program, in_features
 
-        report = check_program(problem, work, form, sign, tol)
-    else:
-        with np.errstate(all="ignore"):  # what overflows fails its check
-            report = _judged(problem, form, read_submission(work), sign, tol)
+        if (qp := in_features(problem, work, form)) is None:
+            return with_hints(problem, check_program(Marker(problem, sign), work, form))
+        work = qp
+    with np.errstate(all="ignore"):  # what overflows fails its check
+        return with_hints(problem, _judged(problem, form, read_submission(work), sign, tol))
+
+
+def with_hints(problem: Problem, report: FormulationReport) -> FormulationReport:
+    """The report with a sentence for each mistake, and with the problem's remarks."""
     report = replace(report, remarks=(*problem.remarks, *report.remarks))
     return diagnosed(report, {name: HINTS[name] for name in report.mistakes})
 
@@ -95,7 +101,8 @@ def _judged(
         if other := _judged(problem, form, work.with_P((P + P.T) / 2), sign, tol):
             return replace(other, remarks=(*other.remarks, _SYMMETRISED))
         other = _judged(problem, form, work.with_P(whole), sign, tol)
-        if other or set(other.mistakes) & {"P_halved", "P_doubled"} or (other.get("P")):
+        faulty = [line.name for line in other.failures] if "P" in other else ["P"]
+        if other or set(other.mistakes) & {"P_halved", "P_doubled"} or "P" not in faulty:
             return replace(report, mistakes=("P_triangular", *other.mistakes))
     names = known_mistakes(problem, form, sign, tried[:4])
     if _is_other_form(problem, form, work, sign, tol):

@@ -166,6 +166,8 @@ HINTS |= {
     "variable.",
     "slackness_missing": "Complementary slackness is missing. Each inequality needs multiplier × "
     "slack = 0.",
+    "only_for_these_numbers": "Your formula fits the numbers of this problem, but not other data. "
+    "Check that each letter, such as C, stands wherever it should.",
     "classifier_scaled": "Your boundary is in the right place, but f has another scale. For an "
     "SVM, f is +1 or −1 on the margin.",
     "classes_swapped": "Your boundary is in the right place, but f has the wrong sign on each "

@@ -11,7 +11,7 @@ from typing import Any
 from svmqp.display.letters import spelled
 from svmqp.errors import InputError
 from svmqp.grading.all_optima import all_optima_part
-from svmqp.grading.forms import formula_names, formula_part
+from svmqp.grading.formulas.parts import formula_names, formula_part
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
 from svmqp.grading.key import AnswerKey, GivenNumbers
 from svmqp.grading.keys import key_of
@@ -100,7 +100,7 @@ def find_part(key: AnswerKey, name: Any, where: str) -> AnswerPart:
         if quantity := key.quantities.find(name) or key.quantities.find(usual):
             return _number_part(key, quantity)
         part = _others(key).get(usual) or step_part(key.problem, usual)
-        if part := part or formula_part(key.problem, usual):
+        if part := part or formula_part(key.problem, usual, part_of):
             return part
         if refusal := key.refusal(usual):
             raise InputError(refusal)

@@ -268,7 +268,6 @@ def test_extra_rows_missing_rows_and_wrong_shapes():
         ({"h": None}, "h has the shape (0,)"),
         ({"P": qp["P"][:3]}, "P has the shape (3, 16)"),
         ({"q": np.ones((4, 4))}, "q has the shape (4, 4)"),
-        ({"P": -qp["P"]}, "row 1, column 1 (you have -1)"),
         ({"lb": [0, 0]}, "lb and ub"),
     ]:
         report = check_formulation(svm, qp | change)

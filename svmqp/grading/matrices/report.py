@@ -95,12 +95,15 @@ def by_meaning(
     is_decided: bool = True,
     mistake: str = "",
     remarks: Sequence[str] = (),
+    reading: str = "",
 ) -> FormulationReport:
     """The report on work that was not compared entry by entry. It passes if it has no `fault`."""
     name, formula = "equivalence" if is_decided else UNDECIDED, "the same set and objective"
     line = replace(measure(name, formula, float(bool(fault)), 1.0, 0.0), culprits=fault)
     mistakes = (mistake,) if mistake else ()
-    return FormulationReport(title=title, checks=(line,), remarks=tuple(remarks), mistakes=mistakes)
+    return FormulationReport(
+        title=title, checks=(line,), remarks=tuple(remarks), mistakes=mistakes, reading=reading
+    )
 
 
 def _scale_fault(comparison: Comparison) -> tuple[str, str] | None:

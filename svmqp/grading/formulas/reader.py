@@ -1,0 +1,178 @@
+"""A student's text as formulas of one setting. Each name that the problem lacks is a new letter."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from sympy import Expr, Symbol
+
+from svmqp.errors import SolverError
+from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.formulas.claims import Claim, expanded
+from svmqp.grading.formulas.data import usable
+from svmqp.grading.formulas.setting import MAX_UNKNOWNS, Setting, symbols
+from svmqp.language import tree
+from svmqp.language.algebra import described
+from svmqp.language.arithmetic import symbolic
+from svmqp.language.evaluation import Instance, evaluate, instances
+from svmqp.language.mistakes import TextError
+from svmqp.language.shapes import shapes_of
+from svmqp.language.tree import Node, names, walk, with_children
+from svmqp.smooth.time_limit import OutOfTime, time_limit
+
+MAX_SECONDS = 5.0  # for one formula, or one line of working
+
+
+@contextmanager
+def limited(seconds: float = MAX_SECONDS) -> Iterator[None]:
+    """Raise `Undecided` if SymPy or an exact solve takes too long."""
+    try:
+        with time_limit(seconds):
+            yield
+    except Undecided:
+        raise
+    except (OutOfTime, SolverError, RecursionError, OverflowError):
+        raise Undecided("It takes too long to check. Write it in a simpler way.") from None
+
+
+def vocabulary(setting: Setting) -> list[str]:
+    """The names that a word such as xy may be split into."""
+    data = setting.data if setting.problem.function is not None else "PQGA"
+    points = ["x"] if "X" in setting.data else []
+    return [*setting.variables, *data, *points, *(n for n in setting.blocks if len(n) == 1)]
+
+
+def used_names(nodes: Iterable[Node]) -> set[str]:
+    """The names in the nodes, with K for K(xᵢ, xⱼ)."""
+    nodes = list(nodes)
+    calls = (each for node in nodes for each in walk(node) if isinstance(each, tree.Call))
+    return {name for node in nodes for name in names(node)} | {call.function for call in calls}
+
+
+def unrounded(node: Node, places: int) -> Node:
+    """The node with 1/3 for 0.333: each decimal of so many places as the simplest fraction."""
+    if isinstance(node, tree.Number) and (node.places or 0) >= places:
+        unit = Fraction(1, 10 ** (node.places or 0))
+        for most in (10, 100, 1000):
+            simple = node.value.limit_denominator(most)
+            if -unit / 2 <= simple - node.value < unit and simple:
+                return replace(node, value=simple)
+    return with_children(node, lambda child: unrounded(child, places))
+
+
+class Reader:
+    """`values` has the value of each name so far, and `letters` the student's own symbols.
+
+    With `free_variables`, as in a dual, the problem's variables are only letters like any other.
+    """
+
+    def __init__(self, setting: Setting, used: set[str], *, free_variables: bool = False) -> None:
+        self.setting, self.letters = setting, dict[str, Symbol]()
+        self.data = usable(setting.problem, dict(setting.data), used)
+        self.values: dict[str, Any] = self.data | ({} if free_variables else {**setting.variables})
+        if "X" in self.data and "x" not in setting.variables:
+            self.values = {"m": len(self.data["X"]), "φ": self._features} | self.values
+        self._sizes = {name: np.shape(value) for name, value in setting.variables.items()}
+        self._usual = {name: (len(rows),) for name, rows in setting.blocks.items()}
+
+    def learn(self, nodes: Sequence[Node]) -> list[Symbol]:
+        """Make symbols for the new names in these nodes, and return those of all their letters."""
+        for each in (n for node in nodes for n in walk(node) if isinstance(n, tree.Range)):
+            if each.last and not names(each.last) and evaluate(each.last, {}) > MAX_UNKNOWNS:
+                raise Undecided(f"An index may run up to {MAX_UNKNOWNS}.")
+        known = {n: np.shape(v) for n, v in self.values.items() if n != "φ"}
+        if "x" not in known and "X" in known and any(map(_has_point, nodes)):
+            known["x"] = known["X"]
+        shapes = shapes_of([_without_functions(node) for node in nodes], known)
+        for name, shape in shapes.items():
+            if self._has_value(name):
+                continue
+            has_entries = f"{name}1" in self.letters or f"{name}1" in shapes
+            if 0 in shape or (not shape and self.setting.problem.points is not None):
+                usual = self._usual.get(name) or self._sizes.get(name) or shape
+                shape = usual if usual != (1,) or shape else ()
+            if has_entries and (0 in shape or not shape):
+                continue  # the evaluator makes α of α1, α2, …
+            if 0 in shape:
+                raise TextError(f"The length of {name} is not clear. Write out its entries.")
+            self.values[name] = symbols(name, shape, finite=True)
+            self.letters |= {each.name: each for each in np.ravel(self.values[name])}
+        stems = {re.sub(r"\d+$", "", name) for name in used_names(nodes)}
+        return [s for name, s in self.letters.items() if re.sub(r"\d+$", "", name) in stems]
+
+    def define(self, definitions: Iterable[tree.Comparison]) -> list[tree.Comparison]:
+        """Take in data such as Q = [1 0; 0 1]. Return those whose name has a value."""
+        known = []
+        for each in definitions:
+            name = tree.name_of(each.sides[0])
+            if name is None or name in self.values:
+                known.append(each)
+            else:
+                self.values[name] = evaluate(each.sides[-1], self.values, symbolic())
+        return known
+
+    def formula(self, node: Node) -> Expr:
+        """The value of a formula that is one number."""
+        value = evaluate(node, self.values, symbolic())
+        if np.size(value) != 1 or isinstance(value, tuple):
+            raise TextError(f"This is {described(np.shape(value))}, and not one number.", node.at)
+        return expanded(np.ravel(value)[0])
+
+    def instances(self, comparison: tree.Comparison) -> list[Instance]:
+        """The comparisons of single numbers that it stands for."""
+        found = instances(comparison, self.values, symbolic())
+        if not all(isinstance(side, Expr) for each in found for side in each[::2]):
+            raise TextError("This does not compare numbers.", comparison.at)
+        return found
+
+    def claims(self, nodes: Iterable[Node]) -> list[Claim]:
+        """What the comparisons state. "a = 0 or b = 0" is ab = 0."""
+        found: list[Claim] = []
+        for node in nodes:
+            if isinstance(node, tree.Either):
+                options = [self.claims([option]) for option in node.options]
+                if len({*map(len, options)}) > 1 or any(c.sign != "=" for o in options for c in o):
+                    raise TextError('"or" can join only equations here.', node.at)
+                products = np.prod([[claim.formula for claim in each] for each in options], axis=0)
+                found += [Claim(expanded(product), "=") for product in products]
+            elif isinstance(node, tree.Comparison):
+                found += [Claim.of(*each) for each in self.instances(node)]
+            elif not isinstance(node, tree.Declaration):
+                raise TextError("This is not a condition. Compare it by <=, >= or =.", node.at)
+        return found
+
+    def _has_value(self, name: str) -> bool:
+        """Whether the evaluator finds a value for it, as for w1, x* and I."""
+        stem = re.sub(r"\d+$", "", name)
+        is_entry = stem != name and np.ndim(
+            self.values.get(stem.rstrip("*"), self.data.get(stem.upper()))
+        )
+        is_family = f"{name}1" in self.setting.variables and f"{name}1" in self.values
+        is_optimal = "*" in name and name.replace("*", "") in self.values
+        return bool(name in self.values or is_entry or is_family or is_optimal or name == "I")
+
+    def _features(self, point: np.ndarray) -> np.ndarray:
+        """φ of one of the points."""
+        number = symbolic().number
+        for row, features in zip(self.data["X"], self.data["Φ"], strict=True):
+            if [*map(number, row)] == list(np.ravel(point)):
+                return np.array([*map(number, features)], dtype=object)
+        raise TextError("φ is known only at the points of the problem.")
+
+
+def _has_point(node: Node) -> bool:
+    return any(isinstance(n, tree.Indexed) and n.base == tree.Name("x") for n in walk(node))
+
+
+def _without_functions(node: Node) -> Node:
+    """The node with what has no say in the sizes taken out: φ(xᵢ) is as long as a row of Φ."""
+    if isinstance(node, tree.Call) and node.function in "φΦ":
+        inside = node.arguments[0]
+        return replace(inside, base=tree.Name("Φ")) if isinstance(inside, tree.Indexed) else inside
+    if isinstance(node, tree.Derivative):
+        return node.by or tree.numeral(0)
+    return with_children(node, _without_functions)

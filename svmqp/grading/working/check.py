@@ -1,0 +1,149 @@
+"""`check(problem, working=text)`: a verdict on each line of a derivation.
+
+A line is right if it is a true Lagrangian, derivative, dual function, primal or dual, if it follows
+from the KKT conditions and the case at hand, or if it holds at an optimum. A line that is none of
+these *follows* if it is right given an earlier wrong line. What cannot be decided is *unchecked*.
+"""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from svmqp.errors import InputError, SolverError
+from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.formulas.judging import Marker
+from svmqp.grading.formulas.programs import judge_program
+from svmqp.grading.formulas.reader import limited
+from svmqp.grading.lines import CheckedLine, LineReport, line_report
+from svmqp.grading.working.derivation import ARITHMETIC, RESERVED, Derivation, Verdict
+from svmqp.grading.working.prose import Line, lines_of
+from svmqp.language import tree
+from svmqp.language.mistakes import TextError
+from svmqp.language.printing import to_text
+from svmqp.language.reading import read_line, read_problem
+
+MAX_SECONDS = 20.0  # for all lines together
+
+_IMPLIES = re.compile(r"⇒|(?<![<=])=>|⟹|\\Rightarrow|\\implies")
+_PROSE = Verdict("unchecked", "Words are not checked.")
+
+
+def check_working(marker: Marker, text: str) -> LineReport:
+    """The report on a derivation of the marker's problem."""
+    known = [*marker.known, *RESERVED]
+    lines = lines_of(text, known)
+    known += re.findall(
+        r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])(?<![fgLWq])", " ".join(line.formula for line in lines)
+    )
+    read = [
+        _read(part, known)
+        for line in lines
+        for part in (line.assumption, line.formula)
+        if not line.starts_program
+    ]
+    with limited():
+        derivation = Derivation(marker, [nodes for nodes in read if nodes])
+    checked: list[CheckedLine] = []
+    end = time.monotonic() + MAX_SECONDS
+    while len(checked) < len(lines):
+        line, rest = lines[len(checked)], lines[len(checked) + 1 :]
+        if time.monotonic() > end:
+            raise Undecided("The working takes too long to check. Leave out some steps.")
+        count, reading = 1, ""
+        try:
+            if line.starts_program:
+                count, reading, found = _program(derivation, [line, *rest], known)
+            else:
+                reading = "; ".join(
+                    to_text(n) for n in _read(line.assumption, known) + _read(line.formula, known)
+                )
+                found = _judged(derivation, line, known)
+        except TextError as error:
+            found = Verdict("unchecked", f"It could not be read. {error.reason}")
+        except (InputError, SolverError) as error:
+            found = Verdict("unchecked", str(error))
+        if found.verdict == "wrong" and line.rejects:
+            found = Verdict("unchecked", "It does not hold, and your words seem to say so.")
+        first = CheckedLine(
+            number=line.number, text=line.text.strip(), reading=reading, **found._asdict()
+        )
+        checked.append(first)
+        for each in rest[: count - 1]:
+            verdict = "follows" if first.verdict == "wrong" else first.verdict
+            reason = f"It belongs to line {line.number}."
+            checked.append(
+                CheckedLine(
+                    number=each.number, text=each.text.strip(), verdict=verdict, reason=reason
+                )
+            )
+    if all(each.reason == ARITHMETIC.reason for each in checked if each.verdict == "right"):
+        idle = {"verdict": "unchecked", "reason": "It says nothing about the problem."}
+        checked = [replace(each, **idle) if each.verdict == "right" else each for each in checked]  # type: ignore[arg-type]
+    return line_report(f"Your working on: {marker.problem.title}", checked)
+
+
+def _read(text: str, known: Sequence[str]) -> tuple[tree.Node, ...]:
+    try:
+        return read_line(text, known) if text else ()
+    except TextError:
+        return ()
+
+
+def _judged(derivation: Derivation, line: Line, known: Sequence[str]) -> Verdict:
+    assumption, formula, opens = line.assumption, line.formula, line.opens
+    first, *others = _IMPLIES.split(formula, maxsplit=1)
+    if others and not opens and derivation.is_premise(read_line(first, known)):
+        assumption, formula, opens = first, others[0], "if"
+    premises = _read(assumption, known)
+    if opens == "if" and any(isinstance(n, tree.Comparison) and n.ranges for n in premises):
+        with limited():
+            return derivation.judge_rule(premises, read_line(formula, known))
+    if opens:
+        derivation.assume(premises, opens)
+    if not formula:
+        return Verdict("unchecked", "It is an assumption.") if premises else _PROSE
+    return derivation.judge(read_line(formula, known), formula)
+
+
+def _program(
+    derivation: Derivation, lines: list[Line], known: Sequence[str]
+) -> tuple[int, str, Verdict]:
+    """A problem may go on over several lines. The longest reading that is right counts."""
+    readings = [*_readings(lines, known)]
+    if not readings:
+        return 1, "", Verdict("unchecked", "It could not be read as a problem.")
+    plain = 1 + next(
+        (k for k, each in enumerate(lines[1:]) if not each.continues(lines[0])), len(lines) - 1
+    )
+    shown = max(
+        (each for each in readings if each[0] <= max(plain, readings[0][0])),
+        key=lambda each: each[0],
+    )
+    is_dual = derivation.is_about_multipliers(shown[1])
+    for count, program in [shown, *(each for each in readings[::-1] if each[0] > shown[0])]:
+        for form in ("dual", "primal") if is_dual else ("primal", "dual"):
+            try:
+                is_right = not judge_program(derivation.marker, program, form).fault
+            except (InputError, Undecided):
+                continue
+            if is_right:
+                return count, _one_line(program), Verdict("right", f"It is the {form}.")
+    count, program = shown
+    found = judge_program(derivation.marker, program, "dual" if is_dual else "primal")
+    return count, _one_line(program), derivation.wrong_program(program, found, is_dual)
+
+
+def _readings(lines: list[Line], known: Sequence[str]) -> Iterator[tuple[int, tree.Program]]:
+    for count, line in enumerate(lines[:12], 1):
+        if count > 1 and (not line.formula or line.opens or line.starts_program):
+            return
+        try:
+            program = read_problem("\n".join(each.formula for each in lines[:count]), known)
+        except TextError:
+            return
+        yield count, program
+
+
+def _one_line(program: tree.Program) -> str:
+    return " ".join(to_text(program).replace("\n ", "; ").split())

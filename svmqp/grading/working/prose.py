@@ -1,0 +1,135 @@
+"""A line as a student types it: words, perhaps an assumption, and formulas between them.
+
+Words can change what a formula means, as "x = 4 is not feasible" shows. So a formula is read only
+if the words around it are ones that merely introduce it.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from svmqp.display.letters import SPELLINGS
+from svmqp.errors import InputError
+from svmqp.language.words import FUNCTIONS, KEYWORDS, Vocabulary
+
+MAX_LINES = 300
+MAX_CHARACTERS = 30_000
+
+_INTRODUCING = (
+    "also and answer are at becomes by complementary condition conditions dual feasibility finally "
+    "find follows for from function get gives giving has have hence here is it its kkt lagrangian "
+    "maximum minimum need now obtain of optimal optimum our point primal problem slackness so "
+    "solution solving stationarity substituting that the then therefore this thus value we which "
+    "with yields"
+)
+_SHORT_WORDS = {"an", "as", "at", "be", "by", "do", "is", "it", "no", "of", "on", "to", "we"}
+_OF_FORMULAS = {*FUNCTIONS, *KEYWORDS, *SPELLINGS, "all", "inf", "infinity", "subject", "oo"}
+
+_LEAD_IN = re.compile(rf"(?i)(?:(?:{'|'.join(_INTRODUCING.split())})\b(?!\s*=)[ ,:]*)+")
+_BULLET = re.compile(r"\s*(?:\(?\d{1,2}\)|\d{1,2}\.(?=\s)|\([a-h]\)(?=\s)|[•*](?=\s))?\s*")
+_LABEL = re.compile(r"[^=<>≤≥:]*:(?!=)\s*")
+_CASE = re.compile(
+    r"(?i)(case|suppose|assume|try|guess|if)\b(?: +that)?(?: *(?:\d+|[a-c]|i+) *[:.)])?[ :]*"
+)
+_AFTER_CASE = re.compile(r":(?!=)|[,.]? +then\b|⇒|=>|->|\. ")
+_REMARK = re.compile(r"(?:[,;.:] *| +\(| +-+ +)(?=(?:a )?[A-Za-z]{2})[^=<>≤≥]*$| *[✓✗] *$")
+_REJECTION = re.compile(
+    r"(?i)contradict|impossible|infeasible|violat|reject|fails|false|\bnot?\b|✗"
+)
+_PROGRAM = re.compile(r"(?i)\W*(?:min|max)(?:imi[sz]e)?(?:\b|_)(?! *[(=])|\W*m(?:in|ax)\w* +\(")
+_SUBJECT_TO = re.compile(r"(?i)\W*(?:subject +to|s\.? ?t\b|such +that)")
+_RELATION = re.compile(r"[=<>≤≥≈≠]|\\[lg]e|\\approx")
+
+
+class Line(NamedTuple):
+    """The `formula` of a line is "" if it has none that can be read.
+
+    `opens` is "case", "suppose" or "if" where the line makes an `assumption`. A line that
+    `rejects` says that its formula cannot be so.
+    """
+
+    number: int
+    text: str
+    formula: str = ""
+    opens: str = ""
+    assumption: str = ""
+    rejects: bool = False
+
+    @property
+    def starts_program(self) -> bool:
+        """Whether it begins with min or max."""
+        return bool(_PROGRAM.match(self.formula))
+
+    def continues(self, before: "Line") -> bool:
+        """Whether it plainly belongs to the problem that the line before has begun."""
+        indent, earlier = (len(each.text) - len(each.text.lstrip()) for each in (self, before))
+        return bool(_SUBJECT_TO.match(self.text)) or indent > earlier
+
+
+def lines_of(text: str, known: Collection[str]) -> list[Line]:
+    """The lines that are not blank. `known` holds the names of the problem."""
+    rows = text.replace("\\\\\n", "\n").splitlines()
+    if len(text) > MAX_CHARACTERS or len(rows) > MAX_LINES:
+        raise InputError(
+            f"The working is past the limit of {MAX_LINES} lines or {MAX_CHARACTERS:,} characters. "
+            "Leave out some steps."
+        )
+    words = Vocabulary(text, known)
+    return [_line(number, row, words) for number, row in enumerate(rows, 1) if row.strip()]
+
+
+def _line(number: int, text: str, words: Vocabulary) -> Line:
+    rest, opens, assumption = _after(_BULLET, " ".join(text.split())), "", ""
+    if not _RELATION.search(rest.partition(":")[0]) and not _CASE.match(rest):
+        rest = _after(_LABEL, rest)
+    if match := _CASE.match(rest := _without_lead_in(rest)):
+        opens = {"case": "case", "if": "if"}.get(match[1].lower(), "suppose")
+        assumption, rest = [*_AFTER_CASE.split(rest[match.end() :], maxsplit=1), ""][:2]
+        assumption = _formula(assumption, words)
+    return Line(
+        number, text, _formula(rest, words), opens, assumption, bool(_REJECTION.search(text))
+    )
+
+
+def _formula(text: str, words: Vocabulary) -> str:
+    text = _without_lead_in(text.strip())
+    if (remark := _REMARK.search(text)) and (
+        remark[0].strip() in "✓✗" or any(_prose(remark[0], words))
+    ):
+        text = text[: remark.start()]
+    text = re.sub(r"^(?:⇒|=>|->|∴)\s*|(?<!\.)[.,;:]$", "", text).strip()
+    text = re.sub(
+        r"(?i)\b(?:with )?(?:the )?(?:optimal )?value (?:is |of )?(?=[-−\d])", ", value = ", text
+    )
+    text = re.sub(r", *,", ",", text).lstrip(", ")
+    if _PROGRAM.match(text) or _SUBJECT_TO.match(text):
+        bare = _after(_SUBJECT_TO, _after(_PROGRAM, text))
+        return "" if any(_prose(re.sub(r"subject +to|such +that", "", bare), words)) else text
+    return text if _RELATION.search(text) and not any(_prose(text, words)) else ""
+
+
+def _without_lead_in(text: str) -> str:
+    rest = _after(_LEAD_IN, text)
+    says_value = re.search(
+        r"(?i)\b(?:value|minimum|maximum)(?: is|:)? *$", text[: len(text) - len(rest)]
+    )
+    return f"value = {rest}" if says_value and rest and not _RELATION.search(rest) else rest
+
+
+def _after(pattern: re.Pattern[str], text: str) -> str:
+    return text[match.end() :] if (match := pattern.match(text)) else text
+
+
+def _prose(text: str, words: Vocabulary) -> Iterator[str]:
+    """The words that are no names, and no products of names."""
+    for word in re.findall(r"(?<![\\_^A-Za-z{])[A-Za-z]{2,}", text):
+        if (
+            word in words.stems
+            or word in _OF_FORMULAS
+            or (re.fullmatch(r"d[A-Za-z]\w*", word) and "/" in text)
+        ):
+            continue
+        if (word.lower() in _SHORT_WORDS and word not in ("by", "Ax")) or words.splits(word) == [
+            [word]
+        ]:
+            yield word

@@ -1,0 +1,163 @@
+"""A verdict for each line of a derivation. Each line here starts with the verdict that it needs."""
+
+import pytest
+
+import svmqp
+from svmqp import check, homework, parse, soft_margin
+
+VERDICTS = {"+": "right", "-": "wrong", ">": "follows", "?": "unchecked"}
+BOWL = parse("min x^2 + 2y^2 st x + y >= 3")
+HILL = parse("max 8x - x^2 + 4y - y^2 st x + y <= 2; x, y >= 0")
+BAKERY = parse("max 3x + 2y st 2x + y <= 10; x + 3y <= 15; x, y >= 0")
+SOFT = soft_margin([[1, 2], [2, 2], [0, 0], [-2, 3]], [1, 1, -1, -1], 1)
+
+DERIVATIONS = {
+    "by the dual function": (
+        BOWL,
+        """
+        ? First we form the Lagrangian.
+        + L(x, y, λ) = x^2 + 2y^2 + λ(3 - x - y)
+        + dL/dx = 2x - λ = 0  =>  x = λ/2
+        + ∂L/∂y = 4y − λ = 0, so y = λ/4
+        + g(λ) = λ²/4 + λ²/8 + λ(3 − 3λ/4) = 3λ − 3λ²/8
+        + max 3λ − 3λ²/8
+        + subject to λ >= 0
+        + g'(λ) = 3 - 3λ/4 = 0
+        + λ = 4
+        + g(4) = 6
+        + So the answer is (x, y) = (2, 1).
+        + f(2, 1) = 4 + 2 = 6
+        """,
+    ),
+    "another sign and letter": (
+        BOWL,
+        """
+        + L = x^2 + 2y^2 + m(x + y - 3)
+        + 2x + m = 0
+        + m = -4
+        - m >= 0
+        """,
+    ),
+    "no Lagrangian": (BOWL, "+ 2x + u = 0, 4y + u = 0\n+ u = -4\n+ x = 2 and y = 1"),
+    "a sign with nothing behind it": (BOWL, "- λ = -4"),
+    "a wrong derivative": (
+        BOWL,
+        """
+        + L = x^2 + 2y^2 + l(3 - x - y)
+        + dL/dx = 2x - l = 0
+        - dL/dy = 2y - l = 0
+        > x = y
+        + x + y = 3
+        > x = 3/2, y = 3/2
+        > l = 3
+        > f = 27/4
+        - x = 17
+        """,
+    ),
+    "a wrong Lagrangian": (
+        BOWL,
+        """
+        - L = x^2 + y^2 + l(3 - x - y)
+        + dL/dx = 2x - l
+        > dL/dy = 2y - l
+        > g(l) = 3l - l^2/2
+        > l = 3
+        """,
+    ),
+    "a slip in the arithmetic": (
+        BOWL,
+        "+ x = λ/2, y = λ/4\n+ λ/2 + λ/4 = 3\n- λ = 9/4\n> x = 9/8\n> y = 9/16",
+    ),
+    "a g that is right only at the optimum": (BOWL, "- g(λ) = 2λ - 2"),
+    "by cases": (
+        HILL,
+        """
+        + L = 8x - x^2 + 4y - y^2 + λ(2 - x - y)
+        ? Case 1: λ = 0
+        + x = 4, y = 2
+        + x + y = 6 > 2, a contradiction
+        - x = 0
+        + suppose x + y = 2, then 8 - 2x = 4 - 2y
+        + x = 2, y = 0, λ = 4
+        + The maximum is 12.
+        """,
+    ),
+    "a case that cannot be read": (HILL, "? Case 1: nothing binds\n? x = 4\n+ y = 0"),
+    "words that deny": (BOWL, "? x = 0 is not feasible\n? It is false that x = 2\n+ y = 1"),
+    "rounding": (parse("min x^2 st 3x >= 1"), "+ x = 0.333\n+ x ≈ 0.3\n- x = 0.3\n- x = 0.336"),
+    "a linear program": (
+        BAKERY,
+        """
+        + min 10u + 15v
+        + s.t. 2u + v >= 3, u + 3v >= 2
+        +      u, v >= 0
+        + u = 7/5, v = 1/5
+        + x = 3, y = 4, z = 17
+        """,
+    ),
+    "an SVM in letters": (
+        SOFT,
+        """
+        + L = ½‖w‖² + CΣᵢξᵢ + Σᵢαᵢ(1 − ξᵢ − yᵢ(w·xᵢ + b)) − Σᵢμᵢξᵢ
+        + ∂L/∂w = w − Σᵢαᵢyᵢxᵢ = 0 ⇒ w = Σᵢαᵢyᵢxᵢ
+        + ∂L/∂ξᵢ = C − αᵢ − μᵢ = 0
+        + 0 ≤ αᵢ ≤ C
+        + g = Σᵢαᵢ − ½‖Σᵢαᵢyᵢxᵢ‖²
+        + αᵢ(yᵢ(w·xᵢ + b) − 1 + ξᵢ) = 0
+        + 0 < αᵢ < C ⇒ ξᵢ = 0, yᵢ(w·xᵢ + b) = 1
+        + α = (26, 0, 18, 8)/49
+        + w = (6/7, 4/7), b = -1
+        + f(x) = 6/7 x1 + 4/7 x2 - 1
+        - ∂L/∂b = Σᵢαᵢyᵢ
+        """,
+    ),
+    "a circle": (
+        parse("min x + 2y st x^2 + y^2 <= 1"),
+        """
+        + L = x + 2y + λ(x^2 + y^2 - 1)
+        + 1 + 2λx = 0, 2 + 2λy = 0
+        + x = -1/(2λ), y = -1/λ
+        + g(λ) = -λ - 5/(4λ)
+        + λ = ±sqrt(5)/2
+        + x = -1/sqrt(5), y ≈ -0.894
+        - value = sqrt(5)
+        """,
+    ),
+    "many optima": (
+        parse("min x1 + x3 st x1 + 2x2 <= 5; x1 + 2x3 = 6; x >= 0"),
+        "+ x2 = 1, x3 = 3\n+ x2 = 5/2\n- x2 = 3",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", DERIVATIONS)
+def test_each_line_gets_its_verdict(name):
+    problem, marked = DERIVATIONS[name]
+    rows = [row.lstrip() for row in marked.strip().splitlines()]
+    report = check(problem, working="\n".join(row[2:] for row in rows))
+    assert [line.verdict for line in report.lines] == [VERDICTS[row[0]] for row in rows], report
+    assert report.passed == all(row[0] in "+?" for row in rows)
+
+
+def test_the_report_opens_with_the_first_wrong_line_and_shows_each_reading():
+    report = check(BOWL, working="L = x^2+2y^2+lambda(3-x-y)\n\ndL/dy = 4y + lambda\nx = 9")
+    assert str(report).startswith("Line 3 is wrong. It is not the derivative.")
+    assert report.lines[1].reading == "∂L/∂y = 4y + λ" and report.mistakes == ("term_sign",)
+
+
+@pytest.mark.parametrize("text", ["It is obvious.", "x = = 2", "t = 5", "case λ = 0:", "1 = 1"])
+def test_nothing_to_check_does_not_pass(text):
+    assert not check(BOWL, working=text)
+
+
+def test_limits():
+    lines = ["(x + y + λ + 1)^400 = 0", "x^400^400 = 1", "sum_{i=1}^{10^9} i = x", "x = 2"]
+    report = check(BOWL, working="\n".join(lines))
+    assert [line.verdict for line in report.lines] == [*["unchecked"] * 3, "right"]
+    with pytest.raises(svmqp.InputError, match="300 lines"):
+        check(BOWL, working="x = 2\n" * 301)
+
+
+def test_feedback_has_no_figure_from_the_key():
+    marks = homework.mark(BOWL, {"working": "λ = 7\nx = 7/2"}, {"working": 2})
+    assert marks.total == 0 and not set("2346") & set(marks.feedback)
