@@ -23,13 +23,13 @@ def dual_report(problem, **work):
 @pytest.mark.parametrize(
     ("work", "is_right"),
     [
-        (dict(c=[-4], G=[[1], [1]], h=[1, 2]), True),
-        (dict(P=0, c=[-4], G=[[1]], h=[1]), True),
-        (dict(P="0", c=[4], lb=-1), True),
-        (dict(c=[-4, 0, 0], A=[[1, 1, 0], [1, 0, 1]], k=[1, 2], lb=[-np.inf, 0, 0]), True),
-        (dict(c=[-8], G=[[2]], h=[1]), False),  # the right value, in half of a multiplier
-        (dict(c=[-4], lb=0, ub=1), False),
-        (dict(c=[-4], G=[[1]], h=[2]), False),
+        ({"c": [-4], "G": [[1], [1]], "h": [1, 2]}, True),
+        ({"P": 0, "c": [-4], "G": [[1]], "h": [1]}, True),
+        ({"P": "0", "c": [4], "lb": -1}, True),
+        ({"c": [-4, 0, 0], "A": [[1, 1, 0], [1, 0, 1]], "k": [1, 2], "lb": [-np.inf, 0, 0]}, True),
+        ({"c": [-8], "G": [[2]], "h": [1]}, False),  # the right value, in half of a multiplier
+        ({"c": [-4], "lb": 0, "ub": 1}, False),
+        ({"c": [-4], "G": [[1]], "h": [2]}, False),
     ],
 )
 def test_duals_of_a_linear_program(work, is_right):
@@ -48,13 +48,20 @@ def test_the_forms_of_the_soft_margins_dual(name):
     svm = SVMS[name]
     y, m, K = svm.y, len(svm.y), svm.kernel(svm.X)
     Q, eye, ones = np.outer(y, y) * K, np.eye(m), np.ones(m)
-    kept = dict(P=np.kron(np.diag([1, 0]), Q), c=np.r_[-ones, 0 * ones], lb=0)
-    kept |= dict(A=np.block([[eye, eye], [y, 0 * y]]), k=np.r_[2 * ones, 0])
+    kept = {"P": np.kron(np.diag([1, 0]), Q), "c": np.r_[-ones, 0 * ones], "lb": 0}
+    kept |= {"A": np.block([[eye, eye], [y, 0 * y]]), "k": np.r_[2 * ones, 0]}
     T = np.vstack([np.eye(m - 1), -y[-1] * y[:-1]])  # the last α, from Σαy = 0
     box = np.r_[2 * ones, 0 * ones]
-    eliminated = dict(P=T.T @ Q @ T, c=-ones @ T, G=np.vstack([T, -T]), h=box)
-    signed = dict(P=K, c=-y, A=ones, k=0, lb=np.minimum(0, 2 * y), ub=np.maximum(0, 2 * y))
-    negative = dict(P=Q, c=ones, A=y, k=0, lb=-2, ub=0)
+    eliminated = {"P": T.T @ Q @ T, "c": -ones @ T, "G": np.vstack([T, -T]), "h": box}
+    signed = {
+        "P": K,
+        "c": -y,
+        "A": ones,
+        "k": 0,
+        "lb": np.minimum(0, 2 * y),
+        "ub": np.maximum(0, 2 * y),
+    }
+    negative = {"P": Q, "c": ones, "A": y, "k": 0, "lb": -2, "ub": 0}
     for work in (kept, eliminated, signed, negative):
         assert dual_report(svm, **work)
         assert not dual_report(svm, **work | {"c": work["c"] + 0.01 * np.eye(len(work["c"]))[0]})
@@ -70,7 +77,7 @@ def test_the_constant_feature_may_be_left_out(build):
     for factor, is_right in ((root, True), (1, False)):
         rows = np.column_stack([factor * u, root * v, u * u, root * u * v, v * v, np.ones(5)])
         G = -np.hstack([y[:, None] * rows, np.eye(5)[:, :slacks]])
-        work = dict(P=np.diag([1] * 5 + [0] + [2] * slacks), G=G, h=-np.ones(5))
+        work = {"P": np.diag([1] * 5 + [0] + [2] * slacks), "G": G, "h": -np.ones(5)}
         report = check_formulation(problem, work)
         assert report.passed == is_right and not report.mistakes
 
@@ -99,6 +106,6 @@ def test_duals_whose_multipliers_are_maximised_away():
 
 def test_a_primal_with_a_slack_or_without_a_redundant_row():
     qp = QP(c=[-3, -2], G=[[2, 1], [1, 1]], h=[10, 50], lb=0)
-    assert check_formulation(qp, dict(c=[-2, -3], G=[[1, 2]], h=[10], lb=0))
-    assert check_formulation(qp, dict(c=[-3, -2, 0], A=[[2, 1, 1]], k=[10], lb=0))
-    assert not check_formulation(qp, dict(c=[-3, -2], G=[[1, 1]], h=[50], lb=0))
+    assert check_formulation(qp, {"c": [-2, -3], "G": [[1, 2]], "h": [10], "lb": 0})
+    assert check_formulation(qp, {"c": [-3, -2, 0], "A": [[2, 1, 1]], "k": [10], "lb": 0})
+    assert not check_formulation(qp, {"c": [-3, -2], "G": [[1, 1]], "h": [50], "lb": 0})

@@ -1,6 +1,7 @@
 """One text, judged in each way of writing the problem, and then on other data."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -64,11 +65,7 @@ class Marker(NamedTuple):
 
     def convention_in(self, setting: Setting) -> Convention | None:
         """That of the student's Lagrangian, if it is right for this setting."""
-        try:
-            found = lagrangian(setting, self.lagrangian, None) if self.lagrangian else None
-        except (TextError, Undecided):
-            return None
-        return found.convention if found and not found.fault else None
+        return _convention(setting, tuple(self.lagrangian)) if self.lagrangian else None
 
     def judge(self, judge: Judge, nodes: Sequence[tree.Node], text: str = "") -> Finding:
         """The verdict. It raises InputError for a text without a value, or else `Undecided`."""
@@ -92,7 +89,10 @@ class Marker(NamedTuple):
                 errors.append(error)
                 continue
             if not found.fault:
-                return self._on_other_data(judge, nodes, k, conventions[k]) or found
+                return (
+                    self._on_other_data(judge, nodes, k, conventions[k] or found.convention)
+                    or found
+                )
             wrong.append(found)
             if conventions[k] is not None and settings[k].is_smooth:
                 break
@@ -110,7 +110,10 @@ class Marker(NamedTuple):
         data = dict(self.settings()[k].data)
         for other in variations(self.problem, data, used_names(nodes)):
             if len(settings := self.settings(other)) > k:
-                found = judge(settings[k], nodes, self.convention_in(settings[k]) or convention)
+                stated = self.convention_in(settings[k])
+                found = judge(settings[k], nodes, stated or convention)
+                if found.fault and convention and not self.lagrangian:  # as for β = yα
+                    found = judge(settings[k], nodes, None)
                 if found.fault:
                     return Finding(_ONLY_HERE, found.mistake or "only_for_these_numbers")
         return None
@@ -139,6 +142,15 @@ def read_lagrangian(
 def lagrangian(setting: Setting, nodes: Sequence[tree.Node], _: Convention | None) -> Finding:
     """The judge of a Lagrangian."""
     return of_lagrangian(setting, *read_lagrangian(Reader(setting, used_names(nodes)), nodes))
+
+
+@lru_cache(maxsize=64)  # every other part asks for it
+def _convention(setting: Setting, nodes: tuple[tree.Node, ...]) -> Convention | None:
+    try:
+        found = lagrangian(setting, nodes, None)
+    except (TextError, Undecided):
+        return None
+    return None if found.fault else found.convention
 
 
 def in_some_convention(

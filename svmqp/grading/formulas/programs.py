@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -93,7 +94,16 @@ def _judged(
     picks = pinned(target, names)
     outcome = target.compare(work, picks)
     if outcome.fault is None:
-        return Finding(remark="" if picks else pairing(target, outcome, names))
+        partners = [target.names[index] for index, _ in outcome.picks] if target.is_dual else [""]
+        if names == [each.name for each in letters] and set(partners) <= set(setting.names):
+            rows = (
+                (setting.names.index(n), sympy.S(t))
+                for n, (_, t) in zip(partners, outcome.picks, strict=True)
+            )
+            convention = Convention(dict(zip(letters, rows, strict=True)))
+        return Finding(
+            convention=convention, remark="" if picks else pairing(target, outcome, names)
+        )
     return Finding(FAULTS[outcome.fault].format(form=form), target.mistake(work, picks))
 
 
@@ -103,7 +113,11 @@ def _lifted(program: tree.Program, reader: Reader) -> tuple[Program, list[str]] 
     data = {
         spelled(n): v for n, v in reader.data.items() if n in used or (n == "X" and "x" in used)
     }
-    problem = parse(to_text(program), **data)
+    sizes = {n: np.size(v) for n, v in reader.values.items() if n in used and n not in reader.data}
+    declared = (
+        tree.Declaration(tree.named(name), tree.numeral(size)) for name, size in sizes.items()
+    )
+    problem = parse(to_text(replace(program, declarations=tuple(declared))), **data)
     if not problem.is_convex_qp:
         return None
     qp = problem.primal()
@@ -124,16 +138,12 @@ def _as_dual_function(
     g = expanded(-cost) if setting.smooth.sense == "min" else cost
 
     def judge(convention: Convention) -> Finding:
-        found, turned = (
-            dual_function(
-                setting,
-                [Case(sign * g, claims)],
-                convention._replace(orientation=1),
-                with_signs=True,
-            )
-            for sign in (1, -1)
-        )
-        return found._replace(mistake="min_for_max") if found.fault and not turned.fault else found
+        convention = convention._replace(orientation=1)
+        found = dual_function(setting, [Case(g, claims)], convention, with_signs=True)
+        if found.fault and not (found.mistake or setting.is_qp):
+            turned = dual_function(setting, [Case(-g, claims)], convention, with_signs=True)
+            return found if turned.fault else found._replace(mistake="min_for_max")
+        return found
 
     evidence = [Claim(expanded(g - setting.lagrangian), "="), *claims]
     return in_some_convention(setting, letters, evidence, given, judge)
