@@ -261,7 +261,7 @@ class Quantities:
     def _entry_names(self, at: np.ndarray) -> list[str]:
         """The name of each of these entries of z. λ and ν are numbered as they were written."""
         n, p, _ = self.sizes
-        names = {}
+        names: dict[int, str] = {}
         for letter, places in (("λ", self._all[n : n + p]), ("ν", self._all[n + p :])):
             names |= {i: f"{letter}{k}" for k, i in enumerate(places[self.written[places]], 1)}
         for block, places in self.blocks.values() if at.min(initial=n) < n else ():
