@@ -49,6 +49,8 @@ def tree_of(expression: "Expr", digits: int = 6) -> Node:
             return constants[part]
         if part.is_Add:
             terms = part.as_ordered_terms()
+            if len(part.free_symbols) == 1 and terms[0].could_extract_minus_sign():
+                terms.reverse()  # 1 + x − x², and not x − x² + 1
             first = next((t for t in terms if not t.could_extract_minus_sign()), terms[0])
             return Sum(tuple(map(tree, [first, *(term for term in terms if term is not first)])))
         if part.could_extract_minus_sign():

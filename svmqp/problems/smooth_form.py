@@ -1,7 +1,9 @@
 """Any small problem in SymPy's expressions, under the names and signs that it was written with."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 import numpy as np
 import sympy
@@ -9,12 +11,13 @@ from sympy import Expr, Symbol
 
 from svmqp.display.letters import spelled
 from svmqp.errors import InputError
-from svmqp.language.arithmetic import symbolic
-from svmqp.language.evaluation import evaluate, instances
+from svmqp.language.algebra import plain
+from svmqp.language.arithmetic import Arithmetic, symbolic
+from svmqp.language.evaluation import Evaluator
 from svmqp.language.from_sympy import text_of
 from svmqp.language.mistakes import located
 from svmqp.language.statement import Statement
-from svmqp.language.tree import Call, Iterated, Norm, walk
+from svmqp.language.tree import Call, Iterated, Node, Norm, Power, Quotient, walk
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import exact_matrices
 from svmqp.smooth.convexity import Convexity
@@ -65,13 +68,13 @@ def _from_matrices(problem: Problem) -> SmoothProblem:
         else:
             vectors[row.name] = tuple(names[i] for i in own)
         turned |= set(own) if row.sign == "≥" else set()
-    plain = SmoothProblem.of_matrices(exact_matrices(qp), columns, names)
+    bare = SmoothProblem.of_matrices(exact_matrices(qp), columns, names)
     rows = tuple(
         SmoothConstraint(row.name, -row.left, "≥", -row.right) if i in turned else row
-        for i, row in enumerate(plain.constraints)
+        for i, row in enumerate(bare.constraints)
     )
-    objective = plain.objective if problem.sense == "min" else -plain.objective
-    return SmoothProblem(problem.sense, objective, plain.variables, rows, vectors)
+    objective = bare.objective if problem.sense == "min" else -bare.objective
+    return SmoothProblem(problem.sense, objective, bare.variables, rows, vectors)
 
 
 def _distinct(names: tuple[str, ...]) -> list[str]:
@@ -91,19 +94,42 @@ def _from_statement(statement: Statement) -> SmoothProblem:
     # |u| is √(u²), so a corner is one more place where a root has no derivative.
     functions = {"abs": _absolute, "max": _larger, "min": lambda a, b: a + b - _larger(a, b)}
     arithmetic = symbolic()._replace(functions={**symbolic().functions, **functions})
-    constraints = []
+    evaluator, constraints = _Recording(values, arithmetic), []
     for name, link in statement.links():
-        rows = instances(link, values, arithmetic)
+        rows = list(evaluator.instances(link))
         require_size(len(variables), len(constraints) + len(rows))
         names = [name] if len(rows) == 1 else [f"{name}, row {i + 1}" for i in range(len(rows))]
         constraints += [SmoothConstraint(n, *row) for n, row in zip(names, rows, strict=True)]
         if len(rows) != 1:
             vectors[name] = tuple(names)
-    objective = np.ravel(evaluate(statement.program.objective, values, arithmetic))[0]
-    finite = tuple(row for row in constraints if row.excess != -sympy.oo or row.is_equality)
-    found = SmoothProblem(statement.program.sense, objective, tuple(variables), finite, vectors)
+    objective = np.ravel(plain(evaluator.value(statement.program.objective)))[0]
+    finite = tuple(row for row in constraints if row.is_equality or not _is_no_limit(row))
+    sense, parts = statement.program.sense, tuple(evaluator.parts)
+    found = SmoothProblem(sense, objective, tuple(variables), finite, vectors, parts)
     _require_one_reading(found)
     return found
+
+
+class _Recording(Evaluator):
+    """Keeps each root, log and quotient before SymPy can cancel it, and its domain with it."""
+
+    def __init__(self, values: Mapping[str, Any], arithmetic: Arithmetic) -> None:
+        super().__init__(values, arithmetic)
+        self.parts: dict[Expr, None] = {}
+
+    def value(self, node: Node) -> Any:
+        value = super().value(node)
+        if isinstance(node, Call | Power | Quotient):
+            part = 1 / plain(self.value(node.bottom)) if isinstance(node, Quotient) else value
+            self.parts |= dict.fromkeys(
+                e for e in np.ravel(plain(part)) if getattr(e, "free_symbols", None)
+            )
+        return value
+
+
+def _is_no_limit(row: SmoothConstraint) -> bool:
+    low, high = (row.left, row.right) if row.sign == "≤" else (row.right, row.left)
+    return low == -sympy.oo or high == sympy.oo
 
 
 def _absolute(u: Expr) -> Expr:
@@ -120,13 +146,15 @@ def _require_one_reading(problem: SmoothProblem) -> None:
         raise InputError(
             "A number in this problem is not real and finite. Check each root and log."
         )
+    if any(f.has(sympy.sign) for f in problem.functions):
+        raise InputError("sign(…) jumps, and the KKT conditions need continuous functions.")
     if strict := [row.name for row in problem.constraints if row.sign not in "≤≥="]:
         raise InputError(f"{strict[0]} is not allowed: a constraint has ≤, ≥ or =.")
     powers = reduce(set.union, (function.atoms(sympy.Pow) for function in problem.functions))
     for power in sorted(powers, key=str):
         if power.exp.is_Rational and power.exp.q > 1 and power.exp.q % 2 and power.free_symbols:
             linear = tuple(row for row in problem.constraints if problem.degree(row.excess) <= 1)
-            bare = replace(problem, objective=sympy.S.Zero, constraints=linear)
+            bare = replace(problem, objective=sympy.S.Zero, constraints=linear, parts=())
             if not Convexity(bare).is_nonnegative(power.base):
                 base = text_of(power.base)
                 raise InputError(

@@ -11,10 +11,14 @@ from svmqp.tolerances import SUBSTITUTION, SUBSTITUTION_DIGITS
 
 
 def check_point(
-    problem: SmoothProblem, point: Mapping[Symbol, Expr | float], tol: float = SUBSTITUTION
+    problem: SmoothProblem,
+    point: Mapping[Symbol, Expr | float],
+    tol: float = SUBSTITUTION,
+    is_regular: bool = True,
 ) -> Report:
-    """Put `point` into the conditions. If it has no multipliers, only feasibility is checked.
+    """Put `point` into the conditions.
 
+    Unless it `is_regular` and has its multipliers, only feasibility is checked.
     Each residual is judged beside the size of its terms, with the tolerance `tol`.
     """
     values = {s: sympy.N(value, SUBSTITUTION_DIGITS) for s, value in point.items()}
@@ -43,7 +47,7 @@ def check_point(
     rows = {r.name: (e if r.is_equality else above_zero(e), scale[r]) for r, e in excess.items()}
     rows["the domain of the objective"] = (0 * at(problem.objective), sympy.S.One)
     checks = [line("primal_feasibility", "every constraint holds", rows)]
-    if all(symbol in point for symbol in problem.multipliers.values()):
+    if is_regular and all(symbol in point for symbol in problem.multipliers.values()):
         slopes = {v.name: problem.lagrangian.diff(v) for v in problem.variables}
         lam = {row: at(problem.multipliers[row]) for row in problem.inequalities}
         signs = {row.name: (above_zero(-value), abs(value)) for row, value in lam.items()}

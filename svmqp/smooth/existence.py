@@ -3,6 +3,7 @@
 A continuous function has a minimum on a closed, bounded set that is not empty. That set may be the
 feasible set, or its part where the cost is at most some value that it reaches. Rows with exp or log
 are left out, which can only make the set larger. Three tests follow, the cheapest first.
+In one variable, limits can show it for any function.
 """
 
 from contextlib import suppress
@@ -15,12 +16,14 @@ from sympy import Expr, Poly, Symbol
 from svmqp.exact.clock import Clock
 from svmqp.exact.kkt_point import feasible_point
 from svmqp.smooth.algebraic import Domain, Polynomials, Transcendental
-from svmqp.smooth.numbers import decimal, in_floats
+from svmqp.smooth.equations import real_solutions
+from svmqp.smooth.numbers import decimal, in_floats, sign
 from svmqp.smooth.polynomials import varieties
 from svmqp.smooth.problem import SmoothProblem
 from svmqp.smooth.semialgebraic import Unproved, is_bounded, is_empty
 
 _TRIAL_POINTS = 4000
+_FAR = (10**3, 10**6)
 
 # Polynomials that are 0, polynomials that are ≥ 0, and their unknowns.
 PolynomialSet = tuple[list[Expr], list[Expr], list[Symbol]]
@@ -42,6 +45,8 @@ def why_an_optimum_exists(problem: SmoothProblem, cost: Expr) -> str | None:
                     return "the feasible points that are at least as good are a closed, bounded set"
                 change = "grows" if problem.sense == "min" else "falls"
                 return f"the objective {change} in every feasible direction"
+    if len(problem.variables) == 1 and _is_worse_at_the_ends(problem, cost):
+        return "the objective is worse towards each open end of the feasible set"
     return None
 
 
@@ -109,6 +114,28 @@ def _has_no_far_point(
     equations: list[Expr], conditions: list[Expr], unknowns: list[Symbol]
 ) -> bool:
     return all(is_bounded(part, conditions) for part in varieties(equations, unknowns))
+
+
+def _is_worse_at_the_ends(problem: SmoothProblem, cost: Expr) -> bool:
+    """In one variable: whether the limits at ±∞ and at each gap of the domain are above `cost`."""
+    (x,), domain, t = problem.variables, Domain(problem.functions), sympy.Dummy(positive=True)
+    ways = [t, -t]  # x as t → ∞
+    for gap in (real_solutions([formula], [x]) for formula in domain.nonzero):
+        if gap.continua or not gap.complete:
+            return False
+        ways += [point[x] + side / t for point in gap.points for side in (1, -1)]
+
+    def ends_positive(formula: Expr, way: Expr) -> bool:
+        """SymPy's limit counts only if a value far along the way agrees with it."""
+        along = formula.xreplace({x: way})
+        with suppress(NotImplementedError, ValueError, TypeError, sympy.PoleError):
+            limit = sympy.limit(along * t if problem.degree(formula) <= 1 else along, t, sympy.oo)
+            is_positive = limit == sympy.oo or (limit.is_comparable and sign(limit) == 1)
+            return is_positive and any(sign(along, {t: sympy.Integer(far)}) == 1 for far in _FAR)
+        return False
+
+    positive = [*(-f for f in domain.nonnegative), *(row.excess for row in problem.constraints)]
+    return all(any(ends_positive(f, way) for f in (*positive, problem.cost - cost)) for way in ways)
 
 
 def _finds_lower_cost(problem: SmoothProblem, cost: Expr) -> bool:

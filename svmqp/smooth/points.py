@@ -10,7 +10,7 @@ from svmqp.display.table import Displayed, Table
 from svmqp.qp.report import Report
 from svmqp.smooth.cases import Case
 from svmqp.smooth.check import check_point
-from svmqp.smooth.numbers import sign, value_at
+from svmqp.smooth.numbers import coincide, sign, value_at
 from svmqp.smooth.problem import Point, SmoothProblem
 from svmqp.smooth.wording import coordinates, equals, equation, with_decimal
 
@@ -77,7 +77,7 @@ class KKTPoint(Displayed):
     @cached_property
     def report(self) -> Report:
         """The conditions, checked by substitution."""
-        return check_point(self.problem, self.point)
+        return check_point(self.problem, self.point, is_regular=not self.cause)
 
     def remarks(self) -> list[str]:
         """What a table does not show of it, in sentences."""
@@ -100,7 +100,7 @@ class KKTPoint(Displayed):
             start = "It is one of" if self.cause else "It stands for"
             sentences.append(f"{start} infinitely many: {which}.")
         elif not self.multipliers_are_unique:
-            sentences.append("Its multipliers are not unique.")
+            sentences.append("The multipliers are not unique.")
         return [*sentences, self.reason]
 
     def blocks(self) -> Sequence[str | Table]:
@@ -152,7 +152,9 @@ class KKTPoints(Displayed, Sequence[KKTPoint]):
     def optima(self) -> tuple[KKTPoint, ...]:
         """The points that are proved to solve the problem, irregular ones included."""
         kind = "global minimum" if self.problem.sense == "min" else "global maximum"
-        return tuple(point for point in (*self.points, *self.irregular) if point.kind == kind)
+        x = self.problem.variables
+        others = (p for p in self.irregular if not any(coincide(p.point, q.point, x) for q in self))
+        return tuple(point for point in (*self.points, *others) if point.kind == kind)
 
     def blocks(self) -> Sequence[str | Table]:
         problem, listed = self.problem, (*self.points, *self.irregular)

@@ -51,6 +51,7 @@ class SmoothProblem:
     variables: tuple[Symbol, ...]
     constraints: tuple[SmoothConstraint, ...] = ()
     vectors: Mapping[str, tuple[str, ...] | str] = field(default_factory=dict)
+    parts: tuple[Expr, ...] = ()  # these must have a value too, though they cancel, as √x in (√x)²
 
     @classmethod
     def of_matrices(cls, M: Matrices, variables: Sequence[str], rows: Sequence[str]) -> Self:
@@ -107,8 +108,8 @@ class SmoothProblem:
 
     @property
     def functions(self) -> list[Expr]:
-        """The objective, and the excess of each row."""
-        return [self.objective, *(row.excess for row in self.constraints)]
+        """The objective, the excess of each row, and all else that must have a value."""
+        return [self.objective, *(row.excess for row in self.constraints), *self.parts]
 
     def gradient(self, function: Expr) -> list[Expr]:
         """The derivative of `function` by each variable."""

@@ -14,6 +14,7 @@ import numpy as np
 
 from svmqp.display.table import Displayed, Table
 from svmqp.errors import InfeasibleError, InputError, SolverError
+from svmqp.language.mistakes import TextError
 from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
 from svmqp.problems.values import read_only
@@ -145,7 +146,12 @@ class SmoothSolution(Displayed):
         return to_json({"problem": self.problem.name, **parts}) | {"report": self.report.to_dict()}
 
     def tables(self) -> list[Table]:
-        """A table of the variables, and one of the rows with their multipliers and prices."""
+        """A table of the variables, and one of the rows with their multipliers and prices.
+
+        >>> from svmqp import solve
+        >>> solve("min x + 1/x st x >= 0").tables()[0].rows
+        (('x', '1'),)
+        """
         from svmqp.smooth.wording import with_decimal
 
         point, smooth = self.optimum.point, self.optimum.problem
@@ -211,10 +217,11 @@ def smooth_answer(problem: Problem, time_limit: float | None, exact: bool) -> Sm
     """The global optimum, or an error that says why none is given."""
     try:
         points = kkt_points(problem, time_limit=TIME_LIMIT if time_limit is None else time_limit)
+    except TextError:
+        raise
     except (InputError, SolverError) as error:
         # Why it is no convex QP often shows how to make it one, as for min ‖w‖.
-        error.add_note(str(getattr(problem, "reason", "")))
-        raise
+        raise type(error)(f"{error}\n{getattr(problem, 'reason', '')}".strip()) from None
     if points.status == "infeasible":
         raise InfeasibleError("The problem is infeasible: no point meets all the constraints.")
     if not points.optima:

@@ -27,7 +27,7 @@ def sensitivity(
     `solution` is what `solve` gave. To first order the optimum changes by −λᵢ·step for a row of Gx
     ≤ h, and by −νᵢ·step for a row of Ax = k. Where the multiplier is not unique, the price is its
     least optimal value for a positive step, and its greatest for a negative one. An infeasible QP
-    has the optimum inf.
+    has the optimum inf. For a typed problem, the signs are those of `solution.prices`.
 
     `constraints` picks some of them: the rows of G are numbered from 0, and those of A follow.
 
@@ -50,18 +50,27 @@ def sensitivity(
     )
     slack = qp.h - qp.sparse.G @ optimum.point.x
 
-    rows = []
+    # The QP minimises and has only ≤ rows. The table speaks of the problem as it was written.
+    problem, turns = solution.problem, np.ones(len(qp.c) + len(names))
+    for row in problem.rows:
+        turns[row.place] = -1 if row.sign == "≥" else 1
+    sense, rows = 1 if problem.sense == "min" else -1, []
     for i in chosen:
         low, high = optimal.range_of(i)
-        price = low if step > 0 else high
-        found, outcome = _change(optimum, i, step)
+        move = float(turns[len(qp.c) + i] * step)
+        multiplier = low if move > 0 else high
+        found, outcome = _change(optimum, i, move)
+        found = found and sense * found
         notes = [outcome] if outcome else []
         if low < high:
             notes.append(f"the multiplier is not unique: from {number(low)} to {number(high)}")
-        if not optimal.active[i] and slack[i] + step < 0:
+        if not optimal.active[i] and slack[i] + move < 0:
             notes.append(f"the step is more than its slack of {number(slack[i])}")
         state = "equality" if i >= len(qp.h) else "active" if optimal.active[i] else "inactive"
-        predicted = -price * step + 0.0
+        predicted = -sense * multiplier * move + 0.0
+        price = (
+            multiplier if problem.came_as_qp else -sense * np.sign(move * step) * multiplier + 0.0
+        )
         rows.append((names[i], state, float(given[i]), price, predicted, found, "; ".join(notes)))
     columns = ("constraint", "state", "multiplier", "price", "predicted", "found", "note")
     title = f"Change of the optimum when one right side moves by {number(step)}"

@@ -117,7 +117,10 @@ def test_an_edge_of_a_linear_program_includes_its_ends():
         ("min x^3", ["undecided"]),
         ("min x + 1/x", ["local maximum", "local minimum"]),
         ("min x^2 + y^2 (1 - x)^3", ["local minimum"]),  # the only one, and yet not global
-        ("min x^2 - log(x^2) + x", ["local minimum", "local minimum"]),
+        ("min x^2 - log(x^2) + x", ["global minimum", "local minimum"]),
+        ("max x exp(-x) st x >= 0", ["global maximum"]),
+        ("min (x^2 + 1/2) exp(-x)", ["local minimum", "local maximum"]),  # it falls to 0 far out
+        ("min x/x + x^4", []),
         ("min x^2 + 1/x", ["local minimum"]),
         ("min y - x^2 st y >= 0", ["saddle"]),
         ("min xy st x, y >= 0; x + y <= 0", ["global minimum"]),
@@ -138,6 +141,11 @@ def test_a_numerical_search_is_not_called_complete():
 def test_a_corner_is_a_candidate():
     answer = svmqp.solve_exact("min 2|x| + x + y st x^2 + y^2 <= 1")
     assert answer.values == {"x": 0, "y": -1} and "corner" in answer.notes[0]
+    assert svmqp.solve_exact("min max(x^4, (x - 2)^4)").values == {"x": 1}
+
+
+def test_a_root_that_cancels_keeps_its_domain():
+    assert svmqp.solve_exact("min sqrt(x)^2 + x^4 st x <= inf").values == {"x": 0}
 
 
 def test_each_case_gives_its_reason():
@@ -198,6 +206,7 @@ def test_the_verbs_agree():
         ("min exp(x)", SolverError, "no KKT point"),
         ("min x st x^2 + y^2 <= 1; x + y >= 2", InfeasibleError, "infeasible"),
         ("min a^4 + b + c + d + f + g + h", InputError, "up to 6 variables"),
+        ("min sign(x) + x^4", InputError, "continuous"),
         ("min x^(1/3) st x >= -8", InputError, "Add the constraint x ≥ 0"),
     ],
 )

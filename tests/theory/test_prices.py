@@ -109,3 +109,10 @@ def test_what_has_no_prices_is_refused():
         sensitivity(solve(QP(P=[[2]], c=[1])))
     with pytest.raises(InputError, match="limit of 500"):
         sensitivity(solve(QP(P=[[2]], G=np.ones((501, 1)), h=np.arange(501))))
+
+
+def test_a_maximum_with_a_lower_limit_keeps_its_signs():
+    table = sensitivity(solve("max 5a + 4b st a + b <= 5; b >= 3"), step=0.5)
+    assert table["multiplier"] == pytest.approx([5, 1]) and table["price"] == pytest.approx([5, -1])
+    assert table["predicted"] == pytest.approx([2.5, -0.5])
+    assert table["found"] == pytest.approx([2.5, -0.5])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from svmqp.arrays import ReadOnly, as_finite, as_fraction, as_number, frozen
+from svmqp.display.letters import symbol_of
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import listing
 from svmqp.errors import InputError
@@ -103,23 +104,14 @@ class Piece(Displayed):
 
     def condition(self) -> str:
         """Its range in symbols, such as "0 ≤ u ≤ 6"."""
-        sign, start, end = (
-            "≤" if self.status == "optimal" else "<",
-            *map(written, (self.start, self.end)),
-        )
+        t, start, end = symbol_of(self.letter), written(self.start), written(self.end)
+        below, above = ("≤", "≥") if self.status == "optimal" else ("<", ">")
         if self.start == self.end:
-            return f"{self.letter} = {start}"
-        if self.end == np.inf:
-            flipped = "≥" if sign == "≤" else ">"
-            return (
-                f"every {self.letter}"
-                if self.start == -np.inf
-                else f"{self.letter} {flipped} {start}"
-            )
+            return f"{t} = {start}"
+        if self.start == -np.inf:
+            return f"every {t}" if self.end == np.inf else f"{t} {below} {end}"
         return (
-            f"{self.letter} {sign} {end}"
-            if self.start == -np.inf
-            else f"{start} {sign} {self.letter} {sign} {end}"
+            f"{t} {above} {start}" if self.end == np.inf else f"{start} {below} {t} {below} {end}"
         )
 
     def blocks(self) -> Sequence[str | Table]:
@@ -299,7 +291,8 @@ def _row(piece: Piece) -> tuple[str, ...]:
 
 def _listed(formulas: "Formulas", sign: str = " =") -> str:
     parts = []
-    for name, value in list(formulas.items())[:_MOST_SHOWN]:
+    whole = [(symbol_of(n), v) for n, v in formulas.items() if not n.endswith(("_plus", "_minus"))]
+    for name, value in whole[:_MOST_SHOWN]:
         if isinstance(value, tuple):
             more = ["…"] if len(value) > _MOST_SHOWN else []
             parts.append(f"{name}{sign} ({', '.join([*map(text_of, value[:_MOST_SHOWN]), *more])})")

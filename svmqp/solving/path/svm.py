@@ -196,7 +196,8 @@ class SVMPath(Path):
             ending = [f"{last} w and b stay as they are. The classes are not separable."]
         table = [event_table(self.events, "C", "point")] if self.events else []
         if self.exact and len(self.svm.y) <= 6:
-            table.append(self.table())
+            formulas = self.table()  # the events have said which rows are active
+            table.append(Table(formulas.columns[:-1], tuple(row[:-1] for row in formulas.rows)))
         return [f"{head}: {self._count()}", *table, *ending, *self.svm.remarks, *self.notes]
 
 
