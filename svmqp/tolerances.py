@@ -16,6 +16,9 @@ DEFAULT_TOL = 1e-6
 # Answers that were worked by hand come with about four digits.
 BY_HAND = 1e-4
 
+# An answer that is a whole number must be right to rounding: more digits would not help.
+EXACT = 1e-12
+
 
 def farthest(tol: float) -> float:
     """How far from an optimum an answer may be that passes at `tol`, as a share of its size.
@@ -42,6 +45,9 @@ STEP_ROUNDING = 1e-12
 # An entry of a checked optimum, such as a slack or a multiplier. A condition number of 10,000 turns
 # SOLVE_ROUNDING into this.
 NEGLIGIBLE = 1e-9
+
+# Newton's method on a smooth problem works with 60 digits, and the last third are not trusted.
+NEWTON_NOISE = 1e-40
 
 # --- The data ---
 
@@ -107,6 +113,12 @@ POLISH_SHIFT = 1e-9
 # This is added to the diagonal of P for a back-end that gives no point where P is singular.
 RIDGE = 1e-7
 
+# Polishing divides by the only entry of a row if, in balanced units, that is at least this large.
+POLISH_PIVOT = 1e-3
+
+# The least pivot beside the largest rate: the first if there is such a one, or else the second.
+LEAST_PIVOTS = (1e-7, 1e-11)
+
 # In balanced units, a basis whose LU factors have no smaller pivot is far from singular.
 CLEAR_PIVOT = 1e-7
 
@@ -133,3 +145,12 @@ SMO_GOOD_ENOUGH = 1e-9
 
 # A row counts as active at a student's rounded point if its slack is below this.
 ROUNDED_BY_STUDENT = 5e-3
+
+# An answer that is nearer than this to an optimum, and has all its digits, came from a solver.
+NEAR_OPTIMUM = 1e-2
+
+# How far from yf = 1 a student's point may be and still count as on the margin, in this order.
+MARGIN_BANDS = (1e-11, 1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 1e-1)
+
+# A mistake often comes with rounded numbers. So a repair also counts if it leaves this residual.
+NEARLY = 5e-3

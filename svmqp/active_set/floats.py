@@ -10,10 +10,8 @@ from scipy.linalg.lapack import dpstrf
 from svmqp.active_set.box import Box
 from svmqp.active_set.factors import Factors
 from svmqp.active_set.walk import Basis, NoSolution, walk
-from svmqp.tolerances import FLAT, FLAT_DIRECTION, LEAST_SIGN_NOISE, MOST_SIGN_NOISE
+from svmqp.tolerances import FLAT, FLAT_DIRECTION, LEAST_PIVOTS, LEAST_SIGN_NOISE, MOST_SIGN_NOISE
 
-# The least pivot beside the largest rate: the first if there is such a one, or else the second.
-_PIVOTS = (1e-7, 1e-11)
 _RESTARTS = 8
 
 
@@ -60,7 +58,7 @@ class FloatBasis(Basis):
 
     def pivots(self, rates: np.ndarray, limited: np.ndarray) -> np.ndarray:
         sizes, largest = abs(rates[limited]), abs(rates).max()
-        for least in _PIVOTS:
+        for least in LEAST_PIVOTS:
             if (safe := sizes > least * largest).any():
                 break
         return limited[safe][np.argsort(-sizes[safe])]

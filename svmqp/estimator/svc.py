@@ -20,7 +20,7 @@ from svmqp.estimator.training import MulticlassProblem, TwoClassModel, solve_all
 from svmqp.kernels import Function, Kernel, Linear
 from svmqp.kernels.base import multiply
 from svmqp.kernels.given import as_kernel
-from svmqp.qp.report import DEFAULT_TOL
+from svmqp.tolerances import DEFAULT_TOL
 
 
 class SVC(ClassifierMixin, BaseEstimator):

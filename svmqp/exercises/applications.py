@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 import svmqp
-from svmqp.exercises.grader import EXACT, call, clouds, grade, in_the_plane, parts, separable
+from svmqp.exercises.grader import call, clouds, grade, in_the_plane, parts, separable
 from svmqp.grading import expect, expect_close, typed
 from svmqp.kernels import Polynomial
 from svmqp.theory import spectrum_kernel
+from svmqp.tolerances import EXACT
 
 
 @grade.exercise("9.1")

@@ -6,10 +6,11 @@ import numpy as np
 
 import svmqp
 from svmqp import problems
-from svmqp.exercises.grader import BY_HAND, EXACT, call, clouds, formulation, grade, parts
+from svmqp.exercises.grader import call, clouds, formulation, grade, parts
 from svmqp.grading import expect, expect_close, typed
 from svmqp.kernels import Polynomial
 from svmqp.qp.report import Report
+from svmqp.tolerances import BY_HAND, EXACT
 
 
 @grade.exercise("13.1")

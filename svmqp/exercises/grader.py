@@ -12,14 +12,10 @@ from svmqp.arrays import as_points
 from svmqp.grading import Grader, expect, typed
 from svmqp.problems import Problem
 from svmqp.qp.report import Report
+from svmqp.tolerances import BY_HAND
 
 grade = Grader()
 
-# Answers worked by hand come with a few digits.
-BY_HAND = 1e-4
-
-# For whole numbers, where "give more digits" would be no advice.
-EXACT = 1e-12
 
 # The library's own hints for these mistakes name arguments that an exercise does not take.
 _HINTS = {

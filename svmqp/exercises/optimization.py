@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 import svmqp
-from svmqp.exercises.grader import BY_HAND, EXACT, call, clouds, formulation, grade, hinted, parts
+from svmqp.exercises.grader import call, clouds, formulation, grade, hinted, parts
 from svmqp.grading import expect, expect_close, typed
 from svmqp.qp.report import Report
+from svmqp.tolerances import BY_HAND, EXACT
 
 _PRIMAL = "x = (w, b). Multiply each yᵢ(w·xᵢ + b) ≥ 1 by −1 to get a row of Gx ≤ h."
 

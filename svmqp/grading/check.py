@@ -21,11 +21,11 @@ from svmqp.grading.lines import LineReport
 from svmqp.grading.numbers import judge_numbers, with_checks, yes_or_no
 from svmqp.grading.parts import by_part, find_part, is_number, read_number
 from svmqp.grading.rounding import is_long
-from svmqp.grading.solvers import NEAR, STOPPED_EARLY, held_by_program
+from svmqp.grading.solvers import STOPPED_EARLY, held_by_program
 from svmqp.grading.svm.answer import offset_sign
 from svmqp.problems.door import ProblemLike
 from svmqp.qp.report import Report
-from svmqp.tolerances import DEFAULT_TOL
+from svmqp.tolerances import DEFAULT_TOL, NEAR_OPTIMUM
 
 
 def check(
@@ -145,7 +145,7 @@ def _on_numbers(
         remarks.append("b was read as in w·x − b. This report writes w·x + b, so its b is −b.")
     is_unexplained = diagnose and report.verdict == "fail" and report.parts and not report.mistakes
     if is_unexplained and "existence" not in report and any(map(is_long, given.values())):
-        remarks += [STOPPED_EARLY] if key.distance(given) <= NEAR else []
+        remarks += [STOPPED_EARLY] if key.distance(given) <= NEAR_OPTIMUM else []
     parts = {name: report.parts[r.name] for name, r in readings.items() if r.name in report.parts}
     return replace(report, parts=parts, remarks=(*report.remarks, *remarks))
 

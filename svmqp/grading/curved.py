@@ -18,7 +18,6 @@ from svmqp.grading.key import SLACK, AnswerKey
 from svmqp.grading.qp.key import OBJECTIVE
 from svmqp.grading.qp.mistakes import Diagnosis
 from svmqp.grading.quantities import Quantities, Values
-from svmqp.grading.rounding import NEARLY
 from svmqp.language.blocks import Block
 from svmqp.problems.problem import Problem, WrittenRow
 from svmqp.qp.optima import Optima, Varying, varying
@@ -27,7 +26,7 @@ from svmqp.smooth.check import check_point
 from svmqp.smooth.numbers import in_floats
 from svmqp.smooth.points import KKTPoint, KKTPoints
 from svmqp.solving.smooth import kkt_points, smooth_form
-from svmqp.tolerances import NEGLIGIBLE
+from svmqp.tolerances import NEARLY, NEGLIGIBLE
 
 
 class UnprovedReport(Report):

@@ -15,9 +15,9 @@ from svmqp.errors import InfeasibleError, SolverError, UnboundedError
 from svmqp.grading.hints import HINTS, diagnosed
 from svmqp.grading.key import AnswerKey
 from svmqp.grading.quantities import Values
-from svmqp.grading.rounding import NEARLY, boxes, is_far, is_long, rounded_hint
+from svmqp.grading.rounding import boxes, is_far, is_long, rounded_hint
 from svmqp.qp.report import Check, Report, measure
-from svmqp.tolerances import NEGLIGIBLE, STEP_ROUNDING
+from svmqp.tolerances import NEARLY, NEGLIGIBLE, STEP_ROUNDING
 
 _Report = TypeVar("_Report", bound=Report)
 

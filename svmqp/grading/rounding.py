@@ -10,9 +10,8 @@ from svmqp.tolerances import NEGLIGIBLE, REORDERED_SUM, STEP_ROUNDING
 
 Box = tuple[np.ndarray, np.ndarray]
 
-# A mistake often comes with rounded numbers. So a repair also counts if it leaves a residual
-# below NEARLY, and that is at least GAIN times less than before.
-NEARLY, GAIN = 5e-3, 50
+# A repair that leaves a residual below NEARLY must also make it this many times smaller.
+GAIN = 50
 
 # Numbers with more significant digits than this were not rounded by hand.
 _MOST_DIGITS = 12

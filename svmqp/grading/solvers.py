@@ -15,9 +15,6 @@ from svmqp.qp.report import Report
 from svmqp.solving.solve import solve
 from svmqp.tolerances import DEFAULT_TOL
 
-# An answer that is nearer than this to an optimum, and has all its digits, came from a solver.
-NEAR = 1e-2
-
 # The same where it is known that a solver gave it.
 _NEAR_FOR_A_SOLVER = 0.1
 

@@ -9,13 +9,13 @@ from svmqp.backends.smo import resume_smo
 from svmqp.errors import InputError
 from svmqp.playground.controls import WARM_BACKEND, Controls
 from svmqp.playground.points import Points
-from svmqp.qp.report import DEFAULT_TOL
 from svmqp.solving.fit import fit
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.conditions import judge
 from svmqp.svm.history import PairUpdate
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, soft_margin
+from svmqp.tolerances import DEFAULT_TOL
 from svmqp.train import smo_steps
 
 # The α of every step is kept, so that Back can return to it.

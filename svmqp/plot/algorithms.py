@@ -14,12 +14,12 @@ from svmqp.plot.annotations import draw_arrow
 from svmqp.plot.decision import classifier
 from svmqp.plot.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, figure_of, weight
 from svmqp.plot.sweeps import draw_multipliers
-from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.conditions import judge
 from svmqp.svm.history import Iterate, PairUpdate, PathPoint
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm
+from svmqp.tolerances import DEFAULT_TOL
 
 
 def convergence(

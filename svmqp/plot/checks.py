@@ -36,7 +36,7 @@ def slackness(
     >>> from svmqp import fit, hard_margin
     >>> model = fit(hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1]), "smo")
     >>> slackness(model, ax=Figure().add_subplot()).get_title()
-    'Slackness: no point at fault'
+    'All points meet the KKT conditions'
     """
     model = marks.as_model(model_or_report)
     svm, ax = model.svm, style.axes(ax)
@@ -67,8 +67,8 @@ def slackness(
         marks.draw_numbered(ax, at, blamed, "breaks a condition", "offenders")
     bottom = min(at[:, 1].min(), 0)
     ax.set(xlim=(left, right), ylim=(bottom - 0.08 * (top - bottom), top + 0.16 * (top - bottom)))
-    verdict = f"{len(blamed):,} of {len(at):,} points at fault" if blamed else "no point at fault"
-    style.set_title(ax, f"Slackness: {verdict}")
+    count = f"{len(blamed):,} of {len(at):,} points do not" if blamed else "All points"
+    style.set_title(ax, f"{count} meet the KKT conditions")
     style.open_frame(ax)
     style.add_legend(ax, show=legend)
     return ax

@@ -16,11 +16,10 @@ from scipy.linalg.lapack import dgesv
 from svmqp.linalg import EPS
 from svmqp.matrices import Matrices, is_near_solution
 from svmqp.qp.scaling import equilibrate
-from svmqp.tolerances import POLISH_SHIFT
+from svmqp.tolerances import POLISH_PIVOT, POLISH_SHIFT
 
 BOLD_ROUNDS = 6
 CAREFUL_ROUNDS = 60
-_LEAST_PIVOT = 1e-3
 _REFINEMENTS = 30
 _SHORT_ROW = 30
 
@@ -129,7 +128,7 @@ def _factorised(M: sp.csr_array, shift: np.ndarray) -> Callable[[np.ndarray], np
     is_lone = np.diff(M.indptr) == 1
     lone = np.flatnonzero(is_lone)
     given, entry = M.indices[M.indptr[lone]], M.data[M.indptr[lone]]
-    usable = np.flatnonzero((abs(entry) > _LEAST_PIVOT) & ((given > lone) | ~is_lone[given]))
+    usable = np.flatnonzero((abs(entry) > POLISH_PIVOT) & ((given > lone) | ~is_lone[given]))
     given, first = np.unique(given[usable], return_index=True)
     lone, entry = lone[usable[first]], entry[usable[first]]
     rest = np.setdiff1d(np.arange(len(shift)), [*lone, *given])

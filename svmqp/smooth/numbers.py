@@ -12,9 +12,10 @@ import numpy as np
 import sympy
 from sympy import CRootOf, Expr, Float, Symbol
 
-# A point that only Newton's method found has this many digits, and the last third are not trusted.
+from svmqp.tolerances import NEWTON_NOISE
+
+# A point that only Newton's method found has this many digits.
 NEWTON_DIGITS = 60
-_NEWTON_NOISE = Float("1e-40")
 
 
 @lru_cache(maxsize=4096)
@@ -44,7 +45,7 @@ def sign(formula: Expr, point: Mapping[Symbol, Expr] | None = None) -> int | Non
             return int(sympy.sign(value))
         if not value.is_finite:
             return None
-        if is_rounded and abs(value) < _NEWTON_NOISE:
+        if is_rounded and abs(value) < NEWTON_NOISE:
             return 0
         finer = decimal_at(formula, point, digits + 100)
         if finer.is_finite and abs(value - finer) * 10**10 < abs(finer):

@@ -11,8 +11,9 @@ from svmqp.errors import SolverError
 from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.model import ProblemModel
 from svmqp.problems.solution import Form
-from svmqp.qp.report import DEFAULT_TOL, short
+from svmqp.qp.report import short
 from svmqp.solving.fit import fit
+from svmqp.tolerances import DEFAULT_TOL
 
 _CONDITIONS = {
     "stationarity": "stationarity",

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from svmqp import __version__
 from svmqp.errors import InputError
 from svmqp.problems import CATALOGUE
-from svmqp.qp.report import DEFAULT_TOL
+from svmqp.tolerances import DEFAULT_TOL
 
 # These go to svmqp.data.read under the same names.
 READER_OPTIONS = (

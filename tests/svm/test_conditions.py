@@ -33,7 +33,7 @@ def test_each_broken_condition_fails_its_line(change, name, rows):
     report = check(SOFT, **OPTIMUM | change)
     assert name in failing(report)
     assert report[name].rows == rows
-    assert all(f"point {row}" in str(report) for row in rows)
+    assert all(f"point {row + 1} (" in str(report) for row in rows)
 
 
 def test_a_zero_gap_with_a_negative_alpha_is_no_optimum():

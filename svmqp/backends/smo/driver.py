@@ -21,14 +21,13 @@ from svmqp.kernels import RBF
 from svmqp.kernels.spaces import FeatureSpace
 from svmqp.kernels.threads import serial_blas
 from svmqp.linalg import EPS
-from svmqp.qp.report import DEFAULT_TOL
 from svmqp.svm.candidate import evaluate, feasible_alpha
 from svmqp.svm.conditions import judge
 from svmqp.svm.model import Model
 from svmqp.svm.polish import polished
 from svmqp.svm.problem import SVM, negative_curvature, require_convex, space_of
 from svmqp.svm.separability import require_separable
-from svmqp.tolerances import SMO_FINE_TOL, SMO_GOOD_ENOUGH, SMO_ROUGH_TOL
+from svmqp.tolerances import DEFAULT_TOL, SMO_FINE_TOL, SMO_GOOD_ENOUGH, SMO_ROUGH_TOL
 
 # Up to this many points, K costs too little for float32 to save anything.
 TINY = 200

@@ -9,8 +9,8 @@ from svmqp.errors import SvmqpError
 from svmqp.grading.key import AnswerKey
 from svmqp.grading.qp.completion import tight_rows
 from svmqp.grading.quantities import Values
-from svmqp.grading.rounding import GAIN, NEARLY, boxes
-from svmqp.tolerances import NEGLIGIBLE, SOLVE_ROUNDING
+from svmqp.grading.rounding import GAIN, boxes
+from svmqp.tolerances import NEARLY, NEGLIGIBLE, SOLVE_ROUNDING
 
 _MOST_ORDERS = 24
 _MOST_ENTRIES = 10**6

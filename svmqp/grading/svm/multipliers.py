@@ -13,10 +13,7 @@ from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.problem import SVM, space_of
-from svmqp.tolerances import LP_TOL, NEGLIGIBLE
-
-# How far from yf = 1 a point may be and still count as on the margin, tried in this order.
-_BANDS = (1e-11, 1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 1e-1)
+from svmqp.tolerances import LP_TOL, MARGIN_BANDS, NEGLIGIBLE
 
 # Work is counted in entries of Φ, not in seconds, so a verdict is the same on any machine.
 _MOST_LP_ENTRIES = 2 * 10**5
@@ -81,11 +78,11 @@ def _proposals(svm: SVM, answer: SVMAnswer) -> Iterator[np.ndarray]:
 def _bands(line: Candidate) -> Iterator[np.ndarray]:
     """Ever larger masks of the points that may be on the margin."""
     distance, size = abs(line.yf - 1) - 16 * line.rounding, 0
-    for width in _BANDS:
+    for width in MARGIN_BANDS:
         band = distance <= width
         if size and band.sum() * len(line.w) > _MOST_LP_ENTRIES:
             return
-        if band.sum() > size or (width == _BANDS[0]):
+        if band.sum() > size or (width == MARGIN_BANDS[0]):
             size = band.sum()
             yield band
 

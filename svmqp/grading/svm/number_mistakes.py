@@ -8,13 +8,14 @@ import numpy as np
 
 from svmqp.arrays import frozen
 from svmqp.grading.hints import HINTS
-from svmqp.grading.rounding import GAIN, NEARLY, is_far
+from svmqp.grading.rounding import GAIN, is_far
 from svmqp.grading.svm.answer import SVMAnswer, feature_listing
 from svmqp.grading.svm.multipliers import assess, implied_price, line_of
 from svmqp.kernels import Polynomial
 from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
+from svmqp.tolerances import NEARLY
 
 # Among many points each one's residual is diluted, so none may be further than this from the yf
 # that its α calls for.

@@ -9,6 +9,7 @@ from svmqp.language.tree import numeral
 from svmqp.problems.gram import is_rational
 from svmqp.problems.problem import Problem
 from svmqp.qp.certificates import Ray
+from svmqp.tolerances import SOLVE_ROUNDING
 from svmqp.worked.numbers.answer import answer, checks, picture
 from svmqp.worked.numbers.arithmetic import DIGITS, Numerals, TooLong
 from svmqp.worked.numbers.data import the_data, written_out
@@ -26,7 +27,6 @@ from svmqp.worked.symbols.stated import (
 )
 
 _MAX_KERNEL_POINTS = 12
-_NUDGE = 1e-13  # added to K(x, x), where only rounding has made K indefinite
 _LARGEST_WITH_ROUNDED_K = 10**5
 
 
@@ -98,9 +98,9 @@ def _with_rounded_kernel(
     try:
         instance, verdict = solved(0)
     except NotConvexError:
-        instance, verdict = solved(_NUDGE)
+        instance, verdict = solved(SOLVE_ROUNDING)
         text = "Rounding has left $K$ with a negative eigenvalue, so its diagonal was raised by {}."
-        remark = [say(text + " That is below the digits shown.", numeral(_NUDGE))]
+        remark = [say(text + " That is below the digits shown.", numeral(SOLVE_ROUNDING))]
     if isinstance(verdict, Optimum) and abs(verdict.z).max() > _LARGEST_WITH_ROUNDED_K:
         raise InputError(
             "Its multipliers are so large that the answer rests on digits of K that are not "
