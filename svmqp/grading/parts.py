@@ -5,11 +5,14 @@ method (`steps`) or a formula (`formulas`). `check` and `homework.mark` find the
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from svmqp.display.letters import spelled
-from svmqp.errors import InputError
+from svmqp.errors import InputError, SvmqpError
 from svmqp.grading.all_optima import all_optima_part
 from svmqp.grading.formulas.parts import formula_names, formula_part
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
@@ -138,11 +141,34 @@ def is_number(key: AnswerKey, part: AnswerPart) -> bool:
 
 
 def read_number(key: AnswerKey, name: str, value: Any, submitted: Submitted) -> GivenNumbers:
-    """What was typed for a quantity, in our signs."""
+    """What was typed for a quantity, in our signs and scales."""
     reading = key.read(key.quantities[name], value)
     if name == "b" and key.has_offset:
         return reading._replace(values=offset_sign(submitted.offset) * reading.values)
+    quantity, text = key.quantities[reading.name], submitted.answers.get("lagrangian")
+    if quantity.role in ("lam", "nu") and not name.startswith("price") and isinstance(text, str):
+        factors = _factors(key, text, submitted.offset)[
+            key.quantities.readout(reading.name).indices
+        ]
+        if len(factors) == quantity.length:
+            return reading._replace(values=reading.values / factors)
     return reading
+
+
+def _factors(key: AnswerKey, lagrangian: str, offset: str) -> np.ndarray:
+    """For each entry of z, the student's multiplier over ours, as their Lagrangian sets it."""
+    from svmqp.grading.formulas.judging import Marker  # SymPy is slow to import
+
+    table, n = key.quantities, key.quantities.sizes[0]
+    factors, places = np.ones(table.size), n + np.flatnonzero(table.written[n:])
+    with suppress(SvmqpError):  # a Lagrangian that is not right sets nothing
+        marker = Marker(key.problem, offset_sign(offset)).with_lagrangian(lagrangian)
+        for setting in marker.settings():
+            if len(setting.rows) == len(places) and (found := marker.convention_in(setting)):
+                for row, factor in found.rows.values():
+                    factors[places[row]] = float(factor)
+                break
+    return factors
 
 
 def _others(key: AnswerKey) -> dict[str, AnswerPart]:

@@ -195,3 +195,18 @@ def test_variables_that_are_asked_one_by_one_must_belong_to_one_optimum():
     marks = mark(edge, {"x1": 1, "x2": 1}, points)
     assert (marks.total, marks.mistakes) == (1, ("different_optima",))
     assert not check(edge, x1=1, x2=1)
+
+
+@pytest.mark.parametrize(
+    ("lagrangian", "right", "wrong"),
+    [
+        ("x^2 + 2y^2 + l (3 - x - y)", 4, -4),
+        ("x^2 + 2y^2 + l (x + y - 3)", -4, 4),
+        ("x^2 + 2y^2 + 2l (3 - x - y)", 2, 4),
+    ],
+)
+def test_the_students_lagrangian_sets_the_sign_of_their_multipliers(lagrangian, right, wrong):
+    problem, answer = "min x^2 + 2y^2 st x + y >= 3", {"lagrangian": lagrangian, "prices": 4}
+    assert check(problem, answer | {"lam": right}) and not check(problem, answer | {"lam": wrong})
+    assert mark(problem, answer | {"lam": right}).verdicts["lam"] == "right"
+    assert mark(problem, answer | {"lam": wrong}).verdicts["lam"] == "wrong"
