@@ -48,7 +48,7 @@ def sketch_points(problem: Problem, f: Learnt | None = None) -> Canvas | None:
         return None
     target = None if problem.target is None else problem.target.value({})
     is_regression = problem.classes is None and target is not None
-    rows = np.column_stack([points.X, target]) if is_regression else points.X
+    rows = np.column_stack([points.X, np.asarray(target)]) if is_regression else points.X
     if rows.shape[1] > 2 or len(rows) > _MOST_POINTS:
         return None
     places = [(row[0], row[1] if row[1:] else 0.0) for row in rows.tolist()]
@@ -60,7 +60,7 @@ def sketch_points(problem: Problem, f: Learnt | None = None) -> Canvas | None:
         weights, band = np.array(f.weights, float), float(f.band)
         levels = {-band: "dashed", band: "dashed", 0.0: "thick"}
         if problem.has_kernel:
-            x, y = canvas.grid(_GRID)
+            x, y = canvas.grid(3 * _GRID + 1)
             new = np.column_stack([x.ravel(), y.ravel()])[:, : points.X.shape[1]]
             heights = (points.kernel(new, points.X) @ weights).reshape(x.shape)
             for level, style in levels.items():
@@ -114,11 +114,11 @@ def sketch_region(
         canvas.line(line.normal, line.level, "thick" if line.name == "=" else "solid", line.name)
     for point in marked:
         canvas.dot(point, "p", "minus")
-    for point in best:
+    for x in best:
         z = np.stack(canvas.grid(_GRID if P.any() else 2), axis=-1)
         heights = (z @ P * z).sum(axis=-1) / 2 + z @ qp.c
-        canvas.curve(heights, point @ P @ point / 2 + point @ qp.c, "dashed", "minus")
-        canvas.dot(point.tolist(), "", "plus")
+        canvas.curve(heights, x @ P @ x / 2 + x @ qp.c, "dashed", "minus")
+        canvas.dot(x.tolist(), "", "plus")
         canvas.caption += " The dot is optimal, and a dashed line has the same objective."
     if missing := canvas.name_lines():
         canvas.caption += f" Outside the picture: {', '.join(missing)}."

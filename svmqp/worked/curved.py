@@ -25,7 +25,10 @@ def curved(problem: Problem, sections: Collection[str]) -> Iterator[Item]:
     """The Lagrangian, each case, and the kind of each KKT point."""
     points = kkt_points(problem) if "solution" in sections else None
     smooth = points.problem if points is not None else smooth_form(problem)
-    yield from _conditions(smooth)
+    statement = problem.statement
+    is_plain = not (statement.data or any(statement.unknowns.values()))
+    is_plain &= len(statement.unknowns) == len(smooth.variables)  # there is no helper variable
+    yield from _conditions(smooth, statement.program.objective if is_plain else None)
     if points is None:
         return
     rows = smooth.inequalities
@@ -45,8 +48,8 @@ def curved(problem: Problem, sections: Collection[str]) -> Iterator[Item]:
         yield canvas
 
 
-def _conditions(problem: SmoothProblem) -> Iterator[Item]:
-    symbols, objective = problem.multipliers, tree_of(problem.objective)
+def _conditions(problem: SmoothProblem, typed: Node | None) -> Iterator[Item]:
+    symbols, objective = problem.multipliers, typed or tree_of(problem.objective)
     text = "Each constraint has a multiplier, which is shown in brackets."
     yield say(text if symbols else "There are no constraints.", title="The problem")
     lines = (Line([_row(r)], note=["[", tree_of(m), "]"]) for r, m in symbols.items())

@@ -73,7 +73,7 @@ def derive(
     if not isinstance(first_index, Integral) or first_index not in (0, 1):
         raise InputError(f"first_index={first_index!r} is not possible. Choose 0 or 1.")
     wanted, (letters, negated) = _sections(sections), read_notation(notation)
-    followed = path(problem, parameter) if parameter is not None else problem  # type: ignore[arg-type]
+    followed = path(problem, parameter) if parameter is not None else problem
     if isinstance(followed, Path):
         if method is not None or negated or first_index != 1:
             raise InputError("A path takes no method, first_index or change of sign. Leave it out.")
@@ -81,7 +81,7 @@ def derive(
         items = [Heading(stated.description, 0)]
         if "symbols" in wanted and _has_letters(stated) and stated.points is not None:
             items += [Heading("In symbols"), *_symbols(stated), Heading("In numbers")]
-        items += along(followed)
+        items += along(followed, stated)
     else:
         problem = as_problem(followed)
         plan = Plan(wanted, _method(problem, method), method is not None, negated, int(first_index))
@@ -140,7 +140,7 @@ def _sections(given: object) -> set[str]:
     if not names or not all(isinstance(name, str) and name in _SECTIONS for name in names):
         choices = "'symbols', 'numbers', 'both', 'dual' or 'solution'"
         raise InputError(f"sections={given!r} is not possible. Choose {choices}.")
-    return {section for name in names for section in _SECTIONS[name]}
+    return {section for name in names for section in _SECTIONS[str(name)]}
 
 
 def _outline(problem: Problem, plan: Plan) -> Iterator[Item]:

@@ -88,6 +88,7 @@ def test_every_method_ends_at_the_answer_of_the_exercise(name):
         ("typed unbounded", "rises without limit. So the problem is unbounded"),
         ("rbf", "are decimals"),
         ("lasso", "No kernel"),
+        ("lasso", "minimise ½‖Xw − t‖² + penalty ‖w‖₁ 2. Lifting. Write w as w⁺ minus w⁻"),
         ("convex on a plane", "no useful dual"),
     ],
 )
@@ -193,6 +194,11 @@ def test_a_problem_in_the_plane_has_its_picture(name):
 def test_a_kernel_that_is_semidefinite_only_once_centred():
     distances = -(np.subtract.outer([1, 3], [1, 3]) ** 2) / 2  # as the linear kernel, but for b
     assert "α₁ = 1/2, α₂ = 1/2" in text(hard_margin(distances, [-1, 1], kernel=Precomputed()))
+
+
+def test_a_kernel_on_strings():
+    svm = hard_margin(["a", "b"], [-1, 1], kernel=lambda s, t: float(s == t))
+    assert "α₁ = 1, α₂ = 1" in text(svm)
 
 
 def test_an_answer_that_rests_on_rounding_is_not_written_out():

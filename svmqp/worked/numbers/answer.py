@@ -28,7 +28,7 @@ from svmqp.worked.numbers.optimum import Optimum
 from svmqp.worked.page.items import Grid, Item, Paragraph, Part, aside, say, show
 from svmqp.worked.page.trees import ONE, equal, letter, product, relation
 from svmqp.worked.page.words import WORDS
-from svmqp.worked.symbols.stated import has_dual
+from svmqp.worked.symbols.stated import has_dual, lifting
 
 _MOST_MONOMIALS = 35
 
@@ -36,7 +36,9 @@ _MOST_MONOMIALS = 35
 def picture(problem: Problem, instance: Instance, optimum: Optimum | None) -> Canvas | None:
     """A problem in the plane, with its solution if it has one."""
     if problem.points is not None:
-        return sketch_points(problem, optimum and _learnt(instance.problem, _values(optimum)))
+        return sketch_points(
+            problem, _learnt(instance.problem, _values(optimum)) if optimum else None
+        )
     x = optimum.z[: len(instance.gradient)] if optimum else None
     if optimum and len(instance.gradient) > 2:  # two of them may be all that was typed
         return sketch_curves(problem, [(*optimum.z[:2],)], float(instance.objective(optimum.z)))
@@ -132,7 +134,8 @@ def answer(problem: Problem, optimum: Optimum, write: Numerals) -> Iterator[Item
         for j in np.arange(len(z))[row.place]:
             if not (each := instance.rows[j - n]).is_sign:
                 price = write.number(row.price_sign * z[j])
-                table.append([each.label(write), *write.values(z, [j]), price])
+                name = each.name if lifting(stated) else each.label(write)
+                table.append([name, *write.values(z, [j]), price])
     if table[1:]:
         text = "The price of a constraint is the rate at which the {} changes with its right side."
         if max(optimum.ranges, default=0) >= n:
@@ -143,7 +146,7 @@ def answer(problem: Problem, optimum: Optimum, write: Numerals) -> Iterator[Item
         yield Grid(table)
 
 
-def _result(write: Numerals, name: str, value: Fraction | float | tuple) -> Node:
+def _result(write: Numerals, name: str, value: Any) -> Node:
     if isinstance(value, float):
         return relation(letter(name), "≈", tree.numeral(value))
     return equal(letter(name), write.vector(np.ravel(value)))
@@ -226,8 +229,9 @@ def _forms(problem: Problem, f: Learnt, write: Numerals, first: int) -> list[Nod
     )
     terms = [(c, Call("K", (x, Name("x")))) for c, x in zip(slope, centres, strict=True)]
     forms = [write.combination([*terms, (offset, ONE)])]
-    is_polynomial = X is not None and isinstance(kernel, Polynomial)
-    if is_polynomial and comb(X.shape[1] + kernel.degree, kernel.degree) <= _MOST_MONOMIALS:
+    if X is None or not isinstance(kernel, Polynomial):
+        return forms
+    if comb(X.shape[1] + kernel.degree, kernel.degree) <= _MOST_MONOMIALS:
         monomials = _multiplied_out(kernel, X, slope, coordinates(X.shape[1]))
         monomials[ONE] += offset
         forms.append(write.combination((c, name) for name, c in monomials.items()))

@@ -44,8 +44,8 @@ def the_data(problem: Problem, instance: Instance, write: Numerals) -> Iterator[
     elif points or data:
         yield say("We are given {} and" if short else "We are given", short, title="The data")
     if points:
-        yield _table(problem, instance, write, columns)
-    yield from (_matrix(instance, write, n, v) for n, v in data.items() if v.ndim == 2)
+        yield points_table(problem, stated, write, columns, instance.first_index)
+    yield from (matrix_table(instance, write, n, v) for n, v in data.items() if v.ndim == 2)
     if points and stated.has_kernel:
         pair = Call("K", (letter("x", "i"), letter("x", "j")))
         if formula := kernel_formula(coordinates_of(problem)[1], Name("x"), Name("z")):
@@ -53,7 +53,7 @@ def the_data(problem: Problem, instance: Instance, write: Numerals) -> Iterator[
             yield say("The kernel is {}. The matrix of all {} is", kernel, pair)
         else:
             yield say("The kernel gives the matrix of all {}:", pair)
-        yield _matrix(instance, write, "K", points.gram.fractions)
+        yield matrix_table(instance, write, "K", points.gram.fractions)
 
 
 def coordinates_of(problem: Problem) -> tuple[np.ndarray | None, Kernel]:
@@ -81,7 +81,7 @@ def kernel_formula(kernel: Kernel, x: Node, z: Node) -> Node | None:
     if isinstance(kernel, Polynomial | Sigmoid):
         inside = combination((kernel.coef0, ONE), (kernel.gamma, Times(x, z, "·")))
         if isinstance(kernel, Sigmoid):
-            return Times(Name("tanh"), tree.Vector((inside,)))
+            return Times(Name("tanh"), inside)
         return inside if kernel.degree == 1 else tree.Power(inside, tree.numeral(kernel.degree))
     return None
 
@@ -103,7 +103,7 @@ def written_out(instance: Instance, write: Numerals, is_stated: bool) -> Iterato
     A problem that `is_stated` in an earlier section is not shown as it was typed again.
     """
     problem, stated, statement = instance.problem, instance.stated, instance.problem.statement
-    text, parts = "Each constraint has a multiplier, which is shown in brackets.", []
+    text, parts = "Each constraint has a multiplier, which is shown in brackets.", list[Node]()
     objective, title, lifted = objective_of(instance, write), "The problem", lifting(stated)
     if stated.came_as_qp and sum(b.size for b in problem.variables) < len(instance.gradient):
         lifted = "New variables take the place of absolute values, norms and maxima."
@@ -129,7 +129,7 @@ def written_out(instance: Instance, write: Numerals, is_stated: bool) -> Iterato
     lines = []
     for row in instance.rows:
         if not any(row is each for each in signs):
-            name = [": ", label] if isinstance(label := row.label(write), str) else []
+            name = [": ", row.name] if isinstance(row.label(write), str) else []
             lines.append(
                 Line([row.written(write)], note=["[", write.names[row.multiplier], *name, "]"])
             )
@@ -145,15 +145,16 @@ def written_out(instance: Instance, write: Numerals, is_stated: bool) -> Iterato
         yield say("A row with an infinite bound always holds, so it is written as 0 ≤ 1.")
 
 
-def _table(
-    problem: Problem, instance: Instance, write: Numerals, columns: dict[str, np.ndarray]
+def points_table(
+    problem: Problem, stated: Problem, write: Numerals, columns: dict[str, np.ndarray], first: int
 ) -> Grid:
-    stated, (X, _) = instance.stated, coordinates_of(problem)
-    table: list[list[Part]] = [[letter("i"), *_numbers(instance, len(stated.points or ()))]]
+    """Each point with its coordinates, and with its entry of each of the `columns`."""
+    X, _ = coordinates_of(problem)
+    table: list[list[Part]] = [[letter("i"), *_numbers(first, len(stated.points or ()))]]
     if X is not None and X.shape[1] <= 3:
         table.append([letter("x", "i"), *map(write.vector, X)])
     elif X is not None:
-        for k, column in enumerate(X.T, instance.first_index):
+        for k, column in enumerate(X.T, first):
             table.append([letter("x", "i", k), *map(write.number, column)])
     for name in sorted(columns, key=str.isupper):
         table.append([letter(name, "i"), *map(write.number, columns[name])])
@@ -164,11 +165,12 @@ def _table(
     return Grid(table)
 
 
-def _matrix(instance: Instance, write: Numerals, name: str, matrix: np.ndarray) -> Grid:
-    down, across = (_numbers(instance, size) for size in matrix.shape)
+def matrix_table(instance: Instance, write: Numerals, name: str, matrix: np.ndarray) -> Grid:
+    """A matrix, with its rows and columns numbered."""
+    down, across = (_numbers(instance.first_index, size) for size in matrix.shape)
     rows = ([i, *map(write.number, row)] for i, row in zip(down, matrix, strict=True))
     return Grid([[letter(name), *across], *rows])
 
 
-def _numbers(instance: Instance, size: int) -> Sequence[Node]:
-    return [tree.numeral(instance.first_index + i) for i in range(size)]
+def _numbers(first: int, size: int) -> Sequence[Node]:
+    return [tree.numeral(first + i) for i in range(size)]

@@ -136,10 +136,10 @@ def _constraints(
         dropped.append(j)
         rest = -row / row[j]
         rest[j] = 0
-        (i, *others) = involved(rest) or [None]
+        i, *others = involved(rest) or [-1]
         if i in signed and not others and rest[i] < 0 and i not in boxes:
             boxes[i] = relation(ZERO, "≤", write.names[i], "≤", write.number(-rest[-1] / rest[i]))
-        elif i is None or others:
+        elif i < 0 or others:
             lines.append(Line([write.equation(rest, "≥")]))
         elif not (i in signed and rest[i] > 0 and rest[-1] == 0):  # that is there already
             lines.append(Line([write.equation(rest / abs(rest[i]), "≥")]))

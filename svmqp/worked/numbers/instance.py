@@ -105,7 +105,7 @@ class Instance:
     @cached_property
     def qp(self) -> QP:
         """The same in matrices of Fractions. There must be no kernel."""
-        n, arrays = len(self.gradient), {}
+        n, arrays = len(self.gradient), dict[str, Any]()
         for M, v, rows in (("G", "h", self.inequalities), ("A", "k", self.equalities)):
             slacks = np.array([row.slack for row in rows], object).reshape(-1, len(self.cost))
             arrays |= {M: -slacks[:, :n], v: slacks[:, -1]}
@@ -133,7 +133,7 @@ class Instance:
 
 def value_of(H: np.ndarray, z: np.ndarray) -> Fraction:
     """½zᵀHz, with a last entry 1 in z."""
-    column = np.append(z, Fraction(1))[:, None]
+    column = np.array([*z, Fraction(1)], object)[:, None]
     return multiply(column.T, multiply(H, column)).item() / 2
 
 

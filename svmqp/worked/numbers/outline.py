@@ -61,7 +61,7 @@ def in_numbers(problem: Problem, stated: Problem, plan: Plan) -> Iterator[Item]:
     is_exact = stated.points is None or is_rational(stated.points.kernel)
     try:
         if is_exact:
-            instance, remark = instance_of(problem, stated, plan.first_index), []
+            instance, remark = instance_of(problem, stated, plan.first_index), list[Item]()
             verdict = verdict_on(instance, plan.negated) if "solution" in plan.sections else None
         else:
             instance, verdict, remark = _with_rounded_kernel(problem, stated, plan)

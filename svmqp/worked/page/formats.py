@@ -13,10 +13,10 @@ from svmqp.display.mathml import mathml
 from svmqp.display.text import for_console, latex_text, printable
 from svmqp.language.printing import to_latex, to_text
 from svmqp.worked.page.items import Display, Grid, Heading, Item, Paragraph
-from svmqp.worked.page.layout import LATEX, TEXT, rows, tables
+from svmqp.worked.page.layout import LATEX, TEXT, clipped, rows, tables
 
 # In em. The text of LaTeX's article class is a little wider, at each of its sizes.
-PAGE_WIDTH = 32.0
+PAGE_WIDTH = 31.5
 _OWN_PAGE_WIDTH = 44.0
 _MOST_ROWS = 20  # of one table, which cannot break across pages
 _KEPT_TOGETHER = 5  # a display of up to so many rows stays on one page
@@ -145,7 +145,8 @@ def as_latex(items: Sequence[Item], standalone: bool) -> str:
             body += "".join(f"\\[{array}\\]\n" for array in _arrays(item, width))
         else:
             body += (
-                f"\\begin{{center}}\\ifdefined\\tikzpicture\n{item.to_tikz()}\\\\*\n\\small "
+                "\\begin{center}\\ifdefined\\tikzpicture\\tikzset{every picture/.style={scale=0.8}}"
+                f"\n{item.to_tikz()}\\\\*\n\\small "
                 f"{escaped(item.caption)}\n\\else(Load the package tikz to see the picture.)"
                 "\\fi\\end{center}\n"
             )
@@ -161,7 +162,10 @@ def _sentences(
     paragraph: Paragraph, words: Callable[[str], str], formula: Callable[[str], str]
 ) -> str:
     return "".join(
-        words(p) if isinstance(p, str) else formula(to_latex(p).strip()) for p in paragraph.parts
+        words(re.sub(r"\S{20,}", lambda word: clipped(word[0]), p))  # it could not be broken
+        if isinstance(p, str)
+        else formula(to_latex(p).strip())
+        for p in paragraph.parts
     )
 
 

@@ -17,7 +17,7 @@ _BREAKS = re.compile(
     r"|(?P<relation> (?=[=<>≤≥≈] |\\(?:le|ge|approx) ))|(?P<term> (?=[-+−] )|(?<=, ))"
     r"|(?P<opens>\(|(?<!\\)\{|\\begin)|(?P<closes>\)|(?<!\\)\}|\\end)"
 )
-_WIDTHS = {r"\sum": 1.7, r"\quad": 1.0, r"\le": 1.4, r"\ge": 1.4, r"\approx": 1.4, "=": 1.4}
+_WIDTHS = {r"\sum": 1.9, r"\quad": 1.0, r"\le": 1.4, r"\ge": 1.4, r"\approx": 1.4, "=": 1.4}
 _WIDTHS |= {r"\Rightarrow": 1.6, r"\times": 1.3, "+": 1.25, "-": 1.25, "<": 1.4, ">": 1.4}
 _WIDTHS |= dict.fromkeys([r"\text", r"\left", r"\right", r"\begin", r"\end", "{", "}"], 0.0)
 _WIDTHS |= {" ": 0.1} | dict.fromkeys("(),.:iljtfr", 0.4) | dict.fromkeys("MWmw", 0.9)
@@ -54,7 +54,9 @@ def latex_width(latex: str) -> float:
         rest = latex.replace(cases[0], "", 1)
         return latex_width(rest) + 2 + max(map(latex_width, cases[1].split(r"\\")))
     latex = re.sub(r"[_^]\{(\\?)([^{}]*)\}", lambda m: "i" * (1 if m[1] else len(m[2])), latex)
-    latex = re.sub(r"\\t?frac\{([^{}]*)\}\{([^{}]*)\}", lambda m: max(m[1], m[2], key=len), latex)
+    latex = re.sub(
+        r"\\t?frac\{([^{}]*)\}\{([^{}]*)\}", lambda m: "i" + max(m[1], m[2], key=len), latex
+    )
     tokens = re.findall(r"\\[A-Za-z]+|\\?.", latex)
     return sum(_WIDTHS.get(t, 0.8 if t.isupper() or t > "ſ" or t[1:] else 0.52) for t in tokens)
 
@@ -109,7 +111,10 @@ def _parts(line: Line, medium: Medium, room: float) -> list[str]:
     for branch in cases.branches:
         value, conditions = medium.formula(branch.value), branch.conditions
         if conditions:
-            parts += [value, f"{medium.words('if ')}{whole(Line(conditions), medium)};"]
+            where = f"{whole(Line(conditions), medium)};"
+            both = value + medium.words(" if ") + where
+            is_short = medium.measure(both) < 0.7 * room
+            parts += [both] if is_short else [value, medium.words("if ") + where]
         else:
             parts.append(value + medium.words(" otherwise"))
     parts[0] = f"{medium.formula(node.sides[0])} = {parts[0]}"  # type: ignore[attr-defined]
@@ -135,7 +140,7 @@ def _broken(text: str, medium: Medium, room: float) -> Iterator[str]:
     places.append((len(text), -1))
     start = 0
     while start < len(text):
-        used, last, choices = medium.measure(medium.indent), start, []
+        used, last, choices = medium.measure(medium.indent), start, list[tuple[bool, int, int]]()
         for end, rank in (place for place in places if place[0] > start):
             used, last = used + medium.measure(text[last:end]), end
             if used > room and choices:

@@ -46,12 +46,12 @@ def active_set(instance: Instance, write: Numerals, z: np.ndarray | None) -> Ite
             yield from _move(instance, write, step, p)
             continue
         found = np.concatenate([step.x, step.lam, step.nu])
-        if held := [*(rows[i] for i in step.working_set), *instance.equalities]:
+        if tight := [*(rows[i] for i in step.working_set), *instance.equalities]:
             yield say("The best step is 0, so we solve stationarity for the multipliers:")
-            yield aside(write.values(found, [row.multiplier for row in held]))
+            yield aside(write.values(found, [row.multiplier for row in tight]))
         if step.dropped is None:
             instance.require_optimal(found)
-            reason = "No inequality has a negative multiplier" if held else "The gradient is 0"
+            reason = "No inequality has a negative multiplier" if tight else "The gradient is 0"
             yield say(f"{reason}, so this point is optimal.")
         else:
             text, row = "{} is negative, so {} leaves the working set.", rows[step.dropped]

@@ -1,5 +1,6 @@
 """Solve as a person does: guess which constraints are active, eliminate, and solve what is left."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -49,11 +50,11 @@ def elimination(instance: Instance, write: Numerals, z: np.ndarray | None) -> It
     ]
     labelled = [(label, row) for label, row in labelled if row.any()]
     # An equation can wait if it is the only one with some slack, or the multiplier of a sign.
-    uses = sum((row != 0).astype(int) for _, row in labelled)
+    uses = Counter(j for _, row in labelled for j in involved(row))
     signs = [j for r in instance.rows if r.is_sign for j in (r.multiplier, *involved(r.slack))]
     core = [
         (label, row) for label, row in labelled if not any(row[j] and uses[j] == 1 for j in signs)
-    ]  # type: ignore[index]
+    ]
     unknowns = sorted({j for _, row in core for j in involved(row)})
     if core:
         text = (

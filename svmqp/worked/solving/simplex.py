@@ -75,8 +75,11 @@ def _standard_form(
         terms = [(s, columns.names[c]) for c, (i, s) in enumerate(form.parts) if i == j]
         parts += [equal(write.names[j], write.combination(terms))] if terms[-1][0] < 0 else []
     text += "So we put {}. " if parts else ""
+    if any(instance.rows[i].sign == "≥" for i in form.rows):
+        text += "A row with ≥ is multiplied by −1, to give one with ≤. "
     text += "Each inequality gets a slack variable. " if form.slacks else ""
-    text += "A row with a negative right side is multiplied by −1. " if -1 in form.signs else ""
+    if -1 in form.signs:
+        text += "If a right side is then negative, its row is multiplied by −1. "
     if form.artificials:
         text += (
             "A row whose slack cannot start in the basis gets an artificial variable, and phase I "

@@ -1,7 +1,6 @@
 """The updates of `train.smo_steps`, written out. Its pairs are followed again in Fractions."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -13,8 +12,9 @@ from svmqp.language.tree import Iterated, Name, Negative, Quotient, Range, Sum
 from svmqp.svm.problem import SVM, as_given
 from svmqp.train import smo_steps
 from svmqp.worked.numbers.arithmetic import Numerals
+from svmqp.worked.numbers.data import matrix_table
 from svmqp.worked.numbers.instance import Instance
-from svmqp.worked.page.items import Grid, Item, aside, say, show
+from svmqp.worked.page.items import Item, aside, say, show
 from svmqp.worked.page.trees import TWO, equal, letter, product
 from svmqp.worked.symbols.terms import Writer
 
@@ -62,39 +62,33 @@ def smo(instance: Instance, write: Numerals, z: np.ndarray | None) -> Iterator[I
             "Now {}, and the dual's objective is {}.", equal(Name("α"), short.vector(alpha)), value
         )
     text = "These updates go on, and approach an optimum. One optimum is"
-    with suppress(ValueError):
-        t, beta = y - K @ (alpha * y), alpha * y
-        rising = [t[i] for i in range(len(y)) if beta[i] < max(0, y[i] * C[i])]
-        if max(rising) <= min(t[i] for i in range(len(y)) if beta[i] > min(0, y[i] * C[i])):
-            is_same = list(alpha) == list(instance.values(z)["alpha"])
-            text = "No pair can raise the dual's objective, so $α$ is optimal. "
-            text += "With the primal's variables," if is_same else "So is this solution:"
+    t, beta = y - K @ (alpha * y), alpha * y
+    rising = [t[i] for i in range(len(y)) if beta[i] < max(0, y[i] * C[i])]
+    if max(rising) <= min(t[i] for i in range(len(y)) if beta[i] > min(0, y[i] * C[i])):
+        is_same = list(alpha) == list(instance.values(z)["alpha"])
+        text = "No pair can raise the dual's objective, so $α$ is optimal. "
+        text += "With the primal's variables," if is_same else "So is this solution:"
     yield say(text, title="The result")
     yield show(*(write.values(z, span) for span in instance.spans.values()))
 
 
 def _rule(instance: Instance, write: Numerals, K: np.ndarray) -> Iterator[Item]:
-    def entry(name: str, *indices: str) -> Name:
-        return letter(name, *indices)  # type: ignore[return-value]
-
-    f = product([entry("α", "j"), entry("y", "j"), entry("K", "i", "j")])
-    t = equal(entry("t", "i"), Sum((entry("y", "i"), Negative(Iterated("Σ", (Range("j"),), f)))))
-    cross = Negative(product([TWO, entry("K", "p", "q")]))
+    f = product([letter("α", "j"), letter("y", "j"), letter("K", "i", "j")])
+    t = equal(letter("t", "i"), Sum((letter("y", "i"), Negative(Iterated("Σ", (Range("j"),), f)))))
+    cross = Negative(product([TWO, letter("K", "p", "q")]))
     eta = Quotient(
-        Sum((entry("t", "p"), Negative(entry("t", "q")))),
-        Sum((entry("K", "p", "p"), entry("K", "q", "q"), cross)),
+        Sum((letter("t", "p"), Negative(letter("t", "q")))),
+        Sum((letter("K", "p", "p"), letter("K", "q", "q"), cross)),
     )
     yield say(
         "We start with every multiplier at 0, and change two at a time. Of the points whose {} can "
         "rise, $p$ has the largest {}. Of those where it can fall, $q$ has the smallest. We add "
         "$η$ to {} and subtract it from {}, as far as the bounds on $α$ (the box) allow.",
-        *(product([entry("α", "i"), entry("y", "i")]), entry("t", "i")),
-        *(product([entry("α", i), entry("y", i)]) for i in "pq"),
+        *(product([letter("α", "i"), letter("y", "i")]), letter("t", "i")),
+        *(product([letter("α", i), letter("y", i)]) for i in "pq"),
         title="SMO",
     )
     yield aside([t, equal(Name("η"), eta)])
     if not instance.stated.has_kernel:
-        yield say("Here {}:", equal(entry("K", "i", "j"), Writer(instance.stated).gram("i", "j")))
-        numbers = [write.number(instance.first_index + i) for i in range(len(K))]
-        rows = ([i, *map(write.number, row)] for i, row in zip(numbers, K, strict=True))
-        yield Grid([[Name("K"), *numbers], *rows])
+        yield say("Here {}:", equal(letter("K", "i", "j"), Writer(instance.stated).gram("i", "j")))
+        yield matrix_table(instance, write, "K", K)

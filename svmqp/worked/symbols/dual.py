@@ -200,14 +200,13 @@ def _dual(writer: Writer) -> Iterator[Item]:
 
 def _kernel(plain: Writer) -> Iterator[Item]:
     problem, writer = plain.problem, replace(plain, kernel=True)
-    if writer.points is None:
-        return
-    if problem.weights is None:
+    if problem.points is not None and problem.weights is None:
         yield say(
             "This dual needs the coordinates of the points, and not only their inner products. So "
             "no kernel can take their place.",
             title="No kernel",
         )
+    if writer.points is None or problem.weights is None:
         return
     text = "The points enter the dual only through the inner products {}. "
     if problem.has_kernel:

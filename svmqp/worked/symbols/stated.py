@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.errors import InputError
+from svmqp.kernels.mercer import gram_matrix
 from svmqp.language.duality import derive_dual
 from svmqp.language.expressions import (
     Matrix,
@@ -21,7 +22,7 @@ from svmqp.language.expressions import (
 )
 from svmqp.language.formulation import minimise, rows
 from svmqp.language.symbols import Symbol
-from svmqp.problems.gram import feature_matrix, gram_symbol
+from svmqp.problems.gram import feature_matrix, gram_symbol, is_rational
 from svmqp.problems.matrix_problem import MatrixProblem
 from svmqp.problems.points import Points
 from svmqp.problems.problem import Problem
@@ -51,7 +52,8 @@ def _(svm: SVM) -> Problem:
     gram = Symbol("K", (m, m))  # symbols alone need no values
     if m <= MAX_CONSTRAINTS:
         require_convex(svm)
-        gram = gram_symbol(svm.kernel, X)
+        K = None if is_rational(svm.kernel) else gram_matrix(svm.kernel, svm.X)
+        gram = gram_symbol(svm.kernel, X, K)
     features = Matrix(Symbol("Φ", (m, 1), gram=gram)) if svm.has_kernel else feature_matrix(X, gram)
     primal = primal_formulation(features, svm.y, C)
     w, b = map(unknown, primal.variables[:2])
@@ -103,12 +105,10 @@ def lifting(stated: Problem) -> str:
     """How the problem as it was typed became a QP, or nothing if it was one."""
     primal, sentences = stated.formulation, []
     names = {block.symbol for block in primal.variables}
-    if stated.statement is not None and any(
-        f"{name[:-1]}⁻" in names for name in names if "⁺" in name
-    ):
+    for w in sorted(name[:-1] for name in names if name[-1] == "⁺" and f"{name[:-1]}⁻" in names):
         sentences.append(
-            "Write the vector in the 1-norm as the difference of two that are not negative. At the "
-            "optimum, the sum of their entries is that norm."
+            f"Write ${w}$ as ${w}⁺$ minus ${w}⁻$, where neither is negative. At the optimum, the "
+            f"1-norm of ${w}$ is the sum of all their entries."
         )
     added = {each.is_equality for each in primal.constraints if each.rows.is_helper}
     if False in added:

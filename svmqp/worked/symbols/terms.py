@@ -38,7 +38,7 @@ class Product(NamedTuple):
     def times(self, other: "Product") -> "Product":
         """This, and then the other."""
         rest = (mine + theirs for mine, theirs in zip(self[1:], other[1:], strict=True))  # type: ignore[operator]
-        return Product(self.number * other.number, *rest)  # type: ignore[arg-type]
+        return Product(self.number * other.number, *rest)
 
     def size(self) -> Node:
         """The product without its sign."""
