@@ -229,6 +229,7 @@ def test_the_right_answers_earn_everything(number):
 @pytest.mark.parametrize(
     ("number", "name"), [(n, name) for n, (_, answers) in EXERCISES.items() for name in answers]
 )
+@pytest.mark.slow
 def test_a_wrong_answer_earns_nothing(number, name):
     build, answers = EXERCISES[number]
     problem, wrong = build(), {name: answers[name][1]}

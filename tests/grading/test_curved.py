@@ -34,6 +34,7 @@ BOX = "max x y z st x + 2y + 3z = 18; x, y, z >= 0"
         ("min x st x^2 <= -1", "status", ["infeasible"], ["optimal"]),
     ],
 )
+@pytest.mark.slow
 def test_only_a_global_optimum_is_right(problem, name, right, wrong):
     for value in [*right, *wrong, part_of(problem, name).model()]:
         expected = value not in wrong

@@ -10,6 +10,7 @@ import pytest
 import svmqp
 from svmqp import QP, check_steps
 from svmqp.train import active_set_steps, simplex_steps, smo_steps
+from tests.grading.seeds import seeds
 
 LP = QP(c=[-1, -1], G=[[1, 2], [3, 1]], h=[4, 6], lb=0)
 WYNDOR = QP(c=[-3, -5], G=[[1, 0], [0, 2], [3, 2]], h=[4, 12, 18], lb=0)
@@ -137,7 +138,7 @@ def until_refused(steps):
     return found
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(25, quick=4))
 def test_our_own_steps_pass_and_a_changed_one_does_not(seed):
     rng = np.random.default_rng(seed)
     n, q = rng.integers(2, 4), seed % 2
