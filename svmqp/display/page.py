@@ -16,6 +16,7 @@ table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabula
 th { position: sticky; top: 0; background: #e8eef3 }
 th, td { padding: 0.15em 0.7em; white-space: nowrap }
 tbody tr:nth-child(even) { background: #8881 }
+@media (max-width: 30em) { th, td { padding: 0.15em 0.3em; font-size: 11px; white-space: normal } }
 @media (prefers-color-scheme: dark) { th { background: #2b3640 } }
 """
 

@@ -7,6 +7,8 @@ from typing import Any, Literal
 from svmqp.qp.report import Report
 from svmqp.tolerances import DEFAULT_TOL
 
+NEEDS_MARKING_BY_HAND = "It could not be checked, so it needs marking by hand."
+
 # "formula" is one line of text, and "lines" are several.
 Sort = Literal["number", "vector", "set", "word", "formula", "lines"]
 

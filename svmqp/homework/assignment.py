@@ -16,7 +16,7 @@ from svmqp.files import decode
 from svmqp.homework.marking.marks import check_settings
 from svmqp.homework.own.shipped import source
 from svmqp.homework.own.template import Template
-from svmqp.homework.papers.markup import check_formulas
+from svmqp.homework.papers.markup import check_escapes, check_formulas
 from svmqp.homework.planting.kinds import plant
 from svmqp.homework.planting.variant import Variant, require
 from svmqp.homework.question import Question, read_question
@@ -170,7 +170,9 @@ def _assignment(document: dict[str, Any]) -> Assignment:
         with _about(name):
             questions.append(question := read_question(name, table))
             if isinstance(question.structure, Template):
+                check_escapes(question.structure.text)
                 check_formulas(question.structure.sample().text)
+    check_escapes(values["instructions"])
     check_formulas(values["instructions"])
     names = {question.name.lower() for question in questions}
     require(len(names) == len(questions), "Two questions have one name. Give each its own.")

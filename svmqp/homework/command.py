@@ -33,7 +33,7 @@ def main(argv: list[str]) -> int:
             blocks, is_settled = mark_class(folder, args.answers, last=args.last)
     except (SvmqpError, OSError) as error:
         with reader_may_leave():
-            show([f"error: {error}"], sys.stderr)
+            show(f"error: {error}".splitlines(), sys.stderr)
         return BAD_INPUT
     with reader_may_leave():
         show(blocks)

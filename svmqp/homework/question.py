@@ -10,7 +10,7 @@ from svmqp.homework.marking.marks import checked_points
 from svmqp.homework.own.template import Template
 from svmqp.homework.planting.kinds import plan, plant
 from svmqp.homework.planting.machines import Machine
-from svmqp.homework.planting.programs import Program
+from svmqp.homework.planting.programs import PlantedProgram
 from svmqp.homework.planting.variant import FORMS, require
 
 
@@ -19,7 +19,7 @@ class Question:
     """`marks` and `by_hand` have the points for each part, in the order of the sheet."""
 
     name: str
-    structure: Machine | Program | Template
+    structure: Machine | PlantedProgram | Template
     marks: dict[str, float]
     by_hand: dict[str, float]
 
@@ -55,7 +55,7 @@ def read_question(name: Any, table: dict[str, Any]) -> Question:
     )
     require(isinstance(by_hand, dict), "by_hand must be a table, as in by_hand = { sketch = 2 }.")
     marks, by_hand = checked_points(marks), by_hand and checked_points(by_hand)
-    structure: Machine | Program | Template
+    structure: Machine | PlantedProgram | Template
     if "kind" in table:
         structure = plan(table.pop("kind"), table)
         sample = plant(structure, 0)

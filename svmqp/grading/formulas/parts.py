@@ -11,7 +11,7 @@ import numpy as np
 from svmqp.errors import InputError, SolverError
 from svmqp.grading import typed
 from svmqp.grading.formulation import check_formulation, with_hints
-from svmqp.grading.judgement import AnswerPart, Judgement, Sort, Submitted
+from svmqp.grading.judgement import NEEDS_MARKING_BY_HAND, AnswerPart, Judgement, Sort, Submitted
 from svmqp.grading.matrices.report import by_meaning
 from svmqp.grading.svm.answer import offset_sign
 from svmqp.problems.problem import Problem
@@ -155,6 +155,6 @@ def _text(value: Any) -> str:
 def _undecided(problem: Problem, why: str, submitted: Submitted) -> Judgement:
     """Neither right nor wrong. `mark` lists such an answer for the lecturer."""
     if submitted.decimals is not None:
-        raise InputError(f"It could not be checked, so it needs marking by hand. {why}")
+        raise InputError(f"{NEEDS_MARKING_BY_HAND} {why}")
     report = by_meaning(problem.title, why, is_decided=False)
     return Judgement(False, reason=f"It could not be checked. {why}", report=report)

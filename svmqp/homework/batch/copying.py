@@ -13,6 +13,7 @@ import numpy as np
 
 from svmqp.errors import InputError
 from svmqp.grading import typed
+from svmqp.grading.judgement import AnswerPart
 from svmqp.homework.batch.roster import Student
 
 _ENOUGH = 3
@@ -38,6 +39,14 @@ def comparable(answer: Any, sort: str) -> Value:
             entries = typed.floats(answer, "It").ravel().tolist()
             return tuple(sorted(entries) if sort == "set" else entries)
     return "".join(str(answer).split())
+
+
+def model_value(part: AnswerPart) -> Value:
+    """The same for the model answer to a number, a vector or a set."""
+    values = tuple(map(float, part.values()))
+    if part.sort == "set":
+        return tuple(float(i) for i, flag in enumerate(values, start=1) if flag)
+    return values
 
 
 def lookalikes(

@@ -15,8 +15,8 @@ from svmqp.data.wording import quoted
 from svmqp.display.text import number
 from svmqp.errors import InputError
 from svmqp.homework.batch.roster import Roster, Student
-from svmqp.homework.batch.submissions import Submission
-from svmqp.homework.batch.tables import Grid, read_grid
+from svmqp.homework.batch.submissions import HandIn
+from svmqp.homework.batch.tables import TextTable, read_grid
 from svmqp.homework.folder import Folder, digest
 
 FORMAT = 1
@@ -40,7 +40,7 @@ class Ledger:
                 stored = json.loads((folder.path / LEDGER).read_bytes())
             if stored["format"] != FORMAT:
                 raise ValueError(f"it has format {stored['format']!r}, and needs a later svmqp")
-            self.work: dict[str, tuple[str, list[Submission]]] = {
+            self.work: dict[str, tuple[str, list[HandIn]]] = {
                 key: (entry["batch"], [*map(_submission, entry["submissions"])])
                 for key, entry in stored["work"].items()
             }
@@ -53,12 +53,12 @@ class Ledger:
                 "again."
             ) from None
 
-    def submissions(self, student: Student) -> list[Submission]:
+    def submissions(self, student: Student) -> list[HandIn]:
         """All that counts for the student."""
         _, stored = self.work.get(self.roster.keys[student], ("", []))
         return [replace(one, student=student) for one in stored]
 
-    def add(self, batch: str, new: Mapping[Student, list[Submission]]) -> dict[Student, str]:
+    def add(self, batch: str, new: Mapping[Student, list[HandIn]]) -> dict[Student, str]:
         """Enter a batch. Say of each student whose earlier answers it replaced, or could not."""
         remarks = {}
         moved = [(o.source, o.answers, self._code(s)) for s, own in new.items() for o in own]
@@ -145,7 +145,7 @@ class Ledger:
         pattern = r"marks/marks( \(new\))*\.(csv|xlsx)"
         return [name for name in self.folder.files if re.fullmatch(pattern, name)]
 
-    def _contents(self, grid: Grid, most: Mapping[str, float], name: str) -> dict[str, Any]:
+    def _contents(self, grid: TextTable, most: Mapping[str, float], name: str) -> dict[str, Any]:
         """The marks by hand, and a digest of the rest, however it was sorted or saved."""
         by_hand: HandMarks = {}
         rest = []
@@ -168,7 +168,7 @@ class Ledger:
         return {"by_hand": by_hand, "rest": digest("".join(sorted(rest)).encode())}
 
 
-def _table(path: Path) -> Grid:
+def _table(path: Path) -> TextTable:
     grid = read_grid(path, lambda headings: {"id", OVERRIDE} <= set(headings), "the marks.")
     return grid._replace(header=["id" if c.lower() == "id" else c for c in grid.header])
 
@@ -179,9 +179,9 @@ def _hand_mark(text: str, most: float, where: str) -> float:
     raise InputError(f"{where} is {quoted(text)}. Give a mark from 0 to {number(most)}.")
 
 
-def _is_usable(one: Submission) -> bool:
+def _is_usable(one: HandIn) -> bool:
     return bool(one.answers) and one.is_sure and not one.fault
 
 
-def _submission(stored: dict[str, Any]) -> Submission:
-    return replace(Submission(**stored), attempt=tuple(stored["attempt"]))
+def _submission(stored: dict[str, Any]) -> HandIn:
+    return replace(HandIn(**stored), attempt=tuple(stored["attempt"]))

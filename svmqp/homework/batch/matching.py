@@ -13,7 +13,7 @@ from svmqp.homework.batch.roster import (
     is_small,
     name_columns,
 )
-from svmqp.homework.batch.tables import Grid, heading
+from svmqp.homework.batch.tables import TextTable, heading
 
 _TIME = re.compile(r".*\d[-/.] ?\d.*\b\d\d?[:.]\d\d\b.*")
 
@@ -59,7 +59,7 @@ def matched(clues: Sequence[Clue]) -> Match:
 
 
 def row_clues(
-    grid: Grid, roster: Roster, answers: Collection[int]
+    grid: TextTable, roster: Roster, answers: Collection[int]
 ) -> Callable[[list[str]], list[Clue]]:
     """What a row's cells say of its student. `answers` are the columns that hold no clue."""
     headings = ["" if j in answers else heading(cell) for j, cell in enumerate(grid.header)]

@@ -17,10 +17,11 @@ from svmqp.homework.batch.tables import as_csv, as_xlsx
 from svmqp.homework.batch.upload import upload
 from svmqp.homework.folder import file_stem
 from svmqp.homework.marking.marks import BLANK, FOLLOWS, RIGHT, UNREADABLE, WRONG
+from svmqp.homework.papers.markup import plain_html
 
 _VERDICTS = (RIGHT, FOLLOWS, WRONG, BLANK, UNREADABLE)
 _BANDS = 10
-_STYLE = "td { white-space: normal; vertical-align: top } table { max-height: none }"
+_STYLE = "table { max-height: none }"
 
 
 def outputs(batch: Batch) -> tuple[dict[str, bytes], str]:
@@ -117,23 +118,33 @@ def _page(batch: Batch) -> str:
         for name, marks in result.marks.items()
         for mistake in marks.mistakes
     )
-    common = tuple((n, name, m, HINTS[m]) for (name, m), n in mistakes.most_common())
+    common = [
+        (f"{name}, {counted(n, 'student')}:", f"{HINTS[mistake]} ({mistake})")
+        for (name, mistake), n in mistakes.most_common()
+    ]
+    flags = [
+        (f"{student or '?'}, {status}:", f"{reason} ({source})" if source else reason)
+        for student, status, source, reason in batch.flags
+    ]
     counts = {
         f"{name}.{part}": Counter(r.marks[name].verdicts[part] for r in marked if name in r.marks)
         for name, part in _parts(batch)
     }
     by_part = tuple((part, *(count[v] for v in _VERDICTS)) for part, count in counts.items())
-    tables = {
-        "The most common mistakes": Table(
-            ("students", "question", "mistake", "their hint"), common
-        ),
-        "Part by part": Table(("part", *_VERDICTS), by_part),
-        "To look at": Table(Flag._fields, tuple(batch.flags)),
+    sections = {
+        "The spread of marks": _histogram(batch),
+        "The most common mistakes": _list(common),
+        "Part by part": as_html([Table(("part", *_VERDICTS), by_part)], len(by_part)),
+        "To look at": _list(flags),
     }
-    body = [f"<p>{escape(summary(batch))}</p>", "<h2>The spread of marks</h2>", _histogram(batch)]
-    for title, table in tables.items():
-        body += [f"<h2>{title}</h2>", as_html([table if len(table) else "None."], len(table))]
+    body = [f"<p>{escape(summary(batch))}</p>", *(f"<h2>{h}</h2>{x}" for h, x in sections.items())]
     return html_page(f"Marks: {batch.assignment.title}", "\n".join(body), _STYLE)
+
+
+def _list(items: list[tuple[str, str]]) -> str:
+    """Sentences wrap on a phone, where the cells of a table do not."""
+    lines = (f"<p><b>{plain_html(head)}</b> {plain_html(text)}</p>" for head, text in items)
+    return "\n".join(lines) or "<p>None.</p>"
 
 
 def _histogram(batch: Batch) -> str:

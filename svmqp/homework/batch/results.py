@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from svmqp.data.wording import listed, quoted
 from svmqp.errors import InputError, SvmqpError
+from svmqp.grading.judgement import NEEDS_MARKING_BY_HAND
 from svmqp.homework.assignment import Assignment
-from svmqp.homework.batch.copying import Attempt, comparable, lookalikes
+from svmqp.homework.batch.copying import Attempt, comparable, lookalikes, model_value
 from svmqp.homework.batch.ledger import OVERRIDE, Ledger
 from svmqp.homework.batch.roster import Student
-from svmqp.homework.batch.submissions import Submission
+from svmqp.homework.batch.submissions import HandIn
 from svmqp.homework.folder import Issued, sheet_code
 from svmqp.homework.marking.marks import RIGHT, UNREADABLE, Marks, mark
 from svmqp.homework.planting.variant import Variant
@@ -76,7 +77,7 @@ class Work(NamedTuple):
     result: Result
     key: str
     made: Issued | None
-    submissions: list[Submission]
+    submissions: list[HandIn]
 
 
 class Batch:
@@ -88,7 +89,7 @@ class Batch:
         self.flags: list[Flag] = []
         self.carried_over = 0  # students whose answers came only in an earlier run
 
-    def mark(self, name: str, submissions: list[Submission], *, last: bool) -> None:
+    def mark(self, name: str, submissions: list[HandIn], *, last: bool) -> None:
         """Add the batch of that name to the ledger, and mark the whole class.
 
         With `last`, a student's last attempt replaces their others.
@@ -136,7 +137,7 @@ class Batch:
         return Work(Result(student, by_hand), key, made, ledger.submissions(student))
 
 
-def _last(own: list[Submission]) -> list[Submission]:
+def _last(own: list[HandIn]) -> list[HandIn]:
     """Without the earlier attempts. Those in different tables, or of one time, have no order."""
     attempts = [o for o in own if o.is_sure and not o.is_attachment and (o.answers or o.fault)]
     if not attempts or len({(o.table, len(o.attempt)) for o in attempts}) > 1:
@@ -145,7 +146,7 @@ def _last(own: list[Submission]) -> list[Submission]:
     return [one for one in own if one not in attempts or one.attempt == latest]
 
 
-def _stray(one: Submission) -> Flag:
+def _stray(one: HandIn) -> Flag:
     if one.claimed:
         reason = f"Nobody on the roster has the identifier {quoted(one.claimed)}."
         return Flag(one.claimed[:80], "unknown", one.source, reason)
@@ -177,7 +178,7 @@ def _result(assignment: Assignment, work: Work) -> Result:
     return result
 
 
-def _chosen(result: Result, own: list[Submission]) -> Submission | None:
+def _chosen(result: Result, own: list[HandIn]) -> HandIn | None:
     """The submission to mark, if there is just one."""
     # The table for answers has a row for everybody, and an empty one is no attempt.
     attempts = [one for one in own if not one.is_attachment and (one.answers or one.fault)]
@@ -210,7 +211,7 @@ def _chosen(result: Result, own: list[Submission]) -> Submission | None:
 
 
 def _mark(
-    result: Result, assignment: Assignment, question: Question, variant: Variant, one: Submission
+    result: Result, assignment: Assignment, question: Question, variant: Variant, one: HandIn
 ) -> dict[str, Any]:
     """Mark one question, and return the answer to each part."""
     answers: dict[str, Any] = {}
@@ -241,8 +242,15 @@ def _mark(
             result.held.add(f"{question.name}.{part}")
             reason = f"{box} is {quoted(value)}: a spreadsheet has changed what was typed."
             result.flag("date", one.source, f"{reason} Type it again, as text.")
-    for part, verdict in marks.verdicts.items():
-        if verdict == UNREADABLE and (name := f"{question.name}.{part}") not in result.held:
+    for (part, verdict), said in zip(
+        marks.verdicts.items(), marks.feedback.splitlines(), strict=False
+    ):
+        name = f"{question.name}.{part}"
+        if verdict == UNREADABLE and NEEDS_MARKING_BY_HAND in said:
+            result.held.add(name)
+            reason = f"{name} is {answers[part]!r:.200}. {NEEDS_MARKING_BY_HAND}"
+            result.flag("undecided", one.source, f"{reason} Give the total under {OVERRIDE}.")
+        elif verdict == UNREADABLE and name not in result.held:
             reason = f"{name} is {answers[part]!r:.80}, which cannot be read as that part."
             result.flag(UNREADABLE, one.source, f"{reason} It earned nothing.", holds=False)
     return answers
@@ -257,7 +265,7 @@ def _attempt(
     # A formula's model answer is slow to find, and a classmate's right one serves as well.
     numeric = [part for part in parts if sorts[part] in ("number", "vector", "set")]
     return Attempt(
-        key={part: comparable(variant.model(part), sorts[part]) for part in numeric},
+        key={part: model_value(variant.part(part)) for part in numeric},
         given={p: comparable(answers[p], sorts[p]) for p in parts if answers.get(p) is not None},
         right=frozenset(part for part, verdict in verdicts.items() if verdict == RIGHT),
         sets=frozenset(part for part in parts if sorts[part] == "set"),

@@ -11,7 +11,7 @@ from svmqp.data.cells import folded, tidy
 from svmqp.data.header import Row
 from svmqp.data.wording import listed, quoted
 from svmqp.errors import InputError
-from svmqp.homework.batch.tables import Grid, heading, read_grid
+from svmqp.homework.batch.tables import TextTable, heading, read_grid
 
 SAMPLE = "ID number,Name\n001,Student One\n002,Student Two\n007,Student Seven\n"
 
@@ -54,7 +54,7 @@ class Roster:
     student is known, and `on_line` the student in each row.
     """
 
-    def __init__(self, grid: Grid, at: int) -> None:
+    def __init__(self, grid: TextTable, at: int) -> None:
         self.grid, self.column, self._at = grid, grid.header[at], at
         self.keys: dict[Student, str] = {}
         self.identifiers: dict[Student, list[str]] = {}
@@ -219,7 +219,7 @@ def read_roster(path: Path, id_column: str = "") -> Roster:
         raise InputError(f"The roster {quoted(path.name)}: {error}") from None
 
 
-def _address_columns(grid: Grid) -> list[int]:
+def _address_columns(grid: TextTable) -> list[int]:
     """E-mail addresses are known by their form, in whatever language the heading is."""
     columns = ([row.cells[j] for row in grid.rows if row.cells[j]] for j in range(len(grid.header)))
     return [

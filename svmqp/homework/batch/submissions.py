@@ -1,7 +1,6 @@
 """What the students handed in. It is data, and nothing in it is ever run."""
 
 import io
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -16,6 +15,7 @@ from svmqp.homework.batch.downloads import Download, File, Origin, TooMuch
 from svmqp.homework.batch.matching import Clue, matched, row_clues
 from svmqp.homework.batch.roster import Roster, Student
 from svmqp.homework.batch.tables import heading, read_grid
+from svmqp.homework.papers.markup import EATEN_BACKSLASH
 
 FORMAT = 1
 MAX_ANSWER_BYTES = 200_000
@@ -26,7 +26,7 @@ _GREEK = {"α": "alpha", "ξ": "xi", "λ": "lam", "lambda": "lam", "ν": "nu", "
 
 
 @dataclass(frozen=True)
-class Submission:
+class HandIn:
     """`source` is where it stands. `student` is None if nobody on the roster has `claimed`.
 
     `answers` has each box that was filled in, and `fault` says why they cannot be used. Work that
@@ -46,7 +46,7 @@ class Submission:
     is_attachment: bool = False  # such as a scan, a receipt or a notebook
 
 
-def read_submissions(path: Path, roster: Roster, fields: list[str]) -> list[Submission]:
+def read_submissions(path: Path, roster: Roster, fields: list[str]) -> list[HandIn]:
     """The rows of a table, or all that is in a folder or a zip."""
     if not path.exists():
         raise InputError(f"There is no {str(path)!r}. Name a folder or zip of answers, or a table.")
@@ -70,10 +70,10 @@ def read_submissions(path: Path, roster: Roster, fields: list[str]) -> list[Subm
     return _with_owners(found)
 
 
-def _file(file: File, origin: Origin, roster: Roster, fields: list[str]) -> list[Submission]:
+def _file(file: File, origin: Origin, roster: Roster, fields: list[str]) -> list[HandIn]:
     name = PurePosixPath(file.source.lower())
     is_json = ".json" in name.suffixes[-2:]  # Notepad adds .txt
-    one = Submission(file.source, attempt=origin.attempt, is_attachment=True)
+    one = HandIn(file.source, attempt=origin.attempt, is_attachment=True)
     try:
         if is_json:
             return _saved(file, origin, roster, fields)
@@ -89,7 +89,7 @@ def _file(file: File, origin: Origin, roster: Roster, fields: list[str]) -> list
     return _credited(one, origin.clues)
 
 
-def _credited(one: Submission, clues: list[Clue]) -> list[Submission]:
+def _credited(one: HandIn, clues: list[Clue]) -> list[HandIn]:
     """The submission, once for each student whose it may be."""
     students, is_sure, doubt = matched(clues)
     # A mistyped identifier is a slip. An uploader who is not on the roster is somebody else.
@@ -98,7 +98,7 @@ def _credited(one: Submission, clues: list[Clue]) -> list[Submission]:
     return [replace(one, student=s, is_sure=is_sure, doubt=doubt) for s in students] or [one]
 
 
-def _with_owners(found: list[Submission]) -> list[Submission]:
+def _with_owners(found: list[HandIn]) -> list[HandIn]:
     """A file that names nobody belongs to the one student whose answers are in its folder."""
     owners = defaultdict(set)
     for one in found:
@@ -112,7 +112,7 @@ def _with_owners(found: list[Submission]) -> list[Submission]:
     return [one for one in found if one.student or not one.source.endswith("index.html")]
 
 
-def _saved(file: File, origin: Origin, roster: Roster, fields: list[str]) -> list[Submission]:
+def _saved(file: File, origin: Origin, roster: Roster, fields: list[str]) -> list[HandIn]:
     content = file.read(MAX_ANSWER_BYTES)
     try:
         document = parse_object(decode(content)[0], parse_constant=str)
@@ -135,7 +135,7 @@ def _saved(file: File, origin: Origin, roster: Roster, fields: list[str]) -> lis
         fault = "It gives one answer twice, in two spellings."
     elif any(_is_deep(value) for value in answers.values()):
         fault = "An answer in it is nested too deeply. Ask for it to be saved again."
-    one = Submission(
+    one = HandIn(
         file.source,
         answers={
             name: _with_backslashes(value)
@@ -159,11 +159,10 @@ def _with_backslashes(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     letters = dict(zip("\a\b\f\v\t\r\n", "abfvtrn", strict=True))
-    eaten = r"[\a\x08\f\v]|\t(?=frac|imes|op\b|ext|heta|au\b)|\r(?=ight|ho\b)|\n(?=abla)"
-    return re.sub(eaten, lambda match: "\\" + letters[match[0]], value)
+    return EATEN_BACKSLASH.sub(lambda match: "\\" + letters[match[0]], value)
 
 
-def _rows(file: File, origin: Origin, roster: Roster, fields: list[str]) -> Iterator[Submission]:
+def _rows(file: File, origin: Origin, roster: Roster, fields: list[str]) -> Iterator[HandIn]:
     names = box_names(fields)
     advice = f"the parts, such as {fields[0]!r}. Head the columns as in answers.xlsx."
     content = io.BytesIO(file.read(MAX_TABLE_BYTES))
@@ -186,7 +185,7 @@ def _rows(file: File, origin: Origin, roster: Roster, fields: list[str]) -> Iter
         raise InputError(f"No column says whose each row is. Head one {quoted(roster.column)}.")
     headings = [*map(heading, grid.header)]
     for row in grid.rows:
-        one = Submission(
+        one = HandIn(
             f"{file.source}, line {row.line}",
             answers={
                 box: cell for box, cell in zip(boxes, row.cells, strict=False) if box and cell

@@ -24,7 +24,7 @@ Rows = Sequence[Sequence[Any]]
 _MOST_TITLES = 30
 
 
-class Grid(NamedTuple):
+class TextTable(NamedTuple):
     """Each row has a cell for each column, unless it spills over into more."""
 
     header: list[str]
@@ -45,7 +45,7 @@ def heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+\*?", words))
 
 
-def read_grid(source: Source, merit: Callable[[list[str]], int], wanted: str) -> Grid:
+def read_grid(source: Source, merit: Callable[[list[str]], int], wanted: str) -> TextTable:
     """The table under the row with the most `merit`, on whichever sheet or separator gives it."""
     best, seen = (0, 0, [Row(0, [])]), list[str]()
     for rows in _readings(load(source, [])):
@@ -61,7 +61,7 @@ def read_grid(source: Source, merit: Callable[[list[str]], int], wanted: str) ->
     check_shape(len(body), len(header))
     rows = [Row(line, cells + [""] * (len(header) - len(cells))) for line, cells in body]
     # Two exports that were pasted together repeat the header.
-    return Grid(header, [r for r in rows if any(r.cells) and r.cells[: len(header)] != header])
+    return TextTable(header, [r for r in rows if any(r.cells) and r.cells[: len(header)] != header])
 
 
 def _readings(content: bytes) -> Iterator[list[Row]]:

@@ -8,10 +8,10 @@ from svmqp.data.wording import listed, quoted
 from svmqp.display.text import number
 from svmqp.errors import InputError
 from svmqp.homework.batch.roster import Roster, Student
-from svmqp.homework.batch.tables import Grid, as_csv, heading
+from svmqp.homework.batch.tables import TextTable, as_csv, heading
 
 
-class Layout(NamedTuple):
+class Platform(NamedTuple):
     """A platform is known by a `sign` among its headings.
 
     `assignment` matches the heading of a column of marks, with its `title` and perhaps the `most`
@@ -23,19 +23,19 @@ class Layout(NamedTuple):
     new: str = "{}"
 
 
-_LAYOUTS = (
-    Layout("SIS Login ID|SIS User ID", r"(?P<title>.*) \(\d+\)"),  # Canvas
-    Layout("Maximum [Gg]rade", r"(?P<title>Grade)"),  # Moodle's worksheet
-    Layout(  # Brightspace
+_PLATFORMS = (
+    Platform("SIS Login ID|SIS User ID", r"(?P<title>.*) \(\d+\)"),  # Canvas
+    Platform("Maximum [Gg]rade", r"(?P<title>Grade)"),  # Moodle's worksheet
+    Platform(  # Brightspace
         "End-of-Line Indicator",
         r"(?P<title>.*) Points Grade( <.*?MaxPoints:(?P<most>[\d.]+).*)?",
         "{} Points Grade",
     ),
-    Layout(  # Blackboard
+    Platform(  # Blackboard
         r".*\[Total Pts:.*",
         r"(?!(Weighted )?Total \[)(?P<title>.*) \[Total Pts: (?P<most>[\d.]+).*",
     ),
-    Layout("", r"(?!Course total)(\w+: )?(?P<title>.*) \((Real|Percentage|Letter)\)"),  # Moodle
+    Platform("", r"(?!Course total)(\w+: )?(?P<title>.*) \((Real|Percentage|Letter)\)"),  # Moodle
 )
 
 
@@ -47,16 +47,18 @@ def upload(
     Other assignments' columns are left out, since importing them could undo later changes.
     """
     grid = roster.grid
-    layout = next(
-        (one for one in _LAYOUTS[:-1] if any(re.fullmatch(one.sign, c) for c in grid.header)),
-        _LAYOUTS[-1],
+    platform = next(
+        (one for one in _PLATFORMS[:-1] if any(re.fullmatch(one.sign, c) for c in grid.header)),
+        _PLATFORMS[-1],
     )
-    matches = {j: m for j, c in enumerate(grid.header) if (m := re.fullmatch(layout.assignment, c))}
+    matches = {
+        j: m for j, c in enumerate(grid.header) if (m := re.fullmatch(platform.assignment, c))
+    }
     at = _column(roster, matches, title, named)
     most = out_of if at is None else _most(grid, at, matches.get(at)) or out_of
     header, kept = list(grid.header), [j for j in range(len(grid.header)) if j not in matches]
     if at is None:
-        header.append(layout.new.format(title))
+        header.append(platform.new.format(title))
         at = len(header) - 1
         kept.insert(len(kept) - (header[kept[-1]] == "End-of-Line Indicator"), at)
     else:
@@ -77,7 +79,7 @@ def upload(
         said += ", a new column. To fill one of the roster's, name it as upload_column"
     # Only Moodle is known to expect a byte-order mark, and Excel needs one for accents.
     content = as_csv([[cells[j] for j in kept] for cells in rows])
-    is_marked = "Maximum" in layout.sign or not (layout.sign or content[3:].isascii())
+    is_marked = "Maximum" in platform.sign or not (platform.sign or content[3:].isascii())
     return content if is_marked else content[3:], f"{said}."
 
 
@@ -106,7 +108,7 @@ def _same(one: str, other: str) -> bool:
     return heading(one.replace("(", " ")) == heading(other.replace("(", " "))
 
 
-def _most(grid: Grid, at: int, match: re.Match[str] | None) -> float | None:
+def _most(grid: TextTable, at: int, match: re.Match[str] | None) -> float | None:
     """What the platform says that the assignment is worth."""
     stated = [match.groupdict().get("most") if match else None]
     stated += [row.cells[at] for row in grid.rows if row.cells[0] == "Points Possible"]

@@ -90,7 +90,7 @@ class Choice:
         return np.array(entries, dtype=object).reshape(self._shape).tolist()
 
 
-class Numbers:
+class QuestionNumbers:
     """The tables `draw` and `data` of a question."""
 
     def __init__(self, draw: Any, data: Any) -> None:

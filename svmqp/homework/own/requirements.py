@@ -46,24 +46,24 @@ class Requirements:
             )
 
     def failure(self, variant: Variant) -> str:
-        """Why the draw is discarded, as words that follow "draws", or else nothing."""
+        """Why the draw is discarded, or else nothing."""
         status = variant.part("status").model()
         if self.status not in (status, "any"):
-            return f"are {status}" if status != "optimal" else "have an optimum"
+            return f"the status {status}"
         if status != "optimal":
             return ""
         for name, wanted in (("active", self.active), ("support", self.support)):
             if wanted is not None and not _has(variant, name, wanted):
-                return f"have another {name} set"
+                return f"another {name} set"
         parts = [*map(variant.part, [*usual_parts(variant.problem), "objective"])]
         most = MAX_DENOMINATOR if self.tidy is True else self.tidy
         values = (value for part in parts for value in part.values())
         if most and not all(
             isinstance(v, Fraction | int) and v.denominator <= most for v in values
         ):
-            return f"have a denominator above {most}"
+            return f"a denominator above {most}"
         if self.unique and not all(part.is_unique() for part in parts):
-            return "have several optima, or several sets of multipliers"
+            return "several optima, or several sets of multipliers"
         return ""
 
 

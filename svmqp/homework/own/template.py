@@ -17,7 +17,7 @@ import numpy as np
 from svmqp.data.wording import counted, quoted
 from svmqp.display.letters import symbol_of
 from svmqp.errors import InputError, SvmqpError
-from svmqp.homework.own.numbers import Numbers, Picks, value_of
+from svmqp.homework.own.numbers import Picks, QuestionNumbers, value_of
 from svmqp.homework.own.requirements import read_requirements
 from svmqp.homework.papers.markup import pieces
 from svmqp.homework.papers.statement import typeset
@@ -52,7 +52,7 @@ class Template:
         self._identity = repr((table, parts))
         self.text = table.get("text", "")
         _check_keys(table)
-        self._numbers = Numbers(table.get("draw", {}), table.get("data", {}))
+        self._numbers = QuestionNumbers(table.get("draw", {}), table.get("data", {}))
         self._required = read_requirements(table.get("require", {}), asks_status="status" in parts)
         self.size = prod(self._numbers.counts)
         self._problem, self._given = table.get("problem", ""), []
@@ -132,13 +132,13 @@ class Template:
             if reasons[""] >= needed:
                 return
         tried, left = reasons.total(), reasons.pop("", 0)
-        causes = "; ".join(f"{n} {reason}" for reason, n in reasons.most_common(3))
+        causes = "; ".join(f"{reason.rstrip('.')} ({n})" for reason, n in reasons.most_common(3))
         advice = "Give draw other numbers to choose from, or require less."
         if left:
             advice += f" To accept so few, put variants = {left} in require."
         raise InputError(
             f"Too few problems are left: {left} of {counted(tried, 'draw')}, and the class needs "
-            f"{needed}. " + (f"Of the others, {causes.rstrip('.')}. " if causes else "") + advice
+            f"{needed}. " + (f"Discarded for {causes}. " if causes else "") + advice
         )
 
     def _picks(self, draws: Draws) -> Picks:
@@ -157,14 +157,14 @@ class Template:
             variant = self.variant(picks)
             variant.part("status").model()
         except SvmqpError as error:
-            return f"cannot be solved: {error}"
+            return f"an error: {error}"
         if reason := self._required.failure(variant):
             return reason
         for part in self._parts:
             try:
                 variant.model(part)
             except SvmqpError as error:
-                return f"have no answer for {part}: {error}"
+                return f"having no answer to {part}: {error}"
         return ""
 
 
@@ -199,13 +199,21 @@ def _check_keys(table: Mapping[str, Any]) -> None:
 
 def _machine(table: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments of `hard_margin` or `soft_margin`."""
-    X, y = (np.array(value_of(table[key], values), dtype=object) for key in ("points", "labels"))
+    labels = table["labels"]
+    if isinstance(labels, list):
+        labels = [f"{label}1" if label in ("+", "-") else label for label in labels]
+    X, y = (np.array(value_of(entry, values), dtype=object) for entry in (table["points"], labels))
+
+    def number(key: str) -> Fraction:
+        require(not np.ndim(value := value_of(table[key], values)), f"{key} must be one number.")
+        return value
+
     require(X.ndim and X.shape[:1] == y.shape, "Give a list of points, and a label for each.")
     data = _points(X.reshape(len(X), -1), y)
     if "C" in table:
-        data["C"] = value_of(table["C"], values)
+        data["C"] = number("C")
     if (kernel := table.get("kernel", "linear")) != "linear":
-        settings = {key: value_of(table[key], values) for key in _KERNELS[kernel] if key in table}
+        settings = {key: number(key) for key in _KERNELS[kernel] if key in table}
         build = partial(RBF, gamma=1) if kernel == "rbf" else partial(Polynomial, degree=2)
         data["kernel"] = build(**settings)
     return data

@@ -22,6 +22,10 @@ _FORMULA = re.compile(
     r"|\$(?P<inline>(?!\s)(?:\\.|[^$\\])+(?<!\s)|(?=[^$]*[\\^_=])(?:\\.|[^$\\])+)\$(?!\d)",
     re.DOTALL,
 )
+# What Python, JSON and TOML make of \frac, \beta or \theta between double quotes.
+EATEN_BACKSLASH = re.compile(
+    r"[\a\x08\f\v]|\t(?=frac|imes|op\b|ext|heta|au\b|ilde)|\r(?=ight|ho\b)|\n(?=abla)|(?<=\$)\n(?=u)"
+)
 _ENVIRONMENTS = r"array|aligned|cases|[pbvV]?matrix"
 _NO_FORMULA = re.compile(
     r"\^\^|(?<!\\)[%#]|\\(def|newcommand|newenvironment|DeclareMathOperator|href|style|class|verb)"
@@ -37,14 +41,14 @@ _SPECIAL = {
 _LONGEST_WORD = 16
 
 
-class Piece(NamedTuple):
+class Span(NamedTuple):
     """Words, or a formula that is "inline" or "displayed"."""
 
     text: str
     formula: str = ""
 
 
-def pieces(text: str) -> Iterator[Piece]:
+def pieces(text: str) -> Iterator[Span]:
     r"""The words and the formulas, in turn. \$ is a dollar sign.
 
     >>> [piece.text for piece in pieces(r"Pay $5 or $6 for $\lambda$") if piece.formula]
@@ -52,16 +56,24 @@ def pieces(text: str) -> Iterator[Piece]:
     """
     start = 0
     for match in _FORMULA.finditer(text):
-        yield Piece(text[start : match.start()])
+        yield Span(text[start : match.start()])
         sort = match.lastgroup
-        yield Piece(" ".join(match[sort].split()), sort) if sort else Piece("$")
+        yield Span(" ".join(match[sort].split()), sort) if sort else Span("$")
         start = match.end()
-    yield Piece(text[start:])
+    yield Span(text[start:])
 
 
 def paragraphs(text: str) -> list[str]:
     """The text between its blank lines."""
     return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]
+
+
+def check_escapes(text: str) -> None:
+    """Refuse LaTeX that was written between double quotes."""
+    if "$" in text and EATEN_BACKSLASH.search(text):
+        raise InputError(
+            "TOML has changed a backslash in a formula. Put the text in 'single quotes'."
+        )
 
 
 def check_formulas(text: str) -> None:
@@ -72,8 +84,6 @@ def check_formulas(text: str) -> None:
             braces = braces.replace("{}", "")
         if odd := _NO_FORMULA.search(latex):
             cause = rf"{odd[0]} cannot stand in it. (Write \% for per cent.)"
-        elif re.search(r"[\x00-\x1f]", latex):
-            cause = "TOML has changed a backslash. Put the text in 'single quotes'."
         elif braces:
             cause = "its braces do not match."
         else:

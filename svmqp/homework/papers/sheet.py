@@ -15,7 +15,7 @@ from svmqp.homework.planting.variant import FORMS, Variant
 from svmqp.homework.question import Question
 
 
-class Request(NamedTuple):
+class Prompt(NamedTuple):
     """One part of a question: its `name`, such as "q1.w", its `words` and its `boxes`.
 
     `lines` is the room that an answer needs.
@@ -68,7 +68,7 @@ def heading(question: Question) -> str:
     return f"{question.name} ({_worth(question.out_of)})"
 
 
-def requests(question: Question, variant: Variant) -> Iterator[Request]:
+def requests(question: Question, variant: Variant) -> Iterator[Prompt]:
     """What the question asks for. A part that is marked by hand has no box."""
     for part, points in question.marks.items():
         boxes = [box for box, (own, _) in question.fields.items() if own == part]
@@ -78,10 +78,10 @@ def requests(question: Question, variant: Variant) -> Iterator[Request]:
             asked = variant.part(part)
             is_long = asked.sort == "lines" or part in FORMS
             prompt, lines = asked.prompt, 5 if is_long else 1
-        yield Request(f"{question.name}.{part}", f"Give {prompt}. ({_worth(points)})", boxes, lines)
+        yield Prompt(f"{question.name}.{part}", f"Give {prompt}. ({_worth(points)})", boxes, lines)
     for part, points in question.by_hand.items():
         words = f"Hand this in with your working. It is marked by hand. ({_worth(points)})"
-        yield Request(f"{question.name}.{part}", words, [], 5)
+        yield Prompt(f"{question.name}.{part}", words, [], 5)
 
 
 def _worth(points: float) -> str:

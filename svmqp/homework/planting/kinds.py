@@ -9,7 +9,7 @@ from svmqp.errors import InputError
 from svmqp.grading import typed
 from svmqp.homework.planting.draws import Draws
 from svmqp.homework.planting.machines import Machine
-from svmqp.homework.planting.programs import Program
+from svmqp.homework.planting.programs import PlantedProgram
 from svmqp.homework.planting.variant import MAX_DENOMINATOR, Variant, require
 
 # Each kind's options, with their defaults. All of them also take `degenerate`.
@@ -59,7 +59,7 @@ def generate(kind: str, *, seed: int | str, **structure: Any) -> Any:
     return variant.problem
 
 
-def plan(kind: str, structure: Mapping[str, Any]) -> Machine | Program:
+def plan(kind: str, structure: Mapping[str, Any]) -> Machine | PlantedProgram:
     """The structure with its defaults, or an error if no problem has it."""
     if not isinstance(kind, str) or kind not in KINDS:
         raise InputError(f"There is no kind {kind!r}. Choose from {', '.join(KINDS)}.")
@@ -71,7 +71,7 @@ def plan(kind: str, structure: Mapping[str, Any]) -> Machine | Program:
     if "variables" in options:
         if options["active"] is None:
             options["active"] = max(options["variables"] - options["equalities"], 0)
-        return Program(kind, **options)
+        return PlantedProgram(kind, **options)
     if kind == "hard_margin":
         support, usual = options.pop("support"), min(3, options["dimension"] + 1, options["points"])
         options.update(free=usual if support is None else support, at_C=0)

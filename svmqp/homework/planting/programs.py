@@ -21,7 +21,7 @@ _LARGEST_COEFFICIENT = 12
 
 
 @dataclass(frozen=True)
-class Program:
+class PlantedProgram:
     """The structure that a lecturer asks for. `active` counts the inequalities with λ > 0."""
 
     kind: str

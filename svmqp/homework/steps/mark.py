@@ -10,7 +10,7 @@ from svmqp.errors import InputError
 from svmqp.homework.batch.ledger import LEDGER, OVERRIDE, Ledger
 from svmqp.homework.batch.outputs import outputs, summary
 from svmqp.homework.batch.results import BY_HAND, MARKED, Batch
-from svmqp.homework.batch.submissions import Submission, read_submissions
+from svmqp.homework.batch.submissions import HandIn, read_submissions
 from svmqp.homework.folder import Folder, digest, save
 from svmqp.homework.steps.make import opened
 
@@ -72,7 +72,7 @@ def _batch_name(path: Path, answers: Path) -> str:
         return answers.resolve().as_posix()
 
 
-def _handed_in(path: Path, answers: Path, batch: Batch) -> list[Submission]:
+def _handed_in(path: Path, answers: Path, batch: Batch) -> list[HandIn]:
     if path.resolve().is_relative_to(answers.resolve()):
         raise InputError(
             "ANSWERS holds the assignment and its key. Give them a folder of their own."
