@@ -8,6 +8,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmqp.display.letters import GREEK, latex_letter
+
 PASS, FAIL = "pass", "FAIL"
 
 _ASCII = {
@@ -21,10 +23,9 @@ _ASCII = {
 _LATEX = {
     **{character: "\\" + character for character in "#$%&_{}"},
     **{"\\": r"\backslash ", "^": r"\hat{\ }", "~": r"{\sim}", "<": r"{<}", ">": r"{>}"},
-    **{"≤": r"{\le}", "≥": r"{\ge}", "−": "-", "·": r"{\cdot}", "Σ": r"\Sigma ", "|": "|"},
-    **{"α": r"\alpha ", "λ": r"\lambda ", "ν": r"\nu ", "ξ": r"\xi "},
-    **{"β": r"\beta ", "δ": r"\delta ", "ε": r"\varepsilon ", "μ": r"\mu ", "ρ": r"\rho "},
-    **{"φ": r"\varphi ", "Φ": r"\Phi ", "‖": r"\|", "½": r"\tfrac12 "},
+    **{"≤": r"{\le}", "≥": r"{\ge}", "−": "-", "·": r"{\cdot}", "|": "|"},
+    **{letter: latex_letter(letter) for letter in GREEK.values()},
+    **{"‖": r"\|", "½": r"\tfrac12 "},
     **{"ᵀ": r"{}^\top ", "⁺": "{}^+", "⁻": "{}^-", "²": "{}^2", "¹": "{}^1"},
 }
 

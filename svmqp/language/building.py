@@ -29,6 +29,7 @@ from svmqp.language.tree import (
     Transpose,
     Vector,
     name_of,
+    names,
     numeral,
     walk,
     with_children,
@@ -70,6 +71,7 @@ class Builder:
 
     def __init__(self) -> None:
         self.spaced: set[int] = set()  # the places of the tokens that follow a space
+        self.is_problem = False
 
     def text(self, parts: list[Any]) -> list[Any]:
         return parts
@@ -121,14 +123,21 @@ class Builder:
     def chain(self, parts: list[Any]) -> Node:
         sides, signs = tuple(parts[::2]), tuple(sign.text for sign in parts[1::2])
         for before, side in pairwise(sides[:-1]):
-            is_spaced = isinstance(side, Times) and side.right.at in self.spaced and not side.sign
-            if is_spaced and "=" not in signs and any(isinstance(n, Name) for n in walk(before)):
-                raise two_readings(
-                    f"one chain with {_shown(side).replace(' ', '')} in the middle",
-                    f"two constraints with a comma after {_shown(side.left)}",
-                    side.right.at,
-                )
+            if (self.is_problem or "=" not in signs) and names(before):
+                self._require_one_constraint(side)
         return Comparison(sides, signs, at=sides[0].at)
+
+    def _require_one_constraint(self, middle: Node) -> None:
+        """In x ≥ 0 y ≥ 0 a comma was left out, and 0 y is no product."""
+        for term in middle.terms if isinstance(middle, Sum) else (middle,):
+            match term.inside if isinstance(term, Negative) else term:
+                case Times(Number(value) as left, right, "") if right.at in self.spaced:
+                    if not value or len((names(right) or [""])[0].rstrip("0123456789")) == 1:
+                        raise two_readings(
+                            f"one chain with {_shown(Times(left, right))} in the middle",
+                            f"two constraints with a comma after {_shown(left)}",
+                            right.at,
+                        )
 
     def sum(self, parts: list[Any]) -> Node:
         others = (self.signed(parts[k : k + 2]) for k in range(1, len(parts), 2))
@@ -148,7 +157,7 @@ class Builder:
             if right.opening == "⌹" or (is_tight and value < 1):
                 raise two_readings(f"{left.value} + {value}", f"{left.value} * {value}", left.at)
         first = right.base if isinstance(right, Power) else right
-        if isinstance(first, Number) and not isinstance(last, Bracket):
+        if isinstance(first, Number) and (self.is_problem or not isinstance(last, Bracket)):
             raise TextError(
                 f"A sign is missing before {_shown(first)}. Write *, ^, + or a comma.", right.at
             )

@@ -67,7 +67,7 @@ def program(parts: list[Any], known: Iterable[str]) -> Program:
             raise TextError('Write "subject to" or a comma before the first constraint.', goal.at)
         objective = objective.sides[1]  # as in max z = 3x + 2y
     declarations = [Declaration(each, at=each.at) for each in goal.unknowns if name_of(each)]
-    found += [(";", each) for each in goal.unknowns if isinstance(each, Comparison)]  # max_{λ ≥ 0}
+    found += [(";", each) for each in goal.unknowns if not name_of(each)]  # max_{λ ≥ 0}
     comparisons, definitions, is_data = [], [], False
     for separator, node in found:
         is_data = separator in ("where", "given", "let") or (is_data and separator in ",;and")
@@ -76,6 +76,8 @@ def program(parts: list[Any], known: Iterable[str]) -> Program:
         if isinstance(node, Declaration):
             declarations.append(node)
         elif isinstance(node, Comparison):
+            if isinstance(head := node.sides[0], Call) and _names_a_formula(head, node):
+                node = replace(node, sides=node.sides[1:], signs=node.signs[1:])  # g(x) = x − 1 ≤ 0
             _require_closed(node)
             is_definition = _defines(node, is_data, [objective, *(n for _, n in found)])
             (definitions if is_definition else comparisons).append(node)
@@ -181,6 +183,10 @@ def _piecewise(nodes: list[Node]) -> Node:
         branches[position] = replace(branch, conditions=tuple(conditions))  # type: ignore[arg-type]
     whole, head = Piecewise(tuple(branches), at=nodes[0].at), nodes[0].value  # type: ignore[attr-defined]
     return replace(head, sides=(*head.sides[:-1], whole)) if isinstance(head, Comparison) else whole
+
+
+def _names_a_formula(head: Call, chain: Comparison) -> bool:
+    return len(head.function) == 1 and len(chain.signs) > 1 and chain.signs[0] == "="
 
 
 def _require_closed(comparison: Comparison) -> None:

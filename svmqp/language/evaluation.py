@@ -76,7 +76,8 @@ class Evaluator:
     def value(self, node: Node) -> Any:
         """The value of a node. What has none raises `TextError` with the node's place."""
         try:
-            value = getattr(self, f"_{type(node).__name__.lower()}", self._other)(node)
+            with np.errstate(invalid="raise", over="ignore"):
+                value = getattr(self, f"_{type(node).__name__.lower()}", self._other)(node)
             self._spend(getattr(value, "size", 1) if isinstance(value, np.ndarray) else 1)
             if isinstance(value, Fraction):
                 if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
@@ -90,7 +91,7 @@ class Evaluator:
             reason = "This divides by 0. Check the denominator."
         except OverflowError:
             reason = "A number here is too large or too long. Use fewer digits."
-        except (ValueError, TypeError):
+        except (ValueError, TypeError, FloatingPointError):
             reason = f"{to_text(node):.60} has no real value. Check the signs."
         raise TextError(reason, node.at)
 

@@ -9,10 +9,12 @@ clause: SENSE ["_" group] chain             -> goal         // min_x f(x)
       | chain IF chain                      -> branch       // −4λ if λ ≥ 0
       | chain OTHERWISE                     -> last_branch  // −∞ otherwise
       | OTHERWISE chain                     -> last_branch
-      | sum _IN REALS ["^" atom]            -> declared     // x ∈ ℝ³
-      | sum FREE                            -> declared
+      | declared
       | sum _IN group                       -> interval     // x ∈ [0, 1]
       | quantifier
+
+declared: sum _IN REALS ["^" atom]                          // x ∈ ℝ³
+        | sum FREE
 
 quantifier: FOR_ALL                                         // for all i
           | FOR_ALL _FROM sum "…" sum                       // for i = 1, …, m
@@ -55,7 +57,7 @@ iterated: ITERATED ["_" group ["^" atom]] term              // Σᵢ takes the r
 
 group: OPEN row (";" row)* [LAST_COMMA] _CLOSE                       // (x + y), (1, 2), [1 0; 0 1]
 row: entry ("," entry)*
-?entry: chain | chain quantifier            -> generated    // sum(x[i] for i = 1..3)
+?entry: chain | declared | chain quantifier -> generated    // sum(x[i] for i = 1..3)
 
 %declare NUMBER NAME LABEL SENSE SIGN TIMES RELATION MARK FUNCTION PREFIX ITERATED NABLA
 %declare FRACTION ROOT OPEN _CLOSE OPEN_BAR _CLOSE_BAR SEPARATOR WHERE OR IF OTHERWISE

@@ -17,6 +17,7 @@ from svmqp.language.tree import (
     Branch,
     Call,
     Comparison,
+    Declaration,
     Either,
     Iterated,
     Node,
@@ -93,6 +94,7 @@ def parsed(text: str, known: Iterable[str] = (), mode: str = "formula") -> list[
     with _ONE_AT_A_TIME:
         parser, builder, kinds = _parser()
         builder.spaced = {token.at for token in found if token.spaced}
+        builder.is_problem = mode == "problem"
         state = parser.parse_interactive("")
         for token in (*found, Lexeme("$END", "", len(text.rstrip()))):
             try:
@@ -152,6 +154,6 @@ def _require_limits(clause: Node) -> None:
         if isinstance(node, Iterated) and node.operator not in ("Σ", "max", "min"):
             raise TextError('"for" can stand in sum(…), max(…) and min(…) only.', node.at)
         for child in children(node):
-            if isinstance(child, Comparison) and not isinstance(node, Goal | Branch):
+            if isinstance(child, Comparison | Declaration) and not isinstance(node, Goal | Branch):
                 raise TextError("A comparison cannot stand inside a formula.", child.at)
             waiting.append((child, depth + 1, power))

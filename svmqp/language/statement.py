@@ -143,6 +143,12 @@ def statement_of(
     program = replace(program, constraints=constraints)
     used = names(Vector((program.objective, *constraints)))
     shapes = {name: shape for name, shape in shapes.items() if name in used or name not in families}
+    if stem := next((n for n in shapes if {*families.get(n, ())} - {f"{n}0"}), None):
+        raise TextError(
+            f"Both {stem} and {families[stem][-1]} occur as single numbers. Write a power as in "
+            f"{stem}^2, or declare a vector as in {stem} in R^2.",
+            _place_of(stem, program),
+        )
     if not shapes:
         raise TextError("Every letter here is data, so nothing is left to find.", 0)
     columns = found.axes["X"][-1].root if found.axes.get("X") else None

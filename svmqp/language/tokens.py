@@ -35,7 +35,7 @@ _GAP = r"[ \a]*"
 _END = r"(?![^\W_])"
 
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+|\.(?=[ ,\]]|e[-+]?\d))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_SENSE = re.compile(rf"(min|max)(?:imi[sz]e|imum)?(?: of)?{_END}\.?(?:{_GAP}:)?", re.I)
+_SENSE = re.compile(rf"(?:arg ?)?(min|max)(?:imi[sz]e|imum)?(?: of)?{_END}\.?(?:{_GAP}:)?", re.I)
 _SUBJECT_TO = re.compile(rf"(?:s\. ?t\b\.?|s/t\b|subj(?:ect|\.) +to\b|such +that\b){_GAP}:?", re.I)
 _LABEL = re.compile(rf"([^\W\d][\w*]*(?:[ -]\w+){{0,5}})(_\{{\w+\}}|\^\{{[-+*]\}})?{_GAP}:")
 _FOR_ALL = re.compile(
@@ -43,9 +43,10 @@ _FOR_ALL = re.compile(
     rf"|for\b{_GAP}([a-z]){_END}(?={_GAP}(?:=|∈|in\b)[^;\n≤≥=]{{1,20}}(?:…|:| to ))"
     rf"|([a-z])(?= *(?:=|∈) *[({{]? *\d+(?: *, *\d+)?[ ,]*…)"
 )
+_LISTED_RANGE = re.compile(r"(?:for +)?([i-n]) *= *(\d{1,9}(?: *, *\d{1,9})+)(?= *(?:$|[\n;.]))")
 _FROM = re.compile(rf"{_GAP}(?:=|∈|in\b){_GAP}([({{\[])?")
 _DOTS = re.compile(r"(?:, *\d+ *)?,? *… *,?|:|to\b")
-_REALS = re.compile(rf"(?:ℝ|R{_END}|reals?\b)(_\{{?\+\}}?)?")
+_REALS = re.compile(rf"(?:ℝ|R{_END}|reals?\b)((?:\^\{{?\w+\}}?)?_\{{?\+\}}?)?")
 _WHOLE = re.compile(r"ℤ|(?:integers?|integral|binary|int|bin)\b|(?:∈|in) *(?:[ZN]\b|[({] *\d+ *,)")
 _TRANSPOSE = re.compile(r"\^ *(?:\{\a?[Tt']\a?\}|\a?[T']|t(?![a-z]))|\.T\b")
 _MARK = re.compile(
@@ -76,6 +77,10 @@ def tokens(text: str, known: Iterable[str] = (), mode: str = "formula") -> list[
     return _Scanner(text, known, mode).scan()
 
 
+def _counts_up(numbers: str) -> bool:
+    return all(b == a + 1 for a, b in pairwise(map(int, numbers.split(","))))
+
+
 class _Scanner:
     def __init__(self, text: str, known: Iterable[str], mode: str) -> None:
         self.text, self.places = plain(text)
@@ -93,7 +98,7 @@ class _Scanner:
             if self.text[self.at] in " \a":
                 self.spaced = self.spaced or self.text[self.at] == " "
                 self.at += 1
-            elif not (self.phrase() or self.number() or self.word()):
+            elif not (self.numbering() or self.phrase() or self.number() or self.word()):
                 self.sign()
         if self.open:
             bracket = self.open[-1][0]
@@ -125,6 +130,11 @@ class _Scanner:
     def in_list(self) -> bool:
         return self.open[-1][1] if self.open else self.mode == "list"
 
+    @property
+    def place(self) -> int:
+        """Where the token that is being read starts, in the text as it was typed."""
+        return self.places[self.start]
+
     def take(self, pattern: re.Pattern[str] | str) -> re.Match[str] | None:
         if match := self.sees(pattern):
             self.at = match.end()
@@ -136,10 +146,10 @@ class _Scanner:
         )
 
     def error(self, reason: str) -> TextError:
-        return TextError(reason, self.places[self.start])
+        return TextError(reason, self.place)
 
     def add(self, kind: str, text: str = "") -> None:
-        token = Lexeme(kind, text or kind, self.places[self.start], self.spaced)
+        token = Lexeme(kind, text or kind, self.place, self.spaced)
         if self.in_list and self.spaced and self.last in _ENDS_OPERAND and self.starts_entry(kind):
             self.found.append(token._replace(kind="," if self.open else "SEPARATOR", text=" "))
         if kind in _SEPARATORS:
@@ -163,15 +173,38 @@ class _Scanner:
         after_name = kind == "NAME" and self.last == "NAME"  # the words of a label
         return kind in _STARTS_OPERAND and not after_name
 
+    def numbering(self) -> bool:
+        """The (1) or 1. before a constraint is its label, and one after it is left out."""
+        if self.mode != "problem" or self.open or self.text[self.at] not in "(-0123456789":
+            return False
+        if self.last in _ENDS_OPERAND:
+            return self.spaced and bool(self.take(r"\(\d{1,3}(?:\.\d+)?\)(?= *(?:$|\n))"))
+        if self.last not in _SEPARATORS or (self.found and self.found[-1].text == ","):
+            return False
+        if self.sees(r"- [^\n]*\n *- [^\n]*\n *- ") or self.sees(r"- [^\n]*\n *- [^\n]*\s*$"):
+            raise two_readings("a list, without the dashes", "minus signs, as in -x", self.place)
+        if match := self.take(r"(?:\(?(\d{1,3})\)|(\d{1,3})\.) +(?=[-\w(|‖⌹∑])(?![-+] )"):
+            if self.has_sense:
+                self.add("LABEL", f"constraint {match[1] or match[2]}")
+            return True
+        return False
+
     def phrase(self) -> bool:
         """Read what is more than one word or sign, such as "subject to" or a label."""
         starts_clause = self.last in _SEPARATORS and not self.open
         first = self.text[self.at]
         if self.mode in _OF_NUMBERS or not (first.isalpha() or first in "∀∈" or self.in_range):
             return False
-        if self.mode == "problem" and not self.has_sense and starts_clause and self.take(_SENSE):
-            self.add("SENSE", self.text[self.start : self.start + 3].lower())
+        if (
+            self.mode == "problem"
+            and not self.has_sense
+            and starts_clause
+            and (match := self.take(_SENSE))
+        ):
+            self.add("SENSE", match[1].lower())
             self.has_sense = True
+        elif self.take(r"(?:is |are )?(?:free|unrestricted)(?: in sign)?\b(?=[ \a]*(?:$|[\n,;.]))"):
+            self.add("FREE")
         elif self.take(_SUBJECT_TO):
             self.add("WHERE", "subject to")
         elif self.mode == "problem" and self.sees(_WHOLE):
@@ -180,6 +213,14 @@ class _Scanner:
                 "real numbers only. Leave this out to solve the relaxation, or for 0 or 1 write "
                 "0 <= x <= 1."
             )
+        elif (match := self.sees(_LISTED_RANGE)) and _counts_up(match[2]):
+            self.at, numbers = match.end(), match[2].replace(" ", "").split(",")
+            self.add("SEPARATOR", ",")
+            kinds = ("FOR_ALL", "_FROM", "NUMBER", "…", "NUMBER")
+            for kind, text in zip(
+                kinds, (match[1], "=", numbers[0], "…", numbers[-1]), strict=True
+            ):
+                self.add(kind, text)
         elif match := self.take(_FOR_ALL):
             self.quantifier(match[1] or match[2] or match[3])
         elif self.in_range and self.take(_DOTS):
@@ -227,10 +268,9 @@ class _Scanner:
         if not (match := self.take(_NUMBER)):
             return False
         digits, _, power = match[0].lower().partition("e")
-        if power and "e" in self.words.letters and "e" in self.words.stems:
-            raise two_readings(
-                f"{digits}*10^{power}", f"{digits} e{power}", self.places[self.start]
-            )
+        is_whole = digits.isdigit() and not power.lstrip("+-").startswith("0")
+        if power and is_whole and "e" in self.words.letters and "e^" not in self.text:
+            raise two_readings(f"{digits}*10^{power}", f"{digits} e{power}", self.place)
         if (
             self.mode not in _OF_NUMBERS
             and not self.open
@@ -256,7 +296,7 @@ class _Scanner:
         else:
             first, *others = self.words.splits(word)
             if others:
-                raise two_readings(" ".join(first), " ".join(others[0]), self.places[self.start])
+                raise two_readings(" ".join(first), " ".join(others[0]), self.place)
             for piece in first[:-1]:
                 self.add("NAME", piece)
             self.name(first[-1])
@@ -304,11 +344,11 @@ class _Scanner:
 
     def subscript(self, indices: list[str]) -> None:
         self.add("_")
-        self.found.append(Lexeme("OPEN", "{", self.places[self.start]))
+        self.found.append(Lexeme("OPEN", "{", self.place))
         for index in indices:
             kind = "NUMBER" if index.isdigit() else "NAME"
-            self.found += [Lexeme(kind, index, self.places[self.start]), Lexeme(",", "", 0)]
-        self.found[-1] = Lexeme("_CLOSE", "}", self.places[self.start])
+            self.found += [Lexeme(kind, index, self.place), Lexeme(",", "", 0)]
+        self.found[-1] = Lexeme("_CLOSE", "}", self.place)
 
     def after_underscore(self) -> None:
         if match := self.take(r"inf(?:ty|inity)?\b|∞"):

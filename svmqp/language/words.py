@@ -19,9 +19,9 @@ KEYWORDS = {
     **dict.fromkeys(("and", "so", "hence", "thus", "therefore", "then"), "SEPARATOR"),
     **dict.fromkeys(("if", "for", "when", "provided", "whenever"), "IF"),
     **dict.fromkeys(("otherwise", "else", "elsewhere"), "OTHERWISE"),
-    **dict.fromkeys(("free", "unrestricted", "urs"), "FREE"),
-    **{"or": "OR", "in": "IN"},
+    **{"urs": "FREE", "or": "OR", "in": "IN"},
 }
+_NO_NAME = re.compile(r"_\w|(?<=\d)[eE](?=[-+]?\d)")  # an index, or the e of 1e-3
 _USUAL_UNKNOWNS = set("xyz")
 _LONGEST_PRODUCT = 12  # letters
 
@@ -37,7 +37,7 @@ class Vocabulary:
     def __init__(self, text: str, known: Iterable[str] = ()) -> None:
         self.known = {symbol_of(name) for name in known}
         self.stems = self.known | {name.rstrip("0123456789*⁺⁻") for name in self.known}
-        words = {SPELLINGS.get(word, word) for word in WORD.findall(re.sub(r"_\w", " ", text))}
+        words = {SPELLINGS.get(word, word) for word in WORD.findall(_NO_NAME.sub(" ", text))}
         self.letters = self.stems | {word for word in words if len(word) == 1}
 
     def splits(self, word: str) -> list[list[str]]:

@@ -23,7 +23,7 @@ from svmqp.language.lifting import Lifting
 from svmqp.language.listed import is_listed, read_points
 from svmqp.language.mistakes import TextError, located
 from svmqp.language.polynomials import NotQuadratic
-from svmqp.language.printing import to_latex, to_text
+from svmqp.language.printing import to_console, to_latex
 from svmqp.language.reading import read_problem
 from svmqp.language.statement import Statement, inferred, statement_of
 from svmqp.language.symbols import Coefficient, Symbol, ones
@@ -96,7 +96,7 @@ class TypedProblem(Problem):
         if self.has_kernel and self.points is not None:
             notes.append(f"the rows of X stand for their features under {self.points.kernel}")
         title = f"# {self.title}\n" if self.lists_every_block else ""
-        return for_console(title + "\n# ".join([to_text(self._as_read), *notes]))
+        return for_console(title + "\n# ".join([to_console(self._as_read), *notes]))
 
     @property
     def _as_read(self) -> Program:

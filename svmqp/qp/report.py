@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from svmqp.display.letters import SPELLINGS
 from svmqp.display.table import FAIL, PASS, Displayed, Table
 from svmqp.display.text import Sentence, listing, number
 from svmqp.errors import CheckFailed
@@ -14,8 +15,6 @@ from svmqp.tolerances import DEFAULT_TOL, SOLVE_ROUNDING  # noqa: F401
 
 # The condition of a line that appears, and fails, where the verdict is undecided.
 PRECISION = "precision"
-
-_LETTERS = {"alpha": "α", "xi": "ξ", "lam": "λ", "mu": "μ", "nu": "ν", "rho": "ρ"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -326,7 +325,7 @@ def ratio(violations: Any, scales: Any) -> np.ndarray:
 
 def symbol(name: str) -> str:
     """The letter of a part: ξ for xi."""
-    return _LETTERS.get(name, name)
+    return SPELLINGS.get(name, name)
 
 
 def short(value: float | None) -> str:

@@ -1,5 +1,6 @@
 """What people type and paste is read as they mean it, or refused with its place."""
 
+import io
 import random
 from fractions import Fraction as F
 
@@ -10,7 +11,7 @@ from svmqp import InputError, parse
 from svmqp.language.arithmetic import FLOATS, symbolic
 from svmqp.language.evaluation import evaluate, instances
 from svmqp.language.mistakes import TextError
-from svmqp.language.printing import to_latex, to_text
+from svmqp.language.printing import to_console, to_latex, to_text
 from svmqp.language.reading import read_formula, read_line, read_problem
 
 VALUES = {
@@ -67,6 +68,31 @@ def test_a_decimal_remembers_its_digits():
     assert [read_formula(text).places for text in ("0.50", "1.5e-3", "1/2")] == [2, 4, None]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Maximize Z = 3x1 + 2x2\nSubject to:\n  (1) x1 + x2 <= 4\n  (2) x1 >= 0\n  (3) x2 >= 0",
+        "12. max 3x1 + 2x2\n1. x1 + x2 <= 4\n2) x >= 0",
+        "max 3x_1 + 2x_2   (1)\ns.t. x_1 + x_2 <= 4   (2)\n x_i >= 0, i = 1, 2   ",
+        "max f(x1, x2) = 3x1\n + 2x2 st g(x1, x2) = x1 + x2 <= 4, all >= 0",
+        "argmax 3x1 + 2x2 st x1 + x2 <= 4; x in R^2_+",
+        r"\max_{x \in \mathbb{R}^2} (3, 2) \cdot x \text{ s.t. } 1^T x \le 4, x \ge 0",
+    ],
+)
+def test_each_way_to_write_a_linear_program_gives_its_matrices(text):
+    qp = parse(text).primal()
+    assert (qp.c.tolist(), qp.h.tolist()) == ([-3, -2], [4, 0, 0])
+    assert qp.G.tolist() == [[1, 1], [-1, 0], [0, -1]]
+
+
+@pytest.mark.parametrize("text", [text for text in FORMULAS if " if " not in text])
+def test_a_console_without_unicode_gets_text_that_reads_back(text, monkeypatch):
+    tree = read_formula(text, VALUES)
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert to_console(tree).isascii()
+    assert read_formula(to_console(tree), VALUES) == tree
+
+
 SVM = {"X": [[1, 2], [2, 2], [0, 0]], "y": [1, 1, -1], "C": 2}
 
 
@@ -109,6 +135,11 @@ def test_each_way_to_write_the_soft_margin_gives_its_matrices(text):
         ("min x^1/2", (1, 5), "two readings"),
         ("min x + y st 0 <= x, y <= 1", (1, 14), "two readings"),
         ("min x + y st x >= 0 y >= 0", (1, 21), "two readings"),
+        ("min x st x + y = 3 x - y = 1", (1, 20), "two readings"),
+        ("min 2e+3 st e >= 1", (1, 5), "two readings"),
+        ("min x\n- x >= 1\n- y >= 2", (2, 1), "two readings"),
+        ("min x2 + y2 st x + y = 1", (1, 5), "Both x and x2"),
+        ("min (x - 1)2", (1, 12), "sign is missing"),
         ("min x st x >= 0,5", (1, 15), "decimal with a point"),
         ("min x st x > 1", (1, 10), "strict inequality"),
         ("min x st x >= 1, x integer", (1, 20), "integer variable"),
@@ -247,13 +278,13 @@ def holds_for(text):
     except InputError:
         return
     assert str(parse(str(problem))) == str(parse(problem.to_latex())) == str(problem)
-    x = np.arange(len(qp.c)) * 3 + 1
+    x, sign = np.arange(len(qp.c)) * 3 + 1, 1 if problem.sense == "min" else -1
     if len(problem.variables) == len(problem.formulation.variables):  # it has no helpers
         point = problem.unknowns(np.pad(x, (0, len(qp.h) + len(qp.k))))
         point = {block.symbol: point[block.name] for block in problem.variables}
         values, program = problem.statement.values() | point, problem.statement.program
         if all(len(shape) < 2 for shape in problem.statement.unknowns.values()):
-            assert qp.objective(x) == pytest.approx(
+            assert sign * qp.objective(x) == pytest.approx(
                 float(np.sum(evaluate(program.objective, values)))
             )
             rows = [each for row in program.constraints for each in instances(row, values)]
