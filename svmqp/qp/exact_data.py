@@ -20,7 +20,7 @@ MAX_EXACT_ENTRIES = 300_000
 def is_typed(entry: Fraction | float) -> bool:
     """Whether the number is anything but a float with more digits than anybody types."""
     rounded = float(entry)
-    if float(f"{rounded:.{TYPED_DIGITS}g}") == rounded or (abs(entry) < 2**53 and entry % 1 == 0):
+    if float(f"{rounded:.{TYPED_DIGITS}g}") == rounded or (abs(rounded) < 2**53 and entry % 1 == 0):
         return True
     return as_fraction(rounded) != as_fraction(entry)
 
