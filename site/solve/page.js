@@ -15,7 +15,7 @@ const page = Object.fromEntries([...document.querySelectorAll("[id]")].map((node
 const { problem, working } = page;
 const kept = recall();
 // `solved` is the text whose answer is shown, and `earlier` is the visitor's own, from before a menu replaced it.
-const state = { view: "solve", solved: null, latex: "", earlier: kept?.earlier ?? null, isOwn: kept?.isOwn ?? false };
+const state = { view: "solve", solved: null, method: null, latex: "", earlier: kept?.earlier ?? null, isOwn: kept?.isOwn ?? false };
 let [typingTimer, isReading] = [null, false];
 
 const ask = watchedPython(page, () => {
@@ -30,6 +30,7 @@ const hints = stepList(page.hints, (left) => (page.hint.hidden = !left && !hints
 // The reply on the present text, or null if the text has changed meanwhile.
 async function about(action, more = {}) {
   const text = problem.value;
+  if (action !== "read" && page.reading.matches(".old")) read(); // first, because it is quick
   const reply = await ask({ do: action, problem: text, ...more });
   return text === problem.value ? reply : null;
 }
@@ -47,8 +48,7 @@ function fit(box) {
   box.rows = Math.min(Math.max(box.value.split("\n").length + 1, 5), 16);
 }
 
-function options(select, names) {
-  const chosen = select.value;
+function options(select, names, chosen) {
   replace(select, names.map((name) => html("option", {}, name)));
   if (names.includes(chosen)) select.value = chosen;
 }
@@ -73,12 +73,14 @@ const reveal = (node) => node.getBoundingClientRect().top > 0.6 * innerHeight &&
 const widthInEm = () => page.output.clientWidth / 18 - 3;
 
 async function read() {
+  clearTimeout(typingTimer);
   if (isReading) return;
   isReading = true;
   const reply = await about("read");
   isReading = false;
   if (!reply) return read();
   show(page.reading, reply.blocks);
+  page.reading.classList.remove("old");
   problem.setAttribute("aria-invalid", !reply.isRead);
   working.placeholder = reply.sample ?? "";
   page.share.disabled = !reply.link;
@@ -89,6 +91,7 @@ async function read() {
 function changed() {
   fit(problem);
   tell("");
+  page.reading.classList.add("old");
   for (const node of [page.marks, page.task]) replace(node);
   hints.set([], 0);
   enter();
@@ -117,7 +120,7 @@ async function solve() {
 function showAnswer(reply) {
   state.solved = problem.value;
   show(page.answer, reply.blocks);
-  options(page.method, reply.methods ?? []);
+  options(page.method, reply.methods ?? [], state.method);
   page.choice.hidden = page.method.length < 2;
   page.worked.hidden = page.matrices.hidden = page.dual.hidden = true;
   enter();
@@ -220,12 +223,18 @@ page.practise.onclick = () => {
 page.fresh.onclick = page.kind.onchange = practise;
 page.hint.onclick = hint;
 page.mark.onclick = mark;
-page.method.onchange = derive;
+page.method.onchange = () => {
+  state.method = page.method.value;
+  derive();
+};
 page.next.onclick = () => steps.more(1, page.next);
 page.all.onclick = () => steps.more(Infinity);
 page.latex.onclick = () => copy(state.latex, page.latex);
 page.print.onclick = () => print();
-addEventListener("beforeprint", () => (page.matrices.open = page.dual.open = true));
+addEventListener("beforeprint", () => {
+  steps.fillAll();
+  page.matrices.open = page.dual.open = true;
+});
 
 // ---- The start: a link that is new to this tab, or what was typed before, or the first example
 

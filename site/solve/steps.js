@@ -5,24 +5,30 @@ import { nodesOf } from "./blocks.js";
 
 // `changed(left)` hears how many steps are still closed.
 export function stepList(node, changed) {
-  let [steps, shown] = [[], 0];
+  let [steps, shown, filled] = [[], 0, 0];
 
-  function nodeOf({ section, title, blocks }, i) {
+  function nodeOf({ section, title }, i) {
     const heading = section !== steps[i - 1]?.section && section && html("h3", {}, section);
     const number = steps.slice(0, i + 1).filter((step) => step.title).length;
     return html("div", { class: "step closed", tabindex: -1 }, heading,
-      title && html("h4", {}, html("span", {}, String(number)), title), nodesOf(blocks));
+      title && html("h4", {}, html("span", {}, String(number)), title));
+  }
+
+  // Typesetting takes time, so a step waits until it is opened or printed.
+  function fill(count) {
+    for (; filled < count; filled++) node.children[filled].append(...nodesOf(steps[filled].blocks));
   }
 
   function open(count) {
     shown = Math.min(count, steps.length);
+    fill(shown);
     [...node.children].forEach((step, i) => step.classList.toggle("closed", i >= shown));
     changed(steps.length - shown);
   }
 
   return {
     set(next, count) {
-      steps = next;
+      [steps, filled] = [next, 0];
       replace(node, steps.map(nodeOf));
       open(count);
     },
@@ -33,6 +39,7 @@ export function stepList(node, changed) {
       if (shown === steps.length) first?.focus();
       else button.scrollIntoView({ block: "nearest" });
     },
+    fillAll: () => fill(steps.length),
     isEmpty: () => !steps.length,
   };
 }

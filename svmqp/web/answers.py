@@ -8,6 +8,7 @@ from svmqp.display.table import Table
 from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, InputError, NotSeparableError, UnboundedError
 from svmqp.exact.scaled import shown as shown_exactly
+from svmqp.problems.answer import Answer
 from svmqp.problems.problem import Problem
 from svmqp.solving.exact import solve_exact
 from svmqp.solving.smooth import kkt_points
@@ -46,6 +47,7 @@ def answer_to(problem: Problem) -> list[Block]:
 
 
 def _optimum(problem: Problem) -> list[Block]:
+    answer: Answer
     try:
         answer = solve_exact(problem, time_limit=SECONDS)
         value, parts = shown_exactly(answer.objective), answer.blocks()[1:]

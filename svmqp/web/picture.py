@@ -249,7 +249,7 @@ def _graph(statement: Statement, points: np.ndarray, names: list[str]) -> dict[s
     x = middle + width * np.linspace(-0.5, 0.5, 501)
     sampled, heights = _sample(statement, x[:, None]), _sample(statement, points).objective
     f = sampled.objective
-    ends = np.nanquantile(f, [0.05, 0.95]) if np.isfinite(f).any() else []
+    ends = [*np.nanquantile(f, [0.05, 0.95])] if np.isfinite(f).any() else []
     low, high = min([*ends, *heights], default=0), max([*ends, *heights], default=0)
     window = Window(
         np.array([middle, (low + high) / 2]), np.array([width, 1.3 * (high - low) or 2])

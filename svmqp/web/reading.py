@@ -53,8 +53,9 @@ def _from_table(heading: str, rows: str) -> Problem:
 
 
 @singledispatch
-def reading_of(problem: TypedProblem) -> list[Block]:
+def reading_of(problem: Problem) -> list[Block]:
     """How the text was read."""
+    assert isinstance(problem, TypedProblem)
     kind = problem.description.lower() if problem.is_convex_qp else "curved or non-convex problem"
     return [("caption", f"Read as a {kind}:"), ("formula", problem.to_latex())]
 

@@ -22,7 +22,8 @@ def solution(problem: Problem, method: str | None, width: float) -> dict[str, An
 
 def hints(problem: Problem, width: float) -> dict[str, Any]:
     """The steps that lead to the answer, without the dual's derivation."""
-    return {"steps": _steps(derive(problem, sections="solution"), width)}
+    method = "elimination" if "elimination" in methods(problem) else None  # it has the fewest steps
+    return {"steps": _steps(derive(problem, method=method, sections="solution"), width)}
 
 
 def dual(problem: Problem, width: float) -> list[Block]:
