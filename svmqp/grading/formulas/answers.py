@@ -11,6 +11,7 @@ from svmqp.grading.equivalence.arithmetic import Undecided
 from svmqp.grading.formulas import conditions
 from svmqp.grading.formulas.claims import NOTHING, Claim, degree, expanded, is_zero
 from svmqp.grading.formulas.conventions import Convention, Finding
+from svmqp.grading.formulas.deadline import limited
 from svmqp.grading.formulas.dual_function import cases_of, dual_function
 from svmqp.grading.formulas.judging import (
     Judge,
@@ -20,7 +21,7 @@ from svmqp.grading.formulas.judging import (
     last_side,
     read_lagrangian,
 )
-from svmqp.grading.formulas.reader import Reader, limited, used_names
+from svmqp.grading.formulas.reader import Reader, used_names
 from svmqp.grading.formulas.setting import Setting
 from svmqp.language import tree
 from svmqp.language.printing import to_text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import comb, prod
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from sympy import Expr, Symbol
 
 from svmqp.grading.equivalence.arithmetic import ExactArithmetic, Undecided
 from svmqp.grading.equivalence.polyhedra import implied, linear
+from svmqp.grading.formulas.deadline import look_at_clock, watched
 
 MAX_TERMS = 20_000  # of a formula, once its brackets are multiplied out
 
@@ -50,11 +51,43 @@ def expanded(formula: Expr) -> Expr:
     """The formula with its brackets multiplied out, unless that would be too long."""
     if _count(formula) > MAX_TERMS:
         raise Undecided(f"Multiplied out, this has more than {MAX_TERMS:,} terms.")
-    return sympy.expand(formula, power_base=False, power_exp=False, log=False)
+    if formula.is_Atom or all(map(_is_monomial, sympy.Add.make_args(formula))):
+        return formula
+    if _is_polynomial(formula):  # SymPy's rings multiply several times faster
+        return _ring(frozenset(formula.free_symbols)).from_expr(formula).as_expr()
+    powers = (each for each in formula.atoms(sympy.exp, sympy.Pow) if not each.exp.is_Rational)
+    if any(
+        each.exp.has(sympy.exp) or any(not p.exp.is_Rational for p in each.exp.atoms(sympy.Pow))
+        for each in powers
+    ):
+        raise Undecided("This has a power of a power, which can be too large to work out.")
+    with watched():
+        return sympy.expand(formula, power_base=False, power_exp=False, log=False)
+
+
+def _is_monomial(term: Expr) -> bool:
+    factors = sympy.Mul.make_args(term)
+    return all(f.is_Atom or (f.is_Pow and f.base.is_Symbol and f.exp.is_Integer) for f in factors)
+
+
+def _is_polynomial(formula: Expr) -> bool:
+    if formula.is_Pow:
+        return bool(formula.exp.is_Integer and formula.exp > 0) and _is_polynomial(formula.base)
+    if formula.is_Add or formula.is_Mul:
+        return all(map(_is_polynomial, formula.args))
+    return bool(formula.is_Symbol or formula.is_Rational)
+
+
+@lru_cache(maxsize=256)
+def _ring(symbols: frozenset[Symbol]) -> Any:
+    return sympy.ring(sorted(symbols, key=lambda each: each.name), sympy.QQ)[0]
 
 
 def _count(formula: Expr) -> int:
     """The most terms that it can have, or that any part of it can."""
+    if formula.is_Atom:
+        return 1
+    look_at_clock()
     counts = [_count(part) for part in formula.args]
     if max(counts, default=0) > MAX_TERMS or formula.is_Add:
         return sum(counts)
@@ -87,7 +120,8 @@ def numerator(formula: Expr) -> Expr:
     """The equation formula = 0 without its denominators."""
     if degree(formula) < float("inf"):
         return formula
-    return expanded(sympy.together(formula).as_numer_denom()[0])
+    with watched():
+        return expanded(sympy.together(formula).as_numer_denom()[0])
 
 
 def is_zero(formula: Expr) -> bool:
@@ -95,12 +129,13 @@ def is_zero(formula: Expr) -> bool:
     formula = numerator(expanded(formula))
     if formula == 0 or (degree(formula) < float("inf") and not formula.has(sympy.Pow, sympy.log)):
         return formula == 0
-    symbols, values = sorted(formula.free_symbols, key=str), []
+    symbols, values = sorted(formula.free_symbols, key=lambda each: each.name), []
     rng = np.random.default_rng(0)
     for trial in range(24):
         draws = rng.integers(-999 * (trial % 2), 999, len(symbols)) * 10 ** (trial % 6 // 2 * 3)
         point = {s: sympy.Rational(int(n), 331) for s, n in zip(symbols, draws, strict=True)}
-        parts = [term.evalf(_DIGITS, subs=point) for term in sympy.Add.make_args(formula)]
+        with watched():
+            parts = [term.evalf(_DIGITS, subs=point) for term in sympy.Add.make_args(formula)]
         if all(part.is_real for part in parts):
             if abs(sum(parts)) > sum(map(abs, parts)) / 10 ** (_DIGITS - 10):
                 return False
@@ -217,7 +252,9 @@ class Solved(NamedTuple):
                 return None
             terms = formula.as_coefficients_dict()
             tied = {s for term in terms if not term.is_Symbol for s in term.free_symbols}
-            options = sorted((t for t in terms if t.is_Symbol and t not in tied), key=str)
+            options = sorted(
+                (t for t in terms if t.is_Symbol and t not in tied), key=lambda each: each.name
+            )
             if not options:
                 left.append(formula)
                 continue

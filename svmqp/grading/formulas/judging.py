@@ -17,7 +17,8 @@ from svmqp.grading.formulas.conventions import (
     of_lagrangian,
 )
 from svmqp.grading.formulas.data import variations
-from svmqp.grading.formulas.reader import Reader, limited, unrounded, used_names, vocabulary
+from svmqp.grading.formulas.deadline import limited
+from svmqp.grading.formulas.reader import Reader, unrounded, used_names, vocabulary
 from svmqp.grading.formulas.setting import Setting, settings_of, with_sign_of_b
 from svmqp.language import tree
 from svmqp.language.mistakes import TextError, located

@@ -16,8 +16,8 @@ import sympy
 from svmqp.arrays import as_fraction
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.grading.formulas.claims import degree, expanded
+from svmqp.grading.formulas.deadline import limited, watched
 from svmqp.grading.formulas.judging import last_side
-from svmqp.grading.formulas.reader import limited
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
 from svmqp.language import tree
 from svmqp.language.arithmetic import symbolic
@@ -42,7 +42,7 @@ def judge_function(
     """Judge a formula in the parameter `name`, which may have several cases."""
     parameter, text = parameter_of(problem, name), _with_cases(text)
     nodes = read_line(text, [parameter.letter])
-    with located(text), limited():
+    with located(text), limited(), watched():
         if len(nodes) > 1:
             raise TextError(
                 f"Give one formula, or cases as in: 1 if {name} <= 2; 0 otherwise.", nodes[1].at

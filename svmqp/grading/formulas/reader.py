@@ -1,8 +1,8 @@
 """A student's text as formulas of one setting. Each name that the problem lacks is a new letter."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from sympy import Expr, Symbol
 
-from svmqp.errors import SolverError
 from svmqp.grading.equivalence.arithmetic import Undecided
 from svmqp.grading.formulas.claims import Claim, expanded
 from svmqp.grading.formulas.data import usable
+from svmqp.grading.formulas.deadline import watched
 from svmqp.grading.formulas.setting import MAX_UNKNOWNS, Setting, symbols
 from svmqp.language import tree
 from svmqp.language.algebra import described
@@ -22,21 +22,8 @@ from svmqp.language.evaluation import Instance, evaluate, instances
 from svmqp.language.mistakes import TextError
 from svmqp.language.shapes import shapes_of
 from svmqp.language.tree import Node, names, walk, with_children
-from svmqp.smooth.time_limit import OutOfTime, time_limit
 
-MAX_SECONDS = 5.0  # for one formula, or one line of working
-
-
-@contextmanager
-def limited(seconds: float = MAX_SECONDS) -> Iterator[None]:
-    """Raise `Undecided` if SymPy or an exact solve takes too long."""
-    try:
-        with time_limit(seconds):
-            yield
-    except Undecided:
-        raise
-    except (OutOfTime, SolverError, RecursionError, OverflowError):
-        raise Undecided("It takes too long to check. Write it in a simpler way.") from None
+_SHORT = 300  # nodes
 
 
 def vocabulary(setting: Setting) -> list[str]:
@@ -87,7 +74,20 @@ class Reader:
         known = {n: np.shape(v) for n, v in self.values.items() if n != "φ"}
         if "x" not in known and "X" in known and any(map(_has_point, nodes)):
             known["x"] = known["X"]
-        shapes = shapes_of([_without_functions(node) for node in nodes], known)
+        sized = [_without_functions(node) for node in nodes]
+        shapes = shapes_of(sized, known)
+        # In λμ + s − ν, the one multiplier ν is added to each entry, and is no vector.
+        marked = (
+            n for node in nodes for n in walk(node) if isinstance(n, tree.Indexed | tree.Transpose)
+        )
+        vectors = {tree.name_of(next(tree.children(each))) for each in marked}
+        single = [
+            n
+            for n, s in shapes.items()
+            if s not in ((), (1,)) and n in self.setting.names and n not in vectors
+        ]
+        if single:
+            shapes = dict.fromkeys(single, ()) | shapes_of(sized, known | dict.fromkeys(single, ()))
         for name, shape in shapes.items():
             if self._has_value(name):
                 continue
@@ -117,14 +117,16 @@ class Reader:
 
     def formula(self, node: Node) -> Expr:
         """The value of a formula that is one number."""
-        value = evaluate(node, self.values, symbolic())
+        with _care_for(node):
+            value = evaluate(node, self.values, symbolic())
         if np.size(value) != 1 or isinstance(value, tuple):
             raise TextError(f"This is {described(np.shape(value))}, and not one number.", node.at)
         return expanded(np.ravel(value)[0])
 
     def instances(self, comparison: tree.Comparison) -> list[Instance]:
         """The comparisons of single numbers that it stands for."""
-        found = instances(comparison, self.values, symbolic())
+        with _care_for(comparison):
+            found = instances(comparison, self.values, symbolic())
         if not all(isinstance(side, Expr) for each in found for side in each[::2]):
             raise TextError("This does not compare numbers.", comparison.at)
         return found
@@ -152,7 +154,8 @@ class Reader:
             self.values.get(stem.rstrip("*"), self.data.get(stem.upper()))
         )
         is_family = f"{name}1" in self.setting.variables and f"{name}1" in self.values
-        is_optimal = "*" in name and name.replace("*", "") in self.values
+        has_stars = any("*" in each for each in (*self.setting.variables, *self.setting.blocks))
+        is_optimal = not has_stars and "*" in name and name.replace("*", "") in self.values
         return bool(name in self.values or is_entry or is_family or is_optimal or name == "I")
 
     def _features(self, point: np.ndarray) -> np.ndarray:
@@ -162,6 +165,22 @@ class Reader:
             if [*map(number, row)] == list(np.ravel(point)):
                 return np.array([*map(number, features)], dtype=object)
         raise TextError("φ is known only at the points of the problem.")
+
+
+def _care_for(node: Node) -> AbstractContextManager[None]:
+    """A short polynomial with two sums at most is quick to evaluate. Anything else is watched."""
+    nodes = list(walk(node))
+    ranges = [each for each in nodes if isinstance(each, tree.Range)]
+    is_plain = not any(
+        (isinstance(each, tree.Call) and len(each.function) > 1)
+        or (isinstance(each, tree.Power) and not isinstance(each.exponent, tree.Number))
+        or (isinstance(each, tree.Iterated) and each.operator != "Σ")
+        or (isinstance(each, tree.Norm) and each.order != "2")
+        for each in nodes
+    )
+    is_short = len(nodes) < _SHORT and len({each.index for each in ranges}) <= 2
+    is_quick = is_plain and is_short and not any(each.last for each in ranges)
+    return nullcontext() if is_quick else watched()
 
 
 def _has_point(node: Node) -> bool:

@@ -7,14 +7,16 @@ these *follows* if it is right given an earlier wrong line. What cannot be decid
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from itertools import takewhile
 
 from svmqp.errors import InputError, SolverError
 from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.formulas.deadline import limited
 from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.programs import judge_program
-from svmqp.grading.formulas.reader import limited
 from svmqp.grading.lines import CheckedLine, LineReport, line_report
 from svmqp.grading.working.derivation import ARITHMETIC, RESERVED, Derivation, Verdict
 from svmqp.grading.working.prose import Line, lines_of
@@ -24,6 +26,7 @@ from svmqp.language.printing import to_text
 from svmqp.language.reading import read_line, read_problem
 
 MAX_SECONDS = 20.0  # for all lines together
+MAX_PROGRAM_LINES = 30
 
 _IMPLIES = re.compile(r"⇒|(?<![<=])=>|⟹|\\Rightarrow|\\implies")
 _PROSE = Verdict("unchecked", "Words are not checked.")
@@ -31,10 +34,13 @@ _PROSE = Verdict("unchecked", "Words are not checked.")
 
 def check_working(marker: Marker, text: str) -> LineReport:
     """The report on a derivation of the marker's problem."""
-    known = [*marker.known, *RESERVED]
+    known = (*marker.known, *RESERVED)
     lines = lines_of(text, known)
-    known += re.findall(
-        r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])(?<![fgLWq])", " ".join(line.formula for line in lines)
+    known += tuple(
+        re.findall(
+            r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])(?<![fgLWq])",
+            " ".join(line.formula for line in lines),
+        )
     )
     read = [
         _read(part, known)
@@ -83,14 +89,15 @@ def check_working(marker: Marker, text: str) -> LineReport:
     return line_report(f"Your working on: {marker.problem.title}", checked)
 
 
-def _read(text: str, known: Sequence[str]) -> tuple[tree.Node, ...]:
+@lru_cache(maxsize=1024)  # each line is read to find the letters, to show it, and to judge it
+def _read(text: str, known: tuple[str, ...]) -> tuple[tree.Node, ...]:
     try:
         return read_line(text, known) if text else ()
     except TextError:
         return ()
 
 
-def _judged(derivation: Derivation, line: Line, known: Sequence[str]) -> Verdict:
+def _judged(derivation: Derivation, line: Line, known: tuple[str, ...]) -> Verdict:
     assumption, formula, opens = line.assumption, line.formula, line.opens
     first, *others = _IMPLIES.split(formula, maxsplit=1)
     if others and not opens and derivation.is_premise(read_line(first, known)):
@@ -103,46 +110,35 @@ def _judged(derivation: Derivation, line: Line, known: Sequence[str]) -> Verdict
         derivation.assume(premises, opens)
     if not formula:
         return Verdict("unchecked", "It is an assumption.") if premises else _PROSE
-    return derivation.judge(read_line(formula, known), formula)
+    return derivation.judge(_read(formula, known) or read_line(formula, known), formula)
 
 
 def _program(
-    derivation: Derivation, lines: list[Line], known: Sequence[str]
+    derivation: Derivation, lines: list[Line], known: tuple[str, ...]
 ) -> tuple[int, str, Verdict]:
-    """A problem may go on over several lines. The longest reading that is right counts."""
-    readings = [*_readings(lines, known)]
-    if not readings:
-        return 1, "", Verdict("unchecked", "It could not be read as a problem.")
-    plain = 1 + next(
-        (k for k, each in enumerate(lines[1:]) if not each.continues(lines[0])), len(lines) - 1
-    )
-    shown = max(
-        (each for each in readings if each[0] <= max(plain, readings[0][0])),
-        key=lambda each: each[0],
-    )
-    is_dual = derivation.is_about_multipliers(shown[1])
-    for count, program in [shown, *(each for each in readings[::-1] if each[0] > shown[0])]:
-        for form in ("dual", "primal") if is_dual else ("primal", "dual"):
-            try:
-                is_right = not judge_program(derivation.marker, program, form).fault
-            except (InputError, Undecided):
-                continue
-            if is_right:
-                return count, _one_line(program), Verdict("right", f"It is the {form}.")
-    count, program = shown
-    found = judge_program(derivation.marker, program, "dual" if is_dual else "primal")
-    return count, _one_line(program), derivation.wrong_program(program, found, is_dual)
-
-
-def _readings(lines: list[Line], known: Sequence[str]) -> Iterator[tuple[int, tree.Program]]:
-    for count, line in enumerate(lines[:12], 1):
-        if count > 1 and (not line.formula or line.opens or line.starts_program):
-            return
-        try:
-            program = read_problem("\n".join(each.formula for each in lines[:count]), known)
-        except TextError:
-            return
-        yield count, program
+    """A problem may go on over several lines. This gives their number too."""
+    rows = [lines[0].formula]
+    for line in takewhile(
+        lambda each: each.formula and not (each.opens or each.starts_program),
+        lines[1:MAX_PROGRAM_LINES],
+    ):
+        rows.append(line.formula)
+    plain = 1 + len([*takewhile(lambda each: each.continues(lines[0]), lines[1 : len(rows)])])
+    shown = read_problem("\n".join(rows[:plain]), known)
+    is_dual = derivation.is_about_multipliers(shown)
+    form = "dual" if is_dual else "primal"
+    if not (found := judge_program(derivation.marker, shown, form)).fault:
+        return plain, _one_line(shown), Verdict("right", f"It is the {form}.")
+    # Wolfe's dual has the variables in it, and a constraint may follow without "subject to".
+    for count, other in [
+        (plain, "primal" if is_dual else "dual"),
+        *((k + 1, form) for k in range(plain, len(rows))),
+    ]:
+        with suppress(InputError, Undecided):
+            program = read_problem("\n".join(rows[:count]), known)
+            if not judge_program(derivation.marker, program, other).fault:
+                return count, _one_line(program), Verdict("right", f"It is the {other}.")
+    return plain, _one_line(shown), derivation.wrong_program(shown, found, is_dual)
 
 
 def _one_line(program: tree.Program) -> str:

@@ -14,12 +14,13 @@ from sympy import Expr
 from svmqp.errors import InputError
 from svmqp.grading.equivalence.arithmetic import Undecided
 from svmqp.grading.formulas import conditions
-from svmqp.grading.formulas.claims import NOTHING, Claim, System, degree, expanded, is_zero
+from svmqp.grading.formulas.claims import NOTHING, Claim, System, degree, expanded, is_zero, ratio
 from svmqp.grading.formulas.classifier import judge_classifier
 from svmqp.grading.formulas.conventions import Convention, Finding, likely_conventions
+from svmqp.grading.formulas.deadline import limited
 from svmqp.grading.formulas.dual_function import cases_of, dual_function
 from svmqp.grading.formulas.judging import Marker, lagrangian, read_lagrangian
-from svmqp.grading.formulas.reader import Reader, limited, unrounded, used_names
+from svmqp.grading.formulas.reader import Reader, unrounded, used_names
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.judgement import Submitted
 from svmqp.grading.working import solutions
@@ -111,6 +112,12 @@ class Derivation:
                 if nodes is self.marker.lagrangian and nodes:
                     in_L = set(read_lagrangian(self.reader, nodes)[1])
                     given = lagrangian(self.setting, nodes, None).convention or given
+                    if (
+                        any("u" in used_names(each) for each in read)
+                        and "u" not in used_names(nodes)
+                        and np.ndim(x := self.setting.variables.get("x"))
+                    ):
+                        self.reader.values.setdefault("u", x)  # the x that minimises L
                 elif nodes and not self._is_classifier(nodes):
                     self.reader.learn(nodes)
         usual = _USUAL_MULTIPLIERS | self.setting.blocks.keys()
@@ -283,7 +290,11 @@ class Derivation:
         assert isinstance(node, Comparison)
         is_at_numbers = isinstance(node.sides[0], tree.Call) and not tree.names(node.sides[0])
         has_letters = any(tree.names(side) for side in node.sides[1:])
-        return has_letters and not is_at_numbers and not any("*" in n for n in tree.names(node))
+        return (
+            has_letters
+            and not is_at_numbers
+            and not any("*" in n for n in tree.names(node.sides[0]))
+        )
 
     def _function(self, node: Comparison) -> Verdict:
         """L, or g, is the true L wherever the gradient is 0."""
@@ -341,6 +352,8 @@ class Derivation:
         if is_equal and len(cases) == 1 and not cases[0].conditions:
             return Finding()
         if used & {*setting.smooth.variables}:
+            if is_equal:
+                return Finding()
             if setting.stationary.left:
                 raise Undecided("It cannot be compared with L.")
             return Finding("It is not what L becomes where its gradient is 0.")
@@ -424,6 +437,8 @@ class Derivation:
         return found._replace(mistake=self._mistake(claims)) if found.verdict == "wrong" else found
 
     def _holds(self, claims: Sequence[Claim]) -> Verdict:
+        if self.case and all(map(self._restates, claims)):
+            return Verdict("right", "It follows in this case.")
         if all(not claim.formula.free_symbols for claim in claims):
             is_true = all(claim.holds() for claim in claims)
             return ARITHMETIC if is_true else Verdict("wrong", "Worked out, it is not true.")
@@ -462,6 +477,21 @@ class Derivation:
         return Verdict(
             "wrong", "It does not follow from the KKT conditions, and it holds at no optimum."
         )
+
+    def _restates(self, claim: Claim) -> bool:
+        """Whether it is one KKT equation with the case put in, which may be as false as 0 = 3."""
+        if claim.sign != "=":
+            return False
+        equations = [c.formula for c in self.case or () if c.sign == "="]
+        case = solutions.consistent(NOTHING, sorted(equations, key=lambda e: len(e.args)))
+        rows = (c.formula for c in (*self.setting.feasibility, *(self.case or ())) if c.sign == "=")
+        own = case.reduced(claim.formula)
+        for each in (*self.setting.stationarity, *rows):
+            if claim.formula == each or (own.free_symbols and ratio(own, case.reduced(each))):
+                return True
+            if own != 0 and case.reduced(each) in (own, -own):
+                return True
+        return own == 0 and bool(claim.formula.free_symbols)
 
     def _is_condition(self, claim: Claim) -> bool:
         if claim in self.setting.feasibility or self._conditions.implies(claim):

@@ -18,6 +18,7 @@ from svmqp.exact.kkt_point import NoKKTPoint, kkt_point
 from svmqp.grading.equivalence.arithmetic import MAX_SECONDS, ExactArithmetic, Undecided
 from svmqp.grading.equivalence.polyhedra import linear
 from svmqp.grading.formulas.claims import NOTHING, Claim, Solved, degree, expanded, ratio, rows_of
+from svmqp.grading.formulas.deadline import watched
 from svmqp.grading.formulas.setting import Setting
 from svmqp.language.arithmetic import symbolic
 from svmqp.smooth.equations import real_solutions
@@ -162,7 +163,8 @@ def _points(solved: Solved) -> Iterator[Solutions]:
         yield Solutions(solved)
         return
     unknowns = sorted(set().union(*(each.free_symbols for each in solved.left)), key=str)
-    found = real_solutions(solved.left, unknowns)
+    with watched():
+        found = real_solutions(solved.left, unknowns)
     for point in found.points:
         numbers = {symbol: _as_number(value) for symbol, value in point.items()}
         yield Solutions(
@@ -180,11 +182,11 @@ def follows(claims: Sequence[Claim], wrong: Sequence[Expr], right: Sequence[Expr
     """
     latest = [*wrong[::-1][:12]]
     for first in (latest, latest[::-1], *([each] for each in latest[:4])):
-        base = _consistent(NOTHING, first)
+        base = consistent(NOTHING, first)
         for shift in range(min(len(right), 8) or 1):
             solved = base
             for equation in [None, *right[shift:], *right[:shift]]:
-                solved = solved if equation is None else _consistent(solved, [equation])
+                solved = solved if equation is None else consistent(solved, [equation])
                 if all(Solutions(solved).always(claim) for claim in claims):
                     return True
                 if not any(solved.reduced(claim.formula).free_symbols for claim in claims):
@@ -192,7 +194,8 @@ def follows(claims: Sequence[Claim], wrong: Sequence[Expr], right: Sequence[Expr
     return False
 
 
-def _consistent(solved: Solved, equations: Sequence[Expr]) -> Solved:
+def consistent(solved: Solved, equations: Sequence[Expr]) -> Solved:
+    """The same with each equation that does not contradict those before it."""
     for equation in equations:
         solved = solved.given([equation]) or solved
     return solved
