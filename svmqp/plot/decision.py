@@ -161,7 +161,7 @@ def _distribution(ax: Axes, model: Model) -> None:
         counts = np.histogram(yf[svm.y == side.sign], edges)[0]
         bars = ax.stairs(below + counts, edges, baseline=below, fill=True, gid=side.name)
         bars.set(facecolor=side.colour, edgecolor="white", linewidth=0)
-        bars.set(hatch="///" * (side.sign < 0), label=marks.class_name(svm, side))
+        bars.set(hatch="///" if side.sign < 0 else "", label=marks.class_name(svm, side))
         below = below + counts
     errors = np.sum((yf * svm.y > 0) != (svm.y > 0))
     wrong = ax.axvspan(edges[0], 0, color=style.tint(style.GREY, 0.15), linewidth=0, zorder=0)

@@ -83,8 +83,8 @@ def draw_plane(
         trail = ax.plot(*iterates.T, "o-", color=ORANGE, label="iterates", gid="path", zorder=5)
         trail[0].set(markersize=weight(4), linewidth=weight(1.5))
     tips = _draw_gradients(ax, scene, limits)
-    for point in (point for point in scene.points if point.curve):
-        for curve in _level_curves(point.curve, grid):
+    for zero in (point.curve for point in scene.points if point.curve):
+        for curve in _level_curves(zero, grid):
             inside = scene.is_feasible(curve, np.ptp(limits) / _GRID)
             line = ax.plot(*np.where(inside[:, None], curve, np.nan).T, color=ORANGE, zorder=4)[0]
             line.set(linewidth=weight(4), gid="optimal curve", label="all of these are optimal")
@@ -112,7 +112,7 @@ def title_of(scene: Scene, spans: Any) -> str:
     return f"{'Objective' if scene.sense == 'min' else 'Maximum'} {figure_of(value)} at {place}"
 
 
-def draw_points(ax: Axes, scene: Scene, places: Sequence[Any]) -> None:
+def draw_points(ax: Axes, scene: Scene, places: Iterable[Any]) -> None:
     """A star for each optimum, and a mark of its kind for each other point."""
     kinds = [point.kind for point in scene.points]
     for kind in dict.fromkeys(kinds):
@@ -155,7 +155,7 @@ def _draw_contours(ax: Axes, scene: Scene, grid: np.ndarray) -> None:
 def _draw_constraints(ax: Axes, scene: Scene, grid: np.ndarray, limits: np.ndarray) -> None:
     inequalities = [row for row in scene.rows if not row.is_equality]
     name = "feasible region" if len(inequalities) == len(scene.rows) else "the inequalities hold"
-    look = {"color": GREEN, "alpha": 0.18, "linewidth": 0, "label": name}
+    look: dict[str, Any] = {"color": GREEN, "alpha": 0.18, "linewidth": 0, "label": name}
     is_defined = np.isfinite(scene.objective(grid))
     if inequalities and all(row.line for row in inequalities) and is_defined.all():
         lines = [row.line for row in inequalities if row.line]
@@ -244,9 +244,8 @@ def _name_rows(ax: Axes, scene: Scene, grid: np.ndarray, limits: np.ndarray, tak
             taken.append(
                 spot := spots[np.argmax(gaps.clip(max=0.5) + 0.05 * abs(spots).max(axis=1))]
             )
-            text = ax.text(
-                *centre + half * spot, name, ha="center", va="center", zorder=4, gid="row"
-            )
+            across, up = centre + half * spot
+            text = ax.text(across, up, name, ha="center", va="center", zorder=4, gid="row")
             text.set(color=PURPLE if row.is_equality else GREEN, bbox=BACKING, in_layout=False)
             text.set_fontsize(0.85 * style.font_size())
             as_plain_text(text)

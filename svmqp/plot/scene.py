@@ -82,9 +82,8 @@ def scene_of(problem: Problem, solution: Solution | None = None) -> Scene:
     if solution is None:
         return scene
     parts = solution.multipliers.values() if is_lifted else solution.point[1:]
-    multipliers: np.ndarray | None = np.concatenate([[], *map(np.ravel, parts)])
-    if np.size(multipliers) != len(scene.rows):
-        multipliers = None
+    found = np.concatenate([[], *map(np.ravel, parts)])
+    multipliers = found if len(found) == len(scene.rows) else None
     x = np.concatenate(
         [np.ravel(solution.point.x[problem.places[b.name]]) for b in problem.variables]
     )

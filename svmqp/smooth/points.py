@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 from sympy import Expr, Float
 
@@ -14,7 +15,7 @@ from svmqp.smooth.numbers import coincide, sign, value_at
 from svmqp.smooth.problem import Point, SmoothProblem
 from svmqp.smooth.wording import coordinates, equals, equation, with_decimal
 
-Value = Expr | tuple[Expr, ...]
+Value: TypeAlias = Expr | tuple[Expr, ...]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -5,7 +5,7 @@ L = f + Σ multiplier × excess, and a maximum has L = f − Σ multiplier × ex
 an inequality is never negative.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -58,7 +58,7 @@ class SmoothProblem:
         """The QP that has these matrices of Fractions. `rows` names those of G, then those of A."""
         x = [Symbol(name) for name in variables]
 
-        def times(row: Sequence[object]) -> Expr:
+        def times(row: Iterable[object]) -> Expr:
             return sympy.Add(*(sympy.Rational(a) * v for a, v in zip(row, x, strict=True)))
 
         quadratic = sympy.Add(*(v * times(row) for v, row in zip(x, M.P, strict=True)))

@@ -204,7 +204,8 @@ def _kkt_points(found: tuple[Case, ...]) -> list[KKTPoint]:
 
 def _irregular_points(problem: SmoothProblem) -> tuple[list[KKTPoint], bool]:
     """The irregular points, with the best of each curve, and whether none is missing."""
-    points, complete = [], True
+    points: list[KKTPoint] = []
+    complete = True
     for cause, found in irregular_sets(problem):
         complete &= found.complete
         new = [KKTPoint(problem=problem, point=point, cause=cause) for point in found.points]
@@ -256,7 +257,11 @@ def _cost(point: KKTPoint) -> Expr:
 def _best_first(points: list[KKTPoint]) -> tuple[KKTPoint, ...]:
     """In order of the objective. In a tie, the point with the larger coordinates comes first."""
     points = sorted(points, key=lambda p: [-decimal(p.point[x], 15) for x in p.problem.variables])
-    return tuple(sorted(points, key=cmp_to_key(lambda a, b: sign(_cost(a) - _cost(b)) or 0)))
+
+    def order(a: KKTPoint, b: KKTPoint) -> int:
+        return sign(_cost(a) - _cost(b)) or 0
+
+    return tuple(sorted(points, key=cmp_to_key(order)))
 
 
 def _marked(listed: KKTPoints, objective: Expr, kind: str, reason: str) -> KKTPoints:

@@ -36,8 +36,8 @@ class Elimination:
     def _solve(self, equations: list[Expr], unknowns: list[Symbol], steps: int) -> Iterator[Point]:
         if any(e.has(sympy.zoo, sympy.nan) or (e.is_number and sign(e) != 0) for e in equations):
             return
-        products = [_factors(e) for e in equations if not e.is_number]
-        products = sorted((p for p in products if p is not None), key=sympy.count_ops)
+        factored = (_factors(e) for e in equations if not e.is_number)
+        products = sorted((p for p in factored if p is not None), key=sympy.count_ops)
         if [] in products:
             return
         if not unknowns:

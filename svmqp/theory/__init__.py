@@ -1,4 +1,8 @@
-"""What the lectures demonstrate: geometry, sensitivity and generalisation."""
+"""What the lectures demonstrate: geometry, sensitivity and generalisation.
+
+Each file stands alone. Read `ranging` first: it is a short use of `path`, whose method is in
+`svmqp.solving.path`.
+"""
 
 from svmqp.solving.path import path
 from svmqp.solving.path.svm import path_C

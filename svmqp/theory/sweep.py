@@ -9,7 +9,7 @@ from svmqp.arrays import ReadOnly, as_floats, frozen
 from svmqp.errors import InputError
 from svmqp.solving.fit import fit
 from svmqp.svm.model import Model
-from svmqp.svm.problem import SVM, require_svm, with_C
+from svmqp.svm.problem import SVM, require_svm, soft_margin, with_C
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -64,6 +64,6 @@ def sweep_C(svm: SVM, C: Any, *, backend: str | None = None) -> Sweep:
     prices, places = np.unique(as_floats(C, "C"), return_index=True)
     if len(prices) == 0:
         raise InputError("C is empty. Give the values to try, such as np.logspace(-2, 2, 21).")
-    hard = svm.with_arguments(C=np.inf) if np.inf in prices else svm
+    hard = soft_margin(**svm.arguments | {"C": np.inf}) if np.inf in prices else svm
     problems = [hard if c == np.inf else with_C(svm, c) for c in np.ravel(C)[places]]
     return Sweep(C=frozen(prices), models=tuple(fit(problem, backend) for problem in problems))

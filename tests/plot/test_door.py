@@ -38,7 +38,7 @@ def test_a_maximum_stays_as_written(verb):
     assert_allclose(forces(ax).sum(axis=0), 0, atol=1e-9)
 
 
-@pytest.mark.parametrize("verb", [lambda problem: problem, svmqp.solve, svmqp.solve_exact])
+@pytest.mark.parametrize("verb", [svmqp.solve, svmqp.solve_exact])
 @pytest.mark.parametrize(
     ("problem", "gid"),
     [

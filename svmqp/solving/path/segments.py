@@ -74,7 +74,7 @@ def segments_of(
     if feasible is None:
         return [], None
     with suppress(SolverError):  # most problems have an optimum wherever they are feasible
-        return _followed(box, slope, *feasible, clock), feasible
+        return _followed(box, slope, feasible[0], feasible[1], clock), feasible
     clock.check()
     feasible = _feasible_range(box, slope, is_row, feasible, clock)
     solvable = feasible and _feasible_range(box, slope, ~is_row, feasible, clock)
@@ -195,7 +195,7 @@ def _half(
         else:
             a, b = end - way * a, end - way * b
         points = ((a, first), (a + way * scale if abs(b) == np.inf else b, second))[::way]
-        segments.append(Segment(*(a, b)[::way], points, found.at_low[k], found.is_tight[k]))
+        segments.append(Segment(min(a, b), max(a, b), points, found.at_low[k], found.is_tight[k]))
     return segments
 
 
