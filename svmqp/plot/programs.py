@@ -1,6 +1,6 @@
 """A problem in two variables: contours, the feasible region, and the gradients that balance."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Any
 

@@ -20,6 +20,7 @@ from svmqp.smooth.problem import Point
 
 _MOST_STEPS = 40
 _STARTS = 24
+_SHORT_EQUATION = 7  # operations. On a longer one, SymPy searches for long and finds no formula
 
 
 class Elimination:
@@ -208,7 +209,7 @@ def _in_closed_form(equation: Expr, point: Point) -> Point:
     """The root as a short fraction or with Lambert's W, if SymPy finds such a form."""
     ((unknown, root),) = point.items()
     forms = [sympy.Rational(root).limit_denominator(1000)]
-    if sign(forms[0] - root) != 0:
+    if sign(forms[0] - root) != 0 and sympy.count_ops(equation) <= _SHORT_EQUATION:
         with suppress(NotImplementedError):
             forms = sympy.solve(equation, unknown)
     return next(({unknown: form} for form in forms if sign(form - root) == 0), point)

@@ -138,6 +138,11 @@ def test_a_numerical_search_is_not_called_complete():
     assert "not proved that none is missing" in str(points)
 
 
+@pytest.mark.slow
+def test_a_root_in_lamberts_function():
+    assert svmqp.solve_exact("min exp(x) + x^2").values["x"] == -sympy.LambertW(Rational(1, 2))
+
+
 def test_a_corner_is_a_candidate():
     answer = svmqp.solve_exact("min 2|x| + x + y st x^2 + y^2 <= 1")
     assert answer.values == {"x": 0, "y": -1} and "corner" in answer.notes[0]
