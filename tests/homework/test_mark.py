@@ -182,3 +182,9 @@ def test_marks_hold_no_figure_from_the_key(answers):
 def test_a_lecturers_slip_is_refused(arguments, message):
     with pytest.raises(InputError, match=message):
         mark(**{"problem": HARD, "answers": {}} | arguments)
+
+
+def test_the_dual_of_a_linear_program_with_P_typed_as_0():
+    lp, dual = QP(c=[1, 2], A=[[1, 1]], k=[4], lb=0), {"P": "0", "c": "-4", "G": "1; 1"}
+    assert verdicts(lp, dual=dual | {"h": "1, 2"}) == "right"
+    assert verdicts(lp, dual=dual | {"h": "2, 2"}) == "wrong"

@@ -87,6 +87,8 @@ def read_submission(qp: Any) -> Submission:
         _vector(given.get(name, ()), name) for name in (letters["c"], "h", letters["k"], "lb", "ub")
     )
     d = as_number(as_finite(given.get("d", 0), "d"), "d")
+    if c.size == 1 and (c.any() or P.count_nonzero()):  # with one variable, "1; 1" is a column
+        G, A = (sp.csr_array(M.T) if M.shape[0] == 1 and P.shape[1] <= 1 else M for M in (G, A))
     # A lone 0 stands for a block of zeros.
     if c.size <= 1 and not c.any():
         c = np.zeros(max(c.size, P.shape[0], G.shape[1], A.shape[1]))
