@@ -139,8 +139,8 @@ def written_out(instance: Instance, write: Numerals, is_stated: bool) -> Iterato
         yield say(
             "Also {}, with the multipliers {}.", [r.written(write) for r in signs], multipliers
         )
-    for j, name in instance.aliases.items():
-        yield say("{} stands for {}.", write.names[j], name)
+    for j, alias in instance.aliases.items():
+        yield say("{} stands for {}.", write.names[j], alias)
     if stated.came_as_qp and np.isinf(stated.primal().h).any():
         yield say("A row with an infinite bound always holds, so it is written as 0 ≤ 1.")
 

@@ -16,7 +16,7 @@ from svmqp.worked.page.items import Display, Grid, Heading, Item, Paragraph
 from svmqp.worked.page.layout import LATEX, TEXT, clipped, rows, tables
 
 # In em. The text of LaTeX's article class is a little wider, at each of its sizes.
-PAGE_WIDTH = 31.5
+PAGE_WIDTH = 32.0
 _OWN_PAGE_WIDTH = 44.0
 _MOST_ROWS = 20  # of one table, which cannot break across pages
 _KEPT_TOGETHER = 5  # a display of up to so many rows stays on one page

@@ -17,7 +17,7 @@ _BREAKS = re.compile(
     r"|(?P<relation> (?=[=<>≤≥≈] |\\(?:le|ge|approx) ))|(?P<term> (?=[-+−] )|(?<=, ))"
     r"|(?P<opens>\(|(?<!\\)\{|\\begin)|(?P<closes>\)|(?<!\\)\}|\\end)"
 )
-_WIDTHS = {r"\sum": 1.9, r"\quad": 1.0, r"\le": 1.4, r"\ge": 1.4, r"\approx": 1.4, "=": 1.4}
+_WIDTHS = {r"\sum": 1.4, r"\quad": 1.0, r"\le": 1.4, r"\ge": 1.4, r"\approx": 1.4, "=": 1.4}
 _WIDTHS |= {r"\Rightarrow": 1.6, r"\times": 1.3, "+": 1.25, "-": 1.25, "<": 1.4, ">": 1.4}
 _WIDTHS |= dict.fromkeys([r"\text", r"\left", r"\right", r"\begin", r"\end", "{", "}"], 0.0)
 _WIDTHS |= {" ": 0.1} | dict.fromkeys("(),.:iljtfr", 0.4) | dict.fromkeys("MWmw", 0.9)
@@ -53,12 +53,12 @@ def latex_width(latex: str) -> float:
     if cases := re.search(r"\\begin\{(?:cases|bmatrix)\}(.*?)\\end\{\w+\}", latex):
         rest = latex.replace(cases[0], "", 1)
         return latex_width(rest) + 2 + max(map(latex_width, cases[1].split(r"\\")))
-    latex = re.sub(r"[_^]\{(\\?)([^{}]*)\}", lambda m: "i" * (1 if m[1] else len(m[2])), latex)
+    latex = re.sub(r"[_^]\{(\\?)([^{}]*)\}", lambda m: "." * (1 if m[1] else len(m[2])), latex)
     latex = re.sub(
-        r"\\t?frac\{([^{}]*)\}\{([^{}]*)\}", lambda m: "i" + max(m[1], m[2], key=len), latex
+        r"\\t?frac\{([^{}]*)\}\{([^{}]*)\}", lambda m: "." + max(m[1], m[2], key=len) + " ", latex
     )
     tokens = re.findall(r"\\[A-Za-z]+|\\?.", latex)
-    return sum(_WIDTHS.get(t, 0.8 if t.isupper() or t > "ſ" or t[1:] else 0.52) for t in tokens)
+    return sum(_WIDTHS.get(t, 0.8 if t.isupper() or t > "ſ" else 0.62 if t[1:] else 0.52) for t in tokens)
 
 
 TEXT = Medium(to_text, str, lambda text: len(for_console(text)), 3, ",  ", " ⇒ ", "   ")
