@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from svmqp import QP, derive, solve, solve_exact
+from svmqp import QP, check, derive, solve, solve_exact
 from svmqp.errors import InfeasibleError, UnboundedError
 from svmqp.language.arithmetic import FLOATS
 from svmqp.language.evaluation import evaluate, instances
@@ -122,3 +122,14 @@ def test_the_printed_function_predicts_as_the_model_does(name):
     z = [Fraction(3, 10), Fraction(-17, 10)][: problem.points.X.shape[1]]
     printed = evaluate(f, {"x": z if z[1:] else z[0]})
     assert printed == solve_exact(problem).decision_function([z])[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name", ["hard", "soft", "xor", "lasso", "one row", "tableaux", "by cases"]
+)
+def test_the_grader_accepts_the_working(name):
+    problem = SOLVABLE[name]()
+    report = check(problem, working=derive(problem).working())
+    lines = [line for line in report.lines if not line.text.startswith(("case", "at the optimum"))]
+    assert report.passed and {line.verdict for line in lines} == {"right"}

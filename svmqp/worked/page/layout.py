@@ -58,7 +58,9 @@ def latex_width(latex: str) -> float:
         r"\\t?frac\{([^{}]*)\}\{([^{}]*)\}", lambda m: "." + max(m[1], m[2], key=len) + " ", latex
     )
     tokens = re.findall(r"\\[A-Za-z]+|\\?.", latex)
-    return sum(_WIDTHS.get(t, 0.8 if t.isupper() or t > "ſ" else 0.62 if t[1:] else 0.52) for t in tokens)
+    return sum(
+        _WIDTHS.get(t, 0.8 if t.isupper() or t > "ſ" else 0.62 if t[1:] else 0.52) for t in tokens
+    )
 
 
 TEXT = Medium(to_text, str, lambda text: len(for_console(text)), 3, ",  ", " ⇒ ", "   ")

@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from svmqp.language.tree import Node
+from svmqp.language.tree import Node, names
 from svmqp.worked.numbers.arithmetic import Numerals
 from svmqp.worked.numbers.instance import Instance, Row
 from svmqp.worked.numbers.linear import at, feasible_point, general_solution, identity
-from svmqp.worked.page.items import Item, Paragraph, say, show
+from svmqp.worked.page.items import Item, Paragraph, aside, say, show
 from svmqp.worked.page.trees import ZERO, equal, product, relation
 
 
@@ -33,7 +33,8 @@ def case(number: int, conditions: Sequence[Node], equations: Sequence[Node]) -> 
     else:
         yield say("There are no inequalities, so the KKT conditions are", title="The equations")
     if equations:
-        yield show(equations)
+        is_false = any(not names(each) for each in equations)  # as 0 = 1
+        yield aside(equations) if is_false else show(equations)
 
 
 def verdict(broken: Sequence[Node], negative: Sequence[Node]) -> Paragraph:

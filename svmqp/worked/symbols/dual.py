@@ -168,6 +168,7 @@ def _substitution(writer: Writer) -> Iterator[Item]:
             domain.append(for_all(equal(*_gradient(writer, step).sides[1:]), index))
         elif step.constraint:
             domain.append(for_all(writer.relation(step.constraint.relation, index), index))
+    domain.sort(key=lambda condition: bool(condition.ranges))
     yield show(dual_function(_g(writer, expand=False), domain, primal.sense))
 
 
