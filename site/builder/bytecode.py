@@ -26,9 +26,12 @@ def use_the_page_solve() -> None:
             {"do": "solve"},
             {"do": "derive", "method": None, "width": 30},
             {"do": "forms", "width": 30},
-            {"do": "check", "working": "L = x^2\nobjective = 1"},
+            {"do": "check", "working": "objective = 1"},
         ):
             answer(json.dumps(request | {"problem": problem}))
+    working = "L = x^2 + l (1 - x)\ndL/dx = 2x - l = 0\ng(l) = l\nmax l - l^2/4 st l >= 0"
+    answer(json.dumps({"do": "check", "problem": "min x^2 st x >= 1", "working": working}))
+    answer(json.dumps({"do": "solve", "problem": "0 0 -1\n1 1 1"}))
     answer(json.dumps({"do": "practise", "kind": "Linear program", "seed": 1}))
 
 

@@ -16,6 +16,13 @@ function formula(latex, display) {
   return node;
 }
 
+// Words and formulas take turns. A comma or a full stop stays on the line of its formula.
+function sentence(parts) {
+  const stop = (i) => (i ? parts[i].match(/^[.,:;)]*/)[0] : "");
+  return html("p", {}, parts.map((part, i) =>
+    i % 2 ? html("span", { class: "whole" }, formula(part, false), stop(i + 1)) : part.slice(stop(i).length)));
+}
+
 function table({ title, columns, rows }) {
   const row = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, {}, minus(cell))));
   return html("div", { class: "wide table" },
@@ -53,8 +60,7 @@ const BLOCKS = {
   verdict: ({ tone, words }) => html("h2", { class: `verdict ${tone}` }, minus(words)),
   caption: (words) => html("p", { class: "caption" }, words),
   text: (words) => html("p", {}, minus(words)),
-  // Words and formulas take turns.
-  sentence: (parts) => html("p", {}, parts.map((part, i) => (i % 2 ? formula(part, false) : part))),
+  sentence,
   formula: (latex) => formula(latex, true),
   table,
   image: ({ src, alt }) => html("img", { src, alt }),

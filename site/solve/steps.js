@@ -8,7 +8,8 @@ export function stepList(node, changed) {
   let [steps, shown, filled] = [[], 0, 0];
 
   function nodeOf({ section, title }, i) {
-    const heading = section !== steps[i - 1]?.section && section && html("h3", {}, section);
+    const hasSections = steps.some((step) => step.section !== section);
+    const heading = hasSections && section !== steps[i - 1]?.section && html("h3", {}, section);
     const number = steps.slice(0, i + 1).filter((step) => step.title).length;
     return html("div", { class: "step closed", tabindex: -1 }, heading,
       title && html("h4", {}, html("span", {}, String(number)), title));

@@ -26,8 +26,8 @@ KINDS: dict[str, tuple[str, dict[str, Any], str]] = {
         _OF_A_PROGRAM,
     ),
     "Equality and inequalities": ("qp", {"variables": 3, "equalities": 1}, _OF_A_PROGRAM),
-    "Hard-margin SVM": ("hard_margin", {"points": 5}, "Find w, b and α."),
-    "Soft-margin SVM": ("soft_margin", {"points": 5}, "Find w, b, α and the slacks ξ."),
+    "Hard-margin SVM": ("hard_margin", {"points": 5}, "Find w, b and α of the hard margin."),
+    "Soft-margin SVM": ("soft_margin", {"points": 5, "C": 1}, "With C = 1, find w, b, α and ξ."),
 }
 
 

@@ -91,7 +91,8 @@ def _forms(problem: str, width: float) -> Reply:
 
 def _practise(kind: str, seed: int) -> Reply:
     problem, task = practice.exercise(kind, seed)
-    return {"problem": problem, "blocks": [("text", f"A new exercise is in the box. {task}")]}
+    _, *typeset = reading_of(problem_in(problem))
+    return {"problem": problem, "blocks": [("text", task), *typeset]}
 
 
 _ACTIONS: dict[str, Callable[..., Reply]] = {

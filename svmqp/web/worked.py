@@ -33,7 +33,7 @@ def dual(problem: Problem, width: float) -> list[Block]:
 
 
 def _steps(worked: WorkedSolution, width: float) -> list[dict[str, Any]]:
-    width = min(max(width, 16.0), 36.0)
+    width = min(max(width, 26.0), 36.0)  # a phone had better scroll than break every line
     return [
         {
             "section": step.section,

@@ -63,8 +63,9 @@ def test_steps_open_one_at_a_time_and_print_and_copy_whole(student):
     assert page.locator("#answer figure .feasible").count() and shown.count() == 1
     student.press_button("Next step")
     assert shown.count() == 2
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
-    assert shown.count() > 4 and box(student).is_hidden()
+    assert "17" in shown.last.text_content() and shown.count() > 4 and box(student).is_hidden()
     page.emulate_media(media="screen")
     page.get_by_label("Method").select_option("simplex")
     student.idle()
