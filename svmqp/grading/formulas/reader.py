@@ -80,7 +80,7 @@ class Reader:
         marked = (
             n for node in nodes for n in walk(node) if isinstance(n, tree.Indexed | tree.Transpose)
         )
-        vectors = {tree.name_of(next(tree.children(each))) for each in marked}
+        vectors = {tree.name_of(next(iter(tree.children(each)))) for each in marked}
         single = [
             n
             for n, s in shapes.items()
