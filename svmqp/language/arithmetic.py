@@ -61,7 +61,10 @@ def _power(base: Any, exponent: Any) -> Any:
 
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{"power": _power, "abs": abs, "max": max, "min": min},
+    "power": _power,
+    "abs": abs,
+    "max": max,
+    "min": min,
     "sign": lambda x: x * 0 + (x > 0) - (x < 0),
     "log": lambda x: x - 1 if x == 1 else math.log(x),
     "exp": lambda x: x + 1 if x == 0 else math.exp(x),

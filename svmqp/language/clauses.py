@@ -68,9 +68,13 @@ def program(parts: list[Any], known: Iterable[str]) -> Program:
         objective = objective.sides[1]  # as in max z = 3x + 2y
     declarations = [Declaration(each, at=each.at) for each in goal.unknowns if name_of(each)]
     found += [(";", each) for each in goal.unknowns if not name_of(each)]  # max_{λ ≥ 0}
-    comparisons, definitions, is_data = [], [], False
+    comparisons: list[Comparison] = []
+    definitions: list[Comparison] = []
+    is_data = False
     for separator, node in found:
-        is_data = separator in ("where", "given", "let") or (is_data and separator in ",;and")
+        is_data = separator in ("where", "given", "let") or (
+            is_data and separator in (",", ";", "and")
+        )
         if separator == "or" or isinstance(node, Branch):
             raise TextError('All constraints must hold, so "or" and "if" cannot be used.', node.at)
         if isinstance(node, Declaration):
@@ -113,23 +117,23 @@ def _distributed(found: list[Clause]) -> list[Clause]:
                     sides = (*after.sides[:place], node, *after.sides[place + 1 :])
                     found[k] = before, replace(after, sides=sides, at=node.at)
     for k in range(1, len(found)):
-        (_, before), (separator, node) = found[k - 1], found[k]
-        if separator != "," or not isinstance(before, Comparison) or len(before.sides) != 2:
+        (_, bound), (separator, node) = found[k - 1], found[k]
+        if separator != "," or not isinstance(bound, Comparison) or len(bound.sides) != 2:
             continue
-        low, last = before.sides
-        if names(low) or not _is_variable(last) or before.signs == ("=",):
+        low, last = bound.sides
+        if names(low) or not _is_variable(last) or bound.signs == ("=",):
             continue
         if _is_variable(node):
-            found[k] = separator, replace(before, sides=(low, node), label=None, at=node.at)
-        elif isinstance(node, Comparison) and node.signs == before.signs:
+            found[k] = separator, replace(bound, sides=(low, node), label=None, at=node.at)
+        elif isinstance(node, Comparison) and node.signs == bound.signs:
             other = node.sides[0]
             if _is_variable(other) and other != last:
                 both = (
                     to_text(Comparison((low, each, node.sides[1]), node.signs * 2))
                     for each in (last, other)
                 )
-                apart = f"{to_text(before)}; {to_text(node)}"
-                raise two_readings("; ".join(both), apart, before.at)
+                apart = f"{to_text(bound)}; {to_text(node)}"
+                raise two_readings("; ".join(both), apart, bound.at)
     return found
 
 

@@ -194,7 +194,7 @@ class Evaluator:
             return f"{text}_"
         if text in self.given:
             return text
-        is_row = f"{text}1" not in self.given and np.shape(self.given.get(text.upper()))
+        is_row = f"{text}1" not in self.given and np.shape(self.given.get(text.upper(), 0))
         return text.upper() if is_row else None
 
     def _whole(self, node: Indexed) -> Any:

@@ -1,6 +1,7 @@
 """Affine expressions in blocks of variables, and the objectives and constraints made of them.
 
-They are written as on paper, as in `y * (X @ w + b) >= 1 - xi`, and they keep their symbols.
+They keep their symbols. `lifting` makes them from a text. The SVM and a QP given as matrices, which
+read no text, use the operators, as in `y * (X @ w + b) >= 1 - xi`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -84,12 +85,6 @@ class Expression:
         size = other.size if self.size is None else self.size
         return other.spread(size).after(as_diagonal(self), size)
 
-    def __rmul__(self, number: int) -> "Expression":
-        return as_expression(number) * self
-
-    def __truediv__(self, constant: "Operand") -> "Expression":
-        return self.after(as_diagonal(as_expression(constant)).inverse(), self.size)
-
     def __le__(self, other: "Operand") -> "Relation":
         return _relation(self, "≤", other)
 
@@ -153,11 +148,6 @@ class Objective:
 
     def __sub__(self, other: Expression) -> "Objective":
         return self + -other
-
-    def __rmul__(self, number: int) -> "Objective":
-        factor = Coefficient(Fraction(number))
-        squares = tuple(Square(inside, factor.times(W)) for inside, W in self.squares)
-        return Objective(squares, number * self.linear)
 
     def substitute(self, block: Block, solution: Expression) -> "Objective":
         """The objective with `solution` in the place of a block."""

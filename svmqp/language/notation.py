@@ -125,9 +125,8 @@ class PlainNotation:
         return text
 
     def factor(self, node: Node) -> str:
-        return (
-            "½" if node == Number(Fraction(1, 2)) and not node.decimal else self.show(node, PRODUCT)
-        )  # type: ignore[attr-defined]
+        is_half = isinstance(node, Number) and node.value == Fraction(1, 2) and not node.decimal
+        return "½" if is_half else self.show(node, PRODUCT)
 
     def times(self, node: Times) -> str:
         left = self.factor(node.left)

@@ -50,7 +50,8 @@ def readings(text: str, size_of_identity: int | None = None) -> list[Numbers]:
     text = _respelled(text)
     others = _OTHERS.search(text)
     text = text[: others.start()] if others else text
-    found, errors = [], []
+    found: list[Numbers] = []
+    errors = []
     for spelling, mode in dict.fromkeys(_spellings(text)):
         if found and mode == "numbers" and " " not in spelling:
             continue

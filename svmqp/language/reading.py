@@ -5,6 +5,7 @@ Each reader takes the names that are `known`, so that 4xy, 2 bread and 3l are sp
 
 import threading
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -146,7 +147,7 @@ def _require_limits(clause: Node) -> None:
             raise _too_deep(node.at)
         if isinstance(node, Power):
             numbers = [each.value for each in walk(node.exponent) if isinstance(each, Number)]
-            power *= float(min(max([1, *numbers]), 2 * MAX_EXPONENT))
+            power *= float(min(max([Fraction(1), *numbers]), Fraction(2 * MAX_EXPONENT)))
             if power > MAX_EXPONENT:
                 raise TextError(f"This power is past the limit of {MAX_EXPONENT}.", node.at)
         if isinstance(node, Call) and node.function == "∂":

@@ -190,7 +190,7 @@ class Inference:
     def _over_ranges(self, node: tree.Iterated | tree.Comparison) -> Shape:
         before = self.indices
         for each in node.ranges:
-            last = each.last and self._number(each.last)
+            last = self._number(each.last) if each.last else None
             self.indices = self.indices | {each.index: (Length(), last)}
         if isinstance(node, tree.Comparison):
             shape = self._alike(node.sides, "compares", node)

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -195,7 +194,7 @@ def _literal(value: Any) -> Node:
     if np.ndim(value):
         rows = value.toarray() if hasattr(value, "toarray") else value
         return Vector(tuple(map(_literal, rows)))
-    number: Fraction = as_fractions(value)[()]
+    number = as_fractions(value).item()
     is_decimal = np.asarray(value).dtype != object and number.denominator > 1
     size = Number(abs(number), str(abs(np.asarray(value)[()])) if is_decimal else None)
     return Negative(size) if number < 0 else size

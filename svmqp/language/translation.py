@@ -152,9 +152,9 @@ class Translator:
         match node:
             case tree.Number(value):
                 return number(value)
-            case Name() | Indexed() if (name := name_of(node)) in self.unknowns:
+            case Name() | Indexed() if (name := name_of(node) or "") in self.unknowns:
                 return Quadratic(self.unknowns[name])
-            case Name() | Indexed() if (name := name_of(node)) in self.symbols:
+            case Name() | Indexed() if (name := name_of(node) or "") in self.symbols:
                 return _of_symbol(self.symbols[name])
             case tree.Negative(inside):
                 return self._times(number(-1), self.value(inside))

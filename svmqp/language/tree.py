@@ -23,7 +23,8 @@ class Node:
     at: int | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def _parts(self) -> list[Any]:
-        return [getattr(self, name) for name in self.__match_args__]
+        fields: tuple[str, ...] = self.__match_args__
+        return [getattr(self, name) for name in fields]
 
     @cached_property
     def _children(self) -> tuple["Node", ...]:
@@ -283,7 +284,7 @@ def with_children(node: AnyNode, change: Callable[[Node], Node]) -> AnyNode:
             return tuple(map(changed, value))
         return next(rest) if isinstance(value, Node) else value
 
-    return type(node)(*map(changed, node._parts()), at=node.at)  # type: ignore[misc]
+    return type(node)(*map(changed, node._parts()), at=node.at)
 
 
 def names(node: Node) -> list[str]:

@@ -29,7 +29,7 @@ def given_data(program: Program, keywords: Mapping[str, Any]) -> dict[str, Any]:
     if len(symbols) < len(keywords):
         raise InputError("Two keywords spell the same letter, as lam and λ do. Give only one.")
     data |= symbols
-    used = {name for node in walk(program) if (name := name_of(node))}
+    used = {name_of(node) for node in walk(program)}
     for name in keywords:
         if not {symbol_of(name), name.lower()} & used:
             raise InputError(f"The text does not use {name}. Check its spelling, or leave it out.")

@@ -32,12 +32,12 @@ def shipped(
 
     Each of the `results` is a formula, or a function of the values before it.
     """
-    if np.ndim(data.get("C")):  # each point has a C of its own
+    if np.ndim(data.get("C", 0)):  # each point has a C of its own
         text = text.replace("CΣ", "ΣC")
     data = dict(data) | ({"X": points.typed} if points else {})
     symbols = symbols_of(data, points)
     statement = stated(text, _read(text, tuple(data)), data, symbols)
-    lifting = Lifting(statement, symbols, points and points.norms, naming)
+    lifting = Lifting(statement, symbols, points.norms if points else None, naming)
     found = {
         name: lifting.formula(result) if isinstance(result, str) else result
         for name, result in (results or {}).items()

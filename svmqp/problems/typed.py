@@ -132,7 +132,7 @@ def _problem_of(
         if points is not None and not isinstance(kernel, Linear):
             arguments["kernel"] = kernel
         try:
-            lifting = Lifting(statement, symbols, points and points.norms)
+            lifting = Lifting(statement, symbols, points.norms if points else None)
         except NotQuadratic as reason:
             if "kernel" in arguments:
                 raise

@@ -2,6 +2,7 @@
 
 import pickle
 from fractions import Fraction as F
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,6 +70,12 @@ def test_the_typed_svm_predicts_as_the_svm_does(kernel, form, tmp_path):
     for each in (model, ProblemModel.load(tmp_path / "model.npz")):
         assert each.decision_function(Z) == pytest.approx(expected.decision_function(Z), abs=1e-5)
         assert each.predict(Z).tolist() == expected.predict(Z).tolist()
+
+
+def test_a_stored_model_of_a_typed_problem_opens():
+    model = ProblemModel.load(Path(__file__).with_name("typed_format_1.npz"))
+    assert model.values["w"] == pytest.approx([3 / 5, 8 / 15])
+    assert model.predict([[1, 3]]) == pytest.approx([11 / 5])
 
 
 def test_the_elastic_net_is_scikit_learns():

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from svmqp.data.wording import listed, quoted
+from svmqp.display.letters import spelled
 from svmqp.errors import InputError
 from svmqp.files import decode
 from svmqp.formats import parse_object
@@ -22,7 +23,6 @@ MAX_ANSWER_BYTES = 200_000
 MAX_TABLE_BYTES = 20 * 2**20
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".txt")
-_GREEK = {"α": "alpha", "ξ": "xi", "λ": "lam", "lambda": "lam", "ν": "nu", "*": " star"}
 
 
 @dataclass(frozen=True)
@@ -214,7 +214,4 @@ def box_names(fields: list[str]) -> dict[str, str]:
 
 def box_key(name: str) -> str:
     """What the spellings of a box's name, such as "Q1: α" and "q1.alpha", have in common."""
-    text = heading(name)
-    for letter, spelled in _GREEK.items():
-        text = text.replace(letter, spelled)
-    return text
+    return "".join(map(spelled, heading(name).replace("lambda", "λ").replace("*", " star")))
