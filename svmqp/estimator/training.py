@@ -98,7 +98,7 @@ def _solve(
         if isinstance(error, NotConvexError):
             error.args = (_not_convex(whole, error),)
         if renumbered:
-            error.args = (f"{name}: {error} Here point i is the row error.rows[i] of X.",)
+            error.args = (f"{name}: {error} Here point i is the row X[error.rows[i - 1]].",)
         error.__dict__["rows"] = rows
         raise
     report = model.report

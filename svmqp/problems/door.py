@@ -1,10 +1,12 @@
 """`as_problem`: whatever a user gives becomes a `Problem` here, and nowhere else."""
 
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from svmqp.errors import InputError
-from svmqp.formats import naming, read_file
+from svmqp.files import decode
+from svmqp.formats import is_typed, naming, read_file
 from svmqp.formats.from_cvxpy import read_cvxpy
 from svmqp.formats.from_cvxpy.atoms import is_cvxpy_problem
 from svmqp.problems.matrix_problem import MatrixProblem
@@ -15,9 +17,12 @@ from svmqp.qp.problem import QP
 # A cvxpy Problem is one too. It is not named here, so that cvxpy need not be imported.
 ProblemLike: TypeAlias = Problem | QP | str | PathLike[str]
 
+# Far more than `parse` accepts, so that it is `parse` that names the limit.
+MAX_TYPED_BYTES = 2**22
+
 
 def as_problem(given: ProblemLike | Any) -> Problem:
-    """A text, a cvxpy Problem, a QP or the `Path` of a QP's file as a `Problem`."""
+    """A text, a cvxpy Problem, a QP or the `Path` of a file as a `Problem`."""
     if isinstance(given, Problem):
         return given
     if isinstance(given, str):
@@ -27,9 +32,7 @@ def as_problem(given: ProblemLike | Any) -> Problem:
     if is_cvxpy_problem(given):
         return MatrixProblem.imported(read_cvxpy(given))
     if isinstance(given, PathLike):
-        source = read_file(given)
-        with naming(str(given)):
-            return MatrixProblem.imported(source)
+        return _in_file(given)
     advice = (
         "For the problem of an answer, use its .problem."
         if hasattr(given, "problem")
@@ -37,3 +40,14 @@ def as_problem(given: ProblemLike | Any) -> Problem:
         "svmqp.soft_margin(X, y)."
     )
     raise InputError(f"Expected a problem, not {type(given).__name__}. {advice}")
+
+
+def _in_file(path: PathLike[str]) -> Problem:
+    file, name = Path(path), str(path)
+    is_short = file.is_file() and file.stat().st_size <= MAX_TYPED_BYTES
+    if is_short and is_typed(content := file.read_bytes(), name):
+        with naming(name):
+            return parse(decode(content)[0])
+    source = read_file(path)
+    with naming(name):
+        return MatrixProblem.imported(source)
