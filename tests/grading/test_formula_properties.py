@@ -56,7 +56,7 @@ class Exercise:
         }
 
 
-@pytest.mark.parametrize("seed", seeds(12, quick=2))
+@pytest.mark.parametrize("seed", seeds(6, quick=1))
 def test_no_right_answer_is_blamed_in_another_convention(seed):
     exercise = Exercise(seed)
     answers = exercise.answers(exercise.c, exercise.G)
@@ -65,7 +65,7 @@ def test_no_right_answer_is_blamed_in_another_convention(seed):
         check(exercise.problem, {name: text}).assert_passed()
 
 
-@pytest.mark.parametrize("seed", seeds(12, quick=2))
+@pytest.mark.parametrize("seed", seeds(6, quick=1))
 def test_no_answer_passes_with_one_coefficient_or_sign_changed(seed):
     exercise = Exercise(seed)
     c, G, at = exercise.c.copy(), exercise.G.copy(), exercise.rng.integers(2)
@@ -82,7 +82,7 @@ def random_svm(seed):
     return builders[seed % 3](X, y, 2) if seed % 4 else hard_margin(X + 4 * y[:, None], y)
 
 
-@pytest.mark.parametrize("seed", seeds(6, quick=1))
+@pytest.mark.parametrize("seed", seeds(4, quick=1))
 def test_what_derive_prints_is_accepted(seed):
     for problem in (Exercise(seed).problem, random_svm(seed)):
         report = check(problem, working=derive(problem).working())

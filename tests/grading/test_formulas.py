@@ -97,12 +97,20 @@ WRONG = [
 ]
 
 
-@pytest.mark.parametrize(("problem", "name", "text"), RIGHT, ids=range(len(RIGHT)))
+def cases(rows):
+    """Those in letters are tried on other data too, which takes longer."""
+    marks = [
+        () if row[0] in (BOWL, HILL, BAKERY, STRIP, SQUARE) else pytest.mark.slow for row in rows
+    ]
+    return [pytest.param(*row, marks=marks[i], id=f"{i} {row[1]}") for i, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize(("problem", "name", "text"), cases(RIGHT))
 def test_right_formulas(problem, name, text):
     check(problem, {name: text}).assert_passed()
 
 
-@pytest.mark.parametrize(("problem", "name", "text", "mistake"), WRONG, ids=range(len(WRONG)))
+@pytest.mark.parametrize(("problem", "name", "text", "mistake"), cases(WRONG))
 def test_wrong_formulas_and_their_mistakes(problem, name, text, mistake):
     report = check(problem, {name: text})
     assert report.verdict == "fail" and report.mistakes == ((mistake,) if mistake else ()), report
@@ -141,6 +149,7 @@ def test_a_kernels_primal_in_its_own_features():
     assert check_formulation(svm, f"min (u^2 + v^2 + s^2 + p^2 + q^2)/2 st {rows}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", [HILL, STRIP, CURVED, KERNEL], ids=range(4))
 def test_each_model_answer_is_right(problem):
     for name in ("lagrangian", "stationarity", "kkt", "dual_function", "dual", "primal", "working"):

@@ -57,15 +57,18 @@ def _judged(setting: Setting, claims: Sequence[Claim], whole: bool) -> Finding:
     covered, stray = slack_rows(setting, products)
     if stray:
         return Finding("A condition is not one of the KKT conditions.")
-    theirs = System(claim for claim in claims if claim not in products)
+    # The signs often follow from the constraints, or the other way round. Both must be stated.
+    stated, primal = [c for c in claims if c not in products], System(setting.feasibility)
+    of_x = [claim for claim in stated if claim.sign != "=" and primal.implies(claim)]
+    rows = System(claim for claim in stated if claim.sign == "=" or claim in of_x)
+    others = System(claim for claim in stated if claim not in of_x or claim in signs)
     without_multiplier = [c for c, own in zip(signs, setting.signs, strict=True) if c != own]
     needed = [
-        ("stationarity_missing", gradient),
-        ("stationarity_missing", without_multiplier),
-        ("constraint_missing", setting.feasibility if whole else ()),
-        ("lower_bound_missing", signs if whole else ()),
+        ("stationarity_missing", System(stated), [*gradient, *without_multiplier]),
+        ("constraint_missing", rows, setting.feasibility if whole else []),
+        ("lower_bound_missing", others, [c for c in signs if c in setting.signs] if whole else []),
     ]
-    lacking = {name for name, group in needed if not all(map(theirs.implies, group))}
+    lacking = {name for name, theirs, group in needed if not all(map(theirs.implies, group))}
     if whole and len(covered) < len(setting.slackness):
         lacking.add("slackness_missing")
     if lacking:

@@ -16,13 +16,22 @@ from svmqp.smooth.time_limit import OutOfTime, time_limit
 
 MAX_SECONDS = 5.0  # for one formula, or one line of working
 
-_END = ContextVar("end", default=math.inf)
+# The limit is on the processor's time, so that a busy machine marks alike. Not every browser
+# measures that, so the clock on the wall is watched too, with this many times the patience.
+_PATIENCE = 4
+
+_ENDS = ContextVar("ends", default=(math.inf, math.inf))
 
 
 @contextmanager
 def limited(seconds: float = MAX_SECONDS) -> Iterator[None]:
     """Raise `Undecided` if the block takes too long."""
-    before = _END.set(min(_END.get(), time.monotonic() + seconds))
+    used, wall = _ENDS.get()
+    ends = (
+        min(used, time.process_time() + seconds),
+        min(wall, time.monotonic() + _PATIENCE * seconds),
+    )
+    before = _ENDS.set(ends)
     try:
         yield
     except Undecided:
@@ -30,15 +39,17 @@ def limited(seconds: float = MAX_SECONDS) -> Iterator[None]:
     except (OutOfTime, SolverError, RecursionError, OverflowError):
         raise Undecided("It takes too long to check. Write it in a simpler way.") from None
     finally:
-        _END.reset(before)
+        _ENDS.reset(before)
 
 
 def look_at_clock() -> None:
     """Leave the `limited` block if its time is up."""
-    if time.monotonic() > _END.get():
+    used, wall = _ENDS.get()
+    if time.process_time() > used or time.monotonic() > wall:
         raise OutOfTime
 
 
 def watched() -> AbstractContextManager[None]:
     """A block in which SymPy too is stopped when the time is up."""
-    return time_limit(_END.get() - time.monotonic())
+    look_at_clock()
+    return time_limit(_ENDS.get()[0] - time.process_time())

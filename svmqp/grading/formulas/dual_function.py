@@ -87,7 +87,9 @@ def dual_function(
         return found._replace(mistake="domain_missing") if is_domain else found
     if not setting.is_smooth:
         raise Undecided("This form of the dual function cannot be checked.")
-    samples = [*_samples(setting, cases, convention)]
+    samples = [each for each in _samples(setting, cases, convention) if not np.isnan(each[1])]
+    if len(samples) < SAMPLES / 3:
+        raise Undecided("The dual function of this problem cannot be checked.")
     if with_signs:
         for point, _ in samples:
             for claim in signs:
@@ -144,13 +146,15 @@ def _samples(
     kept = [i for i in range(len(setting.rows)) if i not in used]
     if any(i not in setting.sign_rows for i in kept):
         raise Undecided("Give the dual function in the multipliers of all the constraints.")
+    is_exact = degree(setting.lagrangian, setting.smooth.variables) <= 2  # so far values are safe
     equations = (c.formula for case in cases for c in case.conditions if c.sign == "=")
     on_domain = NOTHING.given(equations) or NOTHING
     for trial in range(SAMPLES):
         point = {
             s: t
             * sympy.Rational(
-                int(rng.integers(1 if i < count else -300, 300)) or 1, 101 if trial % 3 else 7
+                int(rng.integers(1 if i < count else -300, 300)) or 1,
+                101 if trial % 3 or not is_exact else 7,
             )
             for s, (i, t) in convention.rows.items()
         }
@@ -188,9 +192,7 @@ def _least(L: Expr, x: Sequence[Symbol], signs: list[Expr]) -> float:
             minimize(at, np.full(len(x), start), jac=True, method="SLSQP", bounds=bounds, tol=1e-14)
             for start in (1.0, -0.5)
         ]
-    best = min(ends, key=lambda end: end.fun)
+    best = min(ends, key=lambda end: (end.fun >= -1e9 and not end.success, end.fun))
     if abs(best.x).max() > 1e6 or best.fun < -1e9:
         return -np.inf
-    if not best.success:
-        raise Undecided("The dual function of this problem cannot be checked.")
-    return float(best.fun)
+    return float(best.fun) if best.success else np.nan

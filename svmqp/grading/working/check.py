@@ -18,7 +18,9 @@ from svmqp.grading.formulas.deadline import limited
 from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.programs import judge_program
 from svmqp.grading.lines import CheckedLine, LineReport, line_report
-from svmqp.grading.working.derivation import ARITHMETIC, RESERVED, Derivation, Verdict
+from svmqp.grading.working.derivation import Derivation
+from svmqp.grading.working.facts import ARITHMETIC, Verdict
+from svmqp.grading.working.notation import RESERVED
 from svmqp.grading.working.prose import Line, lines_of
 from svmqp.language import tree
 from svmqp.language.mistakes import TextError
@@ -51,10 +53,10 @@ def check_working(marker: Marker, text: str) -> LineReport:
     with limited():
         derivation = Derivation(marker, [nodes for nodes in read if nodes])
     checked: list[CheckedLine] = []
-    end = time.monotonic() + MAX_SECONDS
+    end = time.process_time() + MAX_SECONDS
     while len(checked) < len(lines):
         line, rest = lines[len(checked)], lines[len(checked) + 1 :]
-        if time.monotonic() > end:
+        if time.process_time() > end:
             raise Undecided("The working takes too long to check. Leave out some steps.")
         count, reading = 1, ""
         try:

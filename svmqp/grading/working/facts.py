@@ -1,0 +1,129 @@
+"""What is known at some line of a derivation, and whether a claim follows from it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from sympy import Expr
+
+from svmqp.grading.formulas import conditions
+from svmqp.grading.formulas.claims import NOTHING, Claim, System, degree, ratio
+from svmqp.grading.formulas.setting import Setting
+from svmqp.grading.working import solutions
+from svmqp.grading.working.solutions import Solutions
+
+
+class Verdict(NamedTuple):
+    """The verdict on one line."""
+
+    verdict: Literal["right", "wrong", "follows", "unchecked"]
+    reason: str = ""
+    mistake: str = ""
+
+
+ARITHMETIC = Verdict("right", "It is true.")
+
+
+class Facts:
+    """The KKT conditions of a setting, and the `case` at hand. That is None if it is unreadable."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.case: list[Claim] | None = []
+        self._outer: list[Claim] | None = []
+        self._of_case: list[Solutions] | None = None
+
+    def assume(self, claims: list[Claim] | None, is_new_case: bool) -> None:
+        """Begin a case. What one only "supposes" is added to the case, if it fits with that."""
+        self._of_case, self.case = None, claims
+        if is_new_case:
+            self._outer = claims
+        elif claims and self._outer:
+            both = [*self._outer, *claims]
+            self.case = claims if solutions.equations_of(self.setting, both) is None else both
+
+    def holds(self, claims: Sequence[Claim]) -> Verdict:
+        """The verdict on claims that are made together."""
+        if self.case and all(map(self._restates, claims)):
+            return Verdict("right", "It follows in this case.")
+        if all(not claim.formula.free_symbols for claim in claims):
+            is_true = all(claim.holds() for claim in claims)
+            return ARITHMETIC if is_true else Verdict("wrong", "Worked out, it is not true.")
+        claims = [c for c in claims if not (self.stationary.always(c) or self._is_condition(c))]
+        if not claims:
+            return Verdict("right", "It follows from the KKT conditions.")
+        if self.setting.stands_in:
+            return Verdict("unchecked", "For this problem, only lines in letters are checked.")
+        found, is_complete = self.optima
+        answers = [each.somewhere(claims) for each in found]
+        if any(answers):
+            return Verdict(
+                "right",
+                "It holds at an optimum." if self.setting.is_qp else "It holds at a KKT point.",
+            )
+        if self.case is None:
+            return Verdict("unchecked", "The case that it belongs to could not be read.")
+        if self.case:
+            if self._of_case is None:
+                self._of_case = solutions.of_case(self.setting, self.case)
+            case = System(self.case)
+            claims = [
+                claim for claim in claims if claim not in self.case and not case.implies(claim)
+            ]
+            if not claims or any(all(map(each.always, claims)) for each in self._of_case):
+                return Verdict("right", "It follows in this case.")
+            if not self._of_case or any(each.solved.left for each in self._of_case):
+                return Verdict("unchecked", "The equations of this case have no single solution.")
+        if None in answers or not is_complete or not found:
+            return Verdict(
+                "unchecked",
+                "It could not be decided." if found else "The problem has no optimum to try it on.",
+            )
+        if self.case:
+            return Verdict("wrong", "It does not follow in this case, and it holds at no optimum.")
+        return Verdict(
+            "wrong", "It does not follow from the KKT conditions, and it holds at no optimum."
+        )
+
+    def _restates(self, claim: Claim) -> bool:
+        """Whether it is one KKT equation with the case put in, which may be as false as 0 = 3."""
+        if claim.sign != "=":
+            return False
+        equations = [c.formula for c in self.case or () if c.sign == "="]
+        case = solutions.consistent(NOTHING, sorted(equations, key=lambda e: len(e.args)))
+        rows = (c.formula for c in (*self.setting.feasibility, *(self.case or ())) if c.sign == "=")
+        own = case.reduced(claim.formula)
+        for each in (*self.setting.stationarity, *rows):
+            if claim.formula == each or (own.free_symbols and ratio(own, case.reduced(each))):
+                return True
+            if own != 0 and case.reduced(each) in (own, -own):
+                return True
+        return own == 0 and bool(claim.formula.free_symbols)
+
+    def _is_condition(self, claim: Claim) -> bool:
+        if claim in self.setting.feasibility or self._conditions.implies(claim):
+            return True
+        return degree(claim.formula) > 1 and not conditions.slack_rows(self.setting, [claim])[1]
+
+    @cached_property
+    def optima(self) -> tuple[list[Solutions], bool]:
+        """The optima, and whether those are all."""
+        return solutions.optima(self.setting)
+
+    @cached_property
+    def stationary(self) -> Solutions:
+        """The points that meet stationarity and the equality constraints."""
+        return Solutions(solutions.equations_of(self.setting, ()) or NOTHING)
+
+    @cached_property
+    def _conditions(self) -> System:
+        gradient = (Claim(each, "=") for each in self.setting.stationarity)
+        return System([*gradient, *self.setting.signs, *self.setting.feasibility])
+
+    @cached_property
+    def active(self) -> list[Expr]:
+        """The rows that are active at an optimum, which a student may use without saying so."""
+        found = self.optima[0][:1]
+        return [
+            e for e in self.setting.excesses if any(each.always(Claim(e, "=")) for each in found)
+        ]

@@ -1,0 +1,230 @@
+"""What the names in a derivation mean: its multipliers, and functions such as L, g and f."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy
+from sympy import Expr
+
+from svmqp.errors import InputError
+from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.formulas.claims import Claim, expanded
+from svmqp.grading.formulas.conventions import Convention, likely_conventions
+from svmqp.grading.formulas.judging import Marker, lagrangian, read_lagrangian
+from svmqp.grading.formulas.reader import Reader, used_names
+from svmqp.language import tree
+from svmqp.language.arithmetic import symbolic
+from svmqp.language.evaluation import evaluate
+from svmqp.language.tree import Comparison, Node, name_of, walk, with_children
+
+DUAL_NAMES = ("g", "W", "q", "θ", "D", "d")
+_OBJECTIVE_NAMES = ("f", "z", "Z", "p", "value", "objective", "minimum", "maximum")
+RESERVED = ("value", "objective", "minimum", "maximum", "margin")
+
+# Without a Lagrangian, only these letters are taken for multipliers.
+_USUAL_MULTIPLIERS = {*"λμναβηlmuvy"}
+
+
+class Notation:
+    """All the lines are `read` at the start, to learn which letter is which multiplier.
+
+    `own` holds the student's L and g, and `true` what they should be, both in their letters.
+    """
+
+    def __init__(self, marker: Marker, read: Sequence[Sequence[Node]]) -> None:
+        used = used_names(node for nodes in read for node in nodes)
+        settings = [each for each in marker.settings() if each.is_smooth] or marker.settings()
+        stated = [nodes for nodes in read if head_of(nodes[0]) == "L" and len(nodes[0].sides) > 1]  # type: ignore[attr-defined]
+        self.marker = marker._replace(lagrangian=stated[0]) if stated else marker
+        self.setting = max(
+            settings,
+            key=lambda each: (
+                sum(
+                    name in each.variables or name.rstrip("0123456789") in each.variables
+                    for name in used
+                ),
+                self.marker.convention_in(each) is not None,
+            ),
+        )
+        self.reader = Reader(self.setting, used)
+        self.functions = [
+            n for n in ("L", *DUAL_NAMES, *_OBJECTIVE_NAMES, "margin") if self._is_free(n, read)
+        ]
+        self.convention = self._convention(read)
+        self.ours = self.convention.values(self.setting)
+        in_letters = {
+            self.setting.multipliers[i]: s / t for s, (i, t) in self.convention.rows.items()
+        }
+        L = expanded(self.convention.orientation * self.setting.lagrangian.xreplace(in_letters))
+        self._in_letters = in_letters
+        self.true: dict[str, Expr] = {"L": L}
+        self.own: dict[str, Expr] = {}
+
+    def _is_free(self, name: str, read: Sequence[Sequence[Node]]) -> bool:
+        """Whether a name such as g or f is no variable or multiplier here."""
+        nodes = (each for line in read for node in line for each in walk(node))
+        has_entries = any(isinstance(n, tree.Indexed) and n.base == tree.Name(name) for n in nodes)
+        in_L = any(
+            name in tree.names(node.sides[-1])
+            for node in self.marker.lagrangian
+            if isinstance(node, Comparison)
+        )
+        return name not in self.reader.values and not has_entries and not in_L
+
+    def _convention(self, read: Sequence[Sequence[Node]]) -> Convention:
+        """That of the Lagrangian. Letters that it leaves open get the one that suits the lines."""
+        self.reader.values |= {name: sympy.Dummy(name) for name in self.functions}
+        given, evidence, in_L = Convention({}), [], set()
+        for nodes in (self.marker.lagrangian, *read):
+            with suppress(InputError, Undecided):
+                if nodes is self.marker.lagrangian and nodes:
+                    in_L = set(read_lagrangian(self.reader, nodes)[1])
+                    given = lagrangian(self.setting, nodes, None).convention or given
+                    if (
+                        any("u" in used_names(each) for each in read)
+                        and "u" not in used_names(nodes)
+                        and np.ndim(x := self.setting.variables.get("x"))
+                    ):
+                        self.reader.values.setdefault("u", x)  # the x that minimises L
+                elif nodes and not self.is_classifier(nodes):
+                    self.reader.learn(nodes)
+        usual = _USUAL_MULTIPLIERS | self.setting.blocks.keys()
+        letters = [
+            s
+            for n, s in self.reader.letters.items()
+            if s in in_L or n.rstrip("0123456789") in usual
+        ]
+        if set(letters) <= given.rows.keys() or len(letters) > len(self.setting.rows):
+            own = {
+                s: (self.setting.names.index(s.name), sympy.S.One)
+                for s in letters
+                if s.name in self.setting.names
+            }
+            return given if given.rows else Convention(own)
+        functions = {self.reader.values[name]: self.setting.lagrangian for name in self.functions}
+        for node in (each for nodes in read for each in nodes if isinstance(each, Comparison)):
+            with suppress(InputError, Undecided):
+                if isinstance(node.sides[0], tree.Derivative):
+                    node = replace(node, sides=(node.sides[1], tree.numeral(0)), signs=("=",))
+                self.reader.learn([node])
+                evidence += [claim.replaced(functions) for claim in self.reader.claims([node])]
+        allowed = {*letters, *self.setting.unknowns}
+        evidence = [claim for claim in evidence if claim.formula.free_symbols <= allowed][:60]
+        with suppress(Undecided):
+            for found in likely_conventions(self.setting, letters, evidence):
+                if not {i for s, (i, _) in found.rows.items() if s not in given.rows} & {
+                    i for i, _ in given.rows.values()
+                }:
+                    return given._replace(rows=found.rows | given.rows)
+        return given
+
+    def is_classifier(self, nodes: Sequence[Node]) -> bool:
+        """Whether the line is a formula in the coordinates of a point, as x1 + x2 = 3 is."""
+        used = used_names(nodes) - {"f", "sign"}
+        has_data = any(
+            isinstance(n, tree.Vector | tree.Range) for node in nodes for n in walk(node)
+        )
+        is_point = bool(used) and all(re.fullmatch(r"[xz]\d*", name) for name in used)
+        return (
+            self.marker.problem.classes is not None
+            and is_point
+            and not has_data
+            and len(nodes) == 1
+        )
+
+    def claims(self, node: Node, functions: dict[str, Expr]) -> list[Claim]:
+        """What a comparison states, in our multipliers, with these `functions` for L and g."""
+        values = self.values(functions)
+        reader = Reader(self.setting, set())
+        node = self._resolved(node, functions, values)
+        reader.values = values
+        slack = _slack(node)
+        return [self.translated(claim)._replace(slack=slack) for claim in reader.claims([node])]
+
+    def values(self, functions: dict[str, Expr]) -> dict[str, Any]:
+        """The value of each name."""
+        setting, values = self.setting, dict(self.reader.values)
+        for name in self.functions:
+            values[name] = setting.objective if name in _OBJECTIVE_NAMES else functions["L"]
+            if name in DUAL_NAMES and "g" in functions:
+                values[name] = functions["g"]
+        values.pop("margin", None)
+        if setting.problem.classes is not None and {"w", "b"} <= setting.variables.keys():
+            w, b = setting.variables["w"], self.marker.sign * setting.variables["b"]
+            values["f"] = lambda point: w @ values["φ"](point) + b
+            values["margin"] = 1 / sympy.sqrt(w @ w)
+        return values
+
+    def _resolved(self, node: Node, functions: dict[str, Expr], values: dict[str, Any]) -> Node:
+        """The node with a new name in `values` for each of g(4), g′(λ) and ∇L."""
+        head = _name_in(node.of if isinstance(node, tree.Derivative) else node)
+        if (
+            not isinstance(node, tree.Call | tree.Derivative)
+            or not isinstance(values.get(head), Expr)
+            or head not in self.functions
+        ):
+            return with_children(node, lambda child: self._resolved(child, functions, values))
+        formula, x = values[head], list(self.setting.smooth.variables)
+        letters = sorted(self.convention.rows, key=lambda each: self.convention.rows[each][0])
+        if head in DUAL_NAMES and "g" not in functions:
+            formula = self.setting.stationary.reduced(formula.xreplace(self.ours)).xreplace(
+                self._in_letters
+            )
+            if formula.free_symbols & {*x}:
+                raise Undecided("Give the formula of the dual function first.")
+        over = (
+            x
+            if head in _OBJECTIVE_NAMES
+            else [s for s in letters if formula.has(s)]
+            if head != "L"
+            else [*x, *letters]
+        )
+        name = tree.Name(f"#{len(values)}#")
+        if isinstance(node, tree.Derivative):
+            values[name.text] = formula
+            if node.by is not None:
+                return replace(node, of=name)
+            gradient = [formula.diff(each) for each in (x if head == "L" else over)]
+            values[name.text] = (
+                np.array(gradient, dtype=object) if gradient[1:] else sum(gradient, sympy.S.Zero)
+            )
+            return name
+        point = [v for each in node.arguments for v in np.ravel(evaluate(each, values, symbolic()))]
+        if len(point) != len(over) and not all(each.is_Symbol for each in point):
+            raise Undecided(f"It is not clear at which point {head} is taken.")
+        is_symbolic = all(each.is_Symbol for each in point)
+        values[name.text] = (
+            formula if is_symbolic else formula.xreplace(dict(zip(over, point, strict=True)))
+        )
+        return name
+
+    def translated(self, claim: Claim) -> Claim:
+        """The claim in our multipliers."""
+        claim = claim.replaced(self.ours)
+        if unknown := claim.formula.free_symbols - {*self.setting.unknowns}:
+            raise Undecided(f"It is not clear what {min(map(str, unknown))} stands for.")
+        return claim
+
+
+def _name_in(node: Node) -> str:
+    return node.function if isinstance(node, tree.Call) else name_of(node) or ""
+
+
+def head_of(node: Node) -> str:
+    """The name in front of "L(x, λ) = …", or ""."""
+    is_equation = isinstance(node, Comparison) and set(node.signs) == {"="}
+    return _name_in(node.sides[0]) if is_equation else ""  # type: ignore[attr-defined]
+
+
+def _slack(node: Node) -> float:
+    """How far rounding may have moved a comparison. A decimal such as 0.5 counts as exact."""
+    places = [each.places for each in walk(node) if isinstance(each, tree.Number) and each.places]
+    is_rough = isinstance(node, Comparison) and "≈" in node.signs
+    rounded = [each for each in places if each > 1 or is_rough]
+    if not rounded:
+        return 0.5 if is_rough else 0.0
+    return 10.0 ** -min(rounded) * (1 if min(rounded) > 2 else 0.5)
