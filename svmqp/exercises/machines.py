@@ -9,7 +9,6 @@ import svmqp
 from svmqp.arrays import as_finite
 from svmqp.data import outlier
 from svmqp.exercises.grader import (
-    EXACT,
     call,
     clouds,
     formulation,
@@ -23,6 +22,7 @@ from svmqp.grading import expect, expect_close, typed
 from svmqp.kernels import RBF, Polynomial
 from svmqp.qp.report import Report
 from svmqp.theory import leave_one_out
+from svmqp.tolerances import EXACT
 
 
 @grade.exercise("5.1")
