@@ -18,6 +18,7 @@ SOFT = soft_margin([[1, 1], [1, -1], [-1, 0]], [1, 1, -1], 1)
 SQUARE = hard_margin([[2, 2], [4, 4], [4, 0], [0, 0], [2, 0], [0, 2]], [1, 1, 1, -1, -1, -1])
 KERNEL = hard_margin(*XOR, kernel=Polynomial(degree=2))
 GENERAL = QP(P=[[2, 1], [1, 3]], c=[1, -2], G=[[1, 1], [-1, 2], [0, 1]], h=[1, 2, 3])
+STANDARD = parse("min c'x st Ax = b; x >= 0", c=[1, 2, 4], A=[[1, 1, 1], [1, -1, 2]], b=[4, 1])
 
 L = "1/2 ||w||^2 + C sum_i xi_i - sum_i a_i (y_i (w·x_i + b) - 1 + xi_i) - sum_i r_i xi_i"
 W = "sum_i a_i - 1/2 sum_i sum_j a_i a_j y_i y_j x_i·x_j"
@@ -60,6 +61,9 @@ RIGHT = [
     (hard_margin(*XOR, kernel=RBF()), "dual", KERNEL_DUAL),
     (soft_margin(*blobs(300, 20)), "dual", f"max {W} st 0 <= a_i <= C; sum_i a_i y_i = 0"),
     (GENERAL, "dual", "max −½(c + Aᵀλ)ᵀQ⁻¹(c + Aᵀλ) − bᵀλ with λ ≥ 0"),
+    (STANDARD, "dual", "max b'y st A'y + s = c; s >= 0"),
+    (STANDARD.primal(), "dual", "max k'y st A'y <= c"),
+    (BOWL, "dual", {"P": "3/4 I", "c": -3, "G": "-I", "h": 0}),
     (GENERAL, "kkt", "Px + c + G'λ = 0; Gx <= h; λ >= 0; λ'(Gx - h) = 0"),
 ]
 
@@ -123,6 +127,12 @@ def test_the_lagrangian_sets_signs_and_scales():
     assert not check(BOWL, dual_function=g)
     report = check(BOWL, lagrangian=halves, dual_function="3u - 3u^2/8")
     assert report.parts == {"lagrangian": True, "dual_function": False}
+
+
+def test_stationarity_of_a_lagrangian_without_multipliers_for_the_signs():
+    partial = "8x - x^2 + 4y - y^2 + l(2 - x - y)"
+    assert check(HILL, lagrangian=partial, stationarity="8 - 2x = l, 4 - 2y = l")
+    assert not check(HILL, lagrangian=partial, stationarity="8 - 2x = l, 4 - y = l")
 
 
 def test_what_follows_from_a_wrong_lagrangian_earns_a_share():

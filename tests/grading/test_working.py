@@ -38,6 +38,19 @@ DERIVATIONS = {
         - m >= 0
         """,
     ),
+    "pasted from LaTeX": (
+        BOWL,
+        r"""
+        + $\mathcal{L}(x, y, \lambda) = x^2 + 2y^2 - \lambda(x + y - 3)$
+        + \frac{\partial L}{\partial x} = 2x - \lambda = 0
+        + L_y = 4y - \lambda = 0
+        + 1) If λ = 0 then x = y = 0, which violates the constraint.
+        + x* = 2, y* = 1, f* = 6
+        + min f = 6
+        + Answer: (2, 1)
+        - Answer: (1, 2)
+        """,
+    ),
     "no Lagrangian": (BOWL, "+ 2x + u = 0, 4y + u = 0\n+ u = -4\n+ x = 2 and y = 1"),
     "a sign with nothing behind it": (BOWL, "- λ = -4"),
     "a wrong derivative": (

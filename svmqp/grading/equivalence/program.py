@@ -41,7 +41,8 @@ class Program:
     @classmethod
     def of(cls, matrices: Matrices) -> "Program":
         """The program of a QP's matrices, with each variable as a readout."""
-        P, c, d, G, h, A, k = (M.toarray() if sp.issparse(M) else M for M in matrices)
+        parts: tuple[Any, ...] = matrices
+        P, c, d, G, h, A, k = (M.toarray() if sp.issparse(M) else M for M in parts)
         Q = np.block([[(P + P.T) / 2, c[:, None]], [c[None], np.array([[2 * d]])]])
         rows = (np.hstack([M.reshape(len(r), len(c)), -r[:, None]]) for M, r in ((G, h), (A, k)))
         return cls(Q, next(rows), next(rows), np.eye(len(c), len(Q), dtype=int), ExactArithmetic())

@@ -38,7 +38,7 @@ def judge_formula(marker: Marker, name: str, text: str) -> tuple[Finding, str, b
 
 def without_derivatives(nodes: Sequence[tree.Node]) -> list[tree.Node]:
     """2x − λ = 0 for ∂L/∂x = 2x − λ = 0. "∂L/∂x = 0" alone says nothing that can be marked."""
-    kept = []
+    kept: list[tree.Node] = []
     for node in nodes:
         if isinstance(node, tree.Comparison) and isinstance(node.sides[0], tree.Derivative):
             if len(node.sides) > 2:
@@ -55,9 +55,20 @@ def _conditions(
 ) -> Finding:
     if not setting.is_smooth:
         raise Undecided("L has no derivative here. Write |x| ≤ 1 as two inequalities.")
-    reader, nodes = Reader(setting, used_names(nodes)), without_derivatives(nodes)
+    reader, nodes = Reader(setting, used_names(nodes), given), without_derivatives(nodes)
     letters = reader.learn(nodes)
     claims = reader.claims(nodes)
+
+    if not whole and given and set(letters) <= given.rows.keys():  # its L may leave out x ≥ 0
+        values = given.values(setting)
+        unused = set(setting.multipliers) - {setting.multipliers[i] for i, _ in given.rows.values()}
+        L = setting.lagrangian.xreplace(dict.fromkeys(unused, sympy.S.Zero))
+        if (
+            unused
+            and all(c.sign == "=" for c in claims)
+            and conditions.of_own_lagrangian(setting, L, [c.replaced(values) for c in claims])
+        ):
+            return Finding(convention=given)
 
     def judge(convention: Convention) -> Finding:
         ours = [claim.replaced(convention.values(setting)) for claim in claims]
@@ -69,7 +80,7 @@ def _conditions(
 def _dual_function(
     setting: Setting, nodes: Sequence[tree.Node], given: Convention | None
 ) -> Finding:
-    reader, formula = Reader(setting, used_names(nodes)), last_side(nodes[0])
+    reader, formula = Reader(setting, used_names(nodes), given), last_side(nodes[0])
     if nodes[1:]:  # as in g = …, λ ≥ 0
         formula = tree.Piecewise((tree.Branch(formula, tuple(nodes[1:])),))  # type: ignore[arg-type]
     letters = reader.learn([formula])

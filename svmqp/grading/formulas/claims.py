@@ -221,7 +221,7 @@ class System:
         row = self._reduced([formula])
         if claim.sign == "=" or not row.any():
             return not row.any()
-        if any(ratio(formula, each) and ratio(formula, each) > 0 for each in self.inequalities):
+        if any((ratio(formula, each) or 0) > 0 for each in self.inequalities):
             return True
         self.arithmetic = ExactArithmetic()  # a system may be asked many times, and much later
         return self.is_feasible and implied(self.arithmetic, self._rows, row)

@@ -63,7 +63,8 @@ def of_lagrangian(
     f, sense = L.xreplace(dict.fromkeys(letters, sympy.S.Zero)), setting.smooth.sense
     orientation = -1 if f != 0 and f == expanded(-setting.objective) else 1
     side = orientation if sense == "min" else -orientation
-    rows, wrong = {}, []
+    rows: dict[Symbol, tuple[int, Expr]] = {}
+    wrong = []
     for letter in letters:
         factor = sympy.Add(*(term / letter for term in sympy.Add.make_args(L) if term.has(letter)))
         taken = {i for i, _ in rows.values()}
@@ -136,7 +137,7 @@ def likely_conventions(
     ours = [*(Claim(each, "=") for each in setting.slackness), *setting.signs, *setting.feasibility]
     is_equation = np.array([claim.sign == "=" for claim in ours])
     with np.errstate(all="ignore"):
-        known = _directions(np.array([_floats(each.formula, unknowns, z) for each in ours]))
+        known = _directions(np.array([_floats(each.formula, unknowns, [*z]) for each in ours]))
         values = [*z, *(z[n + places[:, j]] * signs[:, [j]] for j in range(len(letters)))]
         for claim in (each for each in claims if each.formula.free_symbols & {*letters}):
             found = _floats(claim.formula, [*unknowns, *letters], values)
@@ -181,7 +182,8 @@ def _assignments(setting: Setting, letters: list[Symbol]) -> tuple[np.ndarray, n
 
 def _runs(setting: Setting, size: int) -> Iterator[np.ndarray]:
     patterns = [np.ones(size, int)]
-    if np.shape(y := setting.data.get("y")) == (size,) and {*y} == {-1, 1}:  # β = yα
+    y = np.asarray(setting.data.get("y", ()))
+    if y.shape == (size,) and {*y} == {-1, 1}:  # β = yα
         patterns.append(y.astype(int))
     for start, pattern, sign in product(range(len(setting.rows) - size + 1), patterns, (1, -1)):
         yield np.array([np.arange(start, start + size), sign * pattern])

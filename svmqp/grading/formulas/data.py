@@ -89,6 +89,8 @@ def variations(problem: Problem, data: dict[str, Any], used: Iterable[str]) -> l
     letters = set(used) & {*data, "x"}
     letters |= {other for name in letters for other in _IMPLY.get(name, "")}
     arrays = {name for name, value in data.items() if np.ndim(value) and np.any(value)}
+    if problem.function is None and "G" in data and not np.any(data["h"]):
+        arrays -= {"G"} if np.all((data["G"] != 0).sum(axis=1) == 1) else set()
     needed = arrays - {*"KΦQ"} - ({"A", "b", "q"} if problem.function is None else set())
     if needed and needed <= letters and (arrays & set(used) or "X" in needed):
         return _varied(problem, True)
@@ -97,13 +99,16 @@ def variations(problem: Problem, data: dict[str, Any], used: Iterable[str]) -> l
 
 @lru_cache(maxsize=32)
 def _varied(problem: Problem, with_arrays: bool) -> list[Problem]:
-    found = []
+    found: list[Problem] = []
     if workable(problem)[1] and not problem.has_kernel:
         problem = workable(problem)[0]
     for rng in map(np.random.default_rng, _SEEDS):
         if problem.function is None:
             M = exact_matrices(problem.primal())._asdict()
-            qp = QP(**{name: _other(v, rng) if np.any(v) else v for name, v in M.items()})
+            new = {name: _other(v, rng) if np.any(v) else v for name, v in M.items()}
+            is_sign = ((M["G"] != 0).sum(axis=1) == 1) & (M["h"] == 0)  # x ≥ 0 stays as it is
+            new["G"] = np.where(is_sign[:, None], M["G"], new["G"])
+            qp = QP(**new | {"h": np.where(is_sign, 0, new["h"])})
             found += (
                 [MatrixProblem(qp, problem.sense)] if with_arrays and problem.came_as_qp else []
             )
@@ -125,7 +130,7 @@ def _varied(problem: Problem, with_arrays: bool) -> list[Problem]:
 def _other(value: Any, rng: np.random.Generator) -> Any:
     """Other data of the same shape and kind: labels, a positive number, a definite matrix."""
     if not np.ndim(value):
-        if not isinstance(value, Real) or not 0 < abs(value) < np.inf:
+        if not isinstance(value, Real) or not 0 < abs(float(value)) < np.inf:
             return value
         return as_fractions(value)[()] * Fraction(int(rng.integers(4, 11)), 11)
     array = np.asarray(value.toarray() if sp.issparse(value) else value)

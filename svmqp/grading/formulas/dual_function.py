@@ -100,7 +100,7 @@ def dual_function(
     pairs = np.array(
         [(_value([c._replace(value=side * c.value) for c in cases], p), v) for p, v in samples]
     )
-    agree = np.isclose(*pairs.T, rtol=DEFAULT_TOL, atol=DEFAULT_TOL)
+    agree = np.isclose(pairs[:, 0], pairs[:, 1], rtol=DEFAULT_TOL, atol=DEFAULT_TOL)
     if agree.all():
         return Finding(convention=convention)
     if agree.any() and np.isinf(pairs[~agree, 1]).all():

@@ -97,7 +97,7 @@ class Marker(NamedTuple):
             wrong.append(found)
             if conventions[k] is not None and settings[k].is_smooth:
                 break
-        in_letters = any(np.ndim(settings[0].data.get("X" if n == "x" else n)) for n in used)
+        in_letters = any(np.ndim(settings[0].data.get("X" if n == "x" else n, 0)) for n in used)
         if (settings[0].stands_in or (self.problem.has_kernel and "w1" in used)) and not in_letters:
             raise Undecided("For this problem, a formula can be checked only in letters.")
         named = [found for found in wrong if found.mistake]
@@ -135,7 +135,8 @@ def read_lagrangian(
     """L, its letters, and the signs that are stated beside it."""
     formula, stated = last_side(nodes[0]), list(nodes[1:])
     if isinstance(formula, tree.Piecewise):
-        formula, stated = formula.branches[0].value, [*formula.branches[0].conditions, *stated]
+        branch = formula.branches[0]
+        formula, stated = branch.value, [*branch.conditions, *stated]
     letters = reader.learn([formula, *stated])
     return reader.formula(formula), letters, reader.claims(stated)
 

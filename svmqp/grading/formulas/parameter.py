@@ -75,7 +75,8 @@ def judge_function(
 
 def model_function(problem: Problem, name: str, part_at: PartAt) -> str:
     """The formula on each stretch: the parabola through three of its points."""
-    parameter, cases = parameter_of(problem, name), []
+    parameter = parameter_of(problem, name)
+    cases: list[tuple[str, str]] = []
     letter, number = sympy.Symbol(parameter.letter), symbolic().number
     for piece in (each for each in path(problem, name).pieces if each.status == "optimal"):
         low, high = piece.start, piece.end

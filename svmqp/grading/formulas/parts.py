@@ -13,6 +13,7 @@ from svmqp.grading import typed
 from svmqp.grading.formulation import check_formulation, with_hints
 from svmqp.grading.judgement import NEEDS_MARKING_BY_HAND, AnswerPart, Judgement, Sort, Submitted
 from svmqp.grading.matrices.report import by_meaning
+from svmqp.grading.matrices.submission import has_identity
 from svmqp.grading.svm.answer import offset_sign
 from svmqp.problems.problem import Problem
 
@@ -107,7 +108,11 @@ def _program(problem: Problem, form: Any, work: Any, submitted: Submitted) -> Ju
     tol, decimals = submitted.tol, submitted.decimals
     if isinstance(work, Mapping) and decimals:
         work = {key: value for key, value in work.items() if not typed.is_blank(value)}
-        typed_out = [typed.floats(v, k) for k, v in work.items() if isinstance(v, str | list)]
+        typed_out = [
+            typed.floats(v, k)
+            for k, v in work.items()
+            if isinstance(v, str | list) and not has_identity(v)
+        ]
         entries = np.concatenate([[0.0], *map(np.ravel, typed_out)])
         if np.any(entries.round(decimals - 1) != entries):  # whole numbers were not rounded
             tol = 10.0**-decimals

@@ -70,9 +70,11 @@ def _judged(
 ) -> Finding:
     (program,) = nodes
     assert isinstance(program, tree.Program)
-    reader = Reader(setting, used_names(nodes), free_variables=True)
+    reader = Reader(setting, used_names(nodes), convention, free_variables=True)
     constraints = reader.define(program.definitions) + list(program.constraints)
-    letters = reader.learn([program.objective, *constraints, *program.declarations])
+    letters = reader.learn(
+        [program.objective, *constraints, *program.declarations], has_objective=True
+    )
     objective, claims = reader.formula(program.objective), reader.claims(constraints)
     used = objective.free_symbols.union(*(claim.formula.free_symbols for claim in claims))
     letters = [each for each in letters if each in used]

@@ -1,7 +1,8 @@
 """A student's text as formulas of one setting. Each name that the problem lacks is a new letter."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from fractions import Fraction
@@ -12,6 +13,7 @@ from sympy import Expr, Symbol
 
 from svmqp.grading.equivalence.arithmetic import Undecided
 from svmqp.grading.formulas.claims import Claim, expanded
+from svmqp.grading.formulas.conventions import Convention
 from svmqp.grading.formulas.data import usable
 from svmqp.grading.formulas.deadline import watched
 from svmqp.grading.formulas.setting import MAX_UNKNOWNS, Setting, symbols
@@ -20,7 +22,7 @@ from svmqp.language.algebra import described
 from svmqp.language.arithmetic import symbolic
 from svmqp.language.evaluation import Instance, evaluate, instances
 from svmqp.language.mistakes import TextError
-from svmqp.language.shapes import shapes_of
+from svmqp.language.shapes import Inference, shapes_of
 from svmqp.language.tree import Node, names, walk, with_children
 
 _SHORT = 300  # nodes
@@ -57,7 +59,14 @@ class Reader:
     With `free_variables`, as in a dual, the problem's variables are only letters like any other.
     """
 
-    def __init__(self, setting: Setting, used: set[str], *, free_variables: bool = False) -> None:
+    def __init__(
+        self,
+        setting: Setting,
+        used: set[str],
+        convention: Convention | None = None,
+        *,
+        free_variables: bool = False,
+    ) -> None:
         self.setting, self.letters = setting, dict[str, Symbol]()
         self.data = usable(setting.problem, dict(setting.data), used)
         self.values: dict[str, Any] = self.data | ({} if free_variables else {**setting.variables})
@@ -65,8 +74,19 @@ class Reader:
             self.values = {"m": len(self.data["X"]), "φ": self._features} | self.values
         self._sizes = {name: np.shape(value) for name, value in setting.variables.items()}
         self._usual = {name: (len(rows),) for name, rows in setting.blocks.items()}
+        # The student's Lagrangian has shown which letters are vectors.
+        stems = Counter(
+            re.sub(r"\d+$", "", each.name) for each in (convention.rows if convention else ())
+        )
+        for name in (stem for stem, count in stems.items() if count > 1 and stem in used):
+            if name not in self.values:
+                self._add(name, (stems[name],))
 
-    def learn(self, nodes: Sequence[Node]) -> list[Symbol]:
+    def _add(self, name: str, shape: tuple[int, ...]) -> None:
+        self.values[name] = symbols(name, shape, finite=True)
+        self.letters |= {each.name: each for each in np.ravel(self.values[name])}
+
+    def learn(self, nodes: Sequence[Node], *, has_objective: bool = False) -> list[Symbol]:
         """Make symbols for the new names in these nodes, and return those of all their letters."""
         for each in (n for node in nodes for n in walk(node) if isinstance(n, tree.Range)):
             if each.last and not names(each.last) and evaluate(each.last, {}) > MAX_UNKNOWNS:
@@ -88,6 +108,13 @@ class Reader:
         ]
         if single:
             shapes = dict.fromkeys(single, ()) | shapes_of(sized, known | dict.fromkeys(single, ()))
+        if has_objective:
+            priced = {*names(nodes[0]), *self.setting.names}
+            shapes |= {
+                n: s
+                for n, s in _slacks(sized[1:], known | shapes)
+                if shapes.get(n) == () and n not in priced
+            }
         for name, shape in shapes.items():
             if self._has_value(name):
                 continue
@@ -99,8 +126,7 @@ class Reader:
                 continue  # the evaluator makes α of α1, α2, …
             if 0 in shape:
                 raise TextError(f"The length of {name} is not clear. Write out its entries.")
-            self.values[name] = symbols(name, shape, finite=True)
-            self.letters |= {each.name: each for each in np.ravel(self.values[name])}
+            self._add(name, shape)
         stems = {re.sub(r"\d+$", "", name) for name in used_names(nodes)}
         return [s for name, s in self.letters.items() if re.sub(r"\d+$", "", name) in stems]
 
@@ -150,9 +176,8 @@ class Reader:
     def _has_value(self, name: str) -> bool:
         """Whether the evaluator finds a value for it, as for w1, x* and I."""
         stem = re.sub(r"\d+$", "", name)
-        is_entry = stem != name and np.ndim(
-            self.values.get(stem.rstrip("*"), self.data.get(stem.upper()))
-        )
+        whole: Any = self.values.get(stem.rstrip("*"), self.data.get(stem.upper(), 0))
+        is_entry = stem != name and np.ndim(whole)
         is_family = f"{name}1" in self.setting.variables and f"{name}1" in self.values
         has_stars = any("*" in each for each in (*self.setting.variables, *self.setting.blocks))
         is_optimal = not has_stars and "*" in name and name.replace("*", "") in self.values
@@ -165,6 +190,20 @@ class Reader:
             if [*map(number, row)] == list(np.ravel(point)):
                 return np.array([*map(number, features)], dtype=object)
         raise TextError("φ is known only at the points of the problem.")
+
+
+def _slacks(constraints: Sequence[Node], shapes: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Each name that is added to a vector, as s is in Aᵀy + s = c, with that vector's shape."""
+    for node in (
+        each for each in constraints if isinstance(each, tree.Comparison) and not each.ranges
+    ):
+        terms = [
+            t for side in node.sides for t in (side.terms if isinstance(side, tree.Sum) else [side])
+        ]
+        terms = [term.inside if isinstance(term, tree.Negative) else term for term in terms]
+        inference = Inference([node], shapes)
+        shape = max(inference.shape(term).sizes for term in terms)
+        yield from ((term.text, shape) for term in terms if isinstance(term, tree.Name))
 
 
 def _care_for(node: Node) -> AbstractContextManager[None]:

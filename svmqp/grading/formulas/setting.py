@@ -193,7 +193,8 @@ def _as_typed(problem: Problem, data: Mapping[str, Any], stands_in: bool) -> Set
     statement = problem.statement
     variables = {name: symbols(name, s, real=True) for name, s in statement.unknowns.items()}
     values, program = statement.values() | variables, statement.program
-    rows, labels = [], []
+    rows: list[SmoothConstraint] = []
+    labels = []
     for comparison in program.constraints:
         found = instances(comparison, values, symbolic())
         for k, (left, sign, right) in enumerate(found, 1):
@@ -257,10 +258,10 @@ def _without_helpers(lifted: Setting) -> Iterator[Setting]:
     except Undecided:
         return
     # Rows that were written keep their scale, and so their multipliers.
-    own = {tuple(row / abs(row).max()): row for row in given if row.any()}
+    own: dict[Any, Any] = {tuple(row / abs(row).max()): row for row in given if row.any()}
     terms, number = [*smooth.variables, 1], symbolic().number
     excesses = [
-        sum(number(a) * term for a, term in zip(own.get(tuple(row), row), terms, strict=True))
+        sum(number(a) * term for a, term in zip(own.get(tuple(row), [*row]), terms, strict=True))
         for row in rows
     ]
     split = [SmoothConstraint(f"part {i}", e, "≤", sympy.S.Zero) for i, e in enumerate(excesses, 1)]

@@ -77,7 +77,15 @@ def read_submission(qp: Any) -> Submission:
             f"The matrices have the unknown key {unknown[0]!r}. Use P, c (or q) and d for the "
             "objective, G and h for Gx ≤ h, A and k (or b) for Ax = k, and lb and ub for bounds."
         )
-    given = {key: _typed(value, key) for key, value in qp.items() if value is not None}
+    given = {
+        key: _typed(value, key)
+        for key, value in qp.items()
+        if value is not None and not has_identity(value)
+    }
+    n = np.size(given.get("c", given.get("q", ())))
+    given |= {
+        key: typed.shaped(value, key, (n, n)) for key, value in qp.items() if has_identity(value)
+    }
     for ours, theirs in (("c", "q"), ("k", "b")):
         if ours in given and theirs in given:
             raise InputError(f"{ours} and {theirs} are two names for one vector. Give only one.")
@@ -110,6 +118,11 @@ def _from_cvxpy(conversion: Conversion, letters: dict[str, str]) -> Submission:
     names = (found[f"{kind}_names"] for kind in ("variable", "inequality", "equality"))
     M = Matrices(*(found[name] for name in Matrices._fields))
     return Submission(M, letters, none, none, next(names), next(names), next(names), conversion)
+
+
+def has_identity(value: Any) -> bool:
+    """Whether it is text such as "-I", whose size is that of the variables."""
+    return isinstance(value, str) and value.strip().endswith("I")
 
 
 def _typed(values: Any, name: str) -> Any:

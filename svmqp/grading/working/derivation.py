@@ -23,6 +23,7 @@ from svmqp.grading.judgement import Submitted
 from svmqp.grading.working import solutions
 from svmqp.grading.working.facts import Facts, Verdict
 from svmqp.grading.working.notation import DUAL_NAMES, Notation, head_of
+from svmqp.grading.working.solutions import Solutions
 from svmqp.language import tree
 from svmqp.language.arithmetic import symbolic
 from svmqp.language.evaluation import Evaluator
@@ -41,10 +42,13 @@ class Derivation:
         self.facts = Facts(self.setting)
         self.right: list[Expr] = []
         self.wrong: list[Expr] = []
+        self._has_g_of_case = False
 
     def assume(self, nodes: Sequence[Node], opens: str) -> None:
         """Take in an assumption that `opens` with "case", "suppose" or "if"."""
-        claims = None
+        if self._has_g_of_case:
+            del self.notation.own["g"], self.notation.true["g"]
+        claims, self._has_g_of_case = None, False
         with suppress(InputError, Undecided), limited():
             claims = [c for node in nodes for c in self.notation.claims(node, self.notation.true)]
         with limited():
@@ -183,6 +187,18 @@ class Derivation:
             self.notation.translated(Claim(formula, "="))
         faults = (self.marker.judge(self._is_lagrangian_there, [side]) for side in sides)
         found = next((each for each in faults if each.fault), Finding())
+        if found.fault and self.facts.case != []:
+            with limited():
+                gap = self.notation.translated(
+                    Claim(expanded(formula - self.notation.true["L"]), "=")
+                )
+                solved = solutions.equations_of(self.setting, self.facts.case or ())
+                if self.facts.case is None or solved is None:
+                    return Verdict("unchecked", "It could not be decided in this case.")
+                if Solutions(solved).always(gap):
+                    self.notation.own["g"] = self.notation.true["g"] = formula
+                    self._has_g_of_case = True
+                    return Verdict("right", "It follows in this case.")
         earlier = dict(self.notation.own)
         if name == "g":
             self.notation.own["g"] = formula
@@ -362,6 +378,8 @@ class Derivation:
                     self.notation.reader.formula(program.objective) - self.notation.own["g"]
                 ):
                     return _FOLLOWS
-        if not is_dual and not program.constraints:  # such as the inner problem, min of L over x
+        if not program.constraints and (
+            not is_dual or not tree.names(program.objective)
+        ):  # such as the inner problem, min of L over x
             return Verdict("unchecked", "It is neither the primal nor the dual.")
         return Verdict("wrong", found.fault, found.mistake)

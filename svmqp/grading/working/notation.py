@@ -23,7 +23,7 @@ from svmqp.language.tree import Comparison, Node, name_of, walk, with_children
 
 DUAL_NAMES = ("g", "W", "q", "θ", "D", "d")
 _OBJECTIVE_NAMES = ("f", "z", "Z", "p", "value", "objective", "minimum", "maximum")
-RESERVED = ("value", "objective", "minimum", "maximum", "margin")
+RESERVED = ("value", "objective", "minimum", "maximum", "margin", "point")
 
 # Without a Lagrangian, only these letters are taken for multipliers.
 _USUAL_MULTIPLIERS = {*"λμναβηlmuvy"}
@@ -51,6 +51,9 @@ class Notation:
             ),
         )
         self.reader = Reader(self.setting, used)
+        self.reader.values.setdefault(
+            "point", np.array(self.setting.smooth.variables, dtype=object)
+        )
         self.functions = [
             n for n in ("L", *DUAL_NAMES, *_OBJECTIVE_NAMES, "margin") if self._is_free(n, read)
         ]
@@ -87,7 +90,7 @@ class Notation:
                     if (
                         any("u" in used_names(each) for each in read)
                         and "u" not in used_names(nodes)
-                        and np.ndim(x := self.setting.variables.get("x"))
+                        and np.ndim(x := self.setting.variables.get("x", 0))
                     ):
                         self.reader.values.setdefault("u", x)  # the x that minimises L
                 elif nodes and not self.is_classifier(nodes):

@@ -40,6 +40,14 @@ _PROGRAM = re.compile(r"(?i)\W*(?:min|max)(?:imi[sz]e)?(?:\b|_)(?! *[(=])|\W*m(?
 _SUBJECT_TO = re.compile(r"(?i)\W*(?:subject +to|s\.? ?t\b|such +that)")
 _RELATION = re.compile(r"[=<>≤≥≈≠]|\\[lg]e|\\approx")
 
+# Other ways to write L, g, a derivative and the optimal value.
+_SPELLINGS = {
+    r"\\(?:mathcal|mathscr|cal) *\{? *L *\}?|[ℒ𝓛]|\bL_\{?[Pp]\}?(?= *[=(])": "L",
+    r"\bL_\{?[Dd]\}?(?= *[=(])": "g",
+    r"\bL_\{?(\\?\w+)\}?(?= *=)": r"∂L/∂\1",
+    r"(?i)\b(?:min|max)(?: +[fz](?:\([\w, ]*\))?)? *=(?=[^A-Za-z]*$)": "value =",
+}
+
 
 class Line(NamedTuple):
     """The `formula` of a line is "" if it has none that can be read.
@@ -80,6 +88,11 @@ def lines_of(text: str, known: Collection[str]) -> list[Line]:
 
 def _line(number: int, text: str, words: Vocabulary) -> Line:
     rest, opens, assumption = _after(_BULLET, " ".join(text.split())), "", ""
+    for pattern, spelling in _SPELLINGS.items():
+        rest = re.sub(pattern, spelling, rest)
+    rest = re.sub(
+        r"(?i)\b(?:answer|solution|optimum)(?: is(?: at)?|:) *(?=\()(?![^=]*=)", "point = ", rest
+    )
     if not _RELATION.search(rest.partition(":")[0]) and not _CASE.match(rest):
         rest = _after(_LABEL, rest)
     if match := _CASE.match(rest := _without_lead_in(rest)):

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-import numpy as np
 import sympy
 from sympy import Expr, Symbol
 
@@ -75,7 +74,8 @@ def _is_feasible(claims: Sequence[Claim]) -> bool:
             expanded(side * formula - allowed) for side in ((1, -1) if sign == "=" else (1,))
         ]
     rows = rows_of(formulas)
-    cost = np.append(-rows[0, :-1], Fraction(0))
+    cost = -rows[0]
+    cost[-1] = Fraction(0)
     return bool(ExactArithmetic().minimum(linear(cost), rows)[0] < 0)
 
 
