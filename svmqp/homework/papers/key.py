@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmqp import derive, parse
-from svmqp.errors import InputError
+from svmqp.errors import InputError, SvmqpError
 from svmqp.homework.papers.latex import document, labelled, opening, question_latex
 from svmqp.homework.papers.markup import as_latex, plain_latex
 from svmqp.homework.papers.sheet import Sheet, heading
@@ -20,8 +20,16 @@ from svmqp.language.printing import to_latex
 from svmqp.language.reading import read_line, read_problem
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP, exact_matrices
+from svmqp.worked import methods
 
 GENERAL = "_derivations.tex"  # no student's file begins with _
+# Elimination is the shortest working. These parts ask for another.
+_METHODS = {
+    "simplex_steps": "simplex",
+    "active_set_steps": "active-set",
+    "smo_steps": "smo",
+    "kkt": "cases",
+}
 
 
 def key_row(sheet: Sheet) -> list[str]:
@@ -53,13 +61,14 @@ def key_latex(sheet: Sheet) -> str:
     """The questions again with their answers, and after them the working in numbers."""
     body, working = opening(sheet, "Key: "), [r"\clearpage\small"]
     for question, variant in sheet:
-        body += question_latex(question, variant, solved=True)
+        body += question_latex(question, variant)
         for box, lines in typeset_answers(question, variant):
             body += [labelled(box, as_latex(lines[0])), *map(as_latex, lines[1:])]
+        method = next((_METHODS[p] for p in question.marks if p in _METHODS), "elimination")
         # The dual in numbers is long, and is left out unless it was asked for.
         asks_dual = any(part.startswith("dual") for part in question.marks)
         working.append(rf"\section*{{Working for {question.name}}}")
-        working.append(_worked(variant.as_problem, "numbers" if asks_dual else "solution"))
+        working.append(_worked(variant.as_problem, "numbers" if asks_dual else "solution", method))
     return document(body + working)
 
 
@@ -75,10 +84,12 @@ def general_latex(sheet: Sheet) -> str:
 
 
 @lru_cache(maxsize=256)
-def _worked(problem: Problem, section: str) -> str:
+def _worked(problem: Problem, section: str, method: str | None = None) -> str:
     try:
-        worked = derive(problem, sections=section)
-    except InputError as error:  # the answers above are proved all the same
+        worked = derive(
+            problem, method=method if method in methods(problem) else None, sections=section
+        )
+    except SvmqpError as error:  # the answers above are proved all the same
         return plain_latex(f"There is no worked solution. {error}")
     # Its headings stand below ours.
     return rf"{{\let\section\subsection {worked.to_latex(standalone=False)}}}"

@@ -48,7 +48,10 @@ def sheet_pages(sheet: Sheet) -> str:
     """One student's pages, with room for each answer."""
     body = [*opening(sheet, ""), *map(as_latex, sheet.instructions)]
     for question, variant in sheet:
-        body += question_latex(question, variant, solved=False)
+        body += question_latex(question, variant)
+        if drawn := sketch(variant):
+            picture = f"{drawn.to_tikz()}\\\\*\n\\small {as_latex(drawn.caption)}"
+            body.append(f"\\begin{{center}}\n{picture}\n\\end{{center}}")
         for name, words, boxes, lines in requests(question, variant):
             room = r"\answerline" * lines if boxes else rf"\\\rule{{0pt}}{{{lines}cm}}"
             body.append(labelled(name, as_latex(words) + room))
@@ -71,13 +74,7 @@ def opening(sheet: Sheet, prefix: str) -> list[str]:
     ]
 
 
-def question_latex(question: Question, variant: Variant, *, solved: bool) -> list[str]:
-    """The heading, the statement and the plot."""
-    found = [rf"\subsection*{{{heading(question)}}}"]
-    found += map(as_latex, statement(variant, question.marks))
-    if drawn := sketch(variant, solved=solved):
-        caption = as_latex(drawn.caption)
-        found.append(
-            f"\\begin{{center}}\n{drawn.to_tikz()}\\\\*\n\\small {caption}\n\\end{{center}}"
-        )
-    return found
+def question_latex(question: Question, variant: Variant) -> list[str]:
+    """The heading and the statement."""
+    paragraphs = statement(variant, question.marks)
+    return [rf"\subsection*{{{heading(question)}}}", *map(as_latex, paragraphs)]

@@ -38,7 +38,7 @@ _SPECIAL = {
     **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "<{}", ">": ">{}", "`": "{}`"},
     **{"[": "{[}", "*": "{*}"},
 }
-_LONGEST_WORD = 16
+_LONGEST_WORD = 30
 
 
 class Span(NamedTuple):
