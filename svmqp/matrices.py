@@ -8,6 +8,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.arrays import (
+    MAX_DENSE_BYTES,
     as_finite,
     as_fractions,
     as_number,
@@ -130,6 +131,19 @@ def numbered(template: str, count: int) -> list[str]:
     """Names such as ξ1, ξ2, ξ3."""
     before, after = template.split("{}")
     return [f"{before}{i}{after}" for i in range(1, count + 1)]
+
+
+def as_dense(matrix: sp.csr_array | np.ndarray, name: str) -> np.ndarray:
+    """A NumPy array, unless it would be too large."""
+    if isinstance(matrix, np.ndarray):
+        return matrix
+    rows, columns = matrix.shape
+    if 8 * rows * columns > MAX_DENSE_BYTES:
+        raise InputError(
+            f"{name} is {rows:,} × {columns:,}, which is past the limit of 1 GiB for a dense "
+            f"array. Use qp.sparse.{name}."
+        )
+    return frozen(matrix.toarray())
 
 
 def as_sparse(values: Any, name: str) -> sp.csr_array:

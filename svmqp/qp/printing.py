@@ -2,15 +2,25 @@
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from svmqp.display.matrix import MOST_SHOWN, LabelledMatrix, entry_text
 from svmqp.display.text import for_console
 from svmqp.errors import InputError
-from svmqp.language.blocks import Names
+from svmqp.language.blocks import Block, Names
 from svmqp.matrices import Matrices
 
 MAX_ENTRIES_IN_FULL = 100_000
+
+
+def ruled_sizes(blocks: Sequence[Block]) -> list[int]:
+    """The sizes of the parts between two ruled lines. Scalars in a row are one part."""
+    sizes = []
+    for is_scalar, run in groupby(blocks, key=lambda block: block.items is None):
+        own = [block.size for block in run]
+        sizes += [len(own)] if is_scalar else own
+    return sizes
 
 
 class Listing(NamedTuple):
@@ -24,7 +34,7 @@ class Listing(NamedTuple):
     def text(self) -> str:
         """The problem in a line, then [P | c], [G | h] and [A | k]."""
         M = self.matrices
-        constraints = ", ".join(["Gx ≤ h"] * bool(len(M.h)) + ["Ax = k"] * bool(len(M.k)))
+        constraints = ", ".join(_present(M, "Gx ≤ h", "Ax = k"))
         statement = (
             f"minimise ½xᵀPx + cᵀx + d{constraints and '  subject to  '}{constraints}\n"
             f"variables: {len(M.c)}, inequalities: {len(M.h)}, equalities: {len(M.k)}, "
@@ -41,7 +51,7 @@ class Listing(NamedTuple):
                 f"This QP has {entries:,} entries, and at most {MAX_ENTRIES_IN_FULL:,} are written "
                 "out in full. Leave out elide=False, or use qp.save."
             )
-        constraints = r",\ ".join([r"Gx \le h"] * bool(len(M.h)) + ["Ax = k"] * bool(len(M.k)))
+        constraints = r",\ ".join(_present(M, r"Gx \le h", "Ax = k"))
         statement = (
             r"\text{minimise}\ \tfrac12 x^\top P x + c^\top x"
             + (rf" + d \quad (d = \text{{{entry_text(M.d, self.exact, 6)}}})" if M.d else "")
@@ -69,3 +79,7 @@ class Listing(NamedTuple):
             )
             if names
         ]
+
+
+def _present(M: Matrices, inequalities: str, equalities: str) -> list[str]:
+    return [text for text, right in ((inequalities, M.h), (equalities, M.k)) if len(right)]

@@ -1,4 +1,8 @@
-"""The quadratic program, its Lagrangian and its dual."""
+"""The quadratic program: its matrices, in floats and as they were given.
+
+The methods that belong to other jobs are short. `lagrangian.py` and `language/duality.py` have the
+two duals, `files.py` the files, and `printing.py` the text.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,29 +12,27 @@ from typing import Any, Literal, TypeVar, overload
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.arrays import MAX_DENSE_BYTES, MAX_UNROUNDED, ReadOnly, as_fractions, frozen
+from svmqp.arrays import MAX_UNROUNDED, ReadOnly, as_fractions
 from svmqp.display.matrix import LabelledMatrix
 from svmqp.errors import InputError
-from svmqp.files import PathLike
-from svmqp.formats import exchange
 from svmqp.labelled import Axis, matched_matrices
 from svmqp.language.blocks import Layout, Names, runs
 from svmqp.language.duality import Derivation, derive_dual, is_separable
 from svmqp.language.formulation import Formulation
-from svmqp.linalg import EPS
 from svmqp.matrices import (
     Matrices,
+    as_dense,
     checked_matrices,
     checked_names,
     in_fractions,
-    numbered,
     without_infinity,
 )
 from svmqp.qp.bounds import with_bounds
 from svmqp.qp.convexity import convex_equivalent, is_semidefinite
+from svmqp.qp.files import Exchangeable
+from svmqp.qp.lagrangian import dual_arguments, dual_function
 from svmqp.qp.partition import partition
-from svmqp.qp.printing import Listing
-from svmqp.qp.units import scales
+from svmqp.qp.printing import Listing, ruled_sizes
 
 # A QP derived from exact numbers shows and saves them up to this many entries in P, G and A.
 MAX_DERIVED_FRACTIONS = 100_000
@@ -39,7 +41,7 @@ Kind = TypeVar("Kind", bound="QP")
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class QP(ReadOnly):
+class QP(Exchangeable, ReadOnly):
     """minimise ½xᵀPx + cᵀx + d  subject to  Gx ≤ h, Ax = k.
 
     P must be symmetric, and positive semidefinite on the null space of A. P, c and d are 0 if they
@@ -85,10 +87,8 @@ class QP(ReadOnly):
         inequality_names: Sequence[str] | None = None,
         equality_names: Sequence[str] | None = None,
     ) -> None:
-        columns, given = (
-            Axis(),
-            {"P": P, "c": c, "G": G, "h": h, "A": A, "k": k, "lb": lb, "ub": ub},
-        )
+        given = {"P": P, "c": c, "G": G, "h": h, "A": A, "k": k, "lb": lb, "ub": ub}
+        columns = Axis()
         P, c, G, h, A, k, lb, ub = matched_matrices(given, columns).values()
         M, exact = checked_matrices(P, c, d, G, h, A, k)
         if variable_names is None and len(columns) == len(M.c):
@@ -124,17 +124,21 @@ class QP(ReadOnly):
     @cached_property
     def P(self) -> np.ndarray:
         """The quadratic term."""
-        return _dense(self._stated.P, "P")
+        return as_dense(self._stated.P, "P")
 
     @cached_property
     def G(self) -> np.ndarray:
         """The rows of Gx ≤ h."""
-        return _dense(self._stated.G, "G")
+        return as_dense(self._stated.G, "G")
 
     @cached_property
     def A(self) -> np.ndarray:
         """The rows of Ax = k."""
-        return _dense(self._stated.A, "A")
+        return as_dense(self._stated.A, "A")
+
+    @cached_property
+    def _names(self) -> Names:  # type: ignore[override]
+        return Names(self.variable_names, self.inequality_names, self.equality_names)
 
     @cached_property
     def _fractions(self) -> Matrices:
@@ -200,26 +204,10 @@ class QP(ReadOnly):
         >>> qp.dual_function(lam=[1])  # λ − λ²/4
         0.75
         """
-        P, c, d, G, h, A, k = self.sparse
         lam, nu = self.sparse.as_multipliers(lam, nu)
         if self._equivalent is not None:
             return -np.inf
-        q = c + G.T @ lam + A.T @ nu
-        if not np.isfinite(q).all():
-            return np.nan
-        # L is least where Px = −q. A unit diagonal keeps the rank of P free of the units of x.
-        curved = np.flatnonzero(P.diagonal() > 0)
-        unit = P.diagonal()[curved] ** -0.5
-        block = _dense(P[curved][:, curved], "P") * np.outer(unit, unit)
-        x = np.zeros(len(c))
-        x[curved] = unit * np.linalg.lstsq(block, -unit * q[curved], 16 * len(block) * EPS)[0]
-        terms = abs(c) + abs(G).T @ abs(lam) + abs(A).T @ abs(nu)
-        z = np.concatenate([x, lam, nu])
-        units = scales(self.sparse, z, self.sparse.kkt_residual(z)).row_unit
-        terms += 1e-3 * units[: len(c)]  # for a row whose terms are all noise
-        if np.any(abs(P @ x + q) > 1e-9 * terms + 64 * EPS * (abs(P) @ abs(x))):
-            return -np.inf
-        return float(d + 0.5 * q @ x - h @ lam - k @ nu)
+        return dual_function(self.sparse, lam, nu)
 
     @overload
     def dual(self, *, reduced: Literal[True]) -> "ReducedDual": ...
@@ -243,108 +231,10 @@ class QP(ReadOnly):
         """
         if reduced:
             return _reduced_dual(self)
-        n, p, q = len(self.c), len(self.h), len(self.k)
-        if not self._equivalent and (n + p + q) ** 2 <= MAX_UNROUNDED and self._originals:
-            P, c, d, G, h, A, k = self._fractions
-            curvature, rows = np.zeros((n + p + q,) * 2, object), np.hstack([P, G.T, A.T])
-            curvature[:n, :n] = P
-        else:
-            P, c, d, G, h, A, k = convex_matrices(self)
-            curvature = sp.block_diag([P, sp.csr_array((p + q, p + q))])
-            rows = sp.hstack([P, G.T, A.T])
-        return ConvexQP(
-            P=curvature,
-            c=np.concatenate([np.zeros(n, int), h, k]),
-            d=-d,
-            G=-sp.eye_array(p, n + p + q, k=n),
-            h=np.zeros(p),
-            A=rows,
-            k=-c,
-            variable_names=[*numbered("u{}", n), *numbered("λ{}", p), *numbered("ν{}", q)],
-            inequality_names=numbered("λ{} ≥ 0", p),
-            equality_names=[f"stationarity in {name}" for name in self.variable_names],
-        )
-
-    def save(self, path: PathLike) -> None:
-        """Write the QP with its names and fractions to the npz file `path`, for `load`.
-
-        >>> from tempfile import TemporaryDirectory
-        >>> with TemporaryDirectory() as folder:
-        ...     QP(P=[[2]], variable_names=["speed"]).save(f"{folder}/qp.npz")
-        ...     QP.load(f"{folder}/qp.npz").variable_names
-        ('speed',)
-        """
-        exchange.save(self._stated, self._originals, names_of(self), path)
-
-    @classmethod
-    def load(cls, path: PathLike) -> "QP":
-        """Read at `path` what `save` wrote, or another tool's npz, JSON, MAT, MPS, QPS or LP file.
-
-        The arrays may have our letters, or those of CVXOPT, quadprog or OSQP. Fractions that are
-        written as text stay exact. A file that maximises f gives the QP that minimises −f.
-
-        >>> from pathlib import Path
-        >>> from tempfile import TemporaryDirectory
-        >>> with TemporaryDirectory() as folder:
-        ...     _ = Path(folder, "qp.json").write_text('{"P": [[2]], "q": ["1/4"]}')
-        ...     QP.load(f"{folder}/qp.json").c
-        array([0.25])
-        """
-        from svmqp.formats import naming, read_file
-
-        arguments = read_file(path).arguments
-        with naming(str(path)):
-            return QP(**arguments)
-
-    @classmethod
-    def from_cvxpy(cls, problem: Any) -> "QP":
-        """The QP of a cvxpy `problem`. To maximise f is to minimise −f.
-
-        The user's variables come first, under their names and in the order in which they were
-        made, a matrix row by row. Atoms such as `pos` and `norm1` add variables after them. A
-        parameter stands for its present value. What is not a QP raises InputError, which names it.
-
-        >>> import cvxpy as cp
-        >>> w = cp.Variable(2, name="w")
-        >>> QP.from_cvxpy(cp.Problem(cp.Minimize(cp.norm1(w)), [cp.sum(w) == 1])).variable_names
-        ('w1', 'w2', 'abs1', 'abs2')
-        """
-        from svmqp.formats.from_cvxpy import read_cvxpy
-
-        return QP(**read_cvxpy(problem).arguments)
-
-    def save_mat(self, path: PathLike) -> None:
-        """Write the MATLAB file `path`, to be solved with `quadprog(P, c, G, h, A, k)`.
-
-        >>> from tempfile import TemporaryDirectory
-        >>> from scipy.io import loadmat
-        >>> with TemporaryDirectory() as folder:
-        ...     QP(P=[[2]], c=[3]).save_mat(f"{folder}/qp.mat")
-        ...     loadmat(f"{folder}/qp.mat")["c"]
-        array([[3.]])
-        """
-        exchange.save_mat(self._finite, path)
-
-    def to_qpsolvers(self, *, sparse: bool = False) -> dict[str, Any]:
-        """The arguments P, q, G, h, A, b of `qpsolvers.solve_qp`, which has no constant d.
-
-        With `sparse`, the matrices are SciPy's sparse ones.
-
-        >>> QP(P=[[2]], c=[3]).to_qpsolvers()["q"]
-        array([3.])
-        """
-        M = self.sparse
-        dense = {} if sparse else {name: _dense(getattr(M, name), name) for name in "PGA"}
-        return exchange.common_letters(M._replace(**dense))
-
-    def to_cvxopt(self) -> dict[str, Any]:
-        """The arguments P, q, G, h, A, b of `cvxopt.solvers.qp`, which has no constant d.
-
-        >>> import cvxopt  # doctest: +SKIP
-        >>> cvxopt.solvers.qp(**QP(P=[[2]], c=[-6]).to_cvxopt())["x"][0]  # doctest: +SKIP
-        2.999...
-        """
-        return exchange.cvxopt_arguments(self.to_qpsolvers())
+        size = len(self.c) + len(self.h) + len(self.k)
+        exact = not self._equivalent and size**2 <= MAX_UNROUNDED and self._originals
+        M = self._fractions if exact else convex_matrices(self)
+        return ConvexQP(**dual_arguments(M, self.variable_names))
 
     def to_latex(self, *, first_index: int | None = None, elide: bool = True) -> str:
         """LaTeX for a slide, to be set as displayed mathematics with amsmath.
@@ -398,7 +288,7 @@ class ReducedDual(ConvexQP):
             found[self._places[name]] = values
         x, lam, nu = M.split(found)
         if not has_semidefinite_P(self.primal):  # the gradient differs by a mix of the rows of A
-            nu = np.linalg.lstsq(_dense(A, "A").T, -(P @ x + c + lam @ G))[0]
+            nu = np.linalg.lstsq(as_dense(A, "A").T, -(P @ x + c + lam @ G))[0]
         return x, lam, nu
 
 
@@ -425,7 +315,7 @@ def formulation_of(qp: QP) -> Formulation | None:
 
 def names_of(qp: QP, first_index: int | None = None) -> Names:
     """The names of its variables and rows, numbered from `first_index` if that is given."""
-    names = Names(qp.variable_names, qp.inequality_names, qp.equality_names)
+    names = qp._names
     if first_index is None:
         return names
     if first_index not in (0, 1):
@@ -496,7 +386,7 @@ def _entries(qp: QP) -> int:
 
 def _listing(qp: QP, first_index: int | None = None) -> Listing:
     names = names_of(qp, first_index)
-    told = qp._layout and [[block.size for block in blocks] for blocks in qp._layout]
+    told = qp._layout and [*map(ruled_sizes, qp._layout)]
     return Listing(given_matrices(qp), names, told or [*map(runs, names)], has_fractions(qp))
 
 
@@ -516,15 +406,3 @@ def _reduced_dual(qp: QP) -> ReducedDual:
     if not dual._unrounded:
         vars(dual).update(_formulation=derivation.dual)
     return dual
-
-
-def _dense(matrix: sp.csr_array | np.ndarray, name: str) -> np.ndarray:
-    if isinstance(matrix, np.ndarray):
-        return matrix
-    rows, columns = matrix.shape
-    if 8 * rows * columns > MAX_DENSE_BYTES:
-        raise InputError(
-            f"{name} is {rows:,} × {columns:,}, which is past the limit of 1 GiB for a dense "
-            f"array. Use qp.sparse.{name}."
-        )
-    return frozen(matrix.toarray())
