@@ -162,9 +162,10 @@ def _draw_constraints(ax: Axes, scene: Scene, grid: np.ndarray, limits: np.ndarr
         if len(region := _clipped(limits, lines)):
             ax.fill(*region.T, **look, gid="feasible")
         elif not scene.points:  # no point is on the right side of all the lines
+            look.update(alpha=0.08, label="")
             for side in filter(len, (_clipped(limits, [line]) for line in lines)):
-                ax.fill(*side.T, **look | {"alpha": 0.08, "label": ""}, gid="side")
-            ax.fill([], [], **look | {"alpha": 0.08, "label": "where one inequality holds"})
+                ax.fill(*side.T, **look, gid="side")
+            ax.fill([], [], **look)[0].set_label("where one inequality holds")
     elif inequalities:
         worst = np.max([row.excess(grid) for row in inequalities], axis=0)
         worst[~is_defined] = np.nan

@@ -44,9 +44,8 @@ def active_set(
     are_steps = isinstance(steps, Iterable) and not isinstance(steps, str)
     if start is not None and are_steps:
         raise InputError("These steps have their start already. Give start only with a QP.")
-    walk: list[ActiveSetStep] = list(
-        steps if are_steps else active_set_steps(as_problem(steps).primal(), start)
-    )  # type: ignore[arg-type]
+    given: Any = steps
+    walk = list(given if are_steps else active_set_steps(as_problem(given).primal(), start))
     if not walk or not all(isinstance(step, ActiveSetStep) for step in walk):
         raise InputError("Expected a QP, or the steps of svmqp.train.active_set_steps(qp).")
     solution, points = _optimum(walk[-1]), np.array([step.x for step in walk], float)

@@ -46,7 +46,7 @@ def circle_stationary_points(M: Any) -> tuple[StationaryPoint, ...]:
     return tuple(
         StationaryPoint(
             x=frozen(np.array([*point.values.values()], dtype=float)),
-            nu=float(point.multipliers["circle"]),
+            nu=float(np.ravel(point.multipliers["circle"])[0]),
             value=float(point.objective),
             kind="minimum" if "minimum" in point.kind else "maximum",
         )

@@ -64,6 +64,7 @@ def sweep_C(svm: SVM, C: Any, *, backend: str | None = None) -> Sweep:
     prices, places = np.unique(as_floats(C, "C"), return_index=True)
     if len(prices) == 0:
         raise InputError("C is empty. Give the values to try, such as np.logspace(-2, 2, 21).")
-    hard = soft_margin(**svm.arguments | {"C": np.inf}) if np.inf in prices else svm
+    without_slack: dict[str, Any] = {**svm.arguments, "C": np.inf}
+    hard = soft_margin(**without_slack) if np.inf in prices else svm
     problems = [hard if c == np.inf else with_C(svm, c) for c in np.ravel(C)[places]]
     return Sweep(C=frozen(prices), models=tuple(fit(problem, backend) for problem in problems))

@@ -137,8 +137,8 @@ def surface(ax):
 
 @content
 def circle(ax):
-    assert_allclose(abs(coordinates(ax, "minimum")), [(1, 0)] * 2, atol=1e-9)
-    assert_allclose(abs(coordinates(ax, "maximum")), [(0, 1)] * 2, atol=1e-9)
+    assert_allclose(abs(coordinates(ax, "optimum")), [(1, 0)] * 2, atol=1e-9)
+    assert_allclose(abs(coordinates(ax, "global maximum")), [(0, 1)] * 2, atol=1e-9)
     assert "maxima: f = 2, ν = −2" in texts(ax)
 
 

@@ -122,8 +122,7 @@ def entries_of(problem: Problem) -> Iterator[tuple[str, tuple[str, int, int]]]:
 def examples(parameter: Parameter) -> Iterator[tuple[Fraction, Problem]]:
     """Some values that the problem allows, each with the problem that it gives."""
     now = parameter.value or Fraction(1)
-    values: tuple[int | Fraction, ...]
-    values = (1, 2, -_FAR, _FAR, 3, now, now / 2, now / 4, now / 8, now - 1, now - 2, -1, -2)
+    values: Any = (1, 2, -_FAR, _FAR, 3, now, now / 2, now / 4, now / 8, now - 1, now - 2, -1, -2)
     refusal = None
     for value in dict.fromkeys(map(Fraction, values)):
         try:

@@ -194,7 +194,8 @@ def _half(
             )
         else:
             a, b = end - way * a, end - way * b
-        points = ((a, first), (a + way * scale if abs(b) == np.inf else b, second))[::way]
+        near, away = (a, first), (a + way * scale if abs(b) == np.inf else b, second)
+        points = (near, away) if way > 0 else (away, near)
         segments.append(Segment(min(a, b), max(a, b), points, found.at_low[k], found.is_tight[k]))
     return segments
 
