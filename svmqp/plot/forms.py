@@ -62,7 +62,13 @@ def circle(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     'Contours of f = x² + 2y²'
     """
     window = ((-2.1, 2.1), (-1.85, 1.85))
-    ax = problem(on_the_circle(M), ax=ax, limits=window, legend=legend)
+    lowest, *_, highest = circle_stationary_points(M)
+    ax = problem(on_the_circle(M), ax=ax, limits=window, legend=False)
+    for line in ax.lines:
+        if point := {"optimum": lowest, "global maximum": highest}.get(line.get_gid() or ""):
+            name = _KINDS[point.kind][2]
+            line.set_label(f"{name}: f = {figure_of(point.value)}, ν = {figure_of(point.nu)}")
+    style.add_legend(ax, show=legend)
     style.set_title(ax, f"Contours of f = {_formula(as_quadratic_form(M))}")
     return ax
 
