@@ -14,10 +14,15 @@ export async function copy(text, button) {
   }
 }
 
-// `open` is called when the visitor changes the address. The result takes each new end of it.
-export function followAddress(button, open) {
+// `open` is called when the visitor changes the address, and `written` when the page has.
+// The result takes each new end of the address.
+export function followAddress(button, open, written = () => {}) {
   let [link, timer] = [null, null];
-  const write = () => link !== null && history.replaceState(null, "", link || location.pathname);
+  const write = () => {
+    if (link === null) return;
+    history.replaceState(null, "", link || location.pathname);
+    written();
+  };
   button.onclick = () => {
     write();
     copy(location.href, button);

@@ -1,5 +1,4 @@
 // Python's blocks as nodes: sentences, formulas, tables and the picture. No mathematics is here.
-/* global MathJax */
 
 import { html, minus, replace, shift, svg } from "../playground/widget/browser/dom.js";
 import { axes, icon, paths, star, stroke } from "../playground/widget/browser/plane.js";

@@ -20,10 +20,11 @@ let [typingTimer, isReading] = [null, false];
 
 const ask = watchedPython(page, () => {
   isReading = false;
+  allowTyping(true);
   tell("The computation was stopped. Your text is kept.");
   problem.focus();
 });
-const setAddress = followAddress(page.share, openLink);
+const setAddress = followAddress(page.share, openLink, save);
 const steps = stepList(page.steps, (left) => (page.next.hidden = page.all.hidden = !left));
 const hints = stepList(page.hints, (left) => (page.hint.hidden = !left && !hints.isEmpty()));
 
@@ -39,9 +40,10 @@ function tell(words) {
   [page.notice.textContent, page.notice.hidden] = [words, !words];
 }
 
-function save(link = location.hash) {
+// With the address that it was typed under, so that a reload is not taken for a new link.
+function save() {
   const { view, earlier, isOwn } = state;
-  keep({ problem: problem.value, working: working.value, link, view, earlier, isOwn });
+  keep({ problem: problem.value, working: working.value, link: location.hash, view, earlier, isOwn });
 }
 
 function fit(box) {
@@ -85,7 +87,6 @@ async function read() {
   working.placeholder = reply.sample ?? "";
   page.share.disabled = !reply.link;
   setAddress(reply.link);
-  save(reply.link);
 }
 
 function changed() {
@@ -166,11 +167,16 @@ async function hint() {
   hints.more(1, page.hint);
 }
 
+function allowTyping(isAllowed) {
+  for (const id of ["problem", "examples", "solve", "check", "practise"]) page[id].disabled = !isAllowed;
+  page.stale.textContent = isAllowed ? "Press Solve to see the answer to this problem." : "The problem in your link opens as soon as Python has started.";
+}
+
 async function openLink() {
   if (!location.hash.startsWith("#problem=")) return;
-  problem.disabled = true;
+  allowTyping(false);
   const reply = await ask({ do: "open", link: location.hash });
-  problem.disabled = false;
+  allowTyping(true);
   if (reply.blocks) {
     read();
     return tell(reply.blocks[0][1].words);

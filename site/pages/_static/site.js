@@ -1,5 +1,4 @@
 // Two things that Sphinx cannot do when it builds.
-/* global MathJax, Search */
 
 // The address of the wheel is known only where the site is served.
 addEventListener("DOMContentLoaded", () => {
