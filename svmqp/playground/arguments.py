@@ -10,7 +10,7 @@ from svmqp.kernels import Linear
 from svmqp.playground.board import Board
 from svmqp.playground.controls import WARM_BACKEND, Controls
 from svmqp.playground.document import SCENES, Setup
-from svmqp.playground.points import Points, own_points, preset_points
+from svmqp.playground.points import BoardPoints, own_points, preset_points
 from svmqp.playground.program import PRESETS, own_program, preset_program
 from svmqp.qp.problem import QP
 from svmqp.svm.model import Model
@@ -44,7 +44,7 @@ def board_for(
         left_out = "Constraints with h = ∞ are left out, and the rest are numbered again."
         notice = left_out if renumbered else ""
         return Board(setup, own=own_qp, time_limit=time_limit, notice=notice)
-    own: Points | None
+    own: BoardPoints | None
     if isinstance(problem, SVM):
         own, C, kernel = _points_of(problem), problem.C[0], problem.kernel
     else:
@@ -60,7 +60,7 @@ def board_for(
     return Board(Setup(points, controls), own=own, time_limit=time_limit)
 
 
-def _points_of(svm: SVM) -> Points:
+def _points_of(svm: SVM) -> BoardPoints:
     Controls.first(np.empty((0, 2)), kernel=svm.kernel)  # a Gram matrix is not two features
     if np.any(svm.C[0] != svm.C):
         raise InputError(

@@ -13,7 +13,7 @@ from svmqp.playground import document
 from svmqp.playground.document import SCENES, Setup
 from svmqp.playground.introduction import introduce_qp, introduce_svm
 from svmqp.playground.picture import draw_axes, draw_points, draw_result
-from svmqp.playground.points import PRESETS, Points, preset_points
+from svmqp.playground.points import PRESETS, BoardPoints, preset_points
 from svmqp.playground.program import PRESETS as PROGRAMS
 from svmqp.playground.program import PlaneQP, preset_program
 from svmqp.playground.program_picture import draw_program
@@ -54,7 +54,7 @@ class Board:
         self,
         setup: Setup | None = None,
         *,
-        own: Points | PlaneQP | None = None,
+        own: BoardPoints | PlaneQP | None = None,
         time_limit: float = 5.0,
         notice: str = "",
     ) -> None:
@@ -136,7 +136,7 @@ class Board:
                 controls = controls.changed(event["name"], event["value"])
             case "preset":
                 own = self.own if event["name"] == OWN else None
-                points = own if isinstance(own, Points) else preset_points(event["name"])
+                points = own if isinstance(own, BoardPoints) else preset_points(event["name"])
                 controls = controls.for_points(points.X)
             case "add":
                 sign = 1.0 if event["sign"] > 0 else -1.0
@@ -178,7 +178,7 @@ class Board:
             presets = [*[OWN] * isinstance(self.own, PlaneQP), *PROGRAMS]
         else:
             shown = self._svm_scene(steps)
-            presets = [*[OWN] * isinstance(self.own, Points), *PRESETS]
+            presets = [*[OWN] * isinstance(self.own, BoardPoints), *PRESETS]
         is_answered = not (self.result.error or self.program_result.error)
         shown["menus"]["scene"] = {"options": list(SCENES), "value": setup.scene}
         self.scene: dict[str, Any] = {

@@ -12,7 +12,7 @@ from svmqp.backends.registry import ACTIVE_SET, available_backends
 from svmqp.errors import InputError
 from svmqp.files import PathLike, atomic_path, decode
 from svmqp.playground.controls import WARM_BACKEND, Controls, Units, backend_names, parameters_of
-from svmqp.playground.points import Points, own_points, preset_points
+from svmqp.playground.points import BoardPoints, own_points, preset_points
 from svmqp.playground.program import PlaneQP, program_of
 from svmqp.playground.window import Window
 
@@ -29,7 +29,7 @@ SCENES = ("SVM", "QP")
 class Setup:
     """All that undo and a saved file bring back. `program` is None until it is first shown."""
 
-    points: Points
+    points: BoardPoints
     controls: Controls
     program: PlaneQP | None = None
     scene: str = "SVM"
@@ -140,7 +140,7 @@ def _program(saved: dict[str, Any]) -> PlaneQP:
     return replace(program, lowest=as_finite(saved["lowest"], "lowest").item())
 
 
-def _points(saved: dict[str, Any]) -> Points:
+def _points(saved: dict[str, Any]) -> BoardPoints:
     y = np.array([{"+": 1.0, "-": -1.0}[sign] for sign in saved["y"]])
     X = as_finite(saved["x"], "x")
     if X.shape != (2 * len(y),):

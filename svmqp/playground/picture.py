@@ -10,7 +10,7 @@ from numpy.polynomial import chebyshev
 from svmqp.display.text import printable
 from svmqp.errors import NotSeparableError
 from svmqp.kernels import RBF, Linear, Polynomial
-from svmqp.playground.points import Points
+from svmqp.playground.points import BoardPoints
 from svmqp.playground.result import SVMResult
 from svmqp.playground.window import SIZE, Window
 from svmqp.svm.model import Model
@@ -32,14 +32,14 @@ def draw_frame(window: Window, axes: Iterable[str]) -> dict[str, Any]:
     }
 
 
-def draw_axes(points: Points) -> dict[str, Any]:
+def draw_axes(points: BoardPoints) -> dict[str, Any]:
     """The frame, and the names of the classes."""
     classes = points.classes.tolist()
     names = ["−1", "+1"] if classes == [-1, 1] else [printable(str(label)) for label in classes]
     return draw_frame(points.window, points.axes) | {"classes": names}
 
 
-def draw_points(points: Points, result: SVMResult) -> dict[str, Any]:
+def draw_points(points: BoardPoints, result: SVMResult) -> dict[str, Any]:
     """Each point with its role. `weight` is its α as a share of the largest."""
     m = len(points.y)
     places = points.window.to_drawing(points.X).round(1).tolist()
@@ -65,7 +65,7 @@ def draw_points(points: Points, result: SVMResult) -> dict[str, Any]:
     }
 
 
-def draw_result(points: Points, result: SVMResult) -> dict[str, Any]:
+def draw_result(points: BoardPoints, result: SVMResult) -> dict[str, Any]:
     """The paths of the classifier, or those of the proof that there is none."""
     if result.model is not None:
         return {"paths": _classifier(result.model, points.window), "shared": None}
@@ -94,7 +94,7 @@ def filled(contours: Any, low: float, high: float) -> str:
     return "".join(path(np.split(corners, starts[1:-1])) for corners, starts in outlines)
 
 
-def _radius(points: Points, result: SVMResult) -> float:
+def _radius(points: BoardPoints, result: SVMResult) -> float:
     """The size of a marker. Among the islands of a narrow kernel it is small, to hide none."""
     radius = 8.0 if len(points.y) > 150 else 12.0
     if result.model and isinstance(kernel := result.model.svm.kernel, RBF):

@@ -32,7 +32,7 @@ _LECTURE_WINDOW = Window(np.zeros(2), 6.6 * SIZE / SIZE[1])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Points:
+class BoardPoints:
     """X and y = ±1, with the labels of −1 and +1 in `classes`.
 
     The browser names a point by its key, because its number changes when another is removed.
@@ -50,36 +50,38 @@ class Points:
         """y in the user's own labels."""
         return frozen(self.classes[(self.y > 0).astype(int)])
 
-    def added(self, key: str, x: np.ndarray, sign: float) -> "Points":
+    def added(self, key: str, x: np.ndarray, sign: float) -> "BoardPoints":
         """With one more point, at the end."""
         _require_room(len(self.y) + 1)
         X, y = np.vstack([self.X, x]), np.append(self.y, sign)
         return replace(self, X=frozen(X), y=frozen(y), keys=(*self.keys, key))
 
-    def moved(self, key: str, x: np.ndarray) -> "Points":
+    def moved(self, key: str, x: np.ndarray) -> "BoardPoints":
         """With one point elsewhere."""
         X = self.X.copy()
         X[self.keys.index(key)] = x
         return replace(self, X=frozen(X))
 
-    def removed(self, key: str) -> "Points":
+    def removed(self, key: str) -> "BoardPoints":
         """Without one point."""
         kept = np.array(self.keys) != key
         keys = tuple(other for other in self.keys if other != key)
         return replace(self, X=frozen(self.X[kept]), y=frozen(self.y[kept]), keys=keys)
 
 
-def preset_points(name: str) -> Points:
+def preset_points(name: str) -> BoardPoints:
     """The preset of this name, in any letter case."""
     for known, generate in PRESETS.items():
         if known.lower() == str(name).lower():
             X, y = map(frozen, generate())
             keys = tuple(f"{known} {i}" for i in range(len(y)))
-            return Points(X=X, y=y, keys=keys, classes=_SIGNS, axes=AXES, window=_LECTURE_WINDOW)
+            return BoardPoints(
+                X=X, y=y, keys=keys, classes=_SIGNS, axes=AXES, window=_LECTURE_WINDOW
+            )
     raise InputError(f"There is no preset {name!r}. Choose from {', '.join(PRESETS)}.")
 
 
-def own_points(X: Any, y: Any, positive: Any = None) -> Points:
+def own_points(X: Any, y: Any, positive: Any = None) -> BoardPoints:
     """The user's points, in their units. A data frame's columns name the axes."""
     if X is None or y is None:
         raise InputError("Give both X and y, or neither of them to start from a preset.")
@@ -100,7 +102,7 @@ def own_points(X: Any, y: Any, positive: Any = None) -> Points:
         )
     if (size := abs(points).max()) > MAX_COORDINATE or 0 < size < 1 / MAX_COORDINATE:
         raise InputError(f"X is of the size {size:.0e}, which float64 cannot square. Rescale it.")
-    return Points(
+    return BoardPoints(
         X=points,
         y=frozen(signs),
         keys=tuple(f"own {i}" for i in range(len(points))),

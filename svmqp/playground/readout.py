@@ -10,7 +10,7 @@ from svmqp.errors import NotConvexError, NotSeparableError, SolverError
 from svmqp.kernels import Linear
 from svmqp.playground.constraints import describe_constraints
 from svmqp.playground.digits import coordinate, faithful, figure
-from svmqp.playground.points import MAX_POINTS, Points
+from svmqp.playground.points import MAX_POINTS, BoardPoints
 from svmqp.playground.result import MAX_STEPS, SMOPosition, SVMResult
 from svmqp.playground.staircase import draw_staircase
 from svmqp.playground.wording import explain, without_code
@@ -20,7 +20,7 @@ from svmqp.svm.model import Model
 OPTIMAL = "Optimal: every check passes"
 
 
-def read_out(points: Points, result: SVMResult) -> dict[str, Any]:
+def read_out(points: BoardPoints, result: SVMResult) -> dict[str, Any]:
     """The verdict, the objectives, the checks, and what to say about each point."""
     model, step, error = result.model, result.step, result.error
     if model is None:
@@ -43,7 +43,7 @@ def read_out(points: Points, result: SVMResult) -> dict[str, Any]:
     }
 
 
-def _summary(points: Points, result: SVMResult, model: Model) -> str:
+def _summary(points: BoardPoints, result: SVMResult, model: Model) -> str:
     support, at_bound = (int(mask.sum()) for mask in result.roles())
     capped = "" if model.svm.is_hard else f", {at_bound} of them with α = C"
     margin = f"margin {figure(model.margin)}" if model.margin < np.inf else "no margin"
@@ -54,7 +54,7 @@ def _summary(points: Points, result: SVMResult, model: Model) -> str:
     )
 
 
-def _classifier(model: Model, points: Points) -> str:
+def _classifier(model: Model, points: BoardPoints) -> str:
     """w and b, with the digits that it takes to draw the same lines from them."""
     if not isinstance(model.svm.kernel, Linear) or model.w is None:
         return f"b = {figure(model.b)}"
@@ -91,7 +91,7 @@ def _progress(step: SMOPosition, model: Model) -> tuple[str, str, str]:
     return "open", f"{headline}: not yet optimal", sentence
 
 
-def _failure(points: Points, result: SVMResult) -> tuple[str, str, str]:
+def _failure(points: BoardPoints, result: SVMResult) -> tuple[str, str, str]:
     error = result.error
     if isinstance(error, NotSeparableError):
         return "failed", "Not separable: no hard margin", _why_not_separable(points, result, error)
@@ -113,7 +113,7 @@ def unanswered(error: Exception | None) -> tuple[str, str, str]:
     return "failed", headline, f"{explain(error)}\nChoose another solver, or press Undo."
 
 
-def _why_not_separable(points: Points, result: SVMResult, error: NotSeparableError) -> str:
+def _why_not_separable(points: BoardPoints, result: SVMResult, error: NotSeparableError) -> str:
     used = error.certificate.weights > 0
     mixes = [listing("point", np.flatnonzero(used & (points.y == sign)) + 1) for sign in (1, -1)]
     if result.svm is not None and isinstance(result.svm.kernel, Linear):
@@ -158,7 +158,7 @@ def _whereabouts(i: int, u: float, v: float, width: float, height: float) -> str
     return f"Point {i} at ({coordinate(u, width)}, {coordinate(v, height)})"
 
 
-def _captions(points: Points, model: Model | None) -> list[str]:
+def _captions(points: BoardPoints, model: Model | None) -> list[str]:
     span = points.window.span.tolist()
     captions = [_whereabouts(i, *x, *span) for i, x in enumerate(points.X.tolist(), 1)]
     if model is None:

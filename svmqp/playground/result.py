@@ -8,7 +8,7 @@ import numpy as np
 from svmqp.backends.smo import resume_smo
 from svmqp.errors import InputError
 from svmqp.playground.controls import WARM_BACKEND, Controls
-from svmqp.playground.points import Points
+from svmqp.playground.points import BoardPoints
 from svmqp.solving.fit import fit
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.conditions import judge
@@ -55,7 +55,7 @@ class SVMResult:
         return candidate.support, candidate.at_bound
 
 
-def pose(points: Points, controls: Controls) -> SVM:
+def pose(points: BoardPoints, controls: Controls) -> SVM:
     """The problem on the board."""
     if len(points.y) == 0:
         raise InputError("There are no points yet. Click in the picture to add some of each class.")

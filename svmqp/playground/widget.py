@@ -4,6 +4,7 @@ import uuid
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from svmqp.files import PathLike
 from svmqp.kernels import Kernel
@@ -52,14 +53,14 @@ class Playground(anywidget.AnyWidget):
 
     def __init__(
         self,
-        X: Any = None,
-        y: Any = None,
+        X: ArrayLike | SVM | Model | QP | None = None,
+        y: ArrayLike | None = None,
         *,
         preset: str | None = None,
         C: float | None = None,
         kernel: Kernel | None = None,
         backend: str | None = None,
-        positive: Any = None,
+        positive: object = None,
         time_limit: float = 5.0,
         scene: str | None = None,
     ) -> None:
