@@ -25,10 +25,7 @@ def as_source(address: str) -> str:
 
 
 def write(address: str, out: Path, *, solutions: bool = False) -> None:
-    """Fill the folder `out`, which must be new or empty.
-
-    In JupyterLite, a relative address of a wheel starts from the address of the kernel's worker.
-    """
+    """Fill the folder `out`, which must be new or empty."""
     line = rf"SOURCE = \"{as_source(address)}\""
     if out.exists() and any(out.iterdir()):
         raise ValueError(f"{out} is not empty. Name a new folder, so that no work is overwritten.")

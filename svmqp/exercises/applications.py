@@ -54,23 +54,31 @@ def scaling(standardise: Any) -> None:
 
 @grade.exercise("9.3")
 def folds(cv_error: Any) -> None:
-    (X, y), fold = clouds(40, 12, gap=0.3), np.arange(40) % 4
+    X, y = clouds(40, 12, gap=0.3)
 
     def errors(C: float, train: np.ndarray, test: np.ndarray) -> int:
         model = svmqp.fit(svmqp.soft_margin(X[train], y[train], C))
         return int(np.sum(model.predict(X[test]) != y[test]))
 
-    for C in (0.05, 10.0):
-        count = sum(errors(C, fold != j, fold == j) for j in range(4))
+    # The second set has another number of folds, and they differ in size.
+    for C, fold in [
+        (0.05, np.arange(40) % 4),
+        (10.0, np.repeat([2, 0, 4, 1, 3], [3, 17, 4, 9, 7])),
+    ]:
+        k = fold.max() + 1
+        count = sum(errors(C, fold != j, fold == j) for j in range(k))
         mistakes = {
             "That is the training error.": errors(C, fold >= 0, fold >= 0) / 40,
             "That is the accuracy.": 1 - count / 40,
             "That is the count of the errors. Divide it by the number of points.": count,
-            "Divide the errors by the number of points, and not of folds.": count / 4,
+            "Divide the errors by the number of points, and not of folds.": count / k,
             "That is a percentage. Return a share between 0 and 1.": 100 * count / 40,
-            "That is the sum of the folds' shares. Take their mean.": 4 * count / 40,
+            "That is the sum of the folds' shares. Divide all errors by all points.": k
+            * count
+            / 40,
         }
-        hint = "Predict each fold with a model of the other folds, and use the C that is given."
+        hint = "Predict each fold with a model of the other folds, and use the C that is given. "
+        hint += "The folds can differ in size, so count the errors of all folds together."
         expect_close(call(cv_error, X, y, C, fold), count / 40, hint, mistakes=mistakes)
 
 
@@ -82,6 +90,8 @@ def voting(vote: Any) -> None:
     for winner, f in cases.items():
         hint = "Each pair casts one vote, whatever the size of f. A positive f votes for i."
         expect_close(call(vote, np.array(f, dtype=float), pairs), winner, hint)
+    hint = "The classes are those in `pairs`. They can be any number of digits, in any order."
+    expect_close(call(vote, np.array([1.0, -1, 1]), [(5, 7), (2, 5), (2, 7)]), 5, hint)
 
 
 @grade.exercise("10.2")

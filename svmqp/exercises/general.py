@@ -6,7 +6,7 @@ import numpy as np
 
 import svmqp
 from svmqp import problems
-from svmqp.exercises.grader import call, clouds, formulation, grade, parts
+from svmqp.exercises.grader import as_text, call, clouds, formulation, grade, hinted, parts
 from svmqp.grading import expect, expect_close, typed
 from svmqp.kernels import Polynomial
 from svmqp.qp.report import Report
@@ -22,7 +22,7 @@ def step_direction(direction: Any) -> None:
         given = parts(call(direction, P, g, rows), "p", "λ")
         p = typed.vector(given["p"], "p", 4, "one for each variable")
         mistakes = {
-            "That direction climbs. The right side of the system holds −g.": -right.x,
+            "That direction raises f. The right side of the system holds −g.": -right.x,
             "That is the step with no row held. It must have G_W p = 0.": np.linalg.solve(P, -g),
         }
         hint = "Build the lesson's matrix with np.block, and solve. The first entries are p."
@@ -37,12 +37,12 @@ def step_direction(direction: Any) -> None:
 def ratio_test(length: Any) -> None:
     G, h = np.array([[1.0, 2], [3, -1], [-1, 0], [0, -1]]), np.array([8.0, 10, 0, 0])
     cases = [
-        (
-            [1, 1],
-            [6, 2],
-            1 / 2,
-            "Divide each row's room, h − Gx, by its rate Gp. The least counts.",
-        ),
+        ([1, 1], [6, 2], 1 / 2, "Divide each row's slack, h − Gx, by its rate Gp."),
+        ([1, 1], [4, 8], 1 / 4, "Several rows can block. Take the least ratio of them all."),
+        ([1, 1], [6, -2], 2 / 5, "Several rows can block. Take the least ratio of them all."),
+        ([1, 1], [-2, -4], 1 / 4, "Several rows can block. Take the least ratio of them all."),
+        ([1, 1], [-4, -2], 1 / 4, "Several rows can block. Take the least ratio of them all."),
+        ([0.125, 1], [-0.5, 0], 1 / 4, "A row with any positive rate can block, also a small one."),
         ([1, 1], [1, 0.5], 1, "No row is reached before the full step, which has the length 1."),
         ([0, 1], [2, 6], 3 / 7, "An active row does not block a step that leads away from it."),
         ([0, 1], [0, 4], 3 / 4, "A row with the rate 0 never blocks, even if it is active."),
@@ -51,11 +51,11 @@ def ratio_test(length: Any) -> None:
     for x, p, right, hint in cases:
         s = typed.number(call(length, G, h, np.array(x, float), np.array(p, float)), "The length")
         expect(
-            not s < 0, "The length is negative. Only rows with Gp > 0 count, and room is h − Gx."
+            not s < 0, "The length is negative. Only rows with Gp > 0 count, and slack is h − Gx."
         )
         expect_close(s, right, f"For x = {x} and p = {p}, that is not the length. {hint}")
     s = typed.number(call(length, G[2:], h[2:], np.ones(2), np.ones(2)), "The length")
-    expect_close(s, 1, "If no row loses room, take the full step.")
+    expect_close(s, 1, "If no row has Gp > 0, take the full step.")
 
 
 @grade.exercise("13.3")
@@ -68,9 +68,9 @@ def prices_and_plan(prices: Any, x: Any) -> None:
         "Give the prices in the order of the rows.": best.lam[1::-1],
     }
     short = np.flatnonzero(~(lam @ needs >= profit * (1 - BY_HAND)))
-    hint = "The dual allows these prices, but it has a lower bill. Compare its vertices."
+    hint = "These prices are feasible, but others give a lower hᵀλ. Compare the dual's vertices."
     if len(short):
-        hint = f"At these prices, the materials of product {short[0]} fetch less than its profit."
+        hint = f"These prices violate the dual's constraint for product {short[0] + 1}."
     elif lam.min() < 0:
         hint = "The dual also has λ ≥ 0."
     expect_close(lam, best.lam[:2], hint, mistakes=mistakes)
@@ -86,7 +86,7 @@ def farkas(lam: Any) -> None:
     expect(0 < scale < np.inf, "Give finite weights, of which at least one is positive.")
     lam = lam / scale
     expect(lam.min() >= 0, "No weight may be negative. First turn each ≥ into ≤, by negating it.")
-    for j, left in enumerate(lam @ G):
+    for j, left in enumerate(lam @ G, start=1):
         expect(
             abs(left) < BY_HAND,
             f"x{j} does not cancel in your weighted sum of the rows. Did you negate those with ≥? "
@@ -97,6 +97,14 @@ def farkas(lam: Any) -> None:
         "The variables cancel, but hᵀλ is not negative, so the sum is no contradiction. "
         "One of the rows does not help: give it the weight 0.",
     )
+
+
+@grade.exercise("13.5")
+def simplex_by_hand(vertices: Any) -> Report:
+    lp = "max 2 x1 + 3 x2 st x1 + x2 <= 5; x1 + 3 x2 <= 9; x1 <= 4; x1, x2 >= 0"
+    steps = as_text(vertices, "vertices", "(0, 0), (1, 0), (1, 2)")
+    hint = "Start at (0, 0). Follow an edge that raises the objective, until no edge does."
+    return hinted(svmqp.check(lp, simplex_steps=steps), hint)
 
 
 @grade.exercise("14.1")
@@ -121,24 +129,22 @@ def squared_hinge_dual(dual: Any) -> Report:
 @grade.exercise("14.2")
 def shares_of_nu(largest: Any, with_slack: Any, support: Any) -> None:
     mistakes = {
-        "The small class has to carry only half of ν.": 30 / 200,
-        "It is the smaller class that runs out of room.": 2 * 170 / 200,
+        "The α of the smaller class have to sum to only half of ν.": 30 / 200,
+        "The limit comes from the smaller class.": 2 * 170 / 200,
     }
-    hint = "For the largest ν: each class carries ν/2, and each point at most 1/m."
+    hint = "For the largest ν: the α of each class sum to ν/2, and each α is at most 1/m."
     expect_close(largest, 2 * 30 / 200, hint, mistakes=mistakes, tol=EXACT)
     load = 0.123 * 200 / 2  # of one class, in full points
     for given, right, other, reason in [
-        (with_slack, np.floor, np.ceil, "with_slack: a point with slack carries the full 1/m."),
-        (support, np.ceil, np.floor, "support: no point carries more than 1/m."),
+        (with_slack, np.floor, np.ceil, "with_slack: a point with slack has α = 1/m."),
+        (support, np.ceil, np.floor, "support: no α is above 1/m."),
     ]:
         mistakes = {
-            f"{reason} That counts both classes, and the positive one carries ν/2.": right(
-                2 * load
-            ),
+            f"{reason} That counts both classes. Count the positive one.": right(2 * load),
             f"{reason} Give a whole number of points.": load,
             f"{reason} So round the other way.": other(load),
         }
-        hint = f"{reason} The positive points carry ν/2 in all."
+        hint = f"{reason} The α of the positive points sum to ν/2."
         expect_close(given, right(load), hint, mistakes=mistakes, tol=EXACT)
 
 
@@ -157,8 +163,8 @@ def tube_by_hand(w: Any, b: Any, beta: Any) -> None:
     expect_close(b, model.b, "w is right. For b, put the first point on the tube's lower edge.")
     right = model.alpha - model.alpha_star
     mistakes = {
-        "β has the wrong sign. It is positive for a point that pulls f up.": -right,
-        "Those are the sizes. β is negative for a point that pulls f down.": abs(right),
+        "β has the wrong sign. It is positive for a target above f.": -right,
+        "Those are the sizes. β is negative for a target below f.": abs(right),
     }
     hint = "The line is right. β is 0 inside the tube. For the rest, solve Σβ = 0 and w = Σβx."
     expect_close(
@@ -181,7 +187,14 @@ def radius_from_alpha(radius: Any) -> None:
 
 @grade.exercise("15.1")
 def on_the_simplex(project: Any) -> None:
-    for p in map(np.array, ([0.3, 1.1, -0.5, 0.35, 0.9], [0.1, 0.3, 0.2], [-40.0, -7, -7.5, -9])):
+    # In the last point, entries become 0 in several rounds.
+    points = (
+        [0.3, 1.1, -0.5, 0.35, 0.9],
+        [0.1, 0.3, 0.2],
+        [-40, -7, -7.5, -9],
+        [2, 1.3, 1, 0, -9, -99],
+    )
+    for p in (np.array(point, dtype=float) for point in points):
         best = svmqp.fit(problems.projection(p, A=np.ones(len(p)), k=1, lb=0))
         x = typed.vector(call(project, p), "x", len(p), "one for each entry of p")
         clipped, shifted = np.maximum(0, p), p - (p.sum() - 1) / len(p)
@@ -226,6 +239,14 @@ def lasso_conditions(is_optimal: Any) -> None:
         ([1, 0, -2], [-2, 1, 2], True, "Where w ≠ 0, Xᵀr = −τ·sign(w), with r = Xw − t."),
         ([0, 0, 0], [1, -2, 0], True, "Where w = 0, |Xᵀr| may be anything up to τ, or τ itself."),
         ([1, 0, -2], [-1, 1, 2], False, "Where w ≠ 0, |Xᵀr| must reach τ."),
+        ([1, 0, -2], [-2, 1, 1], False, "Where w < 0 too, |Xᵀr| must reach τ."),
+        ([1, 0, -2], [-2, 1, -2], False, "Where w < 0, Xᵀr must be +τ."),
+        ([1, 0, -2], [-3, 1, 2], False, "Where w > 0, Xᵀr must be exactly −τ."),
+        ([1, 0, -2], [-2, 1, 3], False, "Where w < 0, Xᵀr must be exactly +τ."),
+        ([1, 0, -2], [-1.999, 1, 2], False, "A difference of 0.001 is more than rounding."),
+        ([1, 0, -2], [-2, 2.001, 2], False, "A difference of 0.001 is more than rounding."),
+        ([1, 0, -2], [-2 - 1e-9, 2 + 1e-9, 2], True, "Do not compare floats exactly."),
+        ([0, 0, 0], [1, 3, 0], False, "Where w = 0, |Xᵀr| must be at most τ."),
         ([1, 0, -2], [2, 1, 2], False, "Where w ≠ 0, Xᵀr must have the sign opposite to w."),
         ([1, 0, -2], [-2, 3, 2], False, "Where w = 0, |Xᵀr| must be at most τ."),
         ([1, 0, -2], [-2, -3, 2], False, "Where w = 0, Xᵀr is bounded from below too."),
@@ -235,7 +256,7 @@ def lasso_conditions(is_optimal: Any) -> None:
         verdict = np.array(call(is_optimal, X, t, tau, np.array(w, float)), dtype=object)
         expect(verdict.size == 1 and verdict.item() in (True, False), "Return one True or False.")
         fault = "refused an optimal w" if right else "accepted a w that is not optimal"
-        expect(verdict.item() == right, f"You {fault}. {reason} Allow 1e-6 for rounding.")
+        expect(verdict.item() == right, f"You {fault}. {reason} Allow 10⁻⁶ for rounding.")
 
 
 @grade.exercise("15.4")

@@ -38,6 +38,12 @@ def call(function: Any, *arguments: Any) -> Any:
     return function(*deepcopy(arguments))
 
 
+def as_text(answer: Any, name: str, example: str) -> str:
+    """A formula, a problem or a list of steps, which a student types in quotes."""
+    expect(isinstance(answer, str), f'Give {name} as text in quotes, such as "{example}".')
+    return str(answer)
+
+
 def parts(answer: Any, *names: str) -> dict[str, Any]:
     """The values that a function returned in a tuple, a list, an array or a dict, by name."""
     if isinstance(answer, Mapping) and set(answer) == set(names):

@@ -9,6 +9,7 @@ import svmqp
 from svmqp.arrays import as_finite
 from svmqp.data import outlier
 from svmqp.exercises.grader import (
+    as_text,
     call,
     clouds,
     formulation,
@@ -42,7 +43,7 @@ def slacks(xi: Any) -> None:
 
 @grade.exercise("5.2")
 def soft_matrices(primal: Any) -> Report:
-    X, y = clouds(5, 2, gap=0.3)
+    X, y = clouds(5, 3, gap=0.3)
     hint = "x = (w, b, ξ). Each point has two rows: yᵢf(xᵢ) ≥ 1 − ξᵢ, and ξᵢ ≥ 0. C goes into c."
     return formulation(svmqp.soft_margin(X, y, 2.5), "primal", call(primal, X, y, 2.5), hint)
 
@@ -50,9 +51,9 @@ def soft_matrices(primal: Any) -> Report:
 @grade.exercise("5.3")
 def offset_from_alpha(offset: Any) -> Report:
     X, y = clouds(20, 2, gap=0.6)
-    svm = svmqp.soft_margin(X, y, 1.0)
+    svm = svmqp.soft_margin(X, y, 0.5)
     alpha = np.array(svmqp.solve_exact(svm).alpha, dtype=float)  # so that 0 and C are exact
-    b = typed.number(call(offset, X, y, alpha, 1.0), "b")
+    b = typed.number(call(offset, X, y, alpha, 0.5), "b")
     hint = "Build w from all the points. Then solve yf = 1 for b at a point with 0 < α < C."
     return hinted(svmqp.check(svm, alpha=alpha, b=b), hint)
 
@@ -63,6 +64,14 @@ def least_hard_price(C: Any) -> None:
     hint = "When does the hard margin's α fit into the box?"
     mistakes = {"The box bounds each α alone, and not their sum.": alpha.sum()}
     expect_close(C, alpha.max(), hint, mistakes=mistakes, tol=1e-3)
+
+
+@grade.exercise("5.5")
+def w_for_every_C(w: Any) -> Report:
+    formula = as_text(w, "w", "2C if C <= 1/2; 1 otherwise")
+    report = svmqp.check(svmqp.soft_margin([-2, 2], [-1, 1]), {"w(C)": formula})
+    hint = "Take b = 0, and write the objective in w alone. From which C on is the slack 0?"
+    return hinted(report, hint)
 
 
 @grade.exercise("6.1")
@@ -106,7 +115,7 @@ def kernel_expansion(f: Any) -> None:
 @grade.exercise("7.1")
 def one_update(update: Any) -> None:
     X, y = clouds(6, 2, gap=0.5)
-    K, alpha, C = X @ X.T, np.array([0.6, 0.2, 0.3, 0.4, 0.1, 0.4]), 1.0
+    K, alpha, C = X @ X.T, np.array([0.6, 0.2, 0.3, 0.4, 0.1, 0.4]), 0.9
     Q, unit = K * np.outer(y, y), np.eye(6)
     for p, q in permutations(range(6), 2):
         new = typed.vector(call(update, K, y, C, alpha, p, q), "The new α", 6, "one for each point")
@@ -162,6 +171,14 @@ def central_path(path: Any) -> None:
         expect_close(call(path, mu), (1 + root) / 2, hint, mistakes=mistakes)
 
 
+@grade.exercise("7.4")
+def two_updates(first: Any, second: Any) -> Report:
+    svm = svmqp.soft_margin([[0, 0], [2, 0], [0, 1]], [-1, 1, 1], C=1)
+    steps = [typed.vector(alpha, "α", 3, "one for each point") for alpha in (first, second)]
+    report = svmqp.check_steps(svm, "smo", [np.zeros(3), *steps], rule=[(0, 1), (0, 2)])
+    return hinted(report, "Compute t and then η for the pair. Clip η so that 0 ≤ α ≤ C.")
+
+
 @grade.exercise("8.1")
 def shattered_in_space(points: Any) -> None:
     X = typed.shaped(points, "points", (4, 3))
@@ -183,7 +200,7 @@ def tight_bound(X: Any, y: Any) -> None:
     expect(
         len(result.errors) == 3,
         f"Only {len(result.errors)} of the three are errors. Without an essential vector, the "
-        "boundary must swing or slide right past it.",
+        "boundary must move so far that this point is on the wrong side.",
     )
 
 

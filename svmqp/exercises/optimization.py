@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import svmqp
-from svmqp.exercises.grader import call, clouds, formulation, grade, hinted, parts
+from svmqp.exercises.grader import as_text, call, clouds, formulation, grade, hinted, parts
 from svmqp.grading import expect, expect_close, typed
 from svmqp.qp.report import Report
 from svmqp.tolerances import BY_HAND, EXACT
@@ -38,12 +38,13 @@ def two_margins(functional: Any, geometric: Any) -> None:
 def half_gap(rho: Any) -> None:
     X, y = clouds(9, 3, gap=2)
     for phi in np.array([[0.6, 0, 0.8], [0, -1, 0]]):
-        shadows = X @ phi
-        begins, ends = shadows[y > 0].min(), shadows[y < 0].max()
+        projections = X @ phi
+        begins, ends = projections[y > 0].min(), projections[y < 0].max()
         gap = begins - ends
         mistakes = {
             "That is the whole gap. The boundary lies in the middle of it.": gap,
-            "Mind the sign: ρ is positive only if the positive shadows lie higher.": -gap / 2,
+            "Check the sign: ρ > 0 only if the positive class has the higher projections.": -gap
+            / 2,
             "That is the midpoint c. ρ is the distance from there to a class.": ends + gap / 2,
         }
         hint = "Project the points on φ. Where does the positive class begin, and the other end?"
@@ -61,10 +62,10 @@ def widest_by_hand(w: Any, b: Any) -> Report:
 @grade.exercise("2.1")
 def general_form(P: Any, c: Any, d: Any, G: Any, h: Any) -> None:
     P, right = typed.shaped(P, "P", (2, 2)), np.array([[2, 1], [1, 4]])
-    expect(np.allclose(P, P.T), "P must be symmetric: share x₀x₁ between two equal entries.")
+    expect(np.allclose(P, P.T), "P must be symmetric: share x₁x₂ between two equal entries.")
     mistakes = {
         "The general form has ½ in front of xᵀPx.": right / 2,
-        "The term x₀x₁ comes from two entries of P, and both are halved.": [[2, 2], [2, 4]],
+        "The term x₁x₂ comes from two entries of P, and both are halved.": [[2, 2], [2, 4]],
         "The diagonal of P is right. What does ½xᵀPx make of the rest?": [[2, 0.5], [0.5, 4]],
     }
     hint = "P holds the second derivatives of the objective."
@@ -74,7 +75,7 @@ def general_form(P: Any, c: Any, d: Any, G: Any, h: Any) -> None:
     expect_close(d, 9, "d is the objective at x = 0.", tol=EXACT)
     row, side = typed.shaped(G, "G", (1, 2))[0], typed.number(h, "h")
     scale = abs(row).max()  # a positive multiple of a row is the same constraint
-    expect(0 < scale < np.inf, "G holds the coefficients of x₀ and x₁ in the constraint.")
+    expect(0 < scale < np.inf, "G holds the coefficients of x₁ and x₂ in the constraint.")
     mistakes = {"The rows read Gx ≤ h, and this constraint is given with ≥.": [1, -1]}
     hint = "For G, put the variables on the left of a ≤ sign."
     expect_close(row / scale, [-1, 1], hint, mistakes=mistakes, tol=EXACT)
@@ -113,7 +114,7 @@ _NEAREST = svmqp.QP(
     d=13,
     G=[[1, 1], [-1, 0], [0, 1]],
     h=[3, 0, 1.5],
-    inequality_names=["x0 + x1 ≤ 3", "x0 ≥ 0", "x1 ≤ 1.5"],
+    inequality_names=["x1 + x2 ≤ 3", "x1 ≥ 0", "x2 ≤ 1.5"],
 )
 
 
@@ -135,7 +136,7 @@ def _next_step(report: Report, x: np.ndarray, lam: np.ndarray) -> str:
         return _NEAREST.inequality_names[report[condition].rows[0]]
 
     if not report["primal_feasibility"]:
-        return f"Your x breaks {row('primal_feasibility')}. Guess again, with that row active."
+        return f"Your x violates {row('primal_feasibility')}. Guess again, with that row active."
     if mended_by(-lam):
         return "x is right, and λ has the wrong sign. The lesson writes L = f + λᵀ(Gx − h)."
     if mended_by(2 * lam):
@@ -143,11 +144,13 @@ def _next_step(report: Report, x: np.ndarray, lam: np.ndarray) -> str:
     if any(map(mended_by, permutations(lam))):
         return "x is right. Give the multipliers in the order of the constraints."
     if not report["complementary_slackness"]:
-        return f"{row('complementary_slackness')} has room at your x, so its multiplier must be 0."
+        return (
+            f"{row('complementary_slackness')} is inactive at your x, so its multiplier must be 0."
+        )
     if not report["stationarity"]:
         return "∇f + Gᵀλ is not 0. Solve that for the multipliers of the rows active at your x."
     if not report["dual_feasibility"]:
-        return f"{row('dual_feasibility')} would have to pull. Release that row, and solve again."
+        return f"{row('dual_feasibility')} has λ < 0. Make it inactive, and solve again."
     return "That is close. If you rounded, give more digits."
 
 
@@ -158,13 +161,24 @@ def prices(change: Any) -> None:
     moved = svmqp.QP(P=_NEAREST.P, c=_NEAREST.c, d=13, G=_NEAREST.G, h=_NEAREST.h + moves)
     exact = svmqp.solve(moved).objective - optimum.objective
     mistakes = {
-        "Mind the sign: more room can only lower a minimum.": saving,
-        "One of the three moves takes room away.": -lam @ abs(moves),
+        "Mind the sign: relaxing a constraint cannot raise a minimum.": saving,
+        "One of the three changes makes its constraint tighter.": -lam @ abs(moves),
         "That is the new minimum. Give the change.": optimum.objective - saving,
         "That is the exact change. Give the prediction that the multipliers make.": exact,
     }
-    hint = "To first order the three effects add up. What is an inactive constraint worth?"
+    hint = "To first order the three effects add up. What is λ of an inactive constraint?"
     expect_close(change, -saving, hint, mistakes=mistakes)
+
+
+@grade.exercise("3.4")
+def kkt_formulas(lagrangian: Any, kkt: Any) -> Report:
+    report = svmqp.check(
+        "min x^2 + 3y^2 st x + y >= 4",
+        lagrangian=as_text(lagrangian, "lagrangian", "x^2 + l (1 - x)"),
+        kkt=as_text(kkt, "kkt", "2x - l = 0; x >= 1"),
+    )
+    hint = "L is the objective plus a multiplier times the constraint. The conditions are "
+    return hinted(report, hint + "stationarity, feasibility, a sign, and complementary slackness.")
 
 
 @grade.exercise("4.1")
@@ -197,3 +211,13 @@ def nearest_points(nearest: Any) -> None:
     ends = parts(call(nearest, X, y, alpha), "x₊", "x₋")
     points = [typed.vector(end, name, 3, "as a point of X has") for name, end in ends.items()]
     expect_close(points, right, "Each point is a weighted mean of one class.", mistakes=mistakes)
+
+
+@grade.exercise("4.4")
+def dual_formula(lagrangian: Any, dual_function: Any) -> Report:
+    report = svmqp.check(
+        "min x^2 + y^2 st x + 2y >= 5",
+        lagrangian=as_text(lagrangian, "lagrangian", "x^2 + l (1 - x)"),
+        dual_function=as_text(dual_function, "dual_function", "l - l^2/4"),
+    )
+    return hinted(report, "Set the derivatives of L in x and y to 0, and put that x and y into L.")

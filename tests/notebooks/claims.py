@@ -12,8 +12,11 @@ objectives = [result.objective for result in comparison.results.values()]
 assert len(objectives) >= 3 and np.allclose(objectives, objectives[0], rtol=1e-4)
 """,
     "03_kkt": """
-points = theory.circle_stationary_points(bowl)
-assert len(points) == 4 and all(np.allclose(bowl @ p.x, -p.nu * p.x) for p in points)
+found = {(*p.values.values(), *p.multipliers.values(), p.kind) for p in stationary}
+assert found == {
+    *((x, 0, -1, "global minimum") for x in (1, -1)),
+    *((0, y, -2, "global maximum") for y in (1, -1)),
+}
 """,
     "04_duality": """
 assert exact.gap == 0 and sum(exact.alpha) == sum(value**2 for value in exact.w)
@@ -23,11 +26,10 @@ assert 2 in idle.on_margin and 2 not in idle.support
 """,
     "05_soft_margin": """
 assert np.isclose(model.alpha.sum(), model.w @ model.w + model.xi.sum())
-assert list(three.errors) == [1, 0] and not verdict
-sweep = theory.sweep_C(svm, np.logspace(-2, 2, 9))
+assert list(three.errors) == [1, 0, 0] and not verdict
+sweep = theory.sweep_C(svm.subset(~held), np.logspace(-2, 2, 9))
 assert np.allclose(sweep.margin, [path.at(C).margin for C in sweep.C])
-assert np.all(np.diff(sweep.margin) < 1e-9) and np.ptp(sweep.errors) <= 3
-assert np.ptp(path.validation_errors(*fresh)["errors"]) < 0.03 * len(fresh[1])
+assert np.all(np.diff(sweep.margin) < 1e-9) and len(fresh[1]) == len(svm.y) // 4
 """,
     "06_kernels": """
 assert abs(difference).max() < 1e-6 and np.allclose(Phi @ Phi.T, K) and kept.sum() == 3
@@ -85,8 +87,8 @@ degenerate = svmqp.hard_margin(*data.degenerate())
 halved, whole = (svmqp.fit(degenerate, backend) for backend in ("ipm", "smo"))
 assert len(np.setdiff1d(whole.on_margin, whole.possible_support)) == 2
 assert len(whole.essential_support) == 1
-assert np.allclose(halved.alpha[:2], 0.25, atol=1e-4)  # the split is free, so nothing polishes it
-assert np.allclose(sorted(whole.alpha[:2]), [0, 0.5])
+assert np.allclose([halved.alpha[:2], whole.alpha[:2]], 0.25)
+assert np.allclose(sorted(whole.raw.alpha[:2]), [0, 0.5])
 pentagon = Playground(scene="QP").qp
 assert any(step.dropped is not None for step in svmqp.train.active_set_steps(pentagon, [2, 0]))
 """,
@@ -124,5 +126,12 @@ assert diabetes.feature_names[6] == "s3" and s3[s3 != 0][0] == -1 and s3[-1] == 
 assert np.all(np.diff(abs(path.w).sum(axis=1)) > 0)
 assert mix.x[3] > 0.01 and abs(mix.x[4]) < 1e-12
 assert np.isclose((mix.objective - lower.objective) / step, mix.price, rtol=1e-3)
+""",
+    "16_modelling": """
+assert (plan.values["bread"], plan.values["cake"], plan.objective) == (3, 4, 17)
+assert [5 * plan.prices[name] for name in ("flour", "oven", "eggs")] == [7, 1, 0]
+assert list(by_flour.breakpoints)[-2:] == [5, 30] and by_flour.at(40).objective == 17 + 28
+assert [3 * p for p in theory.path(bakery, "cost of bread").breakpoints][-2:] == [2, 12]
+assert trays > 0 and with_rolls.objective > 17
 """,
 }

@@ -6,6 +6,7 @@ the claims and the solutions, runs the cells again, and prints what the lesson s
 
 import ast
 import io
+import re
 import sys
 import threading
 import warnings
@@ -15,6 +16,10 @@ from tests.notebooks.claims import CLAIMS
 from tests.notebooks.course import code_of, solutions_of
 
 NOT_IN_A_BROWSER = ("cvxpy", "clarabel", "highspy", "osqp", "scs", "ecos", "pooch")
+
+
+# 5e-01 for 0.5, a rounding error for 0, and a zero with a sign.
+BADLY_WRITTEN = r"\d\.?e[-+]0[0-2]\b|= -?\d\.\d{4,}e-1[5-9]|(?<![\w.])-0\.?0*(?![\d./])"
 
 
 def run(source, namespace):
@@ -49,6 +54,8 @@ def main(lesson):
     warnings.simplefilter("error", UserWarning)
     namespace = {"__name__": "__main__"}
     shown = {cell: run(cell, namespace) for cell in code_of(lesson)}
+    for text in shown.values():
+        assert not re.search(BADLY_WRITTEN, text), text
     exec(CLAIMS[lesson], dict(namespace))
     for solution in solutions_of(lesson).values():
         run(f"{solution.rstrip()}.assert_passed()", namespace)

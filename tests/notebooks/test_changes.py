@@ -15,7 +15,7 @@ CHANGES = [
     ("01_margins", {"data.separable()": "data.outlier()", "(1, 10, 100)": "(2,)"}, "ρ ="),
     ("02_qp", {"np.array([-1, -1, 1, 1])": "np.array([0, 0, 1, 1])"}, "yf = [1. 1. 1. 3.]"),
     ("02_qp", {"([1, 3], [-1, 1])": "([1, 3, 4], [0, 1, 1])"}, "b = -2: w = [1.]"),
-    ("03_kkt", {"sides = [3, 1]": "sides = [3, 2, 0]", "[1, 2])": "[3, 1])"}, "h = 0: λ = 2"),
+    ("03_kkt", {"sides = [3, 1]": "sides = [3, 2, 0]", "2y^2 st": "3y^2 st"}, "h = 0: λ = 2"),
     ("03_kkt", {"[0, -1]], G=": "[0, 1]], G="}, "the problem is accepted"),
     ("04_duality", {"[4, 0]], [-1, -1, 1, 1]": "[4, 0]], [0, 0, 1, 1]"}, "b = -1.0"),
     ("04_duality", {"data.separable()": "data.outlier()"}, "only 2 points"),
@@ -25,7 +25,7 @@ CHANGES = [
         {"data.overlapping()": "data.separable()", "y, C=1)": "y, C=np.inf)"},
         "W stops at",
     ),
-    ("05_soft_margin", {"source = data.overlapping": "source = data.separable"}, "Fewest errors"),
+    ("05_soft_margin", {"data.overlapping()": "data.separable(m=48)"}, " of 12,"),
     ("05_soft_margin", {"[0.02, 0.3, 100]": "[0.02, 0.3, 100, np.inf]"}, "no hard margin exists"),
     ("05_soft_margin", {"[1, 1, -1], C=0.3": "[1, 1, 0], C=0.3"}, "b = 0.4, optimal: True"),
     (
@@ -59,7 +59,7 @@ CHANGES = [
     (
         "10_digits",
         {"[3, 5]": "[1, 7]", "degree=9, gamma=1": "degree=2, gamma=1"},
-        "2.1e+03 features",
+        "2,145 features",
     ),
     ("11_proteins", {"made_up()": "made_up(m=60)", "C=1, kernel": "C=np.inf, kernel"}, "mean AUC"),
     ("12_playground", {'preset="separable"': 'preset="xor"'}, "separa"),
@@ -86,6 +86,7 @@ CHANGES = [
         {"[1, 0.6, 0.2, -0.4]": "[-1, -2]", "2]), 4": "2]), 0.5", "target=5": "target=11"},
         "distance 2.8284",
     ),
+    ("16_modelling", {"<= 10": "<= 12"}, "The optimum is 18"),
 ]
 
 

@@ -16,7 +16,7 @@ NEEDS = {
 }
 
 SAYS_IN_A_BROWSER = {
-    "02_qp": "cvxpy's solvers are not present",
+    "02_qp": "cvxpy is not loaded",
     "10_digits": "Using 8x8 digits",
     "11_proteins": "Using Made-up sequences",
 }

@@ -1,17 +1,12 @@
-"""A lesson's first cell and the handout, with stand-ins for pip and for JupyterLite's installer."""
+"""A lesson's first cell and the handout, with a stand-in for pip."""
 
-import ast
-import asyncio
 import importlib.util
-import inspect
-import sys
-from types import SimpleNamespace
-from unittest.mock import AsyncMock, Mock
+from unittest.mock import Mock
 
 import pytest
 
 from notebooks import handout
-from tests.notebooks.course import LESSONS, code_of, setup_of
+from tests.notebooks.course import LESSONS, cells_of, code_of, has_tag, setup_of
 
 WHEEL = "svmqp-1.0-py3-none-any.whl"
 
@@ -19,9 +14,7 @@ WHEEL = "svmqp-1.0-py3-none-any.whl"
 def run_setup(source):
     """The lines that the cell gives to %pip."""
     shell = Mock()
-    code = compile(source, "cell", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-    if inspect.iscoroutine(result := eval(code, {"get_ipython": lambda: shell})):
-        asyncio.run(result)
+    exec(source, {"get_ipython": lambda: shell})
     return [call.args for call in shell.run_line_magic.call_args_list]
 
 
@@ -52,19 +45,10 @@ def test_on_colab_it_installs_from_the_address(lesson, missing, tmp_path):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_in_a_browser_it_installs_what_the_lesson_imports(lesson, missing, tmp_path, monkeypatch):
-    handout.write(f"../{WHEEL}", tmp_path)
-    piplite, worker = AsyncMock(), SimpleNamespace(href="https://example.org/lab/a/worker.js")
-    monkeypatch.setitem(sys.modules, "piplite", piplite)
-    monkeypatch.setitem(sys.modules, "js", SimpleNamespace(location=worker))
-    with monkeypatch.context() as browser:
-        browser.setattr(sys, "platform", "emscripten")
-        assert run_setup(setup_of(lesson, tmp_path)) == []
-    needs, wheel = piplite.install.call_args_list
-    assert (wheel.args, wheel.kwargs) == ((f"https://example.org/lab/{WHEEL}",), {"deps": False})
-    code = "".join(code_of(lesson))
-    assert "scikit-learn" in needs.args[0] or not ("sklearn" in code or "SVC" in code)
-    assert "anywidget" in needs.args[0] or "Playground" not in code
+def test_it_is_short_and_folded(lesson):
+    [cell] = (cell for cell in cells_of(lesson) if has_tag(cell, "setup"))
+    assert len(cell["source"]) <= 10
+    assert cell["metadata"]["jupyter"]["source_hidden"] and cell["metadata"]["cellView"] == "form"
 
 
 @pytest.mark.parametrize("address", ["svmqp", "", 'https://example.org/a"b.whl', "my wheel.whl"])

@@ -13,7 +13,7 @@ from tests.site.visit import visitor
 pytestmark = pytest.mark.slow
 
 SAYS = {
-    "02_qp": "cvxpy's solvers are not present",
+    "02_qp": "cvxpy is not loaded",
     "10_digits": "Using 8x8 digits",
     "11_proteins": "Using Made-up sequences",
 }
