@@ -63,7 +63,7 @@ def folds(cv_error: Any) -> None:
     # The second set has another number of folds, and they differ in size.
     for C, fold in [
         (0.05, np.arange(40) % 4),
-        (10.0, np.repeat([2, 0, 4, 1, 3], [3, 17, 4, 9, 7])),
+        (10.0, np.repeat([2, 4, 0, 1, 3], [3, 17, 4, 9, 7])),
     ]:
         k = fold.max() + 1
         count = sum(errors(C, fold != j, fold == j) for j in range(k))

@@ -42,7 +42,7 @@ def ratio_test(length: Any) -> None:
         ([1, 1], [6, -2], 2 / 5, "Several rows can block. Take the least ratio of them all."),
         ([1, 1], [-2, -4], 1 / 4, "Several rows can block. Take the least ratio of them all."),
         ([1, 1], [-4, -2], 1 / 4, "Several rows can block. Take the least ratio of them all."),
-        ([0.125, 1], [-0.5, 0], 1 / 4, "A row with any positive rate can block, also a small one."),
+        ([0.125, 1], [-0.5, 2], 1 / 4, "A row with any positive rate can block, also a small one."),
         ([1, 1], [1, 0.5], 1, "No row is reached before the full step, which has the length 1."),
         ([0, 1], [2, 6], 3 / 7, "An active row does not block a step that leads away from it."),
         ([0, 1], [0, 4], 3 / 4, "A row with the rate 0 never blocks, even if it is active."),
@@ -104,7 +104,11 @@ def simplex_by_hand(vertices: Any) -> Report:
     lp = "max 2 x1 + 3 x2 st x1 + x2 <= 5; x1 + 3 x2 <= 9; x1 <= 4; x1, x2 >= 0"
     steps = as_text(vertices, "vertices", "(0, 0), (1, 0), (1, 2)")
     hint = "Start at (0, 0). Follow an edge that raises the objective, until no edge does."
-    return hinted(svmqp.check(lp, simplex_steps=steps), hint)
+    report = svmqp.check_steps(lp, "simplex", steps)
+    if report:
+        expect(report.lines[0].reading == "(0, 0)", "Give every vertex, starting with (0, 0).")
+        expect(report.lines[-1].reading == "(3, 2)", "So far it is right. Go on to the optimum.")
+    return hinted(report, hint)
 
 
 @grade.exercise("14.1")
@@ -244,12 +248,12 @@ def lasso_conditions(is_optimal: Any) -> None:
         ([1, 0, -2], [-3, 1, 2], False, "Where w > 0, Xᵀr must be exactly −τ."),
         ([1, 0, -2], [-2, 1, 3], False, "Where w < 0, Xᵀr must be exactly +τ."),
         ([1, 0, -2], [-1.999, 1, 2], False, "A difference of 0.001 is more than rounding."),
-        ([1, 0, -2], [-2, 2.001, 2], False, "A difference of 0.001 is more than rounding."),
         ([1, 0, -2], [-2 - 1e-9, 2 + 1e-9, 2], True, "Do not compare floats exactly."),
         ([0, 0, 0], [1, 3, 0], False, "Where w = 0, |Xᵀr| must be at most τ."),
         ([1, 0, -2], [2, 1, 2], False, "Where w ≠ 0, Xᵀr must have the sign opposite to w."),
         ([1, 0, -2], [-2, 3, 2], False, "Where w = 0, |Xᵀr| must be at most τ."),
         ([1, 0, -2], [-2, -3, 2], False, "Where w = 0, Xᵀr is bounded from below too."),
+        ([1, 0, -2], [-2, 2.001, 2], False, "A difference of 0.001 is more than rounding."),
     ]
     for w, products, right, reason in cases:
         t = X @ w - X @ np.linalg.solve(X.T @ X, products)

@@ -18,7 +18,7 @@ _FARM = """
 
 @grade.exercise("16.1")
 def farm_model(model: Any) -> Report:
-    work = svmqp.parse(as_text(model, "model", "max 2 wheat + beans st wheat <= 1; beans <= 1"))
+    work = as_text(model, "model", "max 2 wheat + beans st wheat <= 1; beans <= 1")
     hint = "Maximise the profit. Each resource gives one constraint, and no area is negative."
     return hinted(svmqp.check_formulation(svmqp.parse(_FARM), work), hint)
 

@@ -198,7 +198,9 @@ def dual_matrices(dual: Any) -> Report:
 
 @grade.exercise("4.3")
 def nearest_points(nearest: Any) -> None:
-    X, y = clouds(12, 3, gap=2)
+    # Each class has two support vectors with different α, and one other point.
+    X = np.array([[3.0, 0, 3], [1, 1, 2], [3, 4, 3], [1, 1, 5], [6, 2, 1], [-2, 3, 3]])
+    y = np.array([1.0, -1, 1, -1, 1, -1])
     alpha = svmqp.fit(svmqp.hard_margin(X, y)).alpha
     sums = np.array([(alpha * (y == sign)) @ X for sign in (1, -1)])
     right = 2 * sums / alpha.sum()

@@ -42,7 +42,7 @@ class LeaveOneOut(Displayed, ReadOnly):
         return len(self.errors) / self.n_points
 
     def blocks(self) -> Sequence[str | Table]:
-        which = f" ({listing('point', self.errors)})" if len(self.errors) else ""
+        which = f" ({listing('point', self.errors + 1)})" if len(self.errors) else ""
         return [
             f"Leave-one-out errors: {len(self.errors)} of {self.n_points:,}{which}. "
             f"Points that needed a refit: {len(self.refitted)}."
@@ -59,7 +59,7 @@ def leave_one_out(model: Model) -> LeaveOneOut:
 
     >>> from svmqp import fit, hard_margin
     >>> leave_one_out(fit(hard_margin([-4, -3, 1, 6], [-1, -1, 1, 1])))
-    Leave-one-out errors: 1 of 4 (point 2). Points that needed a refit: 2.
+    Leave-one-out errors: 1 of 4 (point 3). Points that needed a refit: 2.
     """
     if not (isinstance(model, Model) and model.report.passed):
         raise InputError("leave_one_out needs a model that passed its checks. Use svmqp.fit(svm).")
