@@ -49,6 +49,9 @@ NEGLIGIBLE = 1e-9
 # Newton's method on a smooth problem works with 60 digits, and the last third are not trusted.
 NEWTON_NOISE = 1e-40
 
+# The second-order test works with 50 digits. An eigenvalue below this share of the Hessian is 0.
+HESSIAN_NOISE = 1e-30
+
 # --- The data ---
 
 # A matrix may differ this much from its transpose. XXᵀ that was summed in two orders does.

@@ -14,6 +14,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from svmqp.arrays import as_positive
@@ -24,7 +25,7 @@ from svmqp.qp.forward_error import SEARCH_SECONDS, has_short_steps
 from svmqp.qp.problem import QP, float_matrices, has_semidefinite_P, require_qp
 from svmqp.qp.report import PRECISION, OptimalityReport, measure, precision_check, ratio
 from svmqp.qp.units import Scales, multiplier_scale, scales
-from svmqp.tolerances import CANCELLATION, DEFAULT_TOL
+from svmqp.tolerances import CANCELLATION, DEFAULT_TOL, LAST_DIGITS
 
 # The dual function takes a dense solve, which a failing report is worth up to this size.
 MAX_DUAL_FUNCTION_VARIABLES = 200
@@ -122,6 +123,8 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
         ratio(scale.whole_terms, scale.row).max(),
     )
 
+    part_scale, part_gap = _by_independent_part(z, values, x * (0.5 * Px + c), scale, tol)
+
     rows = qp.inequality_names
     stationarity = measure(
         "stationarity",
@@ -148,11 +151,12 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
         names=rows,
     )
     # The multiplier's share of the gradient, times the slack's share of its row.
+    row_products = np.fmin(whole_lam * matrices.split(whole_rows)[1], matrices.split(part_scale)[1])
     slackness = measure(
         "complementary_slackness",
         "λᵢ(Gx − h)ᵢ = 0",
         np.where(np.isinf(qp.h) & (lam != 0), np.inf, lam * slack),
-        np.fmin(whole_lam * matrices.split(whole_rows)[1], objective_scale),
+        np.fmin(row_products, objective_scale),
         tol,
         names=rows,
     )
@@ -169,6 +173,8 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
     if not stationarity and np.isfinite(dual):  # show the gap to g, and pass only if both do
         to_g = measure("duality_gap", "primal = dual", value + d - dual, objective_scale, tol)
         duality_gap = replace(to_g, relative=max(to_g.relative, duality_gap.relative))
+    if part_gap > max(duality_gap.relative, tol):
+        duality_gap = replace(duality_gap, relative=part_gap)
     checks = (
         stationarity,
         primal_feasibility,
@@ -184,6 +190,29 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
         dual_objective=float(dual),
     )
     return Residuals(qp, z, tol, values, scale, report)
+
+
+def _by_independent_part(
+    z: np.ndarray, residual: np.ndarray, costs: np.ndarray, scale: Scales, tol: float
+) -> tuple[np.ndarray, float]:
+    """For each row, the size of the objective of its part; and the largest relative gap of a part.
+
+    Variables that share no row form separate problems, and a large one must not excuse a small one.
+    """
+    n, N = len(costs), len(z)
+    gaps, work = z * residual, scale.x_unit * scale.row_unit[:n]
+    if not tol * work.min() < abs(gaps).sum() < np.inf:  # no part can fail, or all do
+        return np.full(N, np.inf), 0.0
+    from scipy.sparse.csgraph import connected_components  # slow to import
+
+    row, column, size = scale.entries
+    count, part = connected_components(sp.coo_array((size, (row, column)), (N, N)), directed=False)
+    least_work = np.full(count, np.inf)
+    np.minimum.at(least_work, part[:n], work)
+    rounding = LAST_DIGITS * np.bincount(part, abs(z) * scale.whole_terms, count)
+    sizes = np.maximum.reduce([abs(np.bincount(part[:n], costs, count)), least_work, rounding])
+    gaps[n:] *= -1
+    return sizes[part], float(np.max(abs(np.bincount(part, gaps, count)) / sizes))
 
 
 def _objective_scale(value: float, d: float, scale: Scales) -> float:

@@ -11,7 +11,7 @@ from svmqp.display.letters import SPELLINGS
 from svmqp.display.table import FAIL, PASS, Displayed, Table
 from svmqp.display.text import Sentence, listing, number
 from svmqp.errors import CheckFailed
-from svmqp.tolerances import DEFAULT_TOL, SOLVE_ROUNDING  # noqa: F401
+from svmqp.tolerances import SOLVE_ROUNDING
 
 # The condition of a line that appears, and fails, where the verdict is undecided.
 PRECISION = "precision"

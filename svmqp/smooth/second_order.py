@@ -14,9 +14,9 @@ import sympy
 
 from svmqp.smooth.numbers import decimal_at, sign
 from svmqp.smooth.problem import Point, SmoothProblem
+from svmqp.tolerances import HESSIAN_NOISE
 
 _DIGITS = 50
-_NOISE = mpmath.mpf(10) ** -30  # beside the largest entry
 
 
 def local_kind(problem: SmoothProblem, point: Point, is_regular: bool) -> tuple[str, str]:
@@ -60,7 +60,7 @@ def _curvatures(H: mpmath.matrix, fixed: list, one_sided: list) -> set[int]:
 
     Each of these two is reached at an eigenvector of H on one face of the cone.
     """
-    signs, noise = set(), _NOISE * max(map(abs, H))
+    signs, noise = set(), HESSIAN_NOISE * max(map(abs, H))
     for size in range(len(one_sided) + 1):
         for face in combinations(one_sided, size):
             if basis := _null_space([*fixed, *face], H.rows):
@@ -68,7 +68,8 @@ def _curvatures(H: mpmath.matrix, fixed: list, one_sided: list) -> set[int]:
                 values, vectors = mpmath.eigsy(Z * H * Z.T)
                 for k, value in enumerate(values):
                     rates = [mpmath.fdot(row, Z.T * vectors[:, k]) for row in one_sided]
-                    if all(r < _NOISE for r in rates) or all(r > -_NOISE for r in rates):
+                    highest, lowest = max(rates, default=0), min(rates, default=0)
+                    if highest < HESSIAN_NOISE or lowest > -HESSIAN_NOISE:
                         signs.add(0 if abs(value) <= noise else int(mpmath.sign(value)))
     return signs
 
@@ -76,7 +77,7 @@ def _curvatures(H: mpmath.matrix, fixed: list, one_sided: list) -> set[int]:
 def _null_space(rows: list, n: int) -> list[list]:
     A = mpmath.matrix([*rows, *[[0] * n] * n])
     _, singular, V = mpmath.svd_r(A)
-    return [list(V[k, :]) for k in range(n) if singular[k] < _NOISE]
+    return [list(V[k, :]) for k in range(n) if singular[k] < HESSIAN_NOISE]
 
 
 def _decimals(formulas: list[sympy.Expr], point: Point) -> list:

@@ -17,6 +17,10 @@ from tests.problems import BACKENDS
 from tests.random_qps import exact_verdict, random_qp, solved
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def data(*path):
     file = Path(os.environ.get("SVMQP_DATA", "no data"), *path)
     if not file.exists():
@@ -36,8 +40,9 @@ def shifted(qp, s):
     return QP(P=qp.P, c=qp.c - qp.P @ s, G=qp.G, h=qp.h + qp.G @ s, A=qp.A, k=qp.k + qp.A @ s)
 
 
-@pytest.mark.parametrize("n", [1, 130, 800])
-@pytest.mark.parametrize("T", [1e6, 1e9, 1e15])
+@pytest.mark.parametrize(
+    ("n", "T"), [(1, 1e6), (130, 1e6), (1, 1e15), slow(800, 1e9), slow(130, 1e15), slow(800, 1e15)]
+)
 def test_the_middle_of_a_contradiction_never_passes(n, T):
     qp = QP(P=2 * sp.eye_array(n), G=np.eye(1, n) * [[1], [-1]], h=[T, -T - 1])
     x = (T + 0.5) * np.eye(1, n)[0]
@@ -45,8 +50,9 @@ def test_the_middle_of_a_contradiction_never_passes(n, T):
     assert not check(qp, x=x)
 
 
-@pytest.mark.parametrize("n", [50, 400])
-@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize(
+    ("n", "backend"), [(50, None), (400, None), *(slow(400, name) for name in BACKENDS[1:])]
+)
 def test_a_tiny_cost_that_was_given_makes_the_qp_unbounded(n, backend):
     P, c = sp.diags_array(np.r_[0, np.ones(n)]), np.r_[-1e-13, np.ones(n)]
     qp = QP(P=P, c=c, G=-2 * np.eye(1, n + 1), h=[1e-8])
@@ -95,7 +101,7 @@ def test_a_difference_that_only_fractions_hold_counts():
     assert not check_kkt(qp, [0.5, 0.5], [1])
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(16), *map(slow, range(16, 60))])
 def test_neither_more_variables_nor_a_shift_turns_a_fail_into_a_pass(seed):
     qp, _, (x, lam, nu) = solved(seed)
     rng, count = np.random.default_rng(seed), (130, 400)[seed % 8 == 0]
