@@ -104,7 +104,7 @@ class Builder:
             return Comparison((name, numeral(0)), ("≥",), at=name.at)
         if not name_of(name):
             raise TextError("Only an unknown can be declared, as in x in R^3.", name.at)
-        return Declaration(name, (size[0] or numeral(1)) if size else None, at=name.at)
+        return Declaration(name, (size[0] or numeral(0)) if size else None, at=name.at)
 
     def interval(self, parts: list[Any]) -> Node:
         inside, ends = parts[0], _entries(parts[1])

@@ -30,7 +30,7 @@ _LATEX_MARKS = {"*": "^{*}", "⁺": "^{+}", "⁻": "^{-}"}
 
 
 class LatexNotation(PlainNotation):
-    """For LaTeX with amsmath, and for MathJax."""
+    """For LaTeX with amsmath and amssymb, and for MathJax."""
 
     minus, space, dots, reals = "-", r"\,", r"\dots", r"\in \mathbb{R}"
 
@@ -114,7 +114,7 @@ class LatexNotation(PlainNotation):
 
     def vector(self, node: Vector) -> str:
         widths = [len(row.entries) if isinstance(row, Vector) else 1 for row in node.entries]
-        if min(len(widths), *widths) == 1:
+        if min(len(widths), *widths) == 1 or max(widths) > 10:  # amsmath has ten columns
             return super().vector(node)
         rows = (" & ".join(map(self.show, row.entries)) for row in node.entries)  # type: ignore[attr-defined]
         return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"

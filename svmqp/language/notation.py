@@ -242,7 +242,7 @@ class PlainNotation:
     def declaration(self, node: Declaration) -> str:
         if node.size is None:
             return self.show(node.name) + self.words(" free")
-        size = "" if node.size == numeral(1) else self.script("^", self.show(node.size))
+        size = "" if node.size == numeral(0) else self.script("^", self.show(node.size))
         return f"{self.show(node.name)} {self.reals}{size}"
 
     reals = "∈ ℝ"

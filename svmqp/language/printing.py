@@ -31,7 +31,7 @@ def to_text(node: Node) -> str:
 
 
 def to_latex(node: Node) -> str:
-    r"""The tree for LaTeX with amsmath, or for MathJax, without the $ around it.
+    r"""The tree for LaTeX with amsmath and amssymb, or for MathJax, without the $ around it.
 
     >>> from svmqp.language.reading import read_formula
     >>> print(to_latex(read_formula("3 lambda - lambda^2/8")))

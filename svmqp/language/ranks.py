@@ -41,7 +41,7 @@ def ranks_of(nodes: Sequence[Node], known: Mapping[str, int], scalars: set[str])
         match node:
             case Indexed(Name(name), indices) if not name_of(node):
                 ranks.setdefault(name, len(indices))
-            case Declaration(Name(name), size) if size not in (None, numeral(1)):
+            case Declaration(Name(name), size) if size not in (None, numeral(0)):
                 ranks.setdefault(name, 1)
             case Transpose(Name(name)) if name != "I":
                 ranks.setdefault(name, 1)

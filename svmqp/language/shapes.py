@@ -96,7 +96,7 @@ class Inference:
             node.name.text
             for node in everything
             if isinstance(node, tree.Declaration) and isinstance(node.name, Name)
-            if node.size == tree.numeral(1)
+            if node.size == tree.numeral(0)
         } | {*(entrywise_names(objective, ranks) if objective else ())}
         self.ranks = ranks_of(nodes, ranks, self.scalars)
         self.numbers, self.is_strict = dict(numbers or {}), objective is not None

@@ -78,7 +78,7 @@ class Statement(ReadOnly):
         """The program with the size of each unknown, and with all data that is short enough."""
         declarations = tuple(
             Declaration(
-                named(name), None if name in unsized or shape[1:] else numeral((*shape, 1)[0])
+                named(name), None if name in unsized or shape[1:] else numeral((*shape, 0)[0])
             )
             for name, shape in self.unknowns.items()
         )
@@ -86,13 +86,18 @@ class Statement(ReadOnly):
             [n for n in names(replace(self.program, declarations=())) if n in self.unknowns], set()
         )
         definitions = tuple(
-            Comparison((named(name), _literal(value)), ("=",))
+            Comparison((named(name), _literal(self._shortened(name, value))), ("=",))
             for name, value in self.data.items()
             if name not in self.left_out
         )
         return replace(
             self.program, declarations=() if is_plain else declarations, definitions=definitions
         )
+
+    def _shortened(self, name: str, value: Any) -> Any:
+        """Points on a line are listed flat, as they may be given beside y or t."""
+        is_line = name == "X" and np.shape(value)[1:] == (1,) and {"y", "t"} & self.data.keys()
+        return value[:, 0] if is_line and np.shape(value)[0] > 1 else value
 
     @property
     def left_out(self) -> dict[str, str]:

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from svmqp.display.letters import symbol_of
+from svmqp.display.letters import GREEK, symbol_of
 from svmqp.display.text import printable
 from svmqp.language.mistakes import MAX_CHARACTERS, MAX_NESTING, TextError, two_readings
 from svmqp.language.spelling import plain
@@ -337,6 +337,7 @@ class _Scanner:
     def is_index(self, letters: str, end: int) -> bool:
         """Whether these letters after _ begin with an index, as in x_i, K_ij and α_iy_i."""
         goes_on = self.text[end : end + 1] == "_" or {*letters[1:]} <= self.words.letters
+        goes_on = goes_on or letters[1] in GREEK.values()
         return letters[0] in self.indices and (goes_on or {*letters} <= self.indices)
 
     def are_indices(self, text: str) -> bool:

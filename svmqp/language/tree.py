@@ -205,7 +205,7 @@ class Piecewise(Node):
 
 @dataclass(frozen=True)
 class Declaration(Node):
-    """x ∈ ℝ³. The `size` is 1 for x ∈ ℝ, and None for "x free"."""
+    """x ∈ ℝ³. The `size` is 0 for x ∈ ℝ, and None for "x free"."""
 
     name: Node
     size: Node | None = None

@@ -85,7 +85,7 @@ class TypedProblem(Problem):
         return getattr(self.function, "__name__", "problem")
 
     def to_latex(self) -> str:
-        """The problem as it was read, for LaTeX with amsmath, without the $ around it."""
+        """The problem as it was read, without the $ around it. It needs amsmath and amssymb."""
         return to_latex(self._as_read)
 
     def _repr_latex_(self) -> str:

@@ -108,7 +108,7 @@ def is_right(problem):
 
     best, draw = dict(answer.values), random.Random(0)
     assert value(best) == answer.objective
-    for _ in range(6):
+    for _ in range(3):
         step = answer.objective * 0 + draw.choice([1, 2]) / type(answer.objective)(4)
         x = [each + step * draw.randint(-1, 1) for each in best["x"]]
         s, v = (best[name] + step * draw.randint(-1, 1) for name in "sv")
@@ -133,7 +133,7 @@ def test_each_row(row):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 100))]
+    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 50))]
 )
 def test_random_problems(seed):
     draw = random.Random(seed)

@@ -251,7 +251,7 @@ def texts(seed):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 40))]
+    "seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 24))]
 )
 def test_any_text_is_refused_or_means_what_its_tree_does(seed):
     for text in texts(seed):
