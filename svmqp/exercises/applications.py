@@ -47,8 +47,8 @@ def scaling(standardise: Any) -> None:
     }
     hint = "Give each column of the training set the mean 0 and the standard deviation 1."
     expect_close(first, by(train, train, ddof), hint, mistakes=mistakes)
-    mistakes = {"The test points got a map of their own.": by(test, test, ddof)}
-    hint = "Both sets must go through the same map."
+    mistakes = {"The test points got a mean and deviation of their own.": by(test, test, ddof)}
+    hint = "Use the same mean and deviation for both sets."
     expect_close(scaled["test"], by(train, test, ddof), hint, mistakes=mistakes)
 
 

@@ -33,7 +33,7 @@ def slacks(xi: Any) -> None:
     right, errors_only = np.maximum(0, 1 - yf), np.where(yf < 0, 1 - yf, 0)
     mistakes = {
         "Slack is never negative.": 1 - yf,
-        "A point on the right side still needs slack if it is inside the margin.": errors_only,
+        "A correctly classified point still needs slack if it is inside the margin.": errors_only,
         "The constraint is on yf, so the label counts.": np.maximum(0, 1 - y * yf),
         "Those are distances along the line. Slack is measured in units of f.": 2 * right,
     }
@@ -61,7 +61,7 @@ def offset_from_alpha(offset: Any) -> Report:
 @grade.exercise("5.4")
 def least_hard_price(C: Any) -> None:
     alpha = svmqp.fit(svmqp.hard_margin(*outlier(seed=1))).alpha
-    hint = "When does the hard margin's α fit into the box?"
+    hint = "For which C does the hard margin's α satisfy α ≤ C?"
     mistakes = {"The box bounds each α alone, and not their sum.": alpha.sum()}
     expect_close(C, alpha.max(), hint, mistakes=mistakes, tol=1e-3)
 

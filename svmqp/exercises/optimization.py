@@ -26,7 +26,7 @@ def two_margins(functional: Any, geometric: Any) -> None:
     hint = "For the functional margin, start by evaluating f at the point."
     expect_close(functional, yf, hint, mistakes=mistakes, tol=EXACT)
     mistakes = {
-        "Mind the sign: the geometric margin takes the label into account too.": -yf / length,
+        "Check the sign: the geometric margin takes the label into account too.": -yf / length,
         "You divided by ‖w‖². Does that stay the same when w and b double?": yf / length**2,
         "That is the functional margin again. Remove the scale of w from it.": yf,
     }
@@ -103,7 +103,7 @@ def on_the_circle(x: Any, nu: Any) -> None:
     value = x @ M @ x / (x @ x)
     expect(np.allclose(M @ x, value * x, atol=3e-3), "The two gradients are not parallel there.")
     expect(value < M.trace() / 2, "That point is stationary, but it is a maximum.")
-    mistakes = {"Mind the sign: the lesson writes L = f + νg.": value}
+    mistakes = {"Check the sign: the lesson writes L = f + νg.": value}
     hint = "The point is right. For ν, put it into ∇f + ν∇g = 0."
     expect_close(nu, -value, hint, mistakes=mistakes, tol=1e-3)
 
@@ -127,7 +127,7 @@ def kkt_by_hand(x: Any, lam: Any) -> Report:
 
 
 def _next_step(report: Report, x: np.ndarray, lam: np.ndarray) -> str:
-    """What to mend first, in the order in which one works by hand."""
+    """What to correct first, in the order in which one works by hand."""
 
     def mended_by(multipliers: Any) -> bool:
         return svmqp.check_kkt(_NEAREST, x, multipliers, tol=BY_HAND).passed
@@ -161,7 +161,7 @@ def prices(change: Any) -> None:
     moved = svmqp.QP(P=_NEAREST.P, c=_NEAREST.c, d=13, G=_NEAREST.G, h=_NEAREST.h + moves)
     exact = svmqp.solve(moved).objective - optimum.objective
     mistakes = {
-        "Mind the sign: relaxing a constraint cannot raise a minimum.": saving,
+        "Check the sign: relaxing a constraint cannot raise a minimum.": saving,
         "One of the three changes makes its constraint tighter.": -lam @ abs(moves),
         "That is the new minimum. Give the change.": optimum.objective - saving,
         "That is the exact change. Give the prediction that the multipliers make.": exact,

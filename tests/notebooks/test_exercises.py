@@ -57,7 +57,7 @@ SLIPS = [
     ("11.3", "(np.sign(differences).mean() + 1) / 2", "np.mean(differences > 0)", "tie"),
     ("12.1", "y=[1, -1, 1, -1]", "y=[1, -1, -1, 1]", "conic"),
     ("12.2", "[-1.5, 0]", "[1, 0]", "factor of 1.33"),
-    ("1.1", "geometric=3", "geometric=-3", "Mind the sign"),
+    ("1.1", "geometric=3", "geometric=-3", "Check the sign"),
     ("4.1", "5 / 8, 1 / 8", "0.62, 0.12", "five digits"),
     ("2.1", "h=[-1]", "h=[1]", "sign of h"),
     ("2.2", "[1, 1, 0]", "[0.5, 0.5, 0]", "½"),
@@ -158,7 +158,7 @@ SLIPS = [
     ("7.2", "X @ w + b", "X @ w", "Hint"),
     ("7.3", "(1 + np.sqrt(1 + 4 * mu)) / 2", "1 + mu", "Hint"),
     ("9.1", "value == category", "value[0] >= category[0]", "Hint"),
-    ("9.2", "(test - mean)", "(test - test.mean(0))", "same map"),
+    ("9.2", "(test - mean)", "(test - test.mean(0))", "same mean"),
     ("9.3", "np.unique(fold)", "range(4)", "Hint"),
     (
         "9.3",
