@@ -80,6 +80,8 @@ WRONG = [
     (BOWL, "kkt", "x = 2, y = 1, l = 4", None),
     (BOWL, "dual_function", "3l - 3l^2/4", "half_lost"),
     (BOWL, "dual_function", "6l - 3l^2/4", "dual_scaled"),
+    (BOWL, "dual_function", "6", None),
+    (parse("min x^2 + y^2 st x >= 1; y >= 2"), "dual_function", "l - l^2/4 + 4", None),
     (BOWL, "dual", "min 3u - 3u^2/8 st u >= 0", "min_for_max"),
     (BOWL, "dual", "max 3u - 3u^2/8", "lower_bound_missing"),
     (BOWL, "primal", "min 2x^2 + y^2 st x + y >= 3", None),
@@ -125,6 +127,8 @@ def test_the_lagrangian_sets_signs_and_scales():
     g = "-6u - 3u^2/2"
     assert check(BOWL, lagrangian=halves, dual_function=g, dual=f"max {g} st u <= 0")
     assert not check(BOWL, dual_function=g)
+    for name, optimum in (("dual_function", "6"), ("dual", "max 6")):
+        assert not check(BOWL, {"lagrangian": halves, name: optimum})
     report = check(BOWL, lagrangian=halves, dual_function="3u - 3u^2/8")
     assert report.parts == {"lagrangian": True, "dual_function": False}
 

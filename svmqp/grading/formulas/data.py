@@ -108,7 +108,8 @@ def _varied(problem: Problem, with_arrays: bool) -> list[Problem]:
             new = {name: _other(v, rng) if np.any(v) else v for name, v in M.items()}
             is_sign = ((M["G"] != 0).sum(axis=1) == 1) & (M["h"] == 0)  # x ≥ 0 stays as it is
             new["G"] = np.where(is_sign[:, None], M["G"], new["G"])
-            qp = QP(**new | {"h": np.where(is_sign, 0, new["h"])})
+            new["h"] = np.where(is_sign, 0, new["h"])
+            qp = QP(**new)
             found += (
                 [MatrixProblem(qp, problem.sense)] if with_arrays and problem.came_as_qp else []
             )

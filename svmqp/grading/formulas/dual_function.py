@@ -12,6 +12,7 @@ import numpy as np
 import sympy
 from sympy import Expr, Symbol
 
+from svmqp.display.letters import symbol_of
 from svmqp.grading.equivalence.arithmetic import ExactArithmetic, Undecided
 from svmqp.grading.equivalence.problems import FAULTS, bound_mistake
 from svmqp.grading.equivalence.program import Program
@@ -69,6 +70,10 @@ def dual_function(
 ) -> Finding:
     """Judge g. The signs of the multipliers may be left unsaid, unless it is `with_signs`."""
     count = len(setting.signs)
+    if setting.rows and not convention.rows:
+        return Finding("The dual is a function of the multipliers, and this has none.")
+    if not with_signs:
+        convention = _with_every_multiplier(setting, convention)
     signs = [Claim(-s * sympy.sign(t), "≤") for s, (i, t) in convention.rows.items() if i < count]
     if setting.is_qp and is_quadratic(cases):
         gap = cases[0].value - convention.orientation * setting.lagrangian
@@ -106,6 +111,26 @@ def dual_function(
     if agree.any() and np.isinf(pairs[~agree, 1]).all():
         return Finding("L has no best value for some of these multipliers.", "domain_missing")
     return Finding("This is not the best value of L over the variables.")
+
+
+def _with_every_multiplier(setting: Setting, convention: Convention) -> Convention:
+    """A formula that leaves out a multiplier says that g does not depend on it.
+
+    Only those of signs such as x ≥ 0, and of rows with helper variables, may be eliminated.
+    """
+    named = (
+        {symbol_of(block.name) for block in setting.problem.variables}
+        if setting.problem.is_convex_qp
+        else setting.variables
+    )
+    written = {entry for name in named for entry in np.ravel(setting.variables.get(name, ()))}
+    used = {i for i, _ in convention.rows.values()} | setting.sign_rows.keys()
+    left = [
+        i for i, e in enumerate(setting.excesses) if i not in used and e.free_symbols <= written
+    ]
+    return convention._replace(
+        rows=convention.rows | {sympy.Dummy(): (i, sympy.S.One) for i in left}
+    )
 
 
 def _side(setting: Setting, convention: Convention) -> int:

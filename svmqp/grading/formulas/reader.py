@@ -203,7 +203,7 @@ def _slacks(constraints: Sequence[Node], shapes: dict[str, Any]) -> Iterator[tup
         terms = [term.inside if isinstance(term, tree.Negative) else term for term in terms]
         inference = Inference([node], shapes)
         shape = max(inference.shape(term).sizes for term in terms)
-        yield from ((term.text, shape) for term in terms if isinstance(term, tree.Name))
+        yield from ((term.text, shape) for term in terms if isinstance(term, tree.Name) and shape)
 
 
 def _care_for(node: Node) -> AbstractContextManager[None]:
