@@ -213,7 +213,7 @@ def _machine(table: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, A
     if "C" in table:
         data["C"] = number("C")
     if (kernel := table.get("kernel", "linear")) != "linear":
-        settings = {key: number(key) for key in _KERNELS[kernel] if key in table}
+        settings: Any = {key: number(key) for key in _KERNELS[kernel] if key in table}
         build = partial(RBF, gamma=1) if kernel == "rbf" else partial(Polynomial, degree=2)
         data["kernel"] = build(**settings)
     return data
