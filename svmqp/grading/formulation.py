@@ -13,6 +13,7 @@ import numpy as np
 from svmqp.arrays import as_positive
 from svmqp.errors import InputError, NotConvexError, SolverError
 from svmqp.grading.equivalence.problems import FAULTS, pairing, pinned, target_of
+from svmqp.grading.equivalence.program import MAX_EXACT_VARIABLES
 from svmqp.grading.hints import HINTS, diagnosed
 from svmqp.grading.matrices.mistakes import known_mistakes, mirrored, standard_form
 from svmqp.grading.matrices.order import comparisons
@@ -20,6 +21,7 @@ from svmqp.grading.matrices.report import FormulationReport, by_meaning, ranked,
 from svmqp.grading.matrices.submission import Submission, read_submission
 from svmqp.grading.svm import matrix_mistakes  # noqa: F401  (it registers the SVM's hooks)
 from svmqp.grading.svm.answer import offset_sign
+from svmqp.language.printing import to_text
 from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
@@ -29,6 +31,8 @@ _SYMMETRISED = "P is not symmetric, so it was read as (P + Pᵀ)/2, which has th
 
 # Work with more faults than this is taken for another form, whose entries say nothing.
 _FEW_FAULTS = 2
+# Up to this size, one mistake in another form is sought where two were found in the standard one.
+_FEW_VARIABLES = 8
 
 # What the usual mistakes are called when they are made in matrices.
 _IN_MATRICES = {
@@ -41,7 +45,7 @@ _IN_MATRICES = {
 
 def check_formulation(
     problem: ProblemLike,
-    work: str | QP | Mapping[str, Any],
+    work: str | Problem | QP | Mapping[str, Any],
     *,
     form: Literal["primal", "dual"] = "primal",
     offset: str = "plus",
@@ -49,11 +53,11 @@ def check_formulation(
 ) -> FormulationReport:
     """Judge whether `work` states the primal of `problem`, or with form="dual" its dual.
 
-    The work is a text, a QP, a cvxpy Problem, or a mapping with P, c (or q), G, h, A, k (or b), and
-    perhaps d, lb and ub. It may have its own letters, order and helper variables. Each variable of
-    a dual may have either sign. A primal's objective may be multiplied by a positive number, and a
-    kernel's primal may use any factor of K. With offset="minus", f(x) = w·x − b. `tol` is the
-    relative difference that is allowed in an entry.
+    The work is a text, a Problem, a QP, a cvxpy Problem, or a mapping with P, c (or q), G, h, A, k
+    (or b), and perhaps d, lb and ub. It may have its own letters, order and helper variables. Each
+    variable of a dual may have either sign. A primal's objective may be multiplied by a positive
+    number, and a kernel's primal may use any factor of K. With offset="minus", f(x) = w·x − b.
+    `tol` is the relative difference that is allowed in an entry.
 
     >>> from svmqp import hard_margin
     >>> mine = dict(P=[[1, 0], [0, 1]], q=[0, 0], G=[[1, 1], [-3, -1]], h=[-1, -1])
@@ -72,6 +76,9 @@ def check_formulation(
         raise InputError(
             "offset='minus' is the sign of b, and this problem has none. Leave it out."
         )
+    if isinstance(work, Problem):
+        is_text = work.statement is not None and not work.statement.left_out and not work.has_kernel
+        work = to_text(work.statement.as_read()) if is_text else work.primal()
     if isinstance(work, str):
         from svmqp.grading.formulas.judging import Marker  # these import SymPy, which is slow
         from svmqp.grading.formulas.programs import check_program, in_features
@@ -107,7 +114,13 @@ def _judged(
     names = known_mistakes(problem, form, sign, tried[:4])
     if _is_other_form(problem, form, work, sign, tol):
         names = ["other_form"]
-    diagnose = len(names) != 1 and tried[0].faults > _FEW_FAULTS
+    # A full comparison takes many solves, so it is left out where the entries have told enough.
+    is_large = len(tried[0].columns) > MAX_EXACT_VARIABLES
+    has_slip = 0 < tried[0].objective_faults == tried[0].faults <= _FEW_FAULTS + 1
+    if (names and form == "primal") or (is_large and has_slip):
+        return replace(report, mistakes=tuple(names))
+    is_in_doubt = not names or (len(names) > 1 and len(tried[0].columns) <= _FEW_VARIABLES)
+    diagnose = is_in_doubt and tried[0].faults > _FEW_FAULTS
     meant = _by_meaning(problem, form, work, sign, tol, report.title, diagnose)
     if meant is not None and (meant or meant.mistakes or (tried[0].c is None and not names)):
         return meant

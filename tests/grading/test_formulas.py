@@ -146,6 +146,14 @@ def test_what_follows_from_a_wrong_lagrangian_earns_a_share():
     assert not any(map(str.isdigit, marks.feedback))
 
 
+def test_the_work_may_be_a_problem_that_was_parsed():
+    work = parse("min b'u st A'u >= c; u >= 0", A=[[2, 1], [1, 3]], b=[10, 15], c=[3, 2])
+    report = check_formulation(BAKERY, work, form="dual")
+    assert report and "\nminimise" in str(report)
+    assert not check_formulation(BAKERY, work.with_arguments(b=[10, 16]), form="dual")
+    assert check_formulation(SOFT, SOFT) and check_formulation(STRIP, STRIP)
+
+
 def test_the_offset_may_be_subtracted():
     minus = L.replace("+ b", "- b")
     assert check(SOFT, lagrangian=minus, offset="minus") and not check(SOFT, lagrangian=minus)

@@ -51,7 +51,7 @@ class FormulationReport(Report):
         by_entry = [Table(("block", "meaning", "relative difference", "verdict"), rows)]
         return [
             self.title,
-            *([f"Your text was read as:\n{self.reading}"] if self.reading else []),
+            *(["Your text was read as:", *self.reading.splitlines()] if self.reading else []),
             *(by_entry if "P" in self else []),
             *(line.culprits for line in self.failures),
             *self.notes,
