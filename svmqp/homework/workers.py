@@ -20,7 +20,12 @@ def for_each(job: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_R
     workers = min(os.cpu_count() or 1, _MOST_WORKERS, len(items) // STUDENTS_FOR_A_WORKER)
     if workers < 2:
         return [*map(job, items)]
-    # Ctrl-C is left to the parent, which then drops the jobs that have not begun.
-    deaf = (signal.SIGINT, signal.SIG_IGN)
-    with ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, deaf) as pool:
+    with ProcessPoolExecutor(workers, get_context("spawn"), _prepare) as pool:
         return list(pool.map(job, items, chunksize=2))
+
+
+def _prepare() -> None:
+    # Ctrl-C is left to the parent, which then drops the jobs that have not begun.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The matrices are tiny, and each processor has a worker already. NumPy is not loaded yet.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
