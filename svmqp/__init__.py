@@ -1,4 +1,7 @@
-"""Support vector machines as explicit quadratic programs: solved, checked and explained."""
+"""Convex optimization and SVMs as explicit quadratic programs: solved, checked and explained.
+
+Read `solving/solve.py` first. docs/architecture.md has a reading order, and the job of each layer.
+"""
 
 from importlib import import_module
 from importlib.util import find_spec

@@ -29,7 +29,7 @@ class Box:
     n: int
 
 
-class Layout:
+class BoxLayout:
     """Which rows of a QP become bounds, and the maps between (x, λ, ν) and the z of its `box`.
 
     The matrices hold floats, dense or sparse, or Fractions.

@@ -30,7 +30,7 @@ Enough = Callable[[Any, np.ndarray], bool]
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class ParametricBox:
     """The problems `box.q + t·slope` from t = `start` down, with a guess of z and its basis."""
 
     box: Box
@@ -68,7 +68,9 @@ def judged(box: Box, z: Any, w: Any, z_noise: Any, w_noise: np.ndarray) -> tuple
     return low, high, tight, violation[:, : box.n].max(axis=1), is_right
 
 
-def corners(basis: Basis, line: Line, z: Any, w: Any, t: Any, end: Any) -> Iterator[Corner]:
+def corners(
+    basis: Basis, line: ParametricBox, z: Any, w: Any, t: Any, end: Any
+) -> Iterator[Corner]:
     """Walk z and w, in place, from the optimum for t to that for `end`."""
     basis.box = replace(line.box, q=line.box.q + end * line.slope)
     for pivot in walk(basis, z, w):
@@ -79,10 +81,10 @@ def corners(basis: Basis, line: Line, z: Any, w: Any, t: Any, end: Any) -> Itera
     yield end, z.copy()
 
 
-def trace(line: Line, enough: Enough) -> Trace:
+def trace(line: ParametricBox, enough: Enough) -> Trace:
     """Follow a line in floats, to t = 0, or until `enough(t, z)`, or until rounding stops it."""
     box, unit = balanced(line.box)
-    scaled = Line(box, line.slope * unit, line.start, line.z / unit, line.basic)
+    scaled = ParametricBox(box, line.slope * unit, line.start, line.z / unit, line.basic)
     found = []
     with np.errstate(all="ignore"), suppress(NoSolution, np.linalg.LinAlgError):
         for t, z in islice(_descend(scaled), _most_pivots(box)):
@@ -105,7 +107,7 @@ def trace(line: Line, enough: Enough) -> Trace:
     return Trace(t, z, *map(np.concatenate, zip(*pieces, strict=True)))
 
 
-def _descend(line: Line) -> Iterator[Corner]:
+def _descend(line: ParametricBox) -> Iterator[Corner]:
     t, z = line.start, line.z.copy()
     basis = SmallBasis(replace(line.box, q=line.box.q + t * line.slope), line.basic)
     w = generic_start(basis, z, np.random.default_rng(0))

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from svmqp.active_set.block_pivoting import solve_by_blocks
-from svmqp.active_set.box import Layout
+from svmqp.active_set.box import BoxLayout
 from svmqp.active_set.dual_method import solve_definite
 from svmqp.active_set.floats import solve_box
 from svmqp.arrays import as_positive
@@ -36,7 +36,7 @@ def run_active_set(qp: QP, settings: Settings) -> Claim:
     with np.errstate(all="ignore"):  # what overflows fails its check
         if most is None and (found := _quickly(matrices, deadline)):
             return Claim(found[0], "optimal", found[1])
-        layout = Layout(matrices)
+        layout = BoxLayout(matrices)
         z, w, _, status, pivots = solve_box(layout.box, deadline, most)
         return Claim(None if "infeasible" in status else layout.expand(z, w), status, pivots)
 

@@ -10,7 +10,7 @@ from itertools import islice
 from svmqp.data.assemble import from_table
 from svmqp.data.cells import is_number, unquoted
 from svmqp.data.dataset import Dataset
-from svmqp.data.header import Row
+from svmqp.data.header import FileRow
 from svmqp.data.limits import check_shape
 from svmqp.data.options import Options
 from svmqp.data.table import to_columns
@@ -47,7 +47,7 @@ def read_text(lines: list[str], encoding: str, options: Options, notes: list[str
     above, comment = next((i for i, line in enumerate(lines) if line.strip()), 0), None
     if remarks.get(above, "").strip().startswith("#"):
         with suppress(InputError, StopIteration):
-            comment = Row(
+            comment = FileRow(
                 above, next(split([remarks[above].strip().lstrip("# ")], separator)).cells
             )
     columns, named = to_columns(split(lines, separator), options, comment, notes)
@@ -73,7 +73,7 @@ def _merit(lines: list[str], separator: str) -> float:
     return max(widths.values()) / len(body) - unsplit / max(len(cells), 1)
 
 
-def split(lines: list[str], separator: str, *, sampling: bool = False) -> Iterator[Row]:
+def split(lines: list[str], separator: str, *, sampling: bool = False) -> Iterator[FileRow]:
     """The rows that hold anything, each with the number of its first line."""
     edge = re.escape(separator)
     single = re.compile(rf"(?<![^{edge} ])'((?:[^'\"\\]|\\.|'')*+)'(?= *(?:{edge}|$))|\"[^\"]*+\"")
@@ -96,7 +96,7 @@ def split(lines: list[str], separator: str, *, sampling: bool = False) -> Iterat
             if any("\n" in cell and cell.count(separator) >= len(cells) - 1 for cell in long):
                 raise csv.Error(f"a quoted cell runs on to line {reader.line_num}")
             if any(map(str.strip, cells)):
-                yield Row(line, cells)
+                yield FileRow(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(

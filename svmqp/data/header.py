@@ -10,7 +10,7 @@ from svmqp.errors import InputError
 _LABEL_NAMES = {"label", "labels", "class", "target", "y", "outcome", "category", "species"}
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     """The cells that begin on one line of a file."""
 
     line: int
@@ -20,7 +20,7 @@ class Row(NamedTuple):
 class Body:
     """What the rows of a table are like, judged below the first of them."""
 
-    def __init__(self, sample: list[Row]) -> None:
+    def __init__(self, sample: list[FileRow]) -> None:
         lower = [row.cells for row in sample[len(sample) // 2 :]]
         self.width = Counter(map(len, lower)).most_common(1)[0][0]
         columns = list(zip(*(row for row in lower if len(row) == self.width), strict=True))
@@ -38,7 +38,7 @@ class Body:
 class _TopRow:
     """One of the first rows, compared with the body."""
 
-    def __init__(self, row: Row, body: Body) -> None:
+    def __init__(self, row: FileRow, body: Body) -> None:
         self.line, self.cells = row
         filled = {j: cell for j, cell in enumerate(row.cells) if cell}
         as_wide = len(row.cells) >= body.least and not any(row.cells[body.width :])
@@ -57,8 +57,8 @@ class _TopRow:
 
 
 def header_and_first_point(
-    sample: list[Row], body: Body, header: bool | None, comment: Row | None
-) -> tuple[Row | None, int]:
+    sample: list[FileRow], body: Body, header: bool | None, comment: FileRow | None
+) -> tuple[FileRow | None, int]:
     top = [_TopRow(row, body) for row in sample]
     start = next((i for i, row in enumerate(top) if row.is_data), len(top) - 1)
     if header is not False and (at := _header_position(top, start, header)) is not None:
@@ -67,7 +67,7 @@ def header_and_first_point(
         )
     if header is not False and start > 0:
         # R leaves the column of row names without even an empty name.
-        shifted = Row(top[start - 1].line, ["", *top[start - 1].cells])
+        shifted = FileRow(top[start - 1].line, ["", *top[start - 1].cells])
         names = [row.cells[0] for row in top[start:]]
         alike = all(map(str.isdigit, names)) or not any(map(is_number, names))
         if _TopRow(shifted, body).is_names and alike and len(set(names)) == len(names):

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmqp.data.cells import JOINT, is_number, joined, tidy, unquoted
 from svmqp.data.columns import Column
-from svmqp.data.header import Body, Row, header_and_first_point
+from svmqp.data.header import Body, FileRow, header_and_first_point
 from svmqp.data.limits import check_shape
 from svmqp.data.options import Options
 from svmqp.data.wording import counted, listed, option, places, quoted
@@ -17,12 +17,12 @@ from svmqp.errors import InputError
 
 
 def to_columns(
-    rows: Iterator[Row], options: Options, comment: Row | None, notes: list[str]
+    rows: Iterator[FileRow], options: Options, comment: FileRow | None, notes: list[str]
 ) -> tuple[list[Column], bool]:
     """The columns of the table, and whether it has a header, which may be the `comment`."""
     sample, size = [], 0
     for row in islice(rows, 200):
-        sample.append(Row(row.line, list(map(unquoted, row.cells))))
+        sample.append(FileRow(row.line, list(map(unquoted, row.cells))))
         if (size := size + len(row.cells)) > 20_000 and len(sample) >= 16:
             break
     if not sample:
@@ -52,7 +52,7 @@ def to_columns(
     return transposed(chain(sample[first:], rows), names, body.least, body.width), bool(header)
 
 
-def transposed(rows: Iterator[Row], names: list[str], least: int, width: int) -> list[Column]:
+def transposed(rows: Iterator[FileRow], names: list[str], least: int, width: int) -> list[Column]:
     """The columns of rows that have from `least` to `width` cells, apart from empty ones."""
 
     def padded(line: int, cells: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from svmqp.data.assemble import from_table
 from svmqp.data.cells import JOINT
 from svmqp.data.dataset import Dataset
-from svmqp.data.header import Row
+from svmqp.data.header import FileRow
 from svmqp.data.limits import MAX_BLANK_CELLS, check_shape
 from svmqp.data.options import Options
 from svmqp.data.table import to_columns
@@ -46,7 +46,7 @@ def opened_sheets(content: bytes) -> Iterator[dict[str, Any]]:
         ) from error
 
 
-def _chosen_sheet(sheets: dict[str, Any], options: Options) -> tuple[str, list[Row]]:
+def _chosen_sheet(sheets: dict[str, Any], options: Options) -> tuple[str, list[FileRow]]:
     names, sheet = list(sheets), options.sheet
     wanted = [name for name in names if sheet is None or name.casefold() == str(sheet).casefold()]
     if not wanted:
@@ -70,7 +70,7 @@ def _chosen_sheet(sheets: dict[str, Any], options: Options) -> tuple[str, list[R
     return table
 
 
-def rows_of(sheet: Any, text: Callable[[Any], str]) -> list[Row]:
+def rows_of(sheet: Any, text: Callable[[Any], str]) -> list[FileRow]:
     """The rows that hold anything, with the `text` of each cell."""
     sheet.reset_dimensions()  # some programs record a wrong size
     rows: list[tuple[int, dict[int, str]]] = []
@@ -91,7 +91,7 @@ def rows_of(sheet: Any, text: Callable[[Any], str]) -> list[Row]:
                 f"past the limit of {MAX_BLANK_CELLS:,} cells for such a sheet. Delete the cells "
                 "that lie far from the table, or copy the table to a new workbook."
             )
-    return [Row(line, [row.get(j, "") for j in range(1, width + 1)]) for line, row in rows]
+    return [FileRow(line, [row.get(j, "") for j in range(1, width + 1)]) for line, row in rows]
 
 
 def _text(value: object, mark: str) -> str:

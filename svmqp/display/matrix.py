@@ -67,7 +67,9 @@ class LabelledMatrix:
                 cells = [_latex_number(cell) for part in self._cells(i, columns) for cell in part]
                 name = "" if i is None else _latex_name(self.row_names[i])
                 tall = any("frac" in cell for cell in cells)
-                lines.append(" & ".join([*cells, name + r"\vphantom{\Big|}" * tall]) + r" \\")
+                lines.append(
+                    " & ".join([*cells, name + (r"\vphantom{\Big|}" if tall else "")]) + r" \\"
+                )
             lines[-1] += r" \hline"
         array = "\n".join([rf"\begin{{array}}{{{layout}}}", *lines, r"\end{array}"])
         return f"{self.symbol} = {array}"

@@ -1,4 +1,7 @@
-"""The scikit-learn classifier."""
+"""The scikit-learn classifier.
+
+Read `svc.py` first, and then `training.py`.
+"""
 
 from svmqp.estimator.svc import SVC
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmqp.active_set.box import Layout
+from svmqp.active_set.box import BoxLayout
 from svmqp.active_set.walk import NoSolution
 from svmqp.arrays import as_fractions
 from svmqp.exact.basis import optimum
@@ -22,7 +22,7 @@ class NoKKTPoint(Exception):
 
 def kkt_point(M: Matrices, clock: Clock, guess: np.ndarray | None = None) -> np.ndarray:
     """An optimal (x, λ, ν) in one vector, for a semidefinite P."""
-    layout = Layout(M)
+    layout = BoxLayout(M)
     box = replace(layout.box, M=Scaled.of(layout.box.M))
     try:
         z, w = optimum(box, clock, None if guess is None else layout.contract(guess))

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmqp.active_set.parametric import Enough, Line, Trace, corners, judged
+from svmqp.active_set.parametric import Enough, ParametricBox, Trace, corners, judged
 from svmqp.exact.basis import ExactBasis, settle
 from svmqp.exact.clock import Clock
 from svmqp.exact.scaled import ZERO, Scaled
 
 
-def trace_exactly(line: Line, enough: Enough, clock: Clock) -> Trace:
+def trace_exactly(line: ParametricBox, enough: Enough, clock: Clock) -> Trace:
     """Follow a line whose M is `Scaled`, to t = 0 or until `enough(t, z)`."""
     box, z = line.box, line.z.copy()
     basis = ExactBasis(replace(box, q=box.q + line.start * line.slope), line.basic, clock)

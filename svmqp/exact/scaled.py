@@ -114,7 +114,7 @@ def shown(value: Fraction) -> str:
 
 def shown_vector(values: Any, most: int = 6) -> str:
     """The first entries, as (1/2, 3, …)."""
-    return f"({', '.join(map(shown, values[:most]))}{', …' * (len(values) > most)})"
+    return f"({', '.join(map(shown, values[:most]))}{', …' if len(values) > most else ''})"
 
 
 def in_full(value: Fraction) -> str:

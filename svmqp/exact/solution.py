@@ -157,7 +157,7 @@ class ExactQPSolution(Displayed):
                 tables.append(Table((noun, letter), rows))
                 verdicts.append(f"{letter} is {'' if is_unique else 'not '}unique.")
                 long = long or any("≈" in text for _, text in rows)
-        notes = [" ".join(verdicts), *[ABRIDGED] * long, *self.report.notes]
+        notes = [" ".join(verdicts), *([ABRIDGED] if long else []), *self.report.notes]
         return [self.report.title, figures, *tables, *notes, PROVED]
 
     @cached_property

@@ -1,1 +1,4 @@
-"""`python -m svmqp.figures DIR` writes the lecture figures."""
+"""`python -m svmqp.figures DIR` writes the lecture figures.
+
+Read `catalogue.py` first: it lists every figure.
+"""

@@ -17,7 +17,7 @@ from svmqp.figures.writing import STILL_DPI, write_animation, write_still
 NAMES = {**STILLS, **ANIMATIONS}
 
 
-class _Parser(argparse.ArgumentParser):
+class _FiguresParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. Run with --help for the options.")
 
@@ -50,7 +50,7 @@ def main(argv: list[str]) -> int:
 def _parse(argv: list[str]) -> argparse.Namespace:
     width = max(map(len, NAMES))
     figures = "\n".join(f"  {name:{width}}  {describe(draw)}" for name, draw in NAMES.items())
-    parser = _Parser(
+    parser = _FiguresParser(
         prog="python -m svmqp.figures",
         usage="%(prog)s DIR [--format png|pdf|svg] [--only NAME ...] [--dpi N] [--force]",
         description="Write the lecture figures as 16:9 slides. The animations are GIFs.",

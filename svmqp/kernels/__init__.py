@@ -1,6 +1,8 @@
 """Kernels: inner products K(x, z) = φ(x)·φ(z) in a feature space.
 
 Wherever a kernel is expected, a Python function of two points serves too.
+
+Read `base.py` first, and then `standard.py`.
 """
 
 from svmqp.kernels.base import Kernel

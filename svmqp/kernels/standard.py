@@ -130,7 +130,7 @@ class Polynomial(Kernel):
             square *= as_fraction(self.coef0) ** constants
             square *= as_fraction(self.gamma) ** (self.degree - constants)
             monomial = "".join(
-                f"x{str(i).translate(_BELOW)}{str(power).translate(_ABOVE) * (power > 1)}"
+                f"x{str(i).translate(_BELOW)}{str(power).translate(_ABOVE) if power > 1 else ''}"
                 for i, power in powers.items()
             )
             weight = "" if square == 1 and monomial else _root(square)

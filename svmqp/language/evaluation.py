@@ -33,7 +33,7 @@ HOLDS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-class Instance(NamedTuple):
+class ScalarRelation(NamedTuple):
     """One comparison of two scalars."""
 
     left: Any
@@ -53,7 +53,7 @@ def evaluate(node: Node, values: Mapping[str, Any], arithmetic: Arithmetic = FRA
 
 def instances(
     comparison: Comparison, values: Mapping[str, Any], arithmetic: Arithmetic = FRACTIONS
-) -> list[Instance]:
+) -> list[ScalarRelation]:
     """The comparisons of scalars that it stands for: link by link, index by index, entry by entry.
 
     >>> from svmqp.language.reading import read_line
@@ -95,7 +95,7 @@ class Evaluator:
             reason = f"{to_text(node):.60} has no real value. Check the signs."
         raise TextError(reason, node.at)
 
-    def instances(self, node: Comparison) -> Iterator[Instance]:
+    def instances(self, node: Comparison) -> Iterator[ScalarRelation]:
         """As the function `instances`."""
         for left, sign, right in zip(node.sides, node.signs, node.sides[1:], strict=False):
             for _ in self.each(node.ranges, node):
@@ -105,7 +105,7 @@ class Evaluator:
                     raise TextError(error.reason, error.at or node.at) from None
                 arrays = np.broadcast_arrays(*(np.asarray(side, dtype=object) for side in sides))
                 yield from (
-                    Instance(a, sign, b) for a, b in zip(*map(np.ravel, arrays), strict=True)
+                    ScalarRelation(a, sign, b) for a, b in zip(*map(np.ravel, arrays), strict=True)
                 )
 
     def each(self, ranges: Sequence[Range], body: Node) -> Iterator[None]:

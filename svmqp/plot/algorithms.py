@@ -138,7 +138,9 @@ def smo_box(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool 
     stops = [(before, "o", BLUE, "before"), (after, "D", PURPLE, "after")]
     for at, marker, colour, name in stops + [(peak, "X", ORANGE, "peak of W")] * bool(in_view):
         ax.plot(*at, marker, color=colour, ms=weight(8), label=name, gid=name, zorder=6)
-    title = f"η = {figure_of(step.eta)}" + f", clipped to {figure_of(step.step)}" * step.clipped
+    title = f"η = {figure_of(step.eta)}" + (
+        f", clipped to {figure_of(step.step)}" if step.clipped else ""
+    )
     marks.set_window(ax, limits, [f"α of point {i + 1}" for i in pair], title)
     style.add_legend(ax, show=legend)
     return ax

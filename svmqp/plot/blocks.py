@@ -60,7 +60,9 @@ def matrices(qp: QP, *, ax: Axes | None = None) -> Axes:
     ax.spines[:].set_visible(False)
     ax.grid(False)
     ax.set(xlim=(-1, n + _GAP + 2), ylim=(height + 0.1, -0.1))
-    constraints = ", ".join(["Gx ≤ h"] * bool(len(qp.h)) + ["Ax = k"] * bool(len(qp.k)))
+    constraints = ", ".join(
+        [text for text, right in (("Gx ≤ h", qp.h), ("Ax = k", qp.k)) if len(right)]
+    )
     constant = f" + d, with d = {style.figure_of(qp.d)}" if qp.d else ""
     title = f"minimise ½xᵀPx + cᵀx{constant}{constraints and '  subject to  '}{constraints}"
     style.set_title(ax, title)

@@ -11,7 +11,7 @@ from svmqp.plot import marks, style
 from svmqp.plot.decision import NOT_DRAWABLE, classifier, is_drawable
 from svmqp.plot.style import GREEN, INK, SERIES, VERMILION, weight
 from svmqp.qp.report import Check, Report
-from svmqp.solving.compare import Comparison
+from svmqp.solving.compare import BackendComparison
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.model import Model
 
@@ -99,7 +99,7 @@ def residuals(report: Report, *, ax: Axes | None = None, legend: bool = True) ->
     return ax
 
 
-def backends(comparison: Comparison, *, ax: Axes | None = None, legend: bool = True) -> Axes:
+def backends(comparison: BackendComparison, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The residuals of the back-ends side by side, from `compare_backends`.
 
     `comparison` is that function's result. It draws on `ax`, or on a new figure. `legend=False`
@@ -111,7 +111,7 @@ def backends(comparison: Comparison, *, ax: Axes | None = None, legend: bool = T
     >>> backends(both, ax=Figure().add_subplot()).get_title()
     'One problem on each back-end'
     """
-    if not isinstance(comparison, Comparison):
+    if not isinstance(comparison, BackendComparison):
         raise InputError("Expected a comparison. Give the result of svmqp.compare_backends.")
     series: dict[str, Sequence[Check]] = {}
     for name, result in comparison.results.items():

@@ -25,7 +25,7 @@ _MOST_POINTS, _MOST_LINES = 50, 20
 _GRID = 41  # points along each side, where a curve is drawn
 
 
-class Boundary(NamedTuple):
+class SketchedBoundary(NamedTuple):
     """normal·x = level. The `name` of an inequality is its number."""
 
     normal: XY
@@ -92,7 +92,7 @@ def sketch_region(
         return None
     lines, equalities = (
         [
-            Boundary((a, b), float(level), name or str(i))
+            SketchedBoundary((a, b), float(level), name or str(i))
             for i, ((a, b), level) in enumerate(zip(_dense(M).tolist(), v, strict=True), start=1)
             if (a or b) and abs(level) < _FAR / 10 * max(abs(a), abs(b))
         ]
@@ -166,8 +166,8 @@ def sketch_curves(problem: Problem, points: Sequence[XY], level: float | None) -
 
 
 def _window(
-    lines: list[Boundary],
-    equalities: list[Boundary],
+    lines: list[SketchedBoundary],
+    equalities: list[SketchedBoundary],
     P: np.ndarray,
     c: np.ndarray,
     target: Sequence[Any],
@@ -224,12 +224,12 @@ def _box(low: Iterable[float], high: Iterable[float]) -> list[XY]:
     return [(left, bottom), (right, bottom), (right, top), (left, top)]
 
 
-def _feasible(polygon: list[XY], lines: list[Boundary]) -> list[XY]:
+def _feasible(polygon: list[XY], lines: list[SketchedBoundary]) -> list[XY]:
     for line in lines:
         polygon = clipped(polygon, line.normal, line.level)
     return polygon
 
 
-def _foot(point: Sequence[float], line: Boundary) -> np.ndarray:
+def _foot(point: Sequence[float], line: SketchedBoundary) -> np.ndarray:
     normal = np.array(line.normal)
     return point - excess(point, line.normal, line.level) / (normal @ normal) * normal

@@ -36,7 +36,7 @@ def partition(
     signed, sign_rows = _sign_constraints(M, kinds == "F")
     kinds[signed] = "S"
     columns = {kind: np.flatnonzero(kinds == kind) for kind in _KINDS if kind in kinds}
-    mark = {kind: f"_{kind}" * (len(columns) > 1) for kind in columns}
+    mark = {kind: f"_{kind}" if len(columns) > 1 else "" for kind in columns}
     x = {kind: unknown(_block(f"x{mark[kind]}", names, at)) for kind, at in columns.items()}
     places = {x[kind].block.name: at for kind, at in columns.items()}
 

@@ -179,11 +179,11 @@ class Report(Displayed):
 
     def _tables(self) -> list[Table]:
         polished = any(check.raw_relative is not None for check in self.checks)
-        before = ("unpolished",) * polished
+        before = ("unpolished",) if polished else ()
         columns = ("check", "formula", "residual", "relative", *before, "tolerance", "verdict")
         sections: dict[str, list[tuple[str, ...]]] = {}
         for check in self.checks:
-            figures = (check.residual, check.relative, *[check.raw_relative] * polished)
+            figures = (check.residual, check.relative, *([check.raw_relative] if polished else []))
             cells = [short(figure) for figure in (*figures, check.tolerance)]
             row = (check.label, check.formula, *cells, PASS if check else FAIL)
             sections.setdefault(check.section, []).append(row)

@@ -33,7 +33,7 @@ from svmqp.tolerances import (
 _ROUNDS = 50
 
 
-class Entries(NamedTuple):
+class KKTEntries(NamedTuple):
     """The places and the absolute values of the nonzero entries of a matrix."""
 
     row: np.ndarray
@@ -53,7 +53,7 @@ class Scales(NamedTuple):
     gradient: np.ndarray  # the size of each entry of the gradient, against which λ is measured
     x_unit: np.ndarray
     x_size: np.ndarray  # |x| by rule 5
-    entries: Entries  # of P, G and A, one below the other
+    entries: KKTEntries  # of P, G and A, one below the other
 
 
 def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
@@ -87,7 +87,7 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
             largest = constant[kind].max(initial=0, where=in_play[kind])
             given[kind][constant[kind] < TINY_CONSTANT * min(1.0, largest)] = np.inf
     links = in_play[row] & in_play[column] & ~_is_weak(M, diagonal, N)
-    linked = Entries(row[links], column[links], size[links])
+    linked = KKTEntries(row[links], column[links], size[links])
     z_unit, row_unit = _spread(linked, np.where(in_play, given, np.inf), np.minimum(terms, 1))
 
     # A slack constraint can still make a unit smaller: 0 ≤ x ≤ 1e-9 says that x is small.
@@ -137,7 +137,9 @@ def multiplier_scale(scale: Scales, gradient: np.ndarray) -> np.ndarray:
     return _least(row, np.where(gradient > 0, gradient, np.inf)[column] / size, len(scale.row))
 
 
-def _spread(M: Entries, row_unit: np.ndarray, floor: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _spread(
+    M: KKTEntries, row_unit: np.ndarray, floor: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Pass units from rows to their unknowns and on to further rows. inf is no unit yet.
 
     The `floor` keeps one tiny entry from setting the unit of a row of ordinary terms.
@@ -161,7 +163,9 @@ def _spread(M: Entries, row_unit: np.ndarray, floor: np.ndarray) -> tuple[np.nda
     return z_unit, row_unit
 
 
-def _lengths(matrices: Matrices, entries: Entries, z: np.ndarray, slack: np.ndarray) -> np.ndarray:
+def _lengths(
+    matrices: Matrices, entries: KKTEntries, z: np.ndarray, slack: np.ndarray
+) -> np.ndarray:
     """The length of each variable, by rule 5. `slack` is inf in the rows that do not count."""
     (x, lam, nu), curvature = matrices.split(z), matrices.P.diagonal()
     room = np.full(len(z), np.inf)
@@ -179,28 +183,28 @@ def _least(places: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
     return least
 
 
-def _entries(matrices: Matrices) -> Entries:
+def _entries(matrices: Matrices) -> KKTEntries:
     parts = (matrices.P, matrices.G, matrices.A)
     if isinstance(matrices.P, np.ndarray):
         dense = np.concatenate(parts)
         row, column = dense.nonzero()
-        return Entries(row, column, abs(dense[row, column]))
+        return KKTEntries(row, column, abs(dense[row, column]))
     stacked = sp.vstack(parts, format="csr").tocoo()
-    return Entries(stacked.row.astype(np.intp), stacked.col.astype(np.intp), abs(stacked.data))
+    return KKTEntries(stacked.row.astype(np.intp), stacked.col.astype(np.intp), abs(stacked.data))
 
 
-def _mirrored(stacked: Entries, n: int) -> Entries:
+def _mirrored(stacked: KKTEntries, n: int) -> KKTEntries:
     """The whole of M = [P Gᵀ Aᵀ; G 0 0; A 0 0]."""
     row, column, size = stacked
     first = np.searchsorted(row, n)
-    return Entries(
+    return KKTEntries(
         np.concatenate([row, column[first:]]),
         np.concatenate([column, row[first:]]),
         np.concatenate([size, size[first:]]),
     )
 
 
-def _is_weak(M: Entries, diagonal: np.ndarray, N: int) -> np.ndarray:
+def _is_weak(M: KKTEntries, diagonal: np.ndarray, N: int) -> np.ndarray:
     root = np.zeros(N)
     root[: len(diagonal)] = np.sqrt(abs(diagonal))
     return M.size < WEAK_COUPLING * root[M.row] * root[M.column]

@@ -21,7 +21,7 @@ from svmqp.smooth.wording import coordinates, equals, equation
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CaseSolution:
     """A solution of a case's equations. `point` has every variable and every multiplier.
 
     It `violates` these inequalities, and the multipliers of those in `negative` are below 0.
@@ -49,7 +49,7 @@ class Case:
     problem: SmoothProblem
     active: tuple[SmoothConstraint, ...]
     equations: tuple[tuple[Expr, Expr], ...]
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[CaseSolution, ...]
     continua: tuple[Continuum, ...]
     complete: bool
 
@@ -80,7 +80,7 @@ class Case:
             sentences.append("The equations may have solutions that were not found.")
         return " ".join(sentences) or "The equations have no real solution."
 
-    def verdict(self, candidate: Candidate) -> str:
+    def verdict(self, candidate: CaseSolution) -> str:
         """One sentence on a solution: what it fails, or that it is a KKT point."""
         point, symbols = candidate.point, self.problem.multipliers
         faults = [f"violates {row.name}" for row in candidate.violates[:1]]
@@ -122,7 +122,7 @@ def _solved(problem: SmoothProblem, active: tuple[SmoothConstraint, ...], domain
         point = {symbol: value_at(symbol, solution) for symbol in solution} | zeros
         violates = tuple(row for row in loose if sign(row.excess, point) == 1)
         negative = tuple(row for row in active if sign(symbols[row], point) == -1)
-        candidates.append(Candidate(point, violates, negative))
+        candidates.append(CaseSolution(point, violates, negative))
     return Case(
         problem, active, tuple(equations), tuple(candidates), tuple(found.continua), found.complete
     )

@@ -25,7 +25,7 @@ _CONDITIONS = {
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Comparison(Table):
+class BackendComparison(Table):
     """A table with a row for each back-end. `results` holds its answer, or its SolverError."""
 
     results: Mapping[str, ProblemModel | SolverError]
@@ -44,7 +44,7 @@ def compare_backends(
     tol: float = DEFAULT_TOL,
     solver_tol: float | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
-) -> Comparison:
+) -> BackendComparison:
     """Solve any problem on each back-end: time, iterations, relative residuals and verdict.
 
     `backends` are by default all QP solvers that can take the `problem`. `polish=False` shows how
@@ -83,4 +83,6 @@ def compare_backends(
             figures = [result.iterations, result.objective, *residuals, verdict]
         rows.append((name, round(time.perf_counter() - started, 3), *figures))
     columns = ("back-end", "seconds", "iterations", "objective", *_CONDITIONS.values(), "verdict")
-    return Comparison(columns, tuple(rows), f"Relative residuals, against {tol:g}", results=results)
+    return BackendComparison(
+        columns, tuple(rows), f"Relative residuals, against {tol:g}", results=results
+    )

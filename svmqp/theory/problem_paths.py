@@ -17,7 +17,7 @@ from svmqp.exact.scaled import ZERO
 from svmqp.problems import Problem, lasso, portfolio
 from svmqp.solving.path import Path
 from svmqp.solving.path.events import Event, event_table, events_of
-from svmqp.solving.path.general import Optima, optima_of
+from svmqp.solving.path.general import OptimaOnAPiece, optima_of
 from svmqp.solving.path.parameter import Parameter, parameter_of
 
 _SIGNS = {-1: "negative", 0: "zero", 1: "positive"}
@@ -113,7 +113,7 @@ def _parameter(problem: Problem, function: Callable[..., Problem], name: str) ->
     return parameter_of(problem, name)
 
 
-def _reader(optima: Optima, name: str) -> Callable[[np.ndarray], np.ndarray]:
+def _reader(optima: OptimaOnAPiece, name: str) -> Callable[[np.ndarray], np.ndarray]:
     """The map from the unknowns of a segment to the vector with this name."""
     kept = optima.reduction.x
     R = optima.problem.readouts()[name][:, kept]

@@ -15,7 +15,7 @@ from svmqp.smooth.problem import Point, SmoothConstraint, SmoothProblem
 from svmqp.smooth.wording import is_short
 from svmqp.solving.smooth import kkt_points, smooth_form
 from svmqp.worked.numbers.dual import lagrangian_rule
-from svmqp.worked.page.items import Grid, Item, Line, Part, program, say, show
+from svmqp.worked.page.items import DisplayLine, Grid, Item, Part, program, say, show
 from svmqp.worked.page.trees import ZERO, equal, partial, product, relation, signed_sum
 from svmqp.worked.page.words import WORDS
 from svmqp.worked.solving.cases import case, opening, verdict
@@ -52,7 +52,7 @@ def _conditions(problem: SmoothProblem, typed: Node | None) -> Iterator[Item]:
     symbols, objective = problem.multipliers, typed or tree_of(problem.objective)
     text = "Each constraint has a multiplier, which is shown in brackets."
     yield say(text if symbols else "There are no constraints.", title="The problem")
-    lines = (Line([_row(r)], note=["[", tree_of(m), "]"]) for r, m in symbols.items())
+    lines = (DisplayLine([_row(r)], note=["[", tree_of(m), "]"]) for r, m in symbols.items())
     yield program(problem.sense, objective, lines)
     terms = [(False, term) for term in getattr(objective, "terms", (objective,))]
     for row, symbol in symbols.items():

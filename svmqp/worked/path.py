@@ -9,7 +9,7 @@ from svmqp.problems.problem import Problem
 from svmqp.solving.path import Path, Piece
 from svmqp.worked.numbers.arithmetic import Numerals
 from svmqp.worked.numbers.data import points_table
-from svmqp.worked.page.items import Display, Item, Line, as_typed, aside, say
+from svmqp.worked.page.items import Display, DisplayLine, Item, as_typed, aside, say
 from svmqp.worked.page.trees import FLIPPED, equal, relation
 
 _MOST_PIECES = 20
@@ -65,7 +65,7 @@ def _formulas(piece: Piece, has_multipliers: bool) -> Iterator[Item]:
 
     if values := [equal(named(name), formula) for name, formula in trees(piece.values)]:
         yield aside(values)
-    lines = [Line([formula], [name]) for name, formula in trees(piece.multipliers)]
+    lines = [DisplayLine([formula], [name]) for name, formula in trees(piece.multipliers)]
     if lines and not has_multipliers:
         yield say("The multipliers are")
         yield Display(lines, "aside")

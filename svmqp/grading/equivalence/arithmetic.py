@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.active_set.box import Layout
+from svmqp.active_set.box import BoxLayout
 from svmqp.active_set.floats import solve_box
 from svmqp.arrays import as_fraction
 from svmqp.backends.solve import solve_qp
@@ -157,7 +157,7 @@ class RoundedArithmetic(ExactArithmetic):
             P = (vectors * values.clip(min=0)) @ vectors.T
         try:
             qp = ConvexQP(P=(P + P.T) / 2, c=M.c, G=M.G, h=M.h)
-            layout = Layout(float_matrices(qp))
+            layout = BoxLayout(float_matrices(qp))
             z, w, _, status, _ = solve_box(layout.box, time.perf_counter() + MAX_SECONDS, None)
             point = float_matrices(qp).split(layout.expand(z, w)) if status == "optimal" else None
             if point and _is_kkt_point(M._replace(P=P), *point[:2]):  # a full solve takes longer

@@ -20,7 +20,7 @@ from svmqp.grading.formulas.setting import MAX_UNKNOWNS, Setting, symbols
 from svmqp.language import tree
 from svmqp.language.algebra import described
 from svmqp.language.arithmetic import symbolic
-from svmqp.language.evaluation import Instance, evaluate, instances
+from svmqp.language.evaluation import ScalarRelation, evaluate, instances
 from svmqp.language.mistakes import TextError
 from svmqp.language.shapes import Inference, shapes_of
 from svmqp.language.tree import Node, names, walk, with_children
@@ -149,7 +149,7 @@ class Reader:
             raise TextError(f"This is {described(np.shape(value))}, and not one number.", node.at)
         return expanded(np.ravel(value)[0])
 
-    def instances(self, comparison: tree.Comparison) -> list[Instance]:
+    def instances(self, comparison: tree.Comparison) -> list[ScalarRelation]:
         """The comparisons of single numbers that it stands for."""
         with _care_for(comparison):
             found = instances(comparison, self.values, symbolic())

@@ -20,7 +20,7 @@ from svmqp.train.simplex import SimplexStep, Tableau
 from svmqp.train.simplex.standard_form import StandardForm
 
 
-class Convention(NamedTuple):
+class TableauConvention(NamedTuple):
     """Whether the objective's row is first, the sign of its costs, and that of its last entry."""
 
     on_top: bool
@@ -28,14 +28,14 @@ class Convention(NamedTuple):
     corner: int
 
 
-CONVENTIONS = [Convention(*choice) for choice in product((False, True), (1, -1), (1, -1))]
+CONVENTIONS = [TableauConvention(*choice) for choice in product((False, True), (1, -1), (1, -1))]
 
 
 class Standing(NamedTuple):
     """The student's tableau, and the conventions that fit all of their tableaux so far."""
 
     tableau: Tableau
-    conventions: list[Convention]
+    conventions: list[TableauConvention]
 
 
 class Mismatch(NamedTuple):
@@ -45,7 +45,7 @@ class Mismatch(NamedTuple):
     """
 
     errors: int
-    convention: Convention
+    convention: TableauConvention
     own: Tableau
     remark: str
 
@@ -139,7 +139,7 @@ class TableauSteps:
                 yield np.delete(values, j, axis=1), np.delete(room, j, axis=1)
 
     def _compare(
-        self, written: WrittenIterate, tableau: Tableau, conventions: list[Convention]
+        self, written: WrittenIterate, tableau: Tableau, conventions: list[TableauConvention]
     ) -> list[Mismatch]:
         """The comparisons with the fewest errors, one for each convention that has so few."""
         ours = tableau.entries.astype(float)
@@ -152,7 +152,11 @@ class TableauSteps:
         return [comparison for comparison in found if comparison.errors == least]
 
     def _comparison(
-        self, written: WrittenIterate, tableau: Tableau, ours: np.ndarray, convention: Convention
+        self,
+        written: WrittenIterate,
+        tableau: Tableau,
+        ours: np.ndarray,
+        convention: TableauConvention,
     ) -> Mismatch:
         from scipy.optimize import linear_sum_assignment  # slow to import
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from svmqp.data.cells import folded, tidy
-from svmqp.data.header import Row
+from svmqp.data.header import FileRow
 from svmqp.data.wording import listed, quoted
 from svmqp.errors import InputError
 from svmqp.homework.batch.tables import TextTable, heading, read_grid
@@ -104,7 +104,7 @@ class Roster:
     def _found(self, sort: str, key: str) -> Students:
         return frozenset(self._index.get((sort, key), ()) if key else ())
 
-    def _add(self, row: Row) -> None:
+    def _add(self, row: FileRow) -> None:
         if self.grid.is_ragged(row):
             raise InputError(
                 f"Line {row.line} has more cells than the header ({listed(row.cells)}). "

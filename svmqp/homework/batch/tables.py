@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from svmqp.data.cells import folded
 from svmqp.data.delimited import split
-from svmqp.data.header import Row
+from svmqp.data.header import FileRow
 from svmqp.data.limits import check_shape
 from svmqp.data.reader import is_workbook
 from svmqp.data.source import Source, load, text_lines
@@ -28,9 +28,9 @@ class TextTable(NamedTuple):
     """Each row has a cell for each column, unless it spills over into more."""
 
     header: list[str]
-    rows: list[Row]
+    rows: list[FileRow]
 
-    def is_ragged(self, row: Row) -> bool:
+    def is_ragged(self, row: FileRow) -> bool:
         """Whether the row has cells that stand under no column."""
         return any(row.cells[len(self.header) :])
 
@@ -47,7 +47,7 @@ def heading(cell: str) -> str:
 
 def read_grid(source: Source, merit: Callable[[list[str]], int], wanted: str) -> TextTable:
     """The table under the row with the most `merit`, on whichever sheet or separator gives it."""
-    best, seen = (0, 0, [Row(0, [])]), list[str]()
+    best, seen = (0, 0, [FileRow(0, [])]), list[str]()
     for rows in _readings(load(source, [])):
         for i, row in enumerate(rows[:_MOST_TITLES]):
             filled = [cell for cell in row.cells if cell]
@@ -59,12 +59,12 @@ def read_grid(source: Source, merit: Callable[[list[str]], int], wanted: str) ->
     (_, header), *body = best[2]
     header = header[: max(j for j, cell in enumerate(header) if cell) + 1]
     check_shape(len(body), len(header))
-    rows = [Row(line, cells + [""] * (len(header) - len(cells))) for line, cells in body]
+    rows = [FileRow(line, cells + [""] * (len(header) - len(cells))) for line, cells in body]
     # Two exports that were pasted together repeat the header.
     return TextTable(header, [r for r in rows if any(r.cells) and r.cells[: len(header)] != header])
 
 
-def _readings(content: bytes) -> Iterator[list[Row]]:
+def _readings(content: bytes) -> Iterator[list[FileRow]]:
     if content.startswith(b"PK\x03\x04") and is_workbook(content):
         with opened_sheets(content) as sheets:
             tables = [rows_of(sheet, _as_shown) for sheet in sheets.values()]
@@ -79,16 +79,16 @@ def _readings(content: bytes) -> Iterator[list[Row]]:
         except InputError as error:
             if not (rows := _regular(lines, separator)):
                 errors.append(error)
-        yield [Row(n, [*map(_unguarded, cells)]) for n, cells in rows]
+        yield [FileRow(n, [*map(_unguarded, cells)]) for n, cells in rows]
     if len(errors) == max(len(separators), 1):
         raise errors[0]
 
 
-def _regular(lines: list[str], separator: str) -> list[Row]:
+def _regular(lines: list[str], separator: str) -> list[FileRow]:
     """The rows of faultless CSV. `split` takes an answer of many lines for an unclosed quote."""
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, strict=True)
     try:
-        rows = [Row(reader.line_num - "".join(r).count("\n"), r) for r in reader if r]
+        rows = [FileRow(reader.line_num - "".join(r).count("\n"), r) for r in reader if r]
     except csv.Error:
         return []
     return rows if len({len(row.cells) for row in rows}) == 1 else []

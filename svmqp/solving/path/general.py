@@ -72,7 +72,7 @@ def path_of(problem: Problem, name: str, exact: bool | None, time_limit: float) 
 
 def optima_of(
     problem: Problem, parameter: Parameter, exact: bool | None, time_limit: float
-) -> "Optima":
+) -> "OptimaOnAPiece":
     """Follow one number of the problem through its primal."""
     if parameter.value is None:
         problem = next(examples(parameter))[1]
@@ -87,7 +87,7 @@ def optima_of(
     reduction = Reduction(parametric_qp(parameter, problem, bool(exact)))
     box, low = reduction.box, reduction.family.low
     segments, feasible = segments_of(box, reduction.slope, low, parameter.feasible, clock)
-    return Optima(problem, parameter, reduction, segments, feasible, bool(exact))
+    return OptimaOnAPiece(problem, parameter, reduction, segments, feasible, bool(exact))
 
 
 @path_of.register
@@ -98,7 +98,7 @@ def _(svm: SVM, name: str, exact: bool | None, time_limit: float) -> Path:
 
 
 @dataclass(frozen=True)
-class Optima:
+class OptimaOnAPiece:
     """The `segments` of a reduced QP, put into the words of the `problem`."""
 
     problem: Problem

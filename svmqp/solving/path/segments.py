@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.active_set.box import Box
-from svmqp.active_set.parametric import Enough, Line, Trace, trace
+from svmqp.active_set.parametric import Enough, ParametricBox, Trace, trace
 from svmqp.active_set.walk import NoSolution
 from svmqp.errors import SolverError
 from svmqp.exact.clock import Clock
@@ -53,7 +53,7 @@ class Segment:
         return (second - first) / (b - a)
 
 
-def traced(line: Line, enough: Enough, clock: Clock) -> Trace:
+def traced(line: ParametricBox, enough: Enough, clock: Clock) -> Trace:
     """The corners of a line of QPs, in the arithmetic of its numbers."""
     if line.box.q.dtype != object:
         return trace(line, lambda t, z: clock.check() or enough(t, z))  # type: ignore[func-returns-value]
@@ -137,7 +137,7 @@ def _followed(box: Box, slope: np.ndarray, low: Any, high: Any, clock: Clock) ->
     scale = 2 * one * (abs(box.q + middle * slope).max() or one) / (abs(slope).max() or one)
     if low == high:
         found = _checked(
-            Line(replace(box, q=box.q + low * slope), 0 * slope, one, *_start(box)), clock
+            ParametricBox(replace(box, q=box.q + low * slope), 0 * slope, one, *_start(box)), clock
         )
         points = ((low, found.z[0]), (low + 1, found.z[0]))
         return [Segment(low, high, points, found.at_low[0], found.is_tight[0])]
@@ -176,9 +176,11 @@ def _half(
     way, is_ray = 1 if end > anchor else -1, abs(end) == np.inf
     if is_ray:
         far = way * scale * slope
-        line = Line(replace(box, q=far), box.q + anchor * slope - far, scale / scale, *_start(box))
+        line = ParametricBox(
+            replace(box, q=far), box.q + anchor * slope - far, scale / scale, *_start(box)
+        )
     else:
-        line = Line(
+        line = ParametricBox(
             replace(box, q=box.q + end * slope), -way * slope, abs(end - anchor), *_start(box)
         )
     found, segments = _checked(line, clock), []
@@ -232,7 +234,7 @@ def _start(box: Box) -> tuple[np.ndarray, np.ndarray]:
     return 0 * box.q, np.zeros(len(box.q), bool)
 
 
-def _checked(line: Line, clock: Clock) -> Trace:
+def _checked(line: ParametricBox, clock: Clock) -> Trace:
     """The trace all the way to 0, whose KKT conditions were computed afresh at each corner."""
     try:
         found = traced(line, lambda *_: False, clock)

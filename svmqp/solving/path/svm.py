@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.active_set.box import Box
-from svmqp.active_set.parametric import Line, Trace
+from svmqp.active_set.parametric import ParametricBox, Trace
 from svmqp.arrays import ReadOnly, as_fraction, as_fractions, as_number, as_positive, frozen
 from svmqp.backends.attempts import certified
 from svmqp.display.progress import progress
@@ -324,7 +324,7 @@ def _in_floats(svm: SVM, end: float, clock: Clock) -> tuple[Trace, int]:
     return found, int(np.append(is_right, False).argmin())
 
 
-def _line(box: Box, slope: np.ndarray, y: np.ndarray, spreads: np.ndarray) -> Line:
+def _line(box: Box, slope: np.ndarray, y: np.ndarray, spreads: np.ndarray) -> ParametricBox:
     """A start before the first breakpoint. `spreads` holds the range of each row of K.
 
     For t ≥ Σuᵢ·spreadᵢ, f varies by at most 1 among the points, so one class lies wholly inside the
@@ -336,7 +336,7 @@ def _line(box: Box, slope: np.ndarray, y: np.ndarray, spreads: np.ndarray) -> Li
     z[heavy] = np.minimum(np.maximum(total - (u[heavy].cumsum() - u[heavy]), z[-1]), u[heavy])
     basic = np.zeros(len(z), bool)
     basic[[heavy[z[heavy] > 0][-1], -1]] = True
-    return Line(box, slope, u @ spreads or u.min(), z, basic)
+    return ParametricBox(box, slope, u @ spreads or u.min(), z, basic)
 
 
 def _places(found: Trace, y: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from svmqp.language.tree import Call, Name, Node, Times
 from svmqp.problems.problem import Problem
 from svmqp.worked.numbers.arithmetic import Numerals
 from svmqp.worked.numbers.instance import Instance
-from svmqp.worked.page.items import Grid, Item, Line, Part, as_typed, aside, program, say
+from svmqp.worked.page.items import DisplayLine, Grid, Item, Part, as_typed, aside, program, say
 from svmqp.worked.page.trees import ONE, equal, letter, squared
 from svmqp.worked.symbols.stated import lifting
 from svmqp.worked.symbols.terms import WHOLE, Writer, summed
@@ -131,7 +131,9 @@ def written_out(instance: Instance, write: Numerals, is_stated: bool) -> Iterato
         if not any(row is each for each in signs):
             name = [": ", row.name] if isinstance(row.label(write), str) else []
             lines.append(
-                Line([row.written(write)], note=["[", write.names[row.multiplier], *name, "]"])
+                DisplayLine(
+                    [row.written(write)], note=["[", write.names[row.multiplier], *name, "]"]
+                )
             )
     yield program(problem.sense, objective, lines)
     if signs:

@@ -15,7 +15,7 @@ from svmqp.worked.numbers.arithmetic import Numerals
 from svmqp.worked.numbers.data import objective_of
 from svmqp.worked.numbers.instance import Instance
 from svmqp.worked.numbers.linear import identity, involved, reduced
-from svmqp.worked.page.items import Item, Line, program, say, show
+from svmqp.worked.page.items import DisplayLine, Item, program, say, show
 from svmqp.worked.page.trees import (
     ZERO,
     dual_function,
@@ -122,7 +122,7 @@ def dual_in_numbers(instance: Instance, write: Numerals) -> Iterator[Item]:
 
 def _constraints(
     instance: Instance, write: Numerals, domain: list[np.ndarray], g: np.ndarray
-) -> tuple[list[Line], list[int]]:
+) -> tuple[list[DisplayLine], list[int]]:
     """The dual's constraints, and the multipliers that are only its slack variables."""
     signs = [row.multiplier for row in instance.rows if row.is_sign]
     spare = [j for j in signs if not g[j].any() and sum(bool(row[j]) for row in domain) == 1]
@@ -131,7 +131,7 @@ def _constraints(
     lines, dropped, boxes = [], [], dict[int, Comparison]()
     for row in domain:
         if (j := next((j for j in spare if row[j]), None)) is None:
-            lines.append(Line([write.equation(row)]))
+            lines.append(DisplayLine([write.equation(row)]))
             continue
         dropped.append(j)
         rest = -row / row[j]
@@ -140,8 +140,8 @@ def _constraints(
         if i in signed and not others and rest[i] < 0 and i not in boxes:
             boxes[i] = relation(ZERO, "≤", write.names[i], "≤", write.number(-rest[-1] / rest[i]))
         elif i < 0 or others:
-            lines.append(Line([write.equation(rest, "≥")]))
+            lines.append(DisplayLine([write.equation(rest, "≥")]))
         elif not (i in signed and rest[i] > 0 and rest[-1] == 0):  # that is there already
-            lines.append(Line([write.equation(rest / abs(rest[i]), "≥")]))
+            lines.append(DisplayLine([write.equation(rest / abs(rest[i]), "≥")]))
     bounds = [boxes.get(j, relation(write.names[j], "≥", ZERO)) for j in signed if j not in dropped]
-    return [*lines, Line(bounds)] if bounds else lines, dropped
+    return [*lines, DisplayLine(bounds)] if bounds else lines, dropped

@@ -12,7 +12,7 @@ from svmqp.worked.numbers.arithmetic import Numerals
 from svmqp.worked.numbers.instance import Instance
 from svmqp.worked.numbers.linear import at, feasible_point, identity
 from svmqp.worked.page import trees
-from svmqp.worked.page.items import Display, Item, Line, aside, say
+from svmqp.worked.page.items import Display, DisplayLine, Item, aside, say
 from svmqp.worked.page.trees import ONE, equal, letter, relation
 from svmqp.worked.page.words import WORDS
 from svmqp.worked.symbols.stated import has_dual
@@ -37,7 +37,7 @@ def infeasible(instance: Instance, write: Numerals, weights: np.ndarray) -> Iter
     for weight, row in used:
         left, right = write.side(np.append(-row.slack[:-1], 0)), write.number(row.slack[-1])
         formula = relation(left, "=" if row.sign == "=" else "≤", right)
-        lines.append(Line([formula], note=["times ", write.number(weight)]))
+        lines.append(DisplayLine([formula], note=["times ", write.number(weight)]))
     yield Display(lines, "aside")
     false = relation(trees.ZERO, "≤", write.number(total[-1]))
     text = "In their sum every unknown cancels. What remains is {}, which is false. "

@@ -28,7 +28,7 @@ class Paragraph(NamedTuple):
     supposes: Sequence[Node] = ()
 
 
-class Line(NamedTuple):
+class DisplayLine(NamedTuple):
     """Formulas side by side, with a `label` to their left and a `note` to their right.
 
     If the first formula `implies` the others, ⇒ stands after it.
@@ -47,7 +47,7 @@ class Display(NamedTuple):
     problem. An "aside" is neither: it is data, or a step of an algorithm.
     """
 
-    lines: Sequence[Line]
+    lines: Sequence[DisplayLine]
     kind: Literal["claim", "dual", "aside"] = "claim"
 
 
@@ -80,7 +80,9 @@ def say(template: str, *parts: Part | Sequence[Part], title: str = "") -> Paragr
 
 def show(*lines: Node | Sequence[Node]) -> Display:
     """Claims without labels. A list of formulas shares a line."""
-    return Display([Line([line] if isinstance(line, Node) else line) for line in lines if line])
+    return Display(
+        [DisplayLine([line] if isinstance(line, Node) else line) for line in lines if line]
+    )
 
 
 def aside(*lines: Node | Sequence[Node]) -> Display:
@@ -88,16 +90,16 @@ def aside(*lines: Node | Sequence[Node]) -> Display:
     return show(*lines)._replace(kind="aside")
 
 
-def program(sense: str, objective: Node, constraints: Iterable[Line]) -> Display:
+def program(sense: str, objective: Node, constraints: Iterable[DisplayLine]) -> Display:
     """An objective above its constraints."""
-    lines = [Line([objective], ["minimise" if sense == "min" else "maximise"]), *constraints]
+    lines = [DisplayLine([objective], ["minimise" if sense == "min" else "maximise"]), *constraints]
     lines[1:2] = [line._replace(label=["subject to"]) for line in lines[1:2]]
     return Display(lines, "aside")
 
 
 def as_typed(statement: Program) -> Display:
     """A problem as it was read."""
-    lines = (Line([each]) for each in (*statement.constraints, *statement.declarations))
+    lines = (DisplayLine([each]) for each in (*statement.constraints, *statement.declarations))
     return program(statement.sense, statement.objective, lines)
 
 
@@ -111,7 +113,9 @@ def with_formulas(item: Item, change: Callable[[Node], Node]) -> Item:
         case Paragraph(parts, title, supposes):
             return Paragraph(each(parts), title, each(supposes))
         case Display(lines, kind):
-            return Display([Line(each(f), each(a), each(b), to) for f, a, b, to in lines], kind)
+            return Display(
+                [DisplayLine(each(f), each(a), each(b), to) for f, a, b, to in lines], kind
+            )
         case Grid(cells, foot):
             return Grid([*map(each, cells)], foot)
     return item

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from svmqp.display.text import for_console, latex_text, printable
 from svmqp.language.printing import to_latex, to_text
 from svmqp.language.tree import Comparison, Node, Piecewise
-from svmqp.worked.page.items import Display, Grid, Line, Part
+from svmqp.worked.page.items import Display, DisplayLine, Grid, Part
 
 LONGEST_LABEL = 28  # characters
 
@@ -95,7 +95,7 @@ def tables(grid: Grid, medium: Medium, room: float) -> Iterator[list[list[str]]]
             start = end
 
 
-def whole(line: Line, medium: Medium = TEXT) -> str:
+def whole(line: DisplayLine, medium: Medium = TEXT) -> str:
     """The formulas of a line, unbroken."""
     first, *rest = map(medium.formula, line.formulas)
     if line.implies:
@@ -103,7 +103,7 @@ def whole(line: Line, medium: Medium = TEXT) -> str:
     return medium.comma.join([first, *rest])
 
 
-def _parts(line: Line, medium: Medium, room: float) -> list[str]:
+def _parts(line: DisplayLine, medium: Medium, room: float) -> list[str]:
     """The line, or if it is a wide distinction of cases, its values and their conditions."""
     text, node = whole(line, medium), line.formulas[0]
     cases = node.sides[-1] if isinstance(node, Comparison) else None

@@ -10,7 +10,7 @@ from svmqp.language.products import multiply
 from svmqp.worked.numbers.arithmetic import Numerals
 from svmqp.worked.numbers.instance import Instance, Row
 from svmqp.worked.numbers.linear import at, general_solution, identity, involved
-from svmqp.worked.page.items import Display, Item, Line, Part, say, show
+from svmqp.worked.page.items import Display, DisplayLine, Item, Part, say, show
 from svmqp.worked.page.trees import ZERO, equal
 
 
@@ -63,7 +63,9 @@ def elimination(instance: Instance, write: Numerals, z: np.ndarray | None) -> It
             else "The equations for {} are"
         )
         yield say(text, [write.names[j] for j in unknowns], title=title)
-        yield Display([Line([write.equation(row)], note=["(", label, ")"]) for label, row in core])
+        yield Display(
+            [DisplayLine([write.equation(row)], note=["(", label, ")"]) for label, row in core]
+        )
         title = ""
 
     # Row reduction leaves the last unknowns free, and those should not be slacks.

@@ -12,7 +12,7 @@ from svmqp.language.duality import Rule, Step, slope
 from svmqp.language.expressions import Objective
 from svmqp.language.tree import Comparison, Name, Node
 from svmqp.problems.problem import Problem
-from svmqp.worked.page.items import Display, Item, Line, aside, program, say, show
+from svmqp.worked.page.items import Display, DisplayLine, Item, aside, program, say, show
 from svmqp.worked.page.trees import ZERO, dual_function, equal, letter, partial, relation
 from svmqp.worked.page.words import WORDS
 from svmqp.worked.symbols.slackness import capped_multipliers, slackness
@@ -83,7 +83,7 @@ def _primal(writer: Writer) -> Iterator[Item]:
     lines = []
     for constraint in primal.constraints:
         index = writer.index(constraint.multiplier.block)
-        lines.append(Line([for_all(writer.relation(constraint.relation, index), index)]))
+        lines.append(DisplayLine([for_all(writer.relation(constraint.relation, index), index)]))
     yield program(problem.sense, _as_written(writer, writer.objective(primal.objective)), lines)
 
 
@@ -93,10 +93,10 @@ def _lagrangian(writer: Writer) -> Iterator[Item]:
         block, excess = constraint.multiplier.block, constraint.relation.excess
         side, name = writer.expression(excess, writer.index(block)), writer.unknown(block)
         if constraint.is_equality:
-            lines.append(Line([equal(side, ZERO)], note=["with ", name, " of either sign"]))
+            lines.append(DisplayLine([equal(side, ZERO)], note=["with ", name, " of either sign"]))
         else:
             note = ("with ", relation(name, "≥", ZERO))
-            lines.append(Line([relation(side, "≤", ZERO)], note=note))
+            lines.append(DisplayLine([relation(side, "≤", ZERO)], note=note))
         terms.append(writer.inner(block, excess))
     yield say("Move each constraint to one side, and give it a multiplier.", title="Multipliers")
     yield Display(lines)
@@ -135,7 +135,7 @@ def _stationarity(writer: Writer) -> Iterator[Item]:
             results.append(writer.relation(step.constraint.relation, index))
         yield say("The same goes for {}:" if step.rule is before else _BY_RULE[step.rule], *names)
         before = step.rule
-        yield Display([Line([_gradient(writer, step), *results], implies=True)])
+        yield Display([DisplayLine([_gradient(writer, step), *results], implies=True)])
 
 
 def _substitution(writer: Writer) -> Iterator[Item]:
@@ -172,7 +172,7 @@ def _substitution(writer: Writer) -> Iterator[Item]:
     yield show(dual_function(_g(writer, expand=False), domain, primal.sense))
 
 
-def _dual_constraints(writer: Writer) -> Iterator[Line]:
+def _dual_constraints(writer: Writer) -> Iterator[DisplayLine]:
     capped = capped_multipliers(writer.problem).items()
     limits = {block: step.constraint.relation.right for block, step in capped if step.constraint}
     for constraint in writer.problem.derivation.dual.constraints:
@@ -184,7 +184,7 @@ def _dual_constraints(writer: Writer) -> Iterator[Line]:
             formula = relation(ZERO, "≤", writer.unknown(block), "≤", limit)
         elif block in limits and right is limits[block]:
             continue
-        yield Line([for_all(formula, index)])
+        yield DisplayLine([for_all(formula, index)])
 
 
 def _dual(writer: Writer) -> Iterator[Item]:

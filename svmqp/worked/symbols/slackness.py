@@ -10,7 +10,7 @@ from svmqp.language.expressions import ONE, Expression, Relation
 from svmqp.language.formulation import Constraint
 from svmqp.language.tree import Indexed, Name, Node
 from svmqp.problems.problem import Problem
-from svmqp.worked.page.items import Display, Item, Line, say, show
+from svmqp.worked.page.items import Display, DisplayLine, Item, say, show
 from svmqp.worked.page.trees import FLIPPED, ZERO, equal, relation
 from svmqp.worked.symbols.terms import WHOLE, Writer, bracketed, of, summed
 
@@ -83,7 +83,7 @@ def _three_cases(writer: Writer, constraint: Constraint, step: Step) -> Iterator
     lines = [
         [case, relation(slack, to, ZERO), _row(writer, block, bare, so)] for case, to, so in cases
     ]
-    yield Display([Line(line, implies=True) for line in lines], "aside")
+    yield Display([DisplayLine(line, implies=True) for line in lines], "aside")
 
 
 def _two_cases(writer: Writer, block: Block, stated: Relation) -> Display:
@@ -91,7 +91,7 @@ def _two_cases(writer: Writer, block: Block, stated: Relation) -> Display:
     name = _entry(writer, block)
     active, idle = (_row(writer, block, stated, sign) for sign in ("=", _STRICT[stated.sign]))
     lines = [[relation(name, ">", ZERO), active], [idle, equal(name, ZERO)]]
-    return Display([Line(line, implies=True) for line in lines], "aside")
+    return Display([DisplayLine(line, implies=True) for line in lines], "aside")
 
 
 def _product(writer: Writer, constraint: Constraint) -> Node:
