@@ -128,7 +128,7 @@ class WorkedSolution(_Page):
         for item in self._items:
             if isinstance(item, Paragraph) and item.title:
                 if item.supposes:
-                    lines.append(f"case {whole(Line(item.supposes))}:")
+                    lines.append(f"case {whole(DisplayLine(item.supposes))}:")
                 elif in_a_case:
                     lines.append("at the optimum:")
                 in_a_case = bool(item.supposes)

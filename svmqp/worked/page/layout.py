@@ -113,7 +113,7 @@ def _parts(line: DisplayLine, medium: Medium, room: float) -> list[str]:
     for branch in cases.branches:
         value, conditions = medium.formula(branch.value), branch.conditions
         if conditions:
-            where = f"{whole(Line(conditions), medium)};"
+            where = f"{whole(DisplayLine(conditions), medium)};"
             both = value + medium.words(" if ") + where
             is_short = medium.measure(both) < 0.7 * room
             parts += [both] if is_short else [value, medium.words("if ") + where]
