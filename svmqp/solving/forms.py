@@ -25,7 +25,7 @@ from svmqp.problems.matrix_problem import MatrixProblem
 from svmqp.problems.problem import Problem
 from svmqp.problems.solution import Form, Solution
 from svmqp.qp.certificates import raise_if_unsolvable
-from svmqp.qp.kkt import check_kkt, own_nu
+from svmqp.qp.kkt import check_kkt, check_residuals, own_nu
 from svmqp.qp.problem import QP, ConvexQP, convex_matrices, dual_of
 from svmqp.qp.relaxations import Relaxation, relaxations
 from svmqp.qp.stats import stats_of
@@ -54,8 +54,19 @@ def answer(problem: Problem, request: Request, kind: type[Kind]) -> Kind:
     if request.polish:
         found = with_least_multipliers(problem, found)
     solution = solution_at(problem, found, kind, request.form, move=request.polish)
-    is_late = found.seconds >= request.settings.time_limit
-    return certified(solution, solution, request.strict, OUT_OF_TIME if is_late else _ADVICE)
+    if solution.report.passed or (request.form == "primal" and not request.strict):
+        return solution  # if it failed, the back-end's report has the advice already
+    return certified(solution, solution, request.strict, _advice(found, request))
+
+
+def _advice(found: QPSolution, request: Request) -> str:
+    if found.seconds >= request.settings.time_limit:
+        return OUT_OF_TIME
+    for of_lam, of_nu, turned in ((-1, 1, "λ"), (1, -1, "ν"), (-1, -1, "λ and ν")):
+        z = np.concatenate([found.x, of_lam * found.lam, of_nu * found.nu])
+        if check_residuals(found.qp, z, request.tol).passed and found.report.verdict == "fail":
+            return f"It passes with the other sign of {turned}: L = f + λᵀ(Gx − h) + νᵀ(Ax − k)"
+    return _ADVICE
 
 
 def solution_at(

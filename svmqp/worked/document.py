@@ -7,7 +7,7 @@ from svmqp.display.canvas import Canvas
 from svmqp.language.printing import to_text
 from svmqp.language.tree import Node
 from svmqp.worked.page.formats import PAGE_WIDTH, as_html, as_latex, as_markdown, as_text
-from svmqp.worked.page.items import Display, Heading, Item, Paragraph
+from svmqp.worked.page.items import Display, DisplayLine, Heading, Item, Paragraph
 from svmqp.worked.page.layout import whole
 
 _WIDEST = 100  # columns; longer lines of prose are hard to read

@@ -111,3 +111,15 @@ def test_a_model_of_matrices_opens_as_it_was_written(tmp_path):
         model = ProblemModel.load(path)
         assert model.values == pytest.approx({"a": 2, "b": 3})
         assert [model.objective, *model.prices.values()] == pytest.approx([22, 5, -1])
+
+
+def test_a_back_end_with_the_other_sign_is_told_so(monkeypatch):
+    monkeypatch.setattr("svmqp.backends.registry._registered", {})
+
+    def turned(qp):
+        x, lam, nu = svmqp.solve(qp, "active-set").point
+        return x, -lam, nu
+
+    svmqp.register_backend("turned", turned)
+    with pytest.raises(svmqp.SolverError, match="other sign of λ:"):
+        svmqp.solve("min x^2 + 2y^2 st x + y >= 3", "turned")

@@ -63,11 +63,7 @@ def parameter_of(problem: Problem, name: str) -> Parameter:
     """A name that the text leaves open, a datum, the right side of a row, or a cost."""
     key, statement = spelled(symbol_of(name)), problem.statement
     key = name if name in problem.arguments else key
-
-    def build(value: Any) -> Problem:
-        assert problem.function is not None
-        return problem.function(**{**problem.arguments, key: value})
-
+    build = partial(_with_argument, problem, key)
     if (
         statement is not None
         and statement.unknowns.get(symbol_of(name)) == ()
@@ -194,6 +190,11 @@ def parabola_through(points: list[tuple[Any, Any]]) -> tuple[Any, Any, Any]:
 
 def _differ(a: Any, b: Any) -> bool:
     return a.shape != b.shape or (a != b).sum() > 0
+
+
+def _with_argument(problem: Problem, key: str, value: Any) -> Problem:
+    assert problem.function is not None
+    return problem.function(**{**problem.arguments, key: value})
 
 
 def _with_entry(problem: Problem, entry: tuple[str, int, int], value: Any) -> Problem:
