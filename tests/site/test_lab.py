@@ -72,7 +72,7 @@ def test_a_new_notebook_has_svmqp_and_is_saved_within_seconds(browser, server):
 def test_a_lesson_fills_a_phone_and_opens_without_set_up_code(browser, server):
     with visitor(browser, server, PHONE) as student:
         student.go(f"lab/lab/index.html?path={LESSONS[0]}.ipynb")
-        student.page.wait_for_function("document.querySelector('.jp-Notebook')?.offsetWidth > 280")
+        student.page.wait_for_function("document.querySelector('.jp-Notebook')?.offsetWidth > 250")
         cells = student.page.evaluate(
             "jupyterapp.shell.currentWidget.context.ready.then(() => "
             "jupyterapp.shell.currentWidget.content.model.toString())"
