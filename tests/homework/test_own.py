@@ -124,6 +124,15 @@ def test_a_formula_that_cannot_be_decided_waits_for_a_person(setting, run, tmp_p
     assert outcome(course) == {"s0": ("undecided", "")}
 
 
+def test_a_formula_with_two_readings_waits_for_a_person(setting, run, tmp_path):
+    course, _, _ = setting(BAKERY.replace("[2, 3]", "[3]").replace(", 15, 20", ""), students=1)
+    table = rows(course / "key/key.csv")
+    table[1][-1] = "min 10u + 30/2v st 2u + v >= 3; u + 3v >= 2; u, v >= 0"
+    assert run("mark", course, write(tmp_path / "a.csv", table))[0] == 1
+    assert outcome(course) == {"s0": ("undecided", "")}
+    assert "\\n" not in (course / "marks/feedback/s0.txt").read_text("utf-8")
+
+
 def test_preview_shows_variants_with_their_answers(setting):
     course, status, said = setting(
         BAKERY.replace("[2, 3]", "[3]").replace(", 15, 20", ""), "preview"

@@ -242,13 +242,16 @@ def _mark(
             result.held.add(f"{question.name}.{part}")
             reason = f"{box} is {quoted(value)}: a spreadsheet has changed what was typed."
             result.flag("date", one.source, f"{reason} Type it again, as text.")
+    in_boxes = dict(question.fields.values())  # matrices have a box for each letter
     for (part, verdict), said in zip(
         marks.verdicts.items(), marks.feedback.splitlines(), strict=False
     ):
         name = f"{question.name}.{part}"
-        if verdict == UNREADABLE and NEEDS_MARKING_BY_HAND in said:
+        # A person can often read a formula that we cannot, such as 1/2u^2.
+        is_formula = variant.part(part).sort in ("formula", "lines") and not in_boxes[part]
+        if verdict == UNREADABLE and (NEEDS_MARKING_BY_HAND in said or is_formula):
             result.held.add(name)
-            reason = f"{name} is {answers[part]!r:.200}. {NEEDS_MARKING_BY_HAND}"
+            reason = f"{name} is {answers[part]!r:.200}, which {said.partition(': ')[2]}"
             result.flag("undecided", one.source, f"{reason} Give the total under {OVERRIDE}.")
         elif verdict == UNREADABLE and name not in result.held:
             reason = f"{name} is {answers[part]!r:.80}, which cannot be read as that part."

@@ -52,7 +52,8 @@ class Verdicts:
             found = part.judge(value, self.submitted)
         except InputError as error:
             # The advice that follows the cause has examples, which could pass for the key.
-            self.causes[part.name] = re.split(r"(?<=\.) (?=[A-Z])", printable(str(error)))[0]
+            first_line = printable(str(error).partition("\n")[0])
+            self.causes[part.name] = re.split(r"(?<=\.) (?=[A-Z])", first_line)[0]
             self.verdicts[part.name] = UNREADABLE
             return ()
         except (InfeasibleError, UnboundedError):  # the student gives an optimum, and there is none
