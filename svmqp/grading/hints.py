@@ -83,10 +83,11 @@ HINTS = {
     "objective_negated": "Your objective has the wrong sign. If you turned a maximum into a "
     "minimum, or solved the dual as a minimum, change the sign back.",
     "objective_doubled": "Your objective is twice the optimal value. Look for a missing half.",
-    "sign_of_lam": "Your λ has the wrong sign. The multiplier of an inequality is never negative "
-    "here, for a minimum or for a maximum.",
-    "sign_of_nu": "Your ν has the wrong sign. For a minimum, the Lagrangian adds ν times (left "
-    "side − right side). For a maximum, it subtracts that.",
+    "sign_of_lam": "Your λ has the wrong sign. If you gave a Lagrangian, λ must have the sign that "
+    "fits it. With the usual Lagrangian, the multiplier of an inequality is never negative.",
+    "sign_of_nu": "Your ν has the wrong sign. If you gave a Lagrangian, ν must have the sign that "
+    "fits it. The usual one adds ν times (left side − right side) for a minimum, and subtracts "
+    "that for a maximum.",
     "sign_of_price": "Your price has the wrong sign. A price is the change of the optimal value "
     "when the right side of the constraint grows by one unit.",
     "multipliers_halved": "Your multipliers are half of what they should be. Look for a missing "

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.display.letters import spelled
+from svmqp.display.letters import spelled, symbol_of
 from svmqp.errors import InputError, SvmqpError
+from svmqp.grading import typed
 from svmqp.grading.all_optima import all_optima_part
 from svmqp.grading.formulas.parts import formula_names, formula_part
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
@@ -128,11 +129,34 @@ def by_part(key: AnswerKey, values: Mapping[Any, Any], where: str) -> dict[Answe
         entries = [(name, value)]
         if name in _GROUPS and isinstance(value, Mapping):
             entries = [(f"{_GROUPS[name]}{own}", entry) for own, entry in value.items()]
+        elif isinstance(name, str) and isinstance(values.get("lagrangian"), str):
+            entries = _own_letter(key, values["lagrangian"], name, value) or entries
         for own, entry in entries:
             if (part := find_part(key, own, where)).name in found:
                 raise InputError(f"{where} gives {part.name} twice. Keep one.")
             found[part.name] = part, entry
     return dict(found.values())
+
+
+def _own_letter(key: AnswerKey, lagrangian: str, name: str, value: Any) -> list[tuple[str, Any]]:
+    """A multiplier of the student's Lagrangian under our names, unless its letter is a part."""
+    from svmqp.grading.formulas.judging import Marker  # SymPy is slow to import
+
+    with suppress(InputError):
+        find_part(key, name, "The answer")
+        return []
+    with suppress(SvmqpError):
+        for sign in (1, -1):  # of b
+            marker = Marker(key.problem, sign).with_lagrangian(lagrangian)
+            if names := marker.our_names(symbol_of(name)):
+                if len(names) == 1:
+                    return [(names[0], value)]
+                entries = (
+                    typed.shaped(value, name, (len(names),)) if isinstance(value, str) else value
+                )
+                if np.shape(entries) == (len(names),):
+                    return list(zip(names, entries, strict=True))
+    return []
 
 
 def is_number(key: AnswerKey, part: AnswerPart) -> bool:

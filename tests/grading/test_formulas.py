@@ -154,6 +154,17 @@ def test_the_work_may_be_a_problem_that_was_parsed():
     assert check_formulation(SOFT, SOFT) and check_formulation(STRIP, STRIP)
 
 
+def test_the_letters_of_the_lagrangian_are_parts():
+    turned = "x^2 + 2y^2 + mu (x + y - 3)"
+    assert check(BOWL, {"lagrangian": turned, "μ": -4})
+    report = check(BOWL, lagrangian=turned, mu=4)
+    assert not report and "If you gave a Lagrangian" in report.hints[0]
+    own = "3 bread + 2 cake + v(15 - bread - 3 cake) + u(10 - 2 bread - cake)"
+    assert check(BAKERY, lagrangian=own, u="7/5", v="1/5")
+    assert not check(BAKERY, lagrangian=own, v="7/5", u="1/5")
+    assert check(SOFT, lagrangian=L, a="(1/4, 1/4, 1/2)")
+
+
 def test_the_offset_may_be_subtracted():
     minus = L.replace("+ b", "- b")
     assert check(SOFT, lagrangian=minus, offset="minus") and not check(SOFT, lagrangian=minus)

@@ -51,6 +51,41 @@ DERIVATIONS = {
         - Answer: (1, 2)
         """,
     ),
+    "corners": (
+        parse("max 5x1 + 4x2 st 6x1 + 4x2 <= 24; x1 + 2x2 <= 6; x1, x2 >= 0"),
+        """
+        + corner (4,0): z = 20
+        - corner (4,0): z = 21
+        + z(4,0) = 20
+        - z(4,0) = 21
+        + At (0, 3), z = 5*0 + 4*3 = 12
+        + B = (3, 1.5) -> z = 21
+        + x1 = 0, x2 = 0: z = 0
+        ? corner A: z = 21
+        ? corner A: z = 20
+        ? At the vertex (4, 0):
+        + z = 20
+        + Step 3: the maximum is 21
+        """,
+    ),
+    "other ways to write a derivative, and a conclusion from the wrong case": (
+        parse("min (x - 1)^2 + (y - 2)^2 st x + y <= 1"),
+        """
+        + L = (x-1)^2 + (y-2)^2 + m(x+y-1)
+        + L'y = 2y - 4 + m = 0
+        + Lx = 2x - 2 + m = 0
+        + L'_m = x + y - 1
+        ? L''y = 2
+        ? case m = 0:
+        + x = 1, y = 2
+        - Final answer: x = 1, y = 2
+        > The minimum is 0
+        """,
+    ),
+    "a KKT point that is no optimum": (
+        parse("min x^2 + 2y^2 st x^2 + y^2 = 1"),
+        "+ x = 0, y = 1\n+ The maximum is 2\n+ The minimum is 1\n- Answer: x = 0, y = 1",
+    ),
     "no Lagrangian": (BOWL, "+ 2x + u = 0, 4y + u = 0\n+ u = -4\n+ x = 2 and y = 1"),
     "a sign with nothing behind it": (BOWL, "- λ = -4"),
     "a wrong derivative": (

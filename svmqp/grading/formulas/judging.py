@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sympy import Expr, Symbol
 
+from svmqp.display.letters import spelled
 from svmqp.errors import InputError
 from svmqp.grading.equivalence.arithmetic import Undecided
 from svmqp.grading.formulas.claims import Claim
@@ -67,6 +68,21 @@ class Marker(NamedTuple):
     def convention_in(self, setting: Setting) -> Convention | None:
         """That of the student's Lagrangian, if it is right for this setting."""
         return _convention(setting, tuple(self.lagrangian)) if self.lagrangian else None
+
+    def our_names(self, letter: str) -> list[str]:
+        """What we call a multiplier of the student's Lagrangian: "lam2", or "alpha" for a block."""
+        setting = self.settings()[0]
+        with limited():
+            found = (
+                lagrangian(setting, self.lagrangian, None).convention if self.lagrangian else None
+            )
+        pairs = found.rows.items() if found else ()
+        rows = [i for s, (i, _) in pairs if letter in (s.name, s.name.rstrip("0123456789"))]
+        p, count = len(setting.signs), len(setting.rows)
+        wholes = {spelled(name): at for name, at in setting.blocks.items() if self.problem.points}
+        wholes |= {"lam": [*range(p)], "nu": [*range(p, count)]}
+        whole = [name for name, at in wholes.items() if rows and at == rows]
+        return whole[:1] or [f"lam{i + 1}" if i < p else f"nu{i - p + 1}" for i in rows]
 
     def judge(self, judge: Judge, nodes: Sequence[tree.Node], text: str = "") -> Finding:
         """The verdict. It raises InputError for a text without a value, or else `Undecided`."""

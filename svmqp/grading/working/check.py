@@ -31,6 +31,8 @@ MAX_SECONDS = 20.0  # for all lines together
 MAX_PROGRAM_LINES = 30
 
 _IMPLIES = re.compile(r"⇒|(?<![<=])=>|⟹|\\Rightarrow|\\implies")
+# The reasons of verdicts that hold whatever point a line is about.
+_IN_ANY_PLACE = ("It is ", "It equals", "It follows from the KKT", "Words")
 _PROSE = Verdict("unchecked", "Words are not checked.")
 
 
@@ -73,6 +75,8 @@ def check_working(marker: Marker, text: str) -> LineReport:
             found = Verdict("unchecked", str(error))
         if found.verdict == "wrong" and line.rejects:
             found = Verdict("unchecked", "It does not hold, and your words seem to say so.")
+        if line.is_qualified and not found.reason.startswith(_IN_ANY_PLACE):
+            found = Verdict("unchecked", "The words before the colon may change what it means.")
         first = CheckedLine(
             number=line.number, text=line.text.strip(), reading=reading, **found._asdict()
         )
@@ -110,6 +114,10 @@ def _judged(derivation: Derivation, line: Line, known: tuple[str, ...]) -> Verdi
             return derivation.judge_rule(premises, read_line(formula, known))
     if opens:
         derivation.assume(premises, opens)
+    elif line.concludes:
+        derivation.conclude(line.text)
+    derivation.facts.is_in_case = bool(opens)
+    derivation.facts.is_final = derivation.facts.is_final and line.concludes and not opens
     if not formula:
         return Verdict("unchecked", "It is an assumption.") if premises else _PROSE
     return derivation.judge(_read(formula, known) or read_line(formula, known), formula)

@@ -1,5 +1,6 @@
 """The verdict on the next line of a derivation, by the kind of line that it is."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -55,6 +56,13 @@ class Derivation:
             self.facts.assume(claims or None, opens == "case")
             if opens == "case":  # what was found in another case says nothing here
                 self.right = [e for e in self.right if self.facts.stationary.always(Claim(e, "="))]
+
+    def conclude(self, text: str) -> None:
+        """Leave every case. In a minimum, a line on the maximum may be about any KKT point."""
+        self.assume((), "case")
+        self.facts.assume([], is_new_case=True)
+        other = "max" if self.setting.smooth.sense == "min" else "min"
+        self.facts.is_final = not re.search(rf"(?i)\b(?:{other}|local)", text)
 
     def is_premise(self, nodes: Sequence[Node]) -> bool:
         """Whether "A ⇒ B" only says that B holds if A does: A is like λ = 0, λ > 0 or x < 1."""

@@ -30,12 +30,15 @@ class Facts:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.case: list[Claim] | None = []
+        self.is_in_case = False  # the line itself names its case, so it is meant there alone
+        self.is_final = False  # the line is a conclusion, so a mere KKT point will not do
+        self._latest: list[Claim] = []  # a student may mean it without the outer case
         self._outer: list[Claim] | None = []
         self._of_case: list[Solutions] | None = None
 
     def assume(self, claims: list[Claim] | None, is_new_case: bool) -> None:
         """Begin a case. What one only "supposes" is added to the case, if it fits with that."""
-        self._of_case, self.case = None, claims
+        self._of_case, self.case, self._latest = None, claims, claims or []
         if is_new_case:
             self._outer = claims
         elif claims and self._outer:
@@ -46,6 +49,15 @@ class Facts:
         """The verdict on claims that are made together."""
         if self.case and all(map(self._restates, claims)):
             return Verdict("right", "It follows in this case.")
+        if self.case and any(claim.formula.free_symbols for claim in claims):
+            place = Solutions(
+                solutions.consistent(NOTHING, [c.formula for c in self.case if c.sign == "="])
+            )
+            if all(map(place.always, claims)):
+                return Verdict("right", "It follows in this case.")
+            is_settled = not any(place.solved.reduced(c.formula).free_symbols for c in claims)
+            if is_settled and self.is_in_case and self.case == self._latest:
+                return Verdict("wrong", "It does not hold at the point that the line is about.")
         if all(not claim.formula.free_symbols for claim in claims):
             is_true = all(claim.holds() for claim in claims)
             return ARITHMETIC if is_true else Verdict("wrong", "Worked out, it is not true.")
@@ -55,7 +67,14 @@ class Facts:
         if self.setting.stands_in:
             return Verdict("unchecked", "For this problem, only lines in letters are checked.")
         found, is_complete = self.optima
-        answers = [each.somewhere(claims) for each in found]
+        if self.is_in_case and self.case is None:
+            return Verdict("unchecked", "The case that it belongs to could not be read.")
+        if self.is_final and any(each.is_global for each in found):
+            found = [each for each in found if each.is_global]
+        within = self._latest if self.is_in_case else []
+        answers = [each.somewhere([*claims, *within]) for each in found]
+        if self.is_final and any(answers) and not any(each.is_global for each in found):
+            return Verdict("unchecked", "It holds at a KKT point, which may not be optimal.")
         if any(answers):
             return Verdict(
                 "right",
@@ -66,6 +85,8 @@ class Facts:
         if self.case:
             if self._of_case is None:
                 self._of_case = solutions.of_case(self.setting, self.case)
+                if self._latest != self.case:
+                    self._of_case += solutions.of_case(self.setting, self._latest)
             case = System(self.case)
             claims = [
                 claim for claim in claims if claim not in self.case and not case.implies(claim)

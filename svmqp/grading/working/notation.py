@@ -141,6 +141,12 @@ class Notation:
 
     def claims(self, node: Node, functions: dict[str, Expr]) -> list[Claim]:
         """What a comparison states, in our multipliers, with these `functions` for L and g."""
+        for product in (each for each in walk(node) if isinstance(each, tree.Times)):
+            left = product.left
+            while isinstance(left, tree.Transpose):
+                left = left.inside
+            if name_of(left) in self.functions and not product.sign:
+                raise Undecided(f"It is not clear what {name_of(left)} means here.")
         values = self.values(functions)
         reader = Reader(self.setting, set())
         node = self._resolved(node, functions, values)

@@ -6,6 +6,7 @@ if the words around it are ones that merely introduce it.
 
 import re
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from svmqp.display.letters import SPELLINGS
@@ -16,7 +17,8 @@ MAX_LINES = 300
 MAX_CHARACTERS = 30_000
 
 _INTRODUCING = (
-    "also and answer are at becomes by complementary condition conditions dual feasibility finally "
+    "also and answer are at becomes by complementary conclusion condition conditions dual final "
+    "feasibility finally result "
     "find follows for from function get gives giving has have hence here is it its kkt lagrangian "
     "maximum minimum need now obtain of optimal optimum our point primal problem slackness so "
     "solution solving stationarity substituting that the then therefore this thus value we which "
@@ -40,11 +42,26 @@ _PROGRAM = re.compile(r"(?i)\W*(?:min|max)(?:imi[sz]e)?(?:\b|_)(?! *[(=])|\W*m(?
 _SUBJECT_TO = re.compile(r"(?i)\W*(?:subject +to|s\.? ?t\b|such +that)")
 _RELATION = re.compile(r"[=<>≤≥≈≠]|\\[lg]e|\\approx")
 
-# Other ways to write L, g, a derivative and the optimal value.
+_CONCLUSION = re.compile(
+    r"(?i)\b(?:final|answer|optim|conclu|best\b|(?:min|max)(?:im|\b)(?!.*[<>≤≥]))"
+)
+_DERIVATIVE = re.compile(
+    r"\b([Lf])['′’]?_?\{?(\\?[^\W\d_]+)(_?[\dij₀-₉]*)\}?(?:\([^()=]*\))?(?= *=)"
+)
+
+# "corner (4, 0):" or "at x = 4, y = 0:" says where the rest of the line is meant.
+_PLACE_WORDS = r"(?:(?:at|in|for|the|corner|vertex|point|candidate|[A-Z](?![\w(]*[\w=]))\b *)*"
+_AT_POINT = re.compile(
+    rf"(?i:{_PLACE_WORDS})(?:[A-EOP]\d? *=? *)?(\((?:[^()A-Za-z]|sqrt\([\d.]+\))+\))"
+    r" *(?:[:,]|->|→|=>|⇒|gives|has|$) *"
+)
+_AT_VALUES = re.compile(r"(?i)(?:(?:at|for|when) +)?([^:]*=[^:]*):(?!=) *")
+_OF_A_PLACE = re.compile(r"(?i)\b(?:corner|vertex|candidate|iteration|tableau)\b.*:$")
+
+# Other ways to write L, g and the optimal value.
 _SPELLINGS = {
     r"\\(?:mathcal|mathscr|cal) *\{? *L *\}?|[ℒ𝓛]|\bL_\{?[Pp]\}?(?= *[=(])": "L",
     r"\bL_\{?[Dd]\}?(?= *[=(])": "g",
-    r"\bL_\{?(\\?\w+)\}?(?= *=)": r"∂L/∂\1",
     r"(?i)\b(?:min|max)(?: +[fz](?:\([\w, ]*\))?)? *=(?=[^A-Za-z]*$)": "value =",
 }
 
@@ -53,7 +70,8 @@ class Line(NamedTuple):
     """The `formula` of a line is "" if it has none that can be read.
 
     `opens` is "case", "suppose" or "if" where the line makes an `assumption`. A line that
-    `rejects` says that its formula cannot be so.
+    `rejects` says that its formula cannot be so, and one that `concludes` speaks of the optimum.
+    One that `is_qualified` has a label that may change its meaning, such as "corner A:".
     """
 
     number: int
@@ -62,6 +80,8 @@ class Line(NamedTuple):
     opens: str = ""
     assumption: str = ""
     rejects: bool = False
+    concludes: bool = False
+    is_qualified: bool = False
 
     @property
     def starts_program(self) -> bool:
@@ -93,15 +113,46 @@ def _line(number: int, text: str, words: Vocabulary) -> Line:
     rest = re.sub(
         r"(?i)\b(?:answer|solution|optimum)(?: is(?: at)?|:) *(?=\()(?![^=]*=)", "point = ", rest
     )
-    if not _RELATION.search(rest.partition(":")[0]) and not _CASE.match(rest):
-        rest = _after(_LABEL, rest)
-    if match := _CASE.match(rest := _without_lead_in(rest)):
+    rest, is_qualified = _DERIVATIVE.sub(partial(_as_derivative, words), rest), False
+    if not words.known & {"z", "f"}:  # z(4, 0) is the objective there
+        rest = re.sub(r"\b[zZ](?=\([^()]*,)", "f", rest)
+    is_case = _CASE.match(_without_lead_in(rest))
+    if (
+        not is_case
+        and (match := _AT_POINT.match(rest))
+        and "," in match[1]
+        and (rest[match.end() :] or rest.endswith(":"))
+    ):
+        opens, assumption, rest = "suppose", f"point = {match[1]}", rest[match.end() :]
+    elif not is_case and (match := _AT_VALUES.match(rest)):
+        opens, assumption, rest = "suppose", _formula(match[1], words), rest[match.end() :]
+    elif not is_case and _OF_A_PLACE.search(rest):
+        opens, rest = "suppose", ""
+    elif not is_case and (match := _LABEL.match(rest)):
+        is_qualified, rest = not _only_introduces(match[0]), rest[match.end() :]
+    if not opens and (match := _CASE.match(rest := _without_lead_in(rest))):
         opens = {"case": "case", "if": "if"}.get(match[1].lower(), "suppose")
         assumption, rest = [*_AFTER_CASE.split(rest[match.end() :], maxsplit=1), ""][:2]
         assumption = _formula(assumption, words)
+    rejects = bool(_REJECTION.search(text))
+    concludes = bool(_CONCLUSION.search(text)) and not rejects
     return Line(
-        number, text, _formula(rest, words), opens, assumption, bool(_REJECTION.search(text))
+        number, text, _formula(rest, words), opens, assumption, rejects, concludes, is_qualified
     )
+
+
+def _as_derivative(words: Vocabulary, match: re.Match[str]) -> str:
+    """∂L/∂y for L_y, Ly or L'y."""
+    name = match[2].lstrip("\\")
+    is_name = name in words.stems or name in SPELLINGS or len(name) == 1
+    is_own_word = match[0] in words.stems
+    return f"∂{match[1]}/∂{match[2]}{match[3]}" if is_name and not is_own_word else match[0]
+
+
+def _only_introduces(label: str) -> bool:
+    """Whether a label is like "Step 2:", "Final answer:" or "∂L/∂x:"."""
+    rest = re.sub(rf"(?i)\b(?:{'|'.join(_INTRODUCING.split())}|step \d+|wrt|for \w)\b", "", label)
+    return bool(re.fullmatch(r"[\s:.,]*|\s*[∂d]L */ *[∂d]\S+ *:\s*", rest))
 
 
 def _formula(text: str, words: Vocabulary) -> str:

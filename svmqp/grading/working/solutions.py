@@ -33,6 +33,7 @@ class Solutions(NamedTuple):
     solved: Solved
     bounds: Sequence[Claim] = ()
     sample: Mapping[Symbol, Expr] | None = None
+    is_global: bool = False  # they are proved to be optimal
 
     def always(self, claim: Claim) -> bool:
         """Whether the equations alone make the claim true."""
@@ -93,6 +94,7 @@ def optima(setting: Setting) -> tuple[list[Solutions], bool]:
             if each.curve
             else Solutions(Solved(values))
         )
+        found[-1] = found[-1]._replace(is_global=any(each is best for best in points.optima))
     return found, points.complete and not any(each.curve for each in points)
 
 
@@ -117,7 +119,7 @@ def _of_qp(setting: Setting) -> Iterator[Solutions]:
             equations.append(multiplier)
     solved = NOTHING.given([*equations, *setting.stationarity])
     assert solved is not None
-    yield Solutions(solved, [*setting.feasibility, *setting.signs], point)
+    yield Solutions(solved, [*setting.feasibility, *setting.signs], point, is_global=True)
 
 
 def equations_of(setting: Setting, case: Sequence[Claim]) -> Solved | None:
