@@ -4,6 +4,8 @@ from importlib import import_module
 from inspect import isclass, ismodule
 from pathlib import Path
 
+import svmqp
+
 MODULES = (
     *("svmqp", "svmqp.problems", "svmqp.kernels", "svmqp.grading", "svmqp.train", "svmqp.theory"),
     *("svmqp.plot", "svmqp.data", "svmqp.homework", "svmqp.exercises", "svmqp.playground"),
@@ -25,7 +27,9 @@ def page(name: str) -> str:
     module, text = import_module(name), f"{_title(name)}.. automodule:: {name}\n\n"
     for public in sorted(module.__all__, key=str.lower):
         value = getattr(module, public)
-        if isclass(value):
+        if name != "svmqp" and isclass(value) and value is getattr(svmqp, public, None):
+            text += f"`{public}` is :class:`svmqp.{public}`.\n\n"
+        elif isclass(value):
             # What our own base classes give is shown, and not what other packages' do.
             foreign = {c.__name__ for c in value.__mro__ if not c.__module__.startswith("svmqp")}
             text += f".. autoclass:: {public}\n   :members:\n"

@@ -16,7 +16,7 @@ def write(out: Path, work: Path, wheel: Path, *, repository: str, solutions: boo
     shutil.copytree(SOURCES / "pages", work, dirs_exist_ok=True)
     for name in ("docs", "examples"):  # a link to an example becomes a download
         shutil.copytree(ROOT / name, work / name, dirs_exist_ok=True)
-    for name in ("README.md", "LICENSE", "notebooks/README.md"):
+    for name in ("README.md", "CHANGELOG.md", "LICENSE", "notebooks/README.md"):
         shutil.copyfile(ROOT / name, work / name)
     if solutions:
         shutil.copytree(ROOT / "notebooks/solutions", work / "notebooks/solutions")
@@ -42,7 +42,7 @@ def contents(work: Path) -> str:
     listed = [page for pages in groups.values() for page in pages]
     groups.setdefault("Reference", [])
     groups["Reference"] += [page for page in found("docs/**/*.md") if page not in listed]
-    groups["Reference"] += found("api/index.rst")
+    groups["Reference"] += found("api/index.rst") + found("CHANGELOG.md")
     parts = {
         "Start": ["Overview <README.md>", "install.md"],
         **groups,
