@@ -239,7 +239,7 @@ def soft_threshold(w: Any, least: Any) -> None:
 def lasso_conditions(is_optimal: Any) -> None:
     # With this X, Xᵀr = Xᵀ(Xw − t) can be set at will by the choice of t.
     X, tau = np.array([[1.0, 2, 0], [0, 1, 1], [1, 0, 3], [2, 1, 1]]), 2.0
-    cases = [
+    cases: list[tuple[list[float], list[float], bool, str]] = [
         ([1, 0, -2], [-2, 1, 2], True, "Where w ≠ 0, Xᵀr = −τ·sign(w), with r = Xw − t."),
         ([0, 0, 0], [1, -2, 0], True, "Where w = 0, |Xᵀr| may be anything up to τ, or τ itself."),
         ([1, 0, -2], [-1, 1, 2], False, "Where w ≠ 0, |Xᵀr| must reach τ."),

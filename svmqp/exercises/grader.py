@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -64,7 +64,9 @@ def hinted(report: Report, hint: str) -> Report:
     return replace(report, hints=tuple(_HINTS.get(name, own) for name, own in known) or (hint,))
 
 
-def formulation(problem: svmqp.SVM | Problem, form: str, answer: Any, hint: str) -> Report:
+def formulation(
+    problem: svmqp.SVM | Problem, form: Literal["primal", "dual"], answer: Any, hint: str
+) -> Report:
     """The report on the matrices of `problem`. One number for c, h or k stands for all entries."""
     names = "PcGh" if form == "primal" else "PcGhAk"
     if isinstance(answer, svmqp.QP):

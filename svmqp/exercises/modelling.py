@@ -40,18 +40,18 @@ def plan_and_prices(plan: Any, prices: Any) -> None:
 @grade.exercise("16.3")
 def range_of_land(land: Any, gain: Any) -> None:
     mistakes = {
-        "Both areas are at least 0 in that range, but the water must be enough too.": [9, 18],
+        "Both areas are at least 0 in that range, but the water must be enough too.": [9.0, 18.0],
         "Those are the changes. Give the areas themselves.": [-3, 6 / 5],
     }
     hint = "Solve the two active constraints with A hectares. For which A is that plan feasible?"
     land = typed.vector(land, "land", 2, "the least area and the greatest")
     expect_close(land, [9, 66 / 5], hint, mistakes=mistakes)
-    mistakes = {
+    wrong_gains = {
         "The price holds only inside its range, and 15 hectares are outside it.": 9,
         "That is the new profit. Give the rise.": 54 + 18 / 5,
     }
     hint = "The range is right. What is the price of land beyond it?"
-    expect_close(gain, 18 / 5, hint, mistakes=mistakes)
+    expect_close(gain, 18 / 5, hint, mistakes=wrong_gains)
 
 
 @grade.exercise("16.4")
