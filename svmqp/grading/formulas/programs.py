@@ -88,6 +88,8 @@ def _judged(
         work, names = program_of(cost, claims, letters), [each.name for each in letters]
     elif (lifted := _lifted(program, reader)) is not None:
         work, names = lifted
+    elif any(f.has(sympy.Abs, sympy.Max, sympy.Min) for f in (cost, *(c.formula for c in claims))):
+        raise Undecided("Its |·| or max could not be written with linear constraints.")
     else:
         return Finding(f"The {form} of this problem is a convex QP, and yours is not.")
     if not names:
@@ -115,7 +117,11 @@ def _lifted(program: tree.Program, reader: Reader) -> tuple[Program, list[str]] 
     data = {
         spelled(n): v for n, v in reader.data.items() if n in used or (n == "X" and "x" in used)
     }
-    sizes = {n: np.size(v) for n, v in reader.values.items() if n in used and n not in reader.data}
+    sizes = {
+        n: np.size(v)
+        for n, v in reader.values.items()
+        if n in used and n not in reader.data and np.ndim(v)
+    }
     declared = (
         tree.Declaration(tree.named(name), tree.numeral(size)) for name, size in sizes.items()
     )
