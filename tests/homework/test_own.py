@@ -130,7 +130,7 @@ def test_a_formula_with_two_readings_waits_for_a_person(setting, run, tmp_path):
     table[1][-1] = "min 10u + 30/2v st 2u + v >= 3; u + 3v >= 2; u, v >= 0"
     assert run("mark", course, write(tmp_path / "a.csv", table))[0] == 1
     assert outcome(course) == {"s0": ("undecided", "")}
-    assert "\\n" not in (course / "marks/feedback/s0.txt").read_text("utf-8")
+    assert "\\n" not in (course / "marks/class.html").read_text("utf-8")
 
 
 def test_preview_shows_variants_with_their_answers(setting):
