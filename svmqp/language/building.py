@@ -56,6 +56,14 @@ class Goal(Node):
     unknowns: tuple[Node, ...]
 
 
+@dataclass(frozen=True)
+class Labelled(Node):
+    """The first name of a list with its label, as in "sign: x, y ≥ 0"."""
+
+    label: str
+    inside: Node
+
+
 def bare(node: Node) -> Node:
     """The node without the brackets around it."""
     return bare(node.inside) if isinstance(node, Bracket) else node
@@ -87,7 +95,9 @@ class Builder:
 
     def stated(self, parts: list[Any]) -> Node:
         label, node = parts[0], bare(parts[1])
-        if label and not isinstance(node, Comparison):
+        if label and isinstance(node, Name | Indexed):
+            return Labelled(label.text, node, at=label.at)
+        if label and not isinstance(node, Comparison | Declaration):
             raise TextError(f"A constraint must follow the label {label.text}.", label.at)
         return replace(node, label=label.text) if label and isinstance(node, Comparison) else node
 
@@ -167,6 +177,12 @@ class Builder:
                 top, bottom = _shown(left).rsplit("/", 1)
                 after = _shown(Times(Name("α"), right))[1:]
                 raise two_readings(f"({top}/{bottom}){after}", f"{top}/({bottom}{after})", left.at)
+        match last:
+            case Power(Name("e"), Number() as power) | Call("exp", (Negative(Number()) as power,)):
+                is_open = (power.at or 0) - (last.at or 0) == len("e^")  # and not exp(−2)x
+                if is_tight and is_open and names(right):
+                    inside, after = _shown(power), _shown(right)
+                    raise two_readings(f"exp({inside}{after})", f"exp({inside}) {after}", last.at)
         if isinstance(last, Call) and last.function == "log" and last.at is None and is_tight:
             inside, after = _shown(last.arguments[0]), _shown(right)
             raise two_readings(f"log({inside}{after})", f"log({inside}) {after}", right.at)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from svmqp.display.letters import symbol_of
-from svmqp.language.building import Goal
+from svmqp.language.building import Goal, Labelled
 from svmqp.language.indices import free_indices, with_ranges
 from svmqp.language.mistakes import TextError, two_readings
 from svmqp.language.printing import to_text
@@ -28,6 +28,7 @@ from svmqp.language.tree import (
     named,
     names,
     walk,
+    with_children,
 )
 
 # A clause, and the separator before it: "," ";" "or", "where" or "subject to".
@@ -66,6 +67,14 @@ def program(parts: list[Any], known: Iterable[str]) -> Program:
         if objective.signs != ("=",) or not (isinstance(head, Call) or name_of(head)):
             raise TextError('Write "subject to" or a comma before the first constraint.', goal.at)
         objective = objective.sides[1]  # as in max z = 3x + 2y
+        if name_of(head) and name_of(head) not in {*names(objective), *given}:
+            found = [
+                (
+                    separator,
+                    _with_value(node, head, objective) if isinstance(node, Comparison) else node,
+                )
+                for separator, node in found
+            ]
     declarations = [Declaration(each, at=each.at) for each in goal.unknowns if name_of(each)]
     found += [(";", each) for each in goal.unknowns if not name_of(each)]  # max_{λ ≥ 0}
     comparisons: list[Comparison] = []
@@ -100,22 +109,40 @@ def _joined(parts: list[Any]) -> list[Clause]:
     return _quantified(_distributed(list(zip(separators, parts[::2], strict=True))))
 
 
+def _with_value(node: Node, name: Node, value: Node) -> Node:
+    return value if node == name else with_children(node, lambda n: _with_value(n, name, value))
+
+
 def _is_variable(node: Node) -> bool:
     return isinstance(node, Name | Indexed)
 
 
 def _distributed(found: list[Clause]) -> list[Clause]:
     """x, y ≥ 0 as x ≥ 0 and y ≥ 0, and likewise 0 ≤ x, y and x, y ∈ ℝ."""
+    labels = {k: node for k, (_, node) in enumerate(found) if isinstance(node, Labelled)}
+    found = [(each[0], labels[k].inside) if k in labels else each for k, each in enumerate(found)]
+    lists: dict[int, list[tuple[int, Node]]] = {}  # under its first place, each place and name
     for k in range(len(found) - 2, -1, -1):
         (before, node), (separator, after) = found[k], found[k + 1]
         if separator in (",", "and") and _is_variable(node):
             if isinstance(after, Declaration):
                 found[k] = before, replace(after, name=node, at=node.at)
-            elif isinstance(after, Comparison) and not after.label:
+            elif isinstance(after, Comparison):
                 place = 1 if len(after.sides) == 3 and not _is_variable(after.sides[0]) else 0
                 if _is_variable(after.sides[place]):
                     sides = (*after.sides[:place], node, *after.sides[place + 1 :])
                     found[k] = before, replace(after, sides=sides, at=node.at)
+                    lists[k] = [(k, node), *lists.pop(k + 1, [(k + 1, after.sides[place])])]
+    for k, labelled in labels.items():
+        if _is_variable(found[k][1]):
+            raise TextError(f"A constraint must follow the label {labelled.label}.", labelled.at)
+    for first, members in lists.items():
+        for number, (k, name) in enumerate(members, 1):
+            separator, row = found[k]
+            assert isinstance(row, Comparison)
+            if label := labels[first].label if first in labels else row.label:
+                own = f"{number}" if len(label) == 1 else f" {(names(name) or [number])[0]}"
+                found[k] = separator, replace(row, label=label + own)
     for k in range(1, len(found)):
         (_, bound), (separator, node) = found[k - 1], found[k]
         if separator != "," or not isinstance(bound, Comparison) or len(bound.sides) != 2:
@@ -153,7 +180,7 @@ def _quantified(found: list[Clause]) -> list[Clause]:
         users = [
             k
             for k, (_, node) in enumerate(kept)
-            if isinstance(node, Comparison) and each.index in free_indices(node)
+            if isinstance(node, Comparison | Branch) and _takes(node, each.index)
         ]
         before = [k for k in users if k < position]
         chosen = [k for k in before if lines[k] == number] or [
@@ -163,11 +190,22 @@ def _quantified(found: list[Clause]) -> list[Clause]:
             raise TextError(f"No constraint here has the index {each.index}.", each.at)
         for k in chosen or before:
             separator, node = kept[k]
-            assert isinstance(node, Comparison)
-            kept[k] = separator, replace(node, ranges=(*node.ranges, each))
+            kept[k] = separator, _with_range(node, each)
     if not kept:
         raise TextError('"for all" needs a comparison, as in x_i >= 0 for all i.', 0)
     return kept
+
+
+def _takes(node: Comparison | Branch, index: str) -> bool:
+    """In "g = 0 if λᵢ ≥ 0", i belongs to the condition, because the value does not have it."""
+    is_in_value = isinstance(node, Branch) and index in free_indices(node.value)
+    return index in free_indices(node) and not is_in_value
+
+
+def _with_range(node: Node, values: Range) -> Node:
+    if isinstance(node, Branch):
+        return replace(node, conditions=tuple(_with_range(c, values) for c in node.conditions))  # type: ignore[misc]
+    return replace(node, ranges=(*node.ranges, values)) if isinstance(node, Comparison) else node
 
 
 def _piecewise(nodes: list[Node]) -> Node:

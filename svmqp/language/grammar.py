@@ -9,9 +9,11 @@ clause: SENSE ["_" group] chain             -> goal         // min_x f(x)
       | chain IF chain                      -> branch       // −4λ if λ ≥ 0
       | chain OTHERWISE                     -> last_branch  // −∞ otherwise
       | OTHERWISE chain                     -> last_branch
-      | declared
-      | sum _IN group                       -> interval     // x ∈ [0, 1]
+      | [LABEL] declared                    -> stated
+      | [LABEL] interval                    -> stated
       | quantifier
+
+interval: sum _IN group                                     // x ∈ [0, 1]
 
 declared: sum _IN REALS ["^" atom]                          // x ∈ ℝ³
         | sum FREE

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from svmqp.language.tree import (
+    Branch,
     Comparison,
     Indexed,
     Iterated,
@@ -42,7 +43,7 @@ def with_ranges(node: Node, outer: frozenset[str] = frozenset()) -> Node:
     if not any(isinstance(each, Indexed) for each in walk(node)):
         return node
     if isinstance(node, Comparison):
-        new = [i for i in free_indices(node) if i not in outer | LENGTHS]
+        new = [i for i in free_indices(_without_conditions(node)) if i not in outer | LENGTHS]
         node = replace(node, ranges=node.ranges + tuple(Range(i, at=node.at) for i in new))
     elif isinstance(node, Iterated) and not node.ranges:
         if isinstance(node.body, Iterated) and not node.body.ranges:  # ΣΣ
@@ -53,6 +54,11 @@ def with_ranges(node: Node, outer: frozenset[str] = frozenset()) -> Node:
     if isinstance(node, Comparison | Iterated):
         outer |= {each.index for each in node.ranges}
     return with_children(node, lambda child: with_ranges(child, outer))
+
+
+def _without_conditions(node: Node) -> Node:
+    """An index that occurs only after "if" belongs to that condition."""
+    return node.value if isinstance(node, Branch) else with_children(node, _without_conditions)
 
 
 def uses(node: Node, index: str) -> Iterator[tuple[Indexed, int]]:

@@ -13,6 +13,7 @@ from svmqp.language.tree import Node
 
 _HEAD = re.compile(r"\s*(?:(hard|soft)[- ]margin(?: +SVM)?|SVM)(?![^\W_])", re.I)
 _POINT = re.compile(r"(.+?)\s*:?\s*([-+−–])(?:1(?<=[)\s:].1))?", re.S)
+_PAIR = re.compile(r"\(\s*([(\[].*[)\]])\s*[,;]\s*([-+−–]?)\s*1\s*\)", re.S)  # ((1, 2), −1)
 _SETTING = re.compile(r"(?:with\s+|and\s+)?(C|K|k|kernel)\s*(?:\([^()]*\))?\s*=")
 
 
@@ -46,9 +47,9 @@ def read_points(text: str) -> ListedPoints:
             if setting := _SETTING.match(item):
                 formula = _read(item[setting.end() :], start + setting.end())
                 settings[setting[1][0].upper()] = formula
-            elif point := _POINT.fullmatch(item):
+            elif point := _PAIR.fullmatch(item) or _POINT.fullmatch(item):
                 points.append(np.ravel(_value(_read(point[1], start), start)))
-                labels.append(1 if point[2] == "+" else -1)
+                labels.append(1 if point[2] in ("+", "") else -1)
                 if len(points[-1]) != len(points[0]):
                     reason = f"The first point has {len(points[0])} coordinates, and this has not."
                     raise TextError(reason, start)

@@ -25,6 +25,7 @@ def to_text(node: Node) -> str:
         letters = match[0].split(JOINT)
         word = "".join(letters)
         is_clear = words.splits(word) == [letters] and word.lower() not in KEYWORDS | FUNCTIONS
+        is_clear = is_clear and word[-1] not in "ijk"  # xj may be read as xⱼ
         return word if is_clear else " ".join(letters)
 
     return re.sub(rf"[A-Za-z](?:{JOINT}[A-Za-z])+", joined, text)

@@ -54,6 +54,11 @@ _SIGNS = {
     r"\biggr \limits \displaystyle \textstyle \nonumber \notag \bf \rm",
 }
 _PLAIN = {other: sign for sign, others in _SIGNS.items() for other in others.split()}
+# Cyrillic and Greek letters that look like Latin ones.
+_TWINS = dict(
+    zip("аеіјорсухАВЕКМНОРСТХУΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "aeijopcyxABEKMHOPCTXYABEZHIKMNOPTYXo", strict=True)
+)
+_TWIN, _OTHER = f"[{''.join(_TWINS)}]", r"[^\W\d_A-Za-z²³¹⁰-ₜ]"
 _FONTS = "mathbf|boldsymbol|bm|vec|mathcal|mathit|mathsf|mathbb|mathrm|operatorname|text[a-z]*|mbox"
 _Rule = str | Callable[[re.Match[str]], str]
 
@@ -97,6 +102,11 @@ _PASSES: tuple[dict[str, _Rule], ...] = (
     {
         r"\\underset\s*\{([^{}]*)\}\s*\{\W*(m[a-z]+)\W*\}": lambda m: f"{m[2]}_{{{m[1]}}}",
         r"\b(?:array|float64|int64)(?=\()": "",
+        # One or two of them, or any beside a Latin letter. A Russian word stays as it is.
+        rf"(?<!{_OTHER}){_TWIN}{{1,2}}(?!{_OTHER})|(?<=[A-Za-z]){_TWIN}+"
+        rf"|(?<!{_TWIN}){_TWIN}+(?=[A-Za-z])": lambda match: "".join(
+            map(_TWINS.__getitem__, match[0])
+        ),
     },
     {
         r"\\\\(?:\[\w+\])?": "\n",

@@ -7,11 +7,12 @@ separates two entries, and a new line ends a constraint unless the formula plain
 import re
 from collections.abc import Iterable
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from svmqp.display.letters import GREEK, symbol_of
 from svmqp.display.text import printable
+from svmqp.language.habits import CLAUSE_END, INDEXED, TAG_AFTER, TAG_BEFORE, Habits
 from svmqp.language.mistakes import MAX_CHARACTERS, MAX_NESTING, TextError, two_readings
 from svmqp.language.spelling import plain
 from svmqp.language.words import FUNCTIONS, KEYWORDS, WORD, Vocabulary
@@ -23,7 +24,7 @@ _KINDS = {
     **dict.fromkeys("≤≥=<>≠≈", "RELATION"),
     **{sign: sign for sign in "/^'…"},
     **{"∞": "NAME", "⌹": "FRACTION", "∂": "PREFIX", "∇": "NABLA"},
-    **{"∈": "_IN", "⇒": "SEPARATOR"},
+    "∈": "_IN",
 }
 _ENDS_OPERAND = {"NUMBER", "NAME", "_CLOSE", "_CLOSE_BAR", "'", "MARK"}
 _STARTS_OPERAND = {"NUMBER", "NAME", "OPEN", "OPEN_BAR", "FUNCTION", "PREFIX", "FRACTION", "ROOT"}
@@ -53,6 +54,15 @@ _MARK = re.compile(
     r"[\^_](?:\{([-+*])\}|([*+])(?![\d.])|(-)(?= |$|[,_)]))"
     r"|(\*)(?= *(?:$|[\n=≤≥≈∈,;)_^'/|‖]|[-+] ))"  # a star that no factor follows
 )
+_SIGN_IN_WORDS = re.compile(
+    rf"(?:is |are )?non-? ?(neg|pos)(?:ative|itive)?(?={_GAP}(?:\(|{CLAUSE_END}))", re.I
+)
+_ALL = re.compile(
+    r"(?:all|both)(?: the)?( +(?:variables|vars|unknowns)\b| +(?=(?:are )?non-? ?(?:neg|pos)))?"
+    r"(?(1)| +(?=[^\W\d]))",
+    re.I,
+)
+_HAS_RELATION = re.compile(rf"(?:(?!{CLAUSE_END})[^⇒])*?[≤≥=<>≠≈∈]")
 _DERIVATIVE = re.compile(r"d([LgfW])(?= */ *d[^\W\d]|\}\{d[^\W\d])")
 
 
@@ -83,8 +93,12 @@ def _counts_up(numbers: str) -> bool:
 
 class _Scanner:
     def __init__(self, text: str, known: Iterable[str], mode: str) -> None:
+        if mode == "problem" and "\\" not in text:  # outside LaTeX, & means "and"
+            text = re.sub(r"&(?! *[<>=≤≥])", ",", text)
+        self.typed = text
         self.text, self.places = plain(text)
         self.words, self.mode = Vocabulary(self.text, known), mode
+        self.habits = Habits(self.text, self.words)
         named = re.findall(r"(?:[∑Σ]|sum)_\{?([a-z])|(?:∀|for(?: all)?) *([a-z])\b", self.text)
         self.indices = {*"ijklmn", *(first or second for first, second in named)}
         self.found: list[Lexeme] = []
@@ -98,7 +112,9 @@ class _Scanner:
             if self.text[self.at] in " \a":
                 self.spaced = self.spaced or self.text[self.at] == " "
                 self.at += 1
-            elif not (self.numbering() or self.phrase() or self.number() or self.word()):
+            elif not (
+                self.numbering() or self.tag() or self.phrase() or self.number() or self.word()
+            ):
                 self.sign()
         if self.open:
             bracket = self.open[-1][0]
@@ -125,6 +141,15 @@ class _Scanner:
             starts = [a.kind + b.kind for a, b in pairwise(self.found[-40:])]
             return below[-3:] == ["SENSE", "_", "_CLOSE"] and "SENSE_" in starts
         return self.last in _NEEDS_MORE
+
+    @property
+    def clause(self) -> list[str]:
+        """The kinds of the tokens since the last separator."""
+        kinds = (token.kind for token in reversed(self.found))
+        return [*takewhile(lambda kind: kind not in {*_SEPARATORS, "IF"}, kinds)][::-1]
+
+    def begin_clause_with(self, kind: str, text: str) -> None:
+        self.found.insert(len(self.found) - len(self.clause), Lexeme(kind, text, self.place))
 
     @property
     def in_list(self) -> bool:
@@ -178,7 +203,8 @@ class _Scanner:
         if self.mode != "problem" or self.open or self.text[self.at] not in "(-0123456789":
             return False
         if self.last in _ENDS_OPERAND:
-            return self.spaced and bool(self.take(r"\(\d{1,3}(?:\.\d+)?\)(?= *(?:$|\n))"))
+            ends = CLAUSE_END if "RELATION" in self.clause else r"(?:$|\n)"
+            return self.spaced and bool(self.take(rf"\(\d{{1,3}}(?:\.\d+)?\)(?= *{ends})"))
         if self.last not in _SEPARATORS or (self.found and self.found[-1].text == ","):
             return False
         if self.sees(r"- [^\n]*\n *- [^\n]*\n *- ") or self.sees(r"- [^\n]*\n *- [^\n]*\s*$"):
@@ -188,6 +214,34 @@ class _Scanner:
                 self.add("LABEL", f"constraint {match[1] or match[2]}")
             return True
         return False
+
+    def tag(self) -> bool:
+        """The (protein) or (C1) before or after a constraint is its label."""
+        if self.mode != "problem" or self.open or self.text[self.at] not in "([":
+            return False
+        is_after = self.last in _ENDS_OPERAND | {"FREE", "REALS"} and not self.needs_more
+        if is_after and (self.spaced or self.last == "NUMBER"):
+            match = self.sees(TAG_AFTER)
+        else:
+            match = self.sees(TAG_BEFORE) if self.last in _SEPARATORS else None
+        if not match or not WORD.search(label := match[1]):
+            return False
+        clause, is_letter = self.clause, bool(re.fullmatch(r"\d*[^\W\d]\d*", label))
+        is_objective = clause[:1] == ["SENSE"]
+        if is_after and is_letter and (not self.spaced or (is_objective and label.islower())):
+            return False
+        if not self.habits.is_new(label):
+            if is_objective or (is_after and (self.last != "NUMBER" or not self.spaced)):
+                return False
+            raise two_readings(
+                f'a label, as in "{label}: …"', f"a factor, as in *{label}", self.place
+            )
+        self.at = match.end()
+        is_row = not is_after or ("RELATION" in clause and "LABEL" not in clause)
+        if self.has_sense and is_row and not is_objective:
+            label = f"constraint {label}" if label[0].isdigit() else label
+            self.begin_clause_with("LABEL", symbol_of(label))
+        return True
 
     def phrase(self) -> bool:
         """Read what is more than one word or sign, such as "subject to" or a label."""
@@ -205,6 +259,12 @@ class _Scanner:
             self.has_sense = True
         elif self.take(r"(?:is |are )?(?:free|unrestricted)(?: in sign)?\b(?=[ \a]*(?:$|[\n,;.]))"):
             self.add("FREE")
+        elif self.last in _ENDS_OPERAND and (match := self.take(_SIGN_IN_WORDS)):
+            self.add("RELATION", "≥" if match[1].lower() == "neg" else "≤")
+            self.add("NUMBER", "0")
+        elif self.mode == "problem" and not self.sees(_LABEL) and (match := self.take(_ALL)):
+            if match[1]:  # "all variables ≥ 0", while "all xᵢ ≥ 0" needs no word
+                self.add("NAME", "all")
         elif self.take(_SUBJECT_TO):
             self.add("WHERE", "subject to")
         elif self.mode == "problem" and self.sees(_WHOLE):
@@ -271,6 +331,9 @@ class _Scanner:
         is_whole = digits.isdigit() and not power.lstrip("+-").startswith("0")
         if power and is_whole and "e" in self.words.letters and "e^" not in self.text:
             raise two_readings(f"{digits}*10^{power}", f"{digits} e{power}", self.place)
+        if self.mode not in _OF_NUMBERS and (decimals := self.after_decimal_comma(match[0])):
+            self.add("NUMBER", f"{match[0]}.{decimals}")
+            return True
         if (
             self.mode not in _OF_NUMBERS
             and not self.open
@@ -280,7 +343,42 @@ class _Scanner:
         self.add("NUMBER", match[0])
         return True
 
+    def after_decimal_comma(self, whole: str) -> str | None:
+        """The 5 of 0,5, if the comma cannot separate two constraints or two entries."""
+        match = self.sees(r",(\d+)(?![\d…]|[.,]\d|,…)")
+        if not match or not whole.isdigit() or self.in_range:
+            return None
+        has_factor = bool(re.match(r" ?[^\W\d]|[(‖|]", self.text[match.end() :][:2]))
+        if self.open and self.open[-1][0].kind != "OPEN_BAR":
+            start = self.found.index(self.open[-1][0])
+            inside = {token.kind for token in self.found[start:]}
+            is_plain = self.found[start].text == "(" and self.found[start - 1].kind != "FUNCTION"
+            if self.mode != "problem" or not is_plain or "," in inside:
+                return None
+            if not (has_factor or "NAME" in inside):
+                return None
+            if whole != "0" or self.last != "SIGN":  # nobody writes the entry x − 0
+                raise two_readings(f"{whole}.{match[1]}", f"{whole}, {match[1]}", self.place)
+        elif not self.open:
+            is_complete = {"RELATION", "SENSE"} & {*self.clause}
+            if is_complete and _HAS_RELATION.match(self.text, match.end()):
+                return None
+            if self.mode != "problem" and not (
+                has_factor or (self.last == "SIGN" and whole == "0")
+            ):
+                return None  # x = 1,2 may list two values
+        if len(match[1]) == 3 and whole != "0":
+            raise two_readings(whole + match[1], f"{whole}.{match[1]}0", self.place)
+        self.at = match.end()
+        return match[1]
+
     def word(self) -> bool:
+        indexed = self.sees(INDEXED) if self.mode == "problem" else None
+        if indexed and self.habits.is_indexed(indexed[1], indexed[2]):
+            self.at = indexed.end()
+            self.add("NAME", indexed[1])
+            self.subscript([*indexed[2]])
+            return True
         if not (match := self.take(r"sum_squares|quad_form|norm1") or self.take(WORD)):
             return False
         word, lower = match[0], match[0].lower()
@@ -393,6 +491,8 @@ class _Scanner:
             self.after_underscore()
         elif sign in "√∑":
             self.function("sqrt" if sign == "√" else "Σ")
+        elif sign == "⇒":
+            self.arrow()
         elif sign == "…":
             raise self.error(
                 "Dots cannot stand for terms. Write each one, or a sum as in sum_i x_i."
@@ -406,6 +506,26 @@ class _Scanner:
                 f'"{shown}" has no meaning here. Leave it out, or write it another way.'
             )
         return None
+
+    def arrow(self) -> None:
+        """An arrow leads to the next step, except in "3x → max", and in x => 0."""
+        clause, is_problem = self.clause, self.mode == "problem"
+        if (
+            is_problem
+            and not self.has_sense
+            and (match := self.take(rf"(?i){_GAP}{_SENSE.pattern}"))
+        ):
+            self.begin_clause_with("SENSE", match[1].lower())
+            self.has_sense = True
+            return self.add("SEPARATOR", ";")
+        before, after = "RELATION" in clause, bool(self.sees(_HAS_RELATION))
+        is_step = (before and after) or "SENSE" in clause if is_problem else before or after
+        if is_problem and before and self.sees(r"[^\n;]*[≤≥=]"):
+            is_step = True
+        is_sign = self.typed.startswith("=>", self.place) and self.mode not in _OF_NUMBERS
+        if is_sign and self.last in _ENDS_OPERAND and not is_step:
+            return self.add("RELATION", "≥")
+        return self.add("SEPARATOR", "⇒")
 
     def bar(self, sign: str) -> None:
         inner = self.open[-1][0].text if self.open and self.last in _ENDS_OPERAND else ""

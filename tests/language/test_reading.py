@@ -140,7 +140,7 @@ def test_each_way_to_write_the_soft_margin_gives_its_matrices(text):
         ("min x\n- x >= 1\n- y >= 2", (2, 1), "two readings"),
         ("min x2 + y2 st x + y = 1", (1, 5), "Both x and x2"),
         ("min (x - 1)2", (1, 12), "sign is missing"),
-        ("min x st x >= 0,5", (1, 15), "decimal with a point"),
+        ("min x st x >= 0,5y <= 1", (1, 15), "decimal with a point"),
         ("min x st x > 1", (1, 10), "strict inequality"),
         ("min x st x >= 1, x integer", (1, 20), "integer variable"),
         ("min x st x ∈ {0, 1}", (1, 12), "integer variable"),
