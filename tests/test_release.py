@@ -27,7 +27,7 @@ REMOVED = {"svmqp.theory.Grader", "svmqp.theory.expect", "svmqp.theory.expect_cl
 ARGUMENTS = {
     "svmqp.certify": {"svm": "problem"},
     "svmqp.check": {"svm": "problem"},
-    "svmqp.check_formulation": {"svm": "problem"},
+    "svmqp.check_formulation": {"svm": "problem", "qp": "work"},
     "svmqp.fit": {"svm": "problem"},
     "svmqp.solve": {"qp": "problem"},
     "svmqp.solve_exact": {"svm": "problem"},

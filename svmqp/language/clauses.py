@@ -141,7 +141,7 @@ def _distributed(found: list[Clause]) -> list[Clause]:
             separator, row = found[k]
             assert isinstance(row, Comparison)
             if label := labels[first].label if first in labels else row.label:
-                own = f"{number}" if len(label) == 1 else f" {(names(name) or [number])[0]}"
+                own = f"{number}" if len(label) == 1 else f" {next(iter(names(name)), number)}"
                 found[k] = separator, replace(row, label=label + own)
     for k in range(1, len(found)):
         (_, bound), (separator, node) = found[k - 1], found[k]

@@ -12,7 +12,7 @@ from svmqp.arrays import ReadOnly, as_fractions
 from svmqp.display.letters import spelled, symbol_of
 from svmqp.display.text import listing
 from svmqp.language.algebra import described
-from svmqp.language.doubts import doubts
+from svmqp.language.ambiguities import ambiguities
 from svmqp.language.mistakes import TextError
 from svmqp.language.printing import to_text
 from svmqp.language.shapes import Inference, Shape
@@ -86,8 +86,8 @@ class Statement(ReadOnly):
         is_plain = not any(self.unknowns.values()) and [*self.unknowns] == _ordered(
             [n for n in names(replace(self.program, declarations=())) if n in self.unknowns], set()
         )
-        if is_plain and self.program.declarations:  # one of them may be what settles a doubt
-            is_plain = not any(doubts(replace(self.program, declarations=()), self.unknowns))
+        if is_plain and self.program.declarations:  # one of them may be what settles a ambiguity
+            is_plain = not any(ambiguities(replace(self.program, declarations=()), self.unknowns))
         definitions = tuple(
             Comparison((named(name), _literal(self._shortened(name, value))), ("=",))
             for name, value in self.data.items()
@@ -140,8 +140,8 @@ def statement_of(
             "Write an inner product as in c'x, or a sum as in sum(x).",
             program.objective.at,
         )
-    for doubt in doubts(program, shapes, text):
-        raise doubt
+    for ambiguity in ambiguities(program, shapes, text):
+        raise ambiguity
     families = {
         stem: members
         for stem, shape in shapes.items()

@@ -92,9 +92,14 @@ def _from_statement(statement: Statement) -> SmoothProblem:
         if shape or spelled(name) != name:
             vectors[spelled(name)] = tuple(entry.name for entry in entries) if shape else name
     # |u| is √(u²), so a corner is one more place where a root has no derivative.
-    functions = {"abs": _absolute, "max": _larger, "min": lambda a, b: a + b - _larger(a, b)}
+    functions: dict[str, Any] = {
+        "abs": _absolute,
+        "max": _larger,
+        "min": lambda a, b: a + b - _larger(a, b),
+    }
     arithmetic = symbolic()._replace(functions={**symbolic().functions, **functions})
-    evaluator, constraints = _Recording(values, arithmetic), []
+    evaluator = _Recording(values, arithmetic)
+    constraints: list[SmoothConstraint] = []
     for name, link in statement.links():
         rows = list(evaluator.instances(link))
         require_size(len(variables), len(constraints) + len(rows))

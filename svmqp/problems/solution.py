@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -43,12 +43,12 @@ class Solution(Answer, SolverStats):
     is_exact = False
 
     form: Form = "primal"
-    _raw: "Callable[[], Solution | None] | None" = None
+    _raw: Callable[[], Any] | None = None
     _z: np.ndarray | None = None
     _extras: Mapping[str, Any] = field(default_factory=dict)  # such as the interval of b
 
     @cached_property
-    def raw(self) -> "Solution | None":
+    def raw(self) -> Self | None:
         """The answer before polishing, or None if it was not polished."""
         return self._raw() if self._raw else None
 

@@ -147,7 +147,7 @@ class QP(Exchangeable, ReadOnly):
         return in_fractions(self._stated, self._formulation.arrays(exact=True))
 
     @cached_property
-    def _originals(self) -> dict[str, np.ndarray]:
+    def _originals(self) -> dict[str, np.ndarray]:  # type: ignore[override]
         if self._formulation is None or not has_fractions(self):
             return self._unrounded
         return self._fractions._asdict() | {"d": np.array(self._fractions.d)}

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.grading.equivalence.program import Program, generic_numbers
+from svmqp.grading.equivalence.program import LiftedProgram, generic_numbers
 
 # A readout, and the factor that it is multiplied by.
 Pick = tuple[int, Any]
 
 
 def assignments(
-    few: Program, many: Program, signs: Sequence[int], *, any_multiple: bool = False
+    few: LiftedProgram, many: LiftedProgram, signs: Sequence[int], *, any_multiple: bool = False
 ) -> Iterator[list[Pick]]:
     """Each likely way to give every readout of `few` its own readout of `many`, times a sign.
 
@@ -38,7 +38,7 @@ def assignments(
         few, many = few.optimal_set, many.optimal_set
     targets = generic_numbers(arithmetic, count)
 
-    def envelope(program: Program, *picks: Pick) -> Any:
+    def envelope(program: LiftedProgram, *picks: Pick) -> Any:
         return program.envelope(picks, targets[: len(picks)])[0]
 
     def extended(chosen: list[Pick]) -> Iterator[list[Pick]]:
@@ -61,7 +61,7 @@ def assignments(
     yield from extended([])
 
 
-def _multiple(one: Program, other: Program) -> Any:
+def _multiple(one: LiftedProgram, other: LiftedProgram) -> Any:
     """The factor between the costs, from points that no order of the readouts changes, or 0."""
     picks = [(i, 1) for i in range(len(one.readouts))]
     for target in generic_numbers(one.arithmetic, 4):

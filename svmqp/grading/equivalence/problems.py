@@ -7,7 +7,7 @@ import numpy as np
 
 from svmqp.display.text import listing
 from svmqp.grading.equivalence.arithmetic import Undecided
-from svmqp.grading.equivalence.program import MAX_EXACT_VARIABLES, Program
+from svmqp.grading.equivalence.program import MAX_EXACT_VARIABLES, LiftedProgram
 from svmqp.grading.equivalence.targets import (
     Outcome,
     Target,
@@ -51,7 +51,7 @@ def bound_mistake(problem: Problem) -> str:
 
 def with_differences(target: Target, M: Matrices) -> Target:
     """The two sides of a tube share one multiplier in many books: β = α − α* is a readout too."""
-    primal = Program.of(M)
+    primal = LiftedProgram.of(M)
     n, G = len(M.c), primal.inequalities[:, :-1]
     is_sign = (G != 0).sum(axis=1) == 1
     shared = G[:, (G[~is_sign] != 0).sum(axis=0) > 1]  # without the slack of each row

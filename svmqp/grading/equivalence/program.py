@@ -29,7 +29,7 @@ _ARRAYS = ("Q", "inequalities", "equalities", "readouts")
 
 
 @dataclass(frozen=True, eq=False)
-class Program:
+class LiftedProgram:
     """minimise ½uᵀQu, where u = (v, 1), `inequalities` @ u ≤ 0 and `equalities` @ u = 0."""
 
     Q: np.ndarray
@@ -39,7 +39,7 @@ class Program:
     arithmetic: ExactArithmetic
 
     @classmethod
-    def of(cls, matrices: Matrices) -> "Program":
+    def of(cls, matrices: Matrices) -> "LiftedProgram":
         """The program of a QP's matrices, with each variable as a readout."""
         parts: tuple[Any, ...] = matrices
         P, c, d, G, h, A, k = (M.toarray() if sp.issparse(M) else M for M in parts)
@@ -47,24 +47,24 @@ class Program:
         rows = (np.hstack([M.reshape(len(r), len(c)), -r[:, None]]) for M, r in ((G, h), (A, k)))
         return cls(Q, next(rows), next(rows), np.eye(len(c), len(Q), dtype=int), ExactArithmetic())
 
-    def reading(self, picks: Sequence[tuple[int, Any]]) -> "Program":
+    def reading(self, picks: Sequence[tuple[int, Any]]) -> "LiftedProgram":
         """The same program with only these readouts, each times its factor."""
         readouts = self.readouts[[index for index, _ in picks]]
         factors = self.arithmetic.array([factor for _, factor in picks])
         return replace(self, readouts=readouts * factors[:, None])
 
     @cached_property
-    def reduced(self) -> "Program":
+    def reduced(self) -> "LiftedProgram":
         """The same, with a variable eliminated by each equality."""
         T = self.arithmetic.solutions(self.equalities)
         if T is None:
             never, nothing = self.arithmetic.array([[1]]), self.readouts[:, -1:]
-            return Program(never, never, never[:0], nothing, self.arithmetic)
+            return LiftedProgram(never, never, never[:0], nothing, self.arithmetic)
         if len(self.equalities) == 0:
             return self
         rows, readouts = (self.arithmetic.product(M, T) for M in (self.inequalities, self.readouts))
         Q = self.arithmetic.substituted(self.Q, T)
-        return Program(Q, rows, rows[:0], readouts, self.arithmetic)
+        return LiftedProgram(Q, rows, rows[:0], readouts, self.arithmetic)
 
     @cached_property
     def is_convex(self) -> bool:
@@ -106,7 +106,7 @@ class Program:
             return value, None
         return value, arithmetic.product(program.readouts, point[:, None])[:, 0]
 
-    def fitted_to(self, other: "Program", multiple: Any = 1) -> "Program":
+    def fitted_to(self, other: "LiftedProgram", multiple: Any = 1) -> "LiftedProgram":
         """The objective over `multiple`, and shifted to have the same optimum as the `other`."""
         if not self.is_convex or self.optimum[1] is None or other.optimum[1] is None:
             return self
@@ -115,12 +115,12 @@ class Program:
         return replace(self, Q=Q)
 
     @cached_property
-    def feasible_set(self) -> "Program":
+    def feasible_set(self) -> "LiftedProgram":
         """The same constraints, with nothing to minimise."""
         return replace(self, Q=0 * self.Q)
 
     @cached_property
-    def optimal_set(self) -> "Program":
+    def optimal_set(self) -> "LiftedProgram":
         """The feasible points that are optimal: they all have the same gradient and value."""
         program, (_, point) = self.reduced, self.optimum
         assert point is not None
@@ -130,7 +130,9 @@ class Program:
         return replace(program, Q=0 * program.Q, equalities=fixed)
 
 
-def in_one_arithmetic(programs: Sequence[Program], tol: float = DEFAULT_TOL) -> list[Program]:
+def in_one_arithmetic(
+    programs: Sequence[LiftedProgram], tol: float = DEFAULT_TOL
+) -> list[LiftedProgram]:
     """The programs in fractions, if all are small and have short numbers, or else in floats.
 
     A `tol` above the default says that the numbers were rounded by hand.
@@ -143,10 +145,10 @@ def in_one_arithmetic(programs: Sequence[Program], tol: float = DEFAULT_TOL) -> 
         ]
         if all(array is not None for arrays in exact for array in arrays):
             arithmetic = ExactArithmetic()
-            return [Program(*arrays, arithmetic=arithmetic) for arrays in exact]  # type: ignore[misc]
+            return [LiftedProgram(*arrays, arithmetic=arithmetic) for arrays in exact]  # type: ignore[misc]
     rounded = RoundedArithmetic(NEGLIGIBLE if tol <= DEFAULT_TOL else tol)
     floats = [{name: rounded.array(getattr(each, name)) for name in _ARRAYS} for each in programs]
-    return [Program(**arrays, arithmetic=rounded) for arrays in floats]
+    return [LiftedProgram(**arrays, arithmetic=rounded) for arrays in floats]
 
 
 def generic_numbers(arithmetic: ExactArithmetic, count: int, seed: int = 0) -> np.ndarray:

@@ -23,12 +23,12 @@ from svmqp.grading.equivalence.polyhedra import (
     normalised,
     projected,
 )
-from svmqp.grading.equivalence.program import Program, generic_numbers
+from svmqp.grading.equivalence.program import LiftedProgram, generic_numbers
 
 MAX_ACTIVE_SETS = 300
 
 
-class Piece(NamedTuple):
+class Region(NamedTuple):
     """A quadratic function, which applies where the rows of `region` are ≤ 0."""
 
     region: np.ndarray
@@ -38,7 +38,7 @@ class Piece(NamedTuple):
 class CostFunction:
     """The cost of a convex program in its readouts alone: a `domain`, and a sum of `terms`."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: LiftedProgram) -> None:
         self.arithmetic = arithmetic = program.arithmetic
         n, k = len(program.Q) - 1, len(program.readouts)
         # The unknowns are (v, readouts, 1). The equalities are solved for entries of v first.
@@ -59,9 +59,9 @@ class CostFunction:
             domain.append(projected(arithmetic, rows, [*range(len(helpers))])[:, len(helpers) :])
         self.domain = normalised(np.vstack(domain))
 
-    def terms(self) -> Iterator[list[Piece]]:
+    def terms(self) -> Iterator[list[Region]]:
         """The pieces of each term."""
-        yield [Piece(self.domain[:0], self._Q[np.ix_(self._own, self._own)])]
+        yield [Region(self.domain[:0], self._Q[np.ix_(self._own, self._own)])]
         for helpers, rows in self._groups():
             Q = self._Q[np.ix_(helpers + self._own, helpers + self._own)]
             Q[len(helpers) :, len(helpers) :] *= 0
@@ -81,7 +81,9 @@ class CostFunction:
             yield helpers, self._rows[used[:, helpers].any(axis=1)][:, helpers + self._own]
 
 
-def difference(ours: Program, theirs: Program, *, any_multiple: bool = False) -> str | None:
+def difference(
+    ours: LiftedProgram, theirs: LiftedProgram, *, any_multiple: bool = False
+) -> str | None:
     """None for the same cost. Or else "too wide", "too narrow" or "objective", said of `theirs`.
 
     With `any_multiple`, the objective may be multiplied by a positive number, and shifted.
@@ -98,7 +100,10 @@ def difference(ours: Program, theirs: Program, *, any_multiple: bool = False) ->
     if not factor > 0 or not theirs.is_convex:
         return "objective"
     terms = [
-        [Piece(arithmetic.product(rows, T), arithmetic.substituted(weight * Q, T)) for rows, Q in t]
+        [
+            Region(arithmetic.product(rows, T), arithmetic.substituted(weight * Q, T))
+            for rows, Q in t
+        ]
         for weight, function in ((factor, mine), (-1, yours))
         for t in function.terms()
     ]
@@ -115,7 +120,7 @@ def difference(ours: Program, theirs: Program, *, any_multiple: bool = False) ->
     return None
 
 
-def multiple(ours: Program, theirs: Program) -> Any:
+def multiple(ours: LiftedProgram, theirs: LiftedProgram) -> Any:
     """The factor between two costs with one domain, if they are multiples of each other."""
     arithmetic, feasible = ours.arithmetic, ours.feasible_set
     picks, costs = [(i, 1) for i in range(len(ours.readouts))], []
@@ -134,7 +139,7 @@ def multiple(ours: Program, theirs: Program) -> Any:
 
 def _pieces(
     arithmetic: ExactArithmetic, Q: np.ndarray, rows: np.ndarray, s: int
-) -> Iterator[Piece]:
+) -> Iterator[Region]:
     """The least of Q over its first s variables. Each set of active rows gives a KKT system."""
     sizes = range(min(s, len(rows)) + 1)
     if sum(comb(len(rows), size) for size in sizes) > MAX_ACTIVE_SETS:
@@ -149,10 +154,10 @@ def _pieces(
         T[pivots] = -form[:, a + s :]
         region = np.vstack([-T[:a], arithmetic.product(rows, T[a:])])
         if not any(row[-1] > 0 and not row[:-1].any() for row in region):
-            yield Piece(normalised(region), arithmetic.substituted(Q, T[a:]))
+            yield Region(normalised(region), arithmetic.substituted(Q, T[a:]))
 
 
-def _folded(arithmetic: ExactArithmetic, terms: list[list[Piece]]) -> list[list[Piece]]:
+def _folded(arithmetic: ExactArithmetic, terms: list[list[Region]]) -> list[list[Region]]:
     """The same sum. Terms that add up to one quadratic function have become one piece."""
     alike = defaultdict(list)
     for term in terms:
@@ -165,17 +170,17 @@ def _folded(arithmetic: ExactArithmetic, terms: list[list[Piece]]) -> list[list[
         sums = _sums(arithmetic, group, everywhere)
         first = next(sums, None)
         if first is not None and not any(arithmetic.sum(first, -Q).any() for Q in sums):
-            folded.append([Piece(everywhere, first)])
+            folded.append([Region(everywhere, first)])
         else:
             left += group
     return folded + left
 
 
 def _sums(
-    arithmetic: ExactArithmetic, terms: list[list[Piece]], region: np.ndarray
+    arithmetic: ExactArithmetic, terms: list[list[Region]], region: np.ndarray
 ) -> Iterator[np.ndarray]:
     """The sum of the terms on each cell of the region in which none of them bends."""
-    stack = [(0, Piece(region, 0 * terms[0][0].Q))]
+    stack = [(0, Region(region, 0 * terms[0][0].Q))]
     while stack:
         arithmetic.clock.check()
         done, (rows, total) = stack.pop()
@@ -185,4 +190,4 @@ def _sums(
         for more, Q in terms[done]:
             cell = np.vstack([rows, more])
             if len(more) == 0 or has_interior(arithmetic, cell):
-                stack.append((done + 1, Piece(cell, arithmetic.sum(total, Q))))
+                stack.append((done + 1, Region(cell, arithmetic.sum(total, Q))))

@@ -11,7 +11,7 @@ import numpy as np
 
 from svmqp.errors import SolverError
 from svmqp.grading.equivalence.matching import Pick, assignments
-from svmqp.grading.equivalence.program import Program, in_one_arithmetic
+from svmqp.grading.equivalence.program import LiftedProgram, in_one_arithmetic
 from svmqp.grading.equivalence.proof import difference
 from svmqp.matrices import Matrices
 from svmqp.tolerances import DEFAULT_TOL
@@ -53,14 +53,14 @@ class Target:
     readout is one of the student's variables, and the objective may be scaled and shifted.
     """
 
-    program: Program
+    program: LiftedProgram
     names: Sequence[str]
     is_dual: bool
     omissions: Sequence[Omission] = field(default_factory=tuple)
 
     def compare(
         self,
-        work: Program,
+        work: LiftedProgram,
         picks: Sequence[Pick] | None = None,
         *,
         tol: float = DEFAULT_TOL,
@@ -83,7 +83,7 @@ class Target:
 
     def mistake(
         self,
-        work: Program,
+        work: LiftedProgram,
         picks: Sequence[Pick] | None = None,
         *,
         tol: float = DEFAULT_TOL,
@@ -100,7 +100,7 @@ class Target:
                     return name
         return ""
 
-    def _repairs(self, work: Program) -> Iterator[tuple[str, "Target", Program]]:
+    def _repairs(self, work: LiftedProgram) -> Iterator[tuple[str, "Target", LiftedProgram]]:
         for name, factors in REPAIRS.items():
             for squares, rest in work.arithmetic.array(factors):
                 Q = work.Q * rest
@@ -128,7 +128,7 @@ class Target:
 
 def primal_target(M: Matrices, readouts: Mapping[str, np.ndarray], rows: Sequence[str]) -> Target:
     """The QP as a function of the `readouts`, each a row that multiplies x. `rows` are names."""
-    program, p = Program.of(M), len(M.h)
+    program, p = LiftedProgram.of(M), len(M.h)
     R = np.array([[*row, 0] for row in readouts.values()])
     omissions = [
         Omission("constraint_missing", [i for i in at if i < p], [i - p for i in at if i >= p])
@@ -143,7 +143,7 @@ def dual_target(M: Matrices, names: Sequence[str], bound: str = "constraint_miss
     It minimises ½xᵀPx + hᵀλ + kᵀν − d, subject to Px + c + Gᵀλ + Aᵀν = 0 and λ ≥ 0. `bound` names
     the mistake of forgetting what a variable with a sign leaves, such as α ≤ C.
     """
-    primal = Program.of(M)
+    primal = LiftedProgram.of(M)
     n, p, rows = len(M.c), len(M.h), np.vstack([primal.inequalities, primal.equalities])
     size = n + len(rows)
     Q = np.zeros((size + 1, size + 1), np.result_type(primal.Q, rows))
@@ -167,7 +167,7 @@ def dual_target(M: Matrices, names: Sequence[str], bound: str = "constraint_miss
 
 def textbook_dual_target(M: Matrices, names: Sequence[str]) -> Target:
     """A dual that is given by its matrices. The slack of each of its rows is a multiplier too."""
-    program = Program.of(M)
+    program = LiftedProgram.of(M)
     rows = program.inequalities
     is_sign = ((rows != 0).sum(axis=1) == 1) & (rows[:, -1] == 0)
     omissions = [

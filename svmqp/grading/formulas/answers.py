@@ -9,7 +9,7 @@ import sympy
 from svmqp.errors import InputError
 from svmqp.grading.equivalence.arithmetic import Undecided
 from svmqp.grading.formulas import conditions
-from svmqp.grading.formulas.claims import NOTHING, Claim, degree, expanded, is_zero
+from svmqp.grading.formulas.claims import NOTHING, StatedRelation, degree, expanded, is_zero
 from svmqp.grading.formulas.conventions import Convention, Finding
 from svmqp.grading.formulas.deadline import limited
 from svmqp.grading.formulas.dual_function import cases_of, dual_function
@@ -92,7 +92,9 @@ def _dual_function(
         raise Undecided("Give the domain of g in the multipliers alone.")
     found = []
     for orientation in (1, -1) if setting.smooth.sense == "max" and given is None else (1,):
-        gaps = [Claim(expanded(orientation * c.value - setting.lagrangian), "=") for c in cases]
+        gaps = [
+            StatedRelation(expanded(orientation * c.value - setting.lagrangian), "=") for c in cases
+        ]
 
         def judge(convention: Convention, orientation: int = orientation) -> Finding:
             turned = convention._replace(orientation=convention.orientation * orientation)

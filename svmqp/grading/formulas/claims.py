@@ -19,7 +19,7 @@ MAX_TERMS = 20_000  # of a formula, once its brackets are multiplied out
 _DIGITS = 40
 
 
-class Claim(NamedTuple):
+class StatedRelation(NamedTuple):
     """`formula` `sign` 0, where the sign is =, ≤, < or ≠. Rounding may have moved it by `slack`."""
 
     formula: Expr
@@ -27,12 +27,12 @@ class Claim(NamedTuple):
     slack: float = 0.0
 
     @classmethod
-    def of(cls, left: Expr, sign: str, right: Expr, slack: float = 0.0) -> "Claim":
+    def of(cls, left: Expr, sign: str, right: Expr, slack: float = 0.0) -> "StatedRelation":
         """Any comparison of two sides."""
         formula = right - left if sign in "≥>" else left - right
         return cls(expanded(formula), {"≥": "≤", ">": "<", "≈": "="}.get(sign, sign), slack)
 
-    def replaced(self, values: Mapping[Symbol, Expr]) -> "Claim":
+    def replaced(self, values: Mapping[Symbol, Expr]) -> "StatedRelation":
         """The claim with these values put in."""
         return self._replace(formula=expanded(self.formula.xreplace(values)))
 
@@ -186,7 +186,7 @@ class System:
     So what it implies does follow. For linear claims, it also implies all that follows.
     """
 
-    def __init__(self, claims: Iterable[Claim]) -> None:
+    def __init__(self, claims: Iterable[StatedRelation]) -> None:
         claims = list(claims)
         self.equations = [numerator(claim.formula) for claim in claims if claim.sign == "="]
         self.inequalities = [claim.formula for claim in claims if claim.sign in "≤<"]
@@ -213,7 +213,7 @@ class System:
         is_solvable = len(self.terms) not in self._echelon[1]
         return is_solvable and self.arithmetic.minimum(nothing, self._rows)[0] < np.inf
 
-    def implies(self, claim: Claim) -> bool:
+    def implies(self, claim: StatedRelation) -> bool:
         """Whether the claim follows. A contradiction does not count as implying everything."""
         formula = numerator(claim.formula) if claim.sign == "=" else claim.formula
         if claim.sign not in "=≤" or not terms_of(formula).keys() <= {*self.terms, sympy.S.One}:
@@ -247,7 +247,7 @@ class Solved(NamedTuple):
         while waiting:
             formula = numerator(expanded(waiting.pop(0).xreplace(values)))
             if not formula.free_symbols:
-                if Claim(formula, "=").holds():
+                if StatedRelation(formula, "=").holds():
                     continue
                 return None
             terms = formula.as_coefficients_dict()

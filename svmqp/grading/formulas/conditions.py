@@ -13,7 +13,7 @@ from sympy import Expr, Symbol
 from svmqp.grading.equivalence.arithmetic import ExactArithmetic
 from svmqp.grading.formulas.claims import (
     NOTHING,
-    Claim,
+    StatedRelation,
     System,
     degree,
     expanded,
@@ -24,7 +24,7 @@ from svmqp.grading.formulas.conventions import Finding
 from svmqp.grading.formulas.setting import Setting
 
 
-def judged(setting: Setting, claims: Sequence[Claim], whole: bool) -> Finding:
+def judged(setting: Setting, claims: Sequence[StatedRelation], whole: bool) -> Finding:
     """Judge claims in our multipliers: as the `whole` KKT system, or else as stationarity."""
     found = _judged(setting, claims, whole)
     if not found.fault or found.mistake:
@@ -35,22 +35,22 @@ def judged(setting: Setting, claims: Sequence[Claim], whole: bool) -> Finding:
     return found
 
 
-def mistake_in(setting: Setting, claims: Sequence[Claim]) -> str:
+def mistake_in(setting: Setting, claims: Sequence[StatedRelation]) -> str:
     """The usual mistake without which these claims would be KKT conditions, or ""."""
     for mistake, other, repaired in _repairs(setting, claims):
-        gradient = (Claim(each, "=") for each in other.stationarity)
+        gradient = (StatedRelation(each, "=") for each in other.stationarity)
         ours = System([*gradient, *other.signs, *other.feasibility])
         if not slack_rows(other, [claim for claim in repaired if not ours.implies(claim)])[1]:
             return mistake
     return ""
 
 
-def _judged(setting: Setting, claims: Sequence[Claim], whole: bool) -> Finding:
+def _judged(setting: Setting, claims: Sequence[StatedRelation], whole: bool) -> Finding:
     used = {symbol for claim in claims for symbol in claim.formula.free_symbols}
     hidden = _eliminated(
         setting, [i for i in setting.sign_rows if setting.multipliers[i] not in used]
     )
-    gradient = [Claim(each, "=").replaced(hidden) for each in setting.stationarity]
+    gradient = [StatedRelation(each, "=").replaced(hidden) for each in setting.stationarity]
     signs = [claim.replaced(hidden) for claim in setting.signs]
     ours = System([*gradient, *signs, *setting.feasibility])
     products = [claim for claim in claims if not ours.implies(claim)]
@@ -86,7 +86,7 @@ def _eliminated(setting: Setting, rows: Sequence[int]) -> dict[Symbol, Expr]:
     return values
 
 
-def slack_rows(setting: Setting, claims: Sequence[Claim]) -> tuple[set[int], bool]:
+def slack_rows(setting: Setting, claims: Sequence[StatedRelation]) -> tuple[set[int], bool]:
     """The rows whose slackness the claims state, and whether some claim states something else."""
     hidden = _eliminated(setting, list(setting.sign_rows))
     ours = [expanded(product.xreplace(hidden)) for product in setting.slackness]
@@ -103,8 +103,8 @@ def slack_rows(setting: Setting, claims: Sequence[Claim]) -> tuple[set[int], boo
 
 
 def _repairs(
-    setting: Setting, claims: Sequence[Claim]
-) -> Iterator[tuple[str, Setting, list[Claim]]]:
+    setting: Setting, claims: Sequence[StatedRelation]
+) -> Iterator[tuple[str, Setting, list[StatedRelation]]]:
     """Each usual mistake, with a problem and claims that agree if it was made."""
     objective = setting.objective
     squares = sympy.Add(*(term for term in sympy.Add.make_args(objective) if degree(term) == 2))
@@ -115,7 +115,11 @@ def _repairs(
         if squares != 0:
             yield name, replace(setting, smooth=replace(setting.smooth, objective=wrong)), [*claims]
     ours = System(
-        [*(Claim(e, "=") for e in setting.stationarity), *setting.signs, *setting.feasibility]
+        [
+            *(StatedRelation(e, "=") for e in setting.stationarity),
+            *setting.signs,
+            *setting.feasibility,
+        ]
     )
     wrong_ones = [c for c in claims if not ours.implies(c) and slack_rows(setting, [c])[1]]
     if all(claim.sign == "≤" for claim in wrong_ones):
@@ -135,9 +139,9 @@ def _repairs(
     yield "term_sign", setting, mended
 
 
-def of_own_lagrangian(setting: Setting, L: Expr, claims: Sequence[Claim]) -> bool:
+def of_own_lagrangian(setting: Setting, L: Expr, claims: Sequence[StatedRelation]) -> bool:
     """Whether the claims are stationarity for a student's wrong L."""
-    gradient = [Claim(expanded(L.diff(x)), "=") for x in setting.smooth.variables]
+    gradient = [StatedRelation(expanded(L.diff(x)), "=") for x in setting.smooth.variables]
     equations = [claim for claim in claims if claim.sign == "="]
     if NOTHING.given(claim.formula for claim in gradient) is None:
         return False

@@ -16,7 +16,7 @@ from scipy.linalg import null_space
 from sympy import Expr, Symbol
 
 from svmqp.grading.equivalence.arithmetic import Undecided
-from svmqp.grading.formulas.claims import Claim, degree, expanded, ratio, rows_of, terms_of
+from svmqp.grading.formulas.claims import StatedRelation, degree, expanded, ratio, rows_of, terms_of
 from svmqp.grading.formulas.setting import Setting
 from svmqp.smooth.numbers import in_floats
 from svmqp.tolerances import DEFAULT_TOL
@@ -52,7 +52,7 @@ class Finding(NamedTuple):
 
 
 def of_lagrangian(
-    setting: Setting, L: Expr, letters: Sequence[Symbol], stated: Sequence[Claim] = ()
+    setting: Setting, L: Expr, letters: Sequence[Symbol], stated: Sequence[StatedRelation] = ()
 ) -> Finding:
     """Judge a Lagrangian, with the signs that were `stated` beside it."""
     letters = [each for each in letters if each in L.free_symbols]
@@ -100,7 +100,7 @@ def of_lagrangian(
     return Finding(convention=convention, remark=remark)
 
 
-def _may_be_left_out(setting: Setting, missing: set[int], stated: Sequence[Claim]) -> bool:
+def _may_be_left_out(setting: Setting, missing: set[int], stated: Sequence[StatedRelation]) -> bool:
     """x ≥ 0 needs no multiplier if it is stated beside L, or if all variables have such a sign."""
     signs = setting.sign_rows
     if missing == set(signs) and {*signs.values()} == {*setting.smooth.variables}:
@@ -124,7 +124,7 @@ def _in_objective(given: Expr, right: Expr) -> str:
 
 
 def likely_conventions(
-    setting: Setting, letters: Sequence[Symbol], claims: Sequence[Claim]
+    setting: Setting, letters: Sequence[Symbol], claims: Sequence[StatedRelation]
 ) -> Iterator[Convention]:
     """The assignments under which most of the claims are KKT conditions, the most natural first."""
     letters = sorted(letters, key=_natural)
@@ -134,7 +134,11 @@ def likely_conventions(
     places, signs = _assignments(setting, letters)
     scores, z = np.zeros(len(places)), _stationary_points(setting)
     n, unknowns = len(setting.smooth.variables), setting.unknowns
-    ours = [*(Claim(each, "=") for each in setting.slackness), *setting.signs, *setting.feasibility]
+    ours = [
+        *(StatedRelation(each, "=") for each in setting.slackness),
+        *setting.signs,
+        *setting.feasibility,
+    ]
     is_equation = np.array([claim.sign == "=" for claim in ours])
     with np.errstate(all="ignore"):
         known = _directions(np.array([_floats(each.formula, unknowns, [*z]) for each in ours]))

@@ -15,11 +15,11 @@ from sympy import Expr, Symbol
 from svmqp.display.letters import symbol_of
 from svmqp.grading.equivalence.arithmetic import ExactArithmetic, Undecided
 from svmqp.grading.equivalence.problems import FAULTS, bound_mistake
-from svmqp.grading.equivalence.program import Program
+from svmqp.grading.equivalence.program import LiftedProgram
 from svmqp.grading.equivalence.targets import dual_target
 from svmqp.grading.formulas.claims import (
     NOTHING,
-    Claim,
+    StatedRelation,
     degree,
     expanded,
     is_zero,
@@ -36,37 +36,45 @@ from svmqp.tolerances import DEFAULT_TOL
 SAMPLES = 24
 
 
-class Case(NamedTuple):
+class DualFunctionCase(NamedTuple):
     """g is `value` where the `conditions` hold. Where no case applies, it is infinite."""
 
     value: Expr
-    conditions: Sequence[Claim] = ()
+    conditions: Sequence[StatedRelation] = ()
 
 
-def cases_of(reader: Reader, node: tree.Node) -> list[Case]:
+def cases_of(reader: Reader, node: tree.Node) -> list[DualFunctionCase]:
     """The cases of a formula, without a last one such as "−∞ otherwise"."""
     branches = node.branches if isinstance(node, tree.Piecewise) else [tree.Branch(node, ())]
-    cases = [Case(reader.formula(b.value), reader.claims(b.conditions)) for b in branches]
+    cases = [
+        DualFunctionCase(reader.formula(b.value), reader.claims(b.conditions)) for b in branches
+    ]
     while cases[1:] and cases[-1].value.is_infinite:
         cases.pop()
     return cases
 
 
-def program_of(cost: Expr, conditions: Sequence[Claim], letters: Sequence[Symbol]) -> Program:
+def program_of(
+    cost: Expr, conditions: Sequence[StatedRelation], letters: Sequence[Symbol]
+) -> LiftedProgram:
     """minimise the cost under the conditions. Both are in these letters."""
     G, A = (rows_of([c.formula for c in conditions if c.sign == sign], letters) for sign in "≤=")
     readouts = np.eye(len(letters), len(letters) + 1, dtype=int)
-    return Program(quadratic_of(cost, letters), G, A, readouts, ExactArithmetic())
+    return LiftedProgram(quadratic_of(cost, letters), G, A, readouts, ExactArithmetic())
 
 
-def is_quadratic(cases: Sequence[Case]) -> bool:
+def is_quadratic(cases: Sequence[DualFunctionCase]) -> bool:
     """Whether it is one quadratic formula under linear conditions."""
     are_linear = all(degree(c.formula) <= 1 and c.sign in "≤=" for c in cases[0].conditions)
     return len(cases) == 1 and degree(cases[0].value) <= 2 and are_linear
 
 
 def dual_function(
-    setting: Setting, cases: Sequence[Case], convention: Convention, *, with_signs: bool = False
+    setting: Setting,
+    cases: Sequence[DualFunctionCase],
+    convention: Convention,
+    *,
+    with_signs: bool = False,
 ) -> Finding:
     """Judge g. The signs of the multipliers may be left unsaid, unless it is `with_signs`."""
     count = len(setting.signs)
@@ -74,7 +82,11 @@ def dual_function(
         return Finding("The dual is a function of the multipliers, and this has none.")
     if not with_signs:
         convention = _with_every_multiplier(setting, convention)
-    signs = [Claim(-s * sympy.sign(t), "≤") for s, (i, t) in convention.rows.items() if i < count]
+    signs = [
+        StatedRelation(-s * sympy.sign(t), "≤")
+        for s, (i, t) in convention.rows.items()
+        if i < count
+    ]
     if setting.is_qp and is_quadratic(cases):
         gap = cases[0].value - convention.orientation * setting.lagrangian
         lacks_only_domain = (
@@ -139,7 +151,11 @@ def _side(setting: Setting, convention: Convention) -> int:
 
 
 def _exactly(
-    setting: Setting, g: Expr, conditions: list[Claim], convention: Convention, diagnose: bool
+    setting: Setting,
+    g: Expr,
+    conditions: list[StatedRelation],
+    convention: Convention,
+    diagnose: bool,
 ) -> Finding:
     n, letters = len(setting.smooth.variables), list(convention.rows)
     names = [*map(str, setting.smooth.variables), *setting.names]
@@ -154,7 +170,7 @@ def _exactly(
     return Finding(FAULTS[fault].format(form="dual"), mistake)
 
 
-def _value(cases: Sequence[Case], point: dict[Symbol, Expr]) -> float:
+def _value(cases: Sequence[DualFunctionCase], point: dict[Symbol, Expr]) -> float:
     for value, conditions in cases:
         if all(claim.replaced(point).holds() for claim in conditions):
             number = value.xreplace(point).evalf()
@@ -163,7 +179,7 @@ def _value(cases: Sequence[Case], point: dict[Symbol, Expr]) -> float:
 
 
 def _samples(
-    setting: Setting, cases: Sequence[Case], convention: Convention
+    setting: Setting, cases: Sequence[DualFunctionCase], convention: Convention
 ) -> Iterator[tuple[dict[Symbol, Expr], float]]:
     """Values of the letters, each with the least value of the Lagrangian of the minimum."""
     rng, count = np.random.default_rng(0), len(setting.signs)

@@ -10,7 +10,7 @@ from sympy import Expr, Symbol
 from svmqp.display.letters import spelled
 from svmqp.errors import InputError
 from svmqp.grading.equivalence.arithmetic import Undecided
-from svmqp.grading.formulas.claims import Claim
+from svmqp.grading.formulas.claims import StatedRelation
 from svmqp.grading.formulas.conventions import (
     Convention,
     Finding,
@@ -147,7 +147,7 @@ def last_side(node: tree.Node) -> tree.Node:
 
 def read_lagrangian(
     reader: Reader, nodes: Sequence[tree.Node]
-) -> tuple[Expr, list[Symbol], list[Claim]]:
+) -> tuple[Expr, list[Symbol], list[StatedRelation]]:
     """L, its letters, and the signs that are stated beside it."""
     formula, stated = last_side(nodes[0]), list(nodes[1:])
     if isinstance(formula, tree.Piecewise):
@@ -174,7 +174,7 @@ def _convention(setting: Setting, nodes: tuple[tree.Node, ...]) -> Convention | 
 def in_some_convention(
     setting: Setting,
     letters: Sequence[Symbol],
-    evidence: Sequence[Claim],
+    evidence: Sequence[StatedRelation],
     convention: Convention | None,
     judge: Callable[[Convention], Finding],
 ) -> Finding:

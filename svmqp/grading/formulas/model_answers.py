@@ -8,7 +8,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from svmqp.errors import InputError
-from svmqp.grading.formulas.claims import Claim, expanded
+from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.setting import Setting, settings_of
 from svmqp.language.from_sympy import text_of
 from svmqp.problems.problem import Problem
@@ -29,7 +29,7 @@ def model_answer(problem: Problem, name: str) -> str:
     def text(formula: Expr) -> str:
         return text_of(formula.xreplace(own_letters))
 
-    def listed(claims: Iterable[Claim]) -> str:
+    def listed(claims: Iterable[StatedRelation]) -> str:
         return "; ".join(
             _relation(c._replace(formula=c.formula.xreplace(own_letters))) for c in claims
         )
@@ -92,7 +92,7 @@ def _program(sense: str, objective: str, constraints: str) -> str:
     )
 
 
-def _relation(claim: Claim) -> str:
+def _relation(claim: StatedRelation) -> str:
     """With the constant on the right, and a plus sign in front."""
     constant, left = claim.formula.as_coeff_Add()
     if all(term.could_extract_minus_sign() for term in sympy.Add.make_args(left)):
@@ -101,7 +101,7 @@ def _relation(claim: Claim) -> str:
     return f"{text_of(left)} {claim.sign} {text_of(-constant)}"
 
 
-def _dual_function(setting: Setting) -> tuple[Expr, list[Claim], list[Claim]]:
+def _dual_function(setting: Setting) -> tuple[Expr, list[StatedRelation], list[StatedRelation]]:
     """g, its domain, and the signs of the multipliers that are left in them."""
     x, side = setting.smooth.variables, 1 if setting.smooth.sense == "min" else -1
     values: dict[Symbol, Expr] = {}
@@ -109,14 +109,14 @@ def _dual_function(setting: Setting) -> tuple[Expr, list[Claim], list[Claim]]:
     for variable, derivative in zip(x, setting.stationarity, strict=True):
         derivative = expanded(derivative.xreplace(values))
         if not derivative.free_symbols & {*x}:
-            domain += [Claim(derivative, "=")] if derivative != 0 else []
+            domain += [StatedRelation(derivative, "=")] if derivative != 0 else []
             continue
         curvature = derivative.diff(variable)
         roots = sympy.solve(derivative, variable) if curvature != 0 else []
         if len(roots) != 1 or (curvature.is_number and side * curvature < 0):
             raise InputError("The dual function of this problem has no short formula.")
         if curvature.free_symbols and not curvature.free_symbols & {*x}:
-            domain.append(Claim(expanded(-side * curvature), "<"))
+            domain.append(StatedRelation(expanded(-side * curvature), "<"))
         values = {s: v.subs(variable, roots[0]) for s, v in values.items()} | {variable: roots[0]}
     g = expanded(
         setting.lagrangian.xreplace(values).xreplace(
@@ -129,6 +129,8 @@ def _dual_function(setting: Setting) -> tuple[Expr, list[Claim], list[Claim]]:
         rows = [k for k, claim in enumerate(domain) if claim.formula.has(multiplier)]
         if len(rows) == 1 and domain[rows[0]].sign == "=" and not g.has(multiplier):
             formula = domain[rows[0]].formula
-            domain[rows[0]] = Claim(expanded(formula / formula.coeff(multiplier) - multiplier), "≤")
+            domain[rows[0]] = StatedRelation(
+                expanded(formula / formula.coeff(multiplier) - multiplier), "≤"
+            )
             signs.remove(setting.signs[i])
     return g, list(dict.fromkeys(domain)), signs

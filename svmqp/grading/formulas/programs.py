@@ -13,10 +13,15 @@ from svmqp.display.letters import spelled
 from svmqp.errors import SolverError
 from svmqp.grading.equivalence.arithmetic import Undecided
 from svmqp.grading.equivalence.problems import FAULTS, pairing, pinned, target_of
-from svmqp.grading.equivalence.program import Program
-from svmqp.grading.formulas.claims import Claim, System, expanded, ratio
+from svmqp.grading.equivalence.program import LiftedProgram
+from svmqp.grading.formulas.claims import StatedRelation, System, expanded, ratio
 from svmqp.grading.formulas.conventions import Convention, Finding
-from svmqp.grading.formulas.dual_function import Case, dual_function, is_quadratic, program_of
+from svmqp.grading.formulas.dual_function import (
+    DualFunctionCase,
+    dual_function,
+    is_quadratic,
+    program_of,
+)
 from svmqp.grading.formulas.judging import Marker, in_some_convention
 from svmqp.grading.formulas.reader import Reader, used_names
 from svmqp.grading.formulas.setting import Setting
@@ -84,7 +89,7 @@ def _judged(
         return _as_dual_function(setting, cost, claims, letters, convention)
     if not setting.problem.is_convex_qp:
         return _curved_primal(setting, cost, claims, letters)
-    if is_quadratic([Case(cost, claims)]):
+    if is_quadratic([DualFunctionCase(cost, claims)]):
         work, names = program_of(cost, claims, letters), [each.name for each in letters]
     elif (lifted := _lifted(program, reader)) is not None:
         work, names = lifted
@@ -111,7 +116,7 @@ def _judged(
     return Finding(FAULTS[outcome.fault].format(form=form), target.mistake(work, picks))
 
 
-def _lifted(program: tree.Program, reader: Reader) -> tuple[Program, list[str]] | None:
+def _lifted(program: tree.Program, reader: Reader) -> tuple[LiftedProgram, list[str]] | None:
     """A program with |·|, max or norms, which get helper variables."""
     used = used_names([program])
     data = {
@@ -131,14 +136,14 @@ def _lifted(program: tree.Program, reader: Reader) -> tuple[Program, list[str]] 
     qp = problem.primal()
     places = [np.arange(len(qp.c))[problem.places[block.name]] for block in problem.variables]
     stated = np.concatenate([np.ravel(each) for each in places]).tolist()
-    work = Program.of(exact_matrices(qp)).reading([(j, 1) for j in stated])
+    work = LiftedProgram.of(exact_matrices(qp)).reading([(j, 1) for j in stated])
     return work, [qp.variable_names[j] for j in stated]
 
 
 def _as_dual_function(
     setting: Setting,
     cost: Expr,
-    claims: list[Claim],
+    claims: list[StatedRelation],
     letters: list[Symbol],
     given: Convention | None,
 ) -> Finding:
@@ -147,18 +152,20 @@ def _as_dual_function(
 
     def judge(convention: Convention) -> Finding:
         convention = convention._replace(orientation=1)
-        found = dual_function(setting, [Case(g, claims)], convention, with_signs=True)
+        found = dual_function(setting, [DualFunctionCase(g, claims)], convention, with_signs=True)
         if found.fault and not (found.mistake or setting.is_qp):
-            turned = dual_function(setting, [Case(-g, claims)], convention, with_signs=True)
+            turned = dual_function(
+                setting, [DualFunctionCase(-g, claims)], convention, with_signs=True
+            )
             return found if turned.fault else found._replace(mistake="min_for_max")
         return found
 
-    evidence = [Claim(expanded(g - setting.lagrangian), "="), *claims]
+    evidence = [StatedRelation(expanded(g - setting.lagrangian), "="), *claims]
     return in_some_convention(setting, letters, evidence, given, judge)
 
 
 def _curved_primal(
-    setting: Setting, cost: Expr, claims: list[Claim], letters: list[Symbol]
+    setting: Setting, cost: Expr, claims: list[StatedRelation], letters: list[Symbol]
 ) -> Finding:
     """The same rows and objective, each up to a positive factor."""
     x = {each.name: each for each in setting.smooth.variables}

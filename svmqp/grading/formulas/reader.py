@@ -12,7 +12,7 @@ import numpy as np
 from sympy import Expr, Symbol
 
 from svmqp.grading.equivalence.arithmetic import Undecided
-from svmqp.grading.formulas.claims import Claim, expanded
+from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.conventions import Convention
 from svmqp.grading.formulas.data import usable
 from svmqp.grading.formulas.deadline import watched
@@ -157,18 +157,18 @@ class Reader:
             raise TextError("This does not compare numbers.", comparison.at)
         return found
 
-    def claims(self, nodes: Iterable[Node]) -> list[Claim]:
+    def claims(self, nodes: Iterable[Node]) -> list[StatedRelation]:
         """What the comparisons state. "a = 0 or b = 0" is ab = 0."""
-        found: list[Claim] = []
+        found: list[StatedRelation] = []
         for node in nodes:
             if isinstance(node, tree.Either):
                 options = [self.claims([option]) for option in node.options]
                 if len({*map(len, options)}) > 1 or any(c.sign != "=" for o in options for c in o):
                     raise TextError('"or" can join only equations here.', node.at)
                 products = np.prod([[claim.formula for claim in each] for each in options], axis=0)
-                found += [Claim(expanded(product), "=") for product in products]
+                found += [StatedRelation(expanded(product), "=") for product in products]
             elif isinstance(node, tree.Comparison):
-                found += [Claim.of(*each) for each in self.instances(node)]
+                found += [StatedRelation.of(*each) for each in self.instances(node)]
             elif not isinstance(node, tree.Declaration):
                 raise TextError("This is not a condition. Compare it by <=, >= or =.", node.at)
         return found

@@ -16,8 +16,8 @@ from svmqp.grading.equivalence.polyhedra import projected
 from svmqp.grading.equivalence.problems import unknown_names
 from svmqp.grading.formulas.claims import (
     NOTHING,
-    Claim,
     Solved,
+    StatedRelation,
     degree,
     expanded,
     quadratic_of,
@@ -95,15 +95,17 @@ class Setting:
         return NOTHING.given(self.stationarity, self.smooth.variables) or NOTHING
 
     @cached_property
-    def feasibility(self) -> list[Claim]:
+    def feasibility(self) -> list[StatedRelation]:
         """The constraints."""
         pairs = zip(self.rows, self.excesses, strict=True)
-        return [Claim(excess, "=" if row.is_equality else "≤") for row, excess in pairs]
+        return [StatedRelation(excess, "=" if row.is_equality else "≤") for row, excess in pairs]
 
     @cached_property
-    def signs(self) -> list[Claim]:
+    def signs(self) -> list[StatedRelation]:
         """λ ≥ 0."""
-        return [Claim(-each, "≤") for each in self.multipliers[: len(self.smooth.inequalities)]]
+        return [
+            StatedRelation(-each, "≤") for each in self.multipliers[: len(self.smooth.inequalities)]
+        ]
 
     @cached_property
     def slackness(self) -> list[Expr]:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.grading.matrices.objective import Term, common_factor
+from svmqp.grading.matrices.objective import ObjectiveTerm, common_factor
 from svmqp.grading.matrices.rows import RowMatch, Rows
 from svmqp.grading.matrices.submission import Submission
 from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, formulation_of
 
 
-class Factor(NamedTuple):
+class FeatureFactor(NamedTuple):
     """The student's `columns` of w, in our order of rows.
 
     `error` is how far their features are from giving K. It is worst at two `rows` of their G.
@@ -38,7 +38,7 @@ class Expected(NamedTuple):
     inequalities: Sequence[str]
     equalities: Sequence[str]
     sizes: Sequence[int]
-    find_factor: "Callable[[Comparison], Factor] | None" = None
+    find_factor: "Callable[[MatrixComparison], FeatureFactor] | None" = None
 
     @classmethod
     def of(cls, qp: QP) -> "Expected":
@@ -74,7 +74,7 @@ class Expected(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Comparison:
+class MatrixComparison:
     """Everything here is in the standard order of variables. A block of a wrong shape is None.
 
     `columns` has the student's column of each variable.
@@ -91,7 +91,7 @@ class Comparison:
         return self.right.sizes_for(self.submission)[0]
 
     @cached_property
-    def factor(self) -> Factor | None:
+    def factor(self) -> FeatureFactor | None:
         """The student's features, where any factor of K will do."""
         find = self.right.find_factor
         return None if find is None or self.stated_G is None else find(self)
@@ -111,18 +111,18 @@ class Comparison:
         return P[columns][:, columns] if P.shape == (len(columns),) * 2 and len(columns) else None
 
     @cached_property
-    def P(self) -> Term | None:
+    def P(self) -> ObjectiveTerm | None:
         """The quadratic terms."""
         given = self.given_P
-        return None if given is None else Term.quadratic(given, self.expected.matrices.P)
+        return None if given is None else ObjectiveTerm.quadratic(given, self.expected.matrices.P)
 
     @cached_property
-    def c(self) -> Term | None:
+    def c(self) -> ObjectiveTerm | None:
         """The linear terms."""
         c = self.submission.matrices.c
         if c.shape != self.columns.shape:
             return None
-        return Term.linear(c[self.columns], self.expected.matrices.c)
+        return ObjectiveTerm.linear(c[self.columns], self.expected.matrices.c)
 
     @cached_property
     def multiple(self) -> float:

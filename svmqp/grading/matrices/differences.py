@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from svmqp.display.text import listing, number
-from svmqp.grading.matrices.comparison import Comparison
-from svmqp.grading.matrices.objective import Term
+from svmqp.grading.matrices.comparison import MatrixComparison
+from svmqp.grading.matrices.objective import ObjectiveTerm
 from svmqp.grading.matrices.rows import RowMatch, Rows
 from svmqp.qp.report import Check
 
@@ -25,7 +25,7 @@ _MEANINGS = {
 }
 
 
-def block_checks(comparison: Comparison) -> tuple[Check, ...]:
+def block_checks(comparison: MatrixComparison) -> tuple[Check, ...]:
     """The lines of the report. Their `culprits` are whole sentences."""
     checks = [
         _term_check(comparison, "P", comparison.P),
@@ -43,7 +43,7 @@ def block_checks(comparison: Comparison) -> tuple[Check, ...]:
 
 
 def _check(
-    comparison: Comparison, name: str, error: float, fault: str, rows: Sequence[int] = ()
+    comparison: MatrixComparison, name: str, error: float, fault: str, rows: Sequence[int] = ()
 ) -> Check:
     # The residual is relative too: an absolute one would give the right entry away.
     check = Check(
@@ -57,7 +57,7 @@ def _check(
     return check if check else replace(check, culprits=fault, rows=tuple(rows))
 
 
-def _term_check(comparison: Comparison, name: str, term: Term | None) -> Check:
+def _term_check(comparison: MatrixComparison, name: str, term: ObjectiveTerm | None) -> Check:
     letter = comparison.submission.letters[name]
     if term is None:
         shape = getattr(comparison.submission.matrices, name).shape
@@ -79,7 +79,7 @@ def _term_check(comparison: Comparison, name: str, term: Term | None) -> Check:
 
 
 def _row_checks(
-    comparison: Comparison, names: str, given: Rows | None, match: RowMatch | None
+    comparison: MatrixComparison, names: str, given: Rows | None, match: RowMatch | None
 ) -> Iterator[Check]:
     left, right = (comparison.submission.letters[name] for name in names)
     if given is None or match is None:
@@ -116,7 +116,7 @@ def _row_checks(
         yield _check(comparison, name, share, " ".join(sentences), _numbers(at_fault))
 
 
-def _shape_check(comparison: Comparison, names: str) -> Check:
+def _shape_check(comparison: MatrixComparison, names: str) -> Check:
     submission, size = comparison.submission, len(comparison.columns)
     left, right = (submission.letters[name] for name in names)
     matrix, vector = (getattr(submission.matrices, name) for name in names)

@@ -19,7 +19,7 @@ from svmqp.errors import (
 )
 from svmqp.exact import solve as exact
 from svmqp.grading.equivalence.arithmetic import simple_fractions
-from svmqp.grading.matrices.comparison import Comparison
+from svmqp.grading.matrices.comparison import MatrixComparison
 from svmqp.grading.matrices.rows import Rows
 from svmqp.qp.problem import QP
 from svmqp.tolerances import REORDERED_SUM
@@ -28,7 +28,7 @@ _MOST_SOLVED = 500
 _MOST_SOLVED_EXACTLY = 60
 
 
-def effect_on_optimum(comparison: Comparison) -> float:
+def effect_on_optimum(comparison: MatrixComparison) -> float:
     """The relative change that the differences make to the optimum, beyond rounding."""
     right, given = comparison.expected.matrices, comparison.given_P
     assert given is not None and comparison.c and comparison.G is not None

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.grading.matrices.comparison import Comparison, Factor
+from svmqp.grading.matrices.comparison import FeatureFactor, MatrixComparison
 from svmqp.grading.matrices.objective import entry_units
 
 
@@ -19,7 +19,7 @@ def gram_errors(given: np.ndarray, right: np.ndarray, offset: np.ndarray) -> np.
     return np.nan_to_num(abs(gaps) / units[:, None] / units, nan=np.inf)
 
 
-def features_by_row(comparison: Comparison) -> Factor:
+def features_by_row(comparison: MatrixComparison) -> FeatureFactor:
     """A row with features is told from the others by the rest of it, or else by its place."""
     from scipy.optimize import linear_sum_assignment  # slow to import
 
@@ -29,7 +29,7 @@ def features_by_row(comparison: Comparison) -> Factor:
     used = np.flatnonzero(np.diff(M.G[:, :rank].indptr))
     columns = np.zeros((len(M.h), n))
     if theirs.shape[0] < len(M.h):
-        return Factor(columns, np.inf, ())
+        return FeatureFactor(columns, np.inf, ())
     rests = [rows[:, first:].toarray() for rows, first in ((ours, rank), (theirs, n))]
     mine, yours = (np.linalg.norm(rest, axis=1).clip(min=1e-300) for rest in rests)
     likeness = np.nan_to_num((rests[0] / mine[:, None]) @ (rests[1] / yours[:, None]).T)
@@ -41,4 +41,6 @@ def features_by_row(comparison: Comparison) -> Factor:
     offset = G[used, is_free.argmax()] if is_free.any() else np.zeros(len(used))
     error = gram_errors(columns[used] @ columns[used].T, features @ features.T, offset)
     worst = np.unravel_index(error.argmax(), error.shape)
-    return Factor(columns, float(error.max()), tuple(sorted({int(rows[used[i]]) for i in worst})))
+    return FeatureFactor(
+        columns, float(error.max()), tuple(sorted({int(rows[used[i]]) for i in worst}))
+    )

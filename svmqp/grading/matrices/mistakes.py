@@ -5,7 +5,7 @@ from itertools import product
 
 import scipy.sparse as sp
 
-from svmqp.grading.matrices.comparison import Comparison, Expected
+from svmqp.grading.matrices.comparison import Expected, MatrixComparison
 from svmqp.grading.matrices.features import features_by_row
 from svmqp.grading.matrices.rows import RowMatch, Rows
 from svmqp.problems.problem import Problem
@@ -26,7 +26,7 @@ def standard_form(problem: Problem, form: str, sign: int) -> Expected:
 
 @singledispatch
 def known_mistakes(
-    problem: Problem, form: str, sign: int, comparisons: list[Comparison]
+    problem: Problem, form: str, sign: int, comparisons: list[MatrixComparison]
 ) -> list[str]:
     """The mistakes that explain every block at fault, in one of the closest comparisons."""
     for comparison in comparisons:
@@ -57,7 +57,7 @@ def mirrored(P: sp.csr_array) -> sp.csr_array | None:
     return sp.csr_array(P + P.T - sp.diags_array(P.diagonal()))
 
 
-def _in_objective(comparison: Comparison) -> list[str]:
+def _in_objective(comparison: MatrixComparison) -> list[str]:
     terms, tol = (comparison.P, comparison.c), comparison.tol
     factors = []
     for term in terms:
@@ -70,7 +70,7 @@ def _in_objective(comparison: Comparison) -> list[str]:
     return (weight_mistake(factors[0] / factors[1], tol) or []) if len(factors) == 2 else []
 
 
-def _in_inequalities(comparison: Comparison) -> list[str]:
+def _in_inequalities(comparison: MatrixComparison) -> list[str]:
     given, match = comparison.G, comparison.inequalities
     if given is None or match is None or match.agrees:
         return []

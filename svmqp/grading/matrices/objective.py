@@ -7,7 +7,7 @@ import scipy.sparse as sp
 
 
 @dataclass(frozen=True, eq=False)
-class Term:
+class ObjectiveTerm:
     """The entries of a given P or c beside the expected ones, wherever either is not 0."""
 
     places: tuple[np.ndarray, ...]
@@ -16,7 +16,7 @@ class Term:
     units: np.ndarray
 
     @classmethod
-    def quadratic(cls, given: sp.csr_array, expected: np.ndarray | sp.csr_array) -> "Term":
+    def quadratic(cls, given: sp.csr_array, expected: np.ndarray | sp.csr_array) -> "ObjectiveTerm":
         """P[i, j] is measured against the largest entries of rows i and j."""
         both = sp.coo_array(given + 1j * sp.csr_array(expected))
         units = entry_units(expected)
@@ -24,7 +24,7 @@ class Term:
         return cls((i, j), both.data.real, both.data.imag, units[i] * units[j])
 
     @classmethod
-    def linear(cls, given: np.ndarray, expected: np.ndarray) -> "Term":
+    def linear(cls, given: np.ndarray, expected: np.ndarray) -> "ObjectiveTerm":
         """An entry of c is measured against itself, and a zero against the smallest other or 1."""
         return cls((np.arange(len(given)),), given, expected, _or_least(abs(expected)))
 
@@ -46,7 +46,7 @@ class Term:
         return bool(factor and np.all(self.errors(factor) <= tol))
 
 
-def common_factor(terms: list[Term], tol: float) -> float:
+def common_factor(terms: list[ObjectiveTerm], tol: float) -> float:
     """The positive multiple of the objective under which the fewest terms and entries differ."""
 
     def faults(factor: float) -> tuple[int, int]:

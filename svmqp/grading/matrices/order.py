@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.display.text import listing
-from svmqp.grading.matrices.comparison import Comparison, Expected
+from svmqp.grading.matrices.comparison import Expected, MatrixComparison
 from svmqp.grading.matrices.rows import Rows
 from svmqp.grading.matrices.submission import Submission
 
@@ -18,10 +18,12 @@ _MOST_TIES = 100
 _ROUNDS = 4
 
 
-def comparisons(right: Expected, submission: Submission, tol: float) -> Iterator[Comparison]:
+def comparisons(right: Expected, submission: Submission, tol: float) -> Iterator[MatrixComparison]:
     """The submission beside the right QP under each likely order, the standard one first."""
     sizes = right.sizes_for(submission)
-    plain = Comparison(submission=submission, right=right, columns=np.arange(sum(sizes)), tol=tol)
+    plain = MatrixComparison(
+        submission=submission, right=right, columns=np.arange(sum(sizes)), tol=tol
+    )
     yield plain
     if plain.c is None or plain.given_P is None:
         return
@@ -31,7 +33,7 @@ def comparisons(right: Expected, submission: Submission, tol: float) -> Iterator
     yield from (replace(plain, columns=columns) for each in orders for columns in each)
 
 
-def orders_by_role(plain: Comparison) -> Iterator[np.ndarray]:
+def orders_by_role(plain: MatrixComparison) -> Iterator[np.ndarray]:
     """Squared variables first, then those with no cost, then those with a price: (w, b, ξ)."""
     assert plain.c is not None and plain.given_P is not None
     priced = plain.c.given != 0
@@ -50,7 +52,7 @@ def block_orders(sizes: Sequence[int]) -> Iterator[np.ndarray]:
         yield np.argsort(np.concatenate(order))
 
 
-def matched_orders(plain: Comparison) -> Iterator[np.ndarray]:
+def matched_orders(plain: MatrixComparison) -> Iterator[np.ndarray]:
     """Orders that give each variable the column that looks most like its own.
 
     A column is described by its entries, then by those of its rows, and so on, in a way that no

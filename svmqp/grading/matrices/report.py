@@ -8,7 +8,7 @@ import numpy as np
 
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.display.text import number
-from svmqp.grading.matrices.comparison import Comparison
+from svmqp.grading.matrices.comparison import MatrixComparison
 from svmqp.grading.matrices.differences import block_checks
 from svmqp.grading.matrices.effect import effect_on_optimum
 from svmqp.grading.matrices.order import described
@@ -60,9 +60,9 @@ class FormulationReport(Report):
         ]
 
 
-def ranked(comparisons: Iterable[Comparison]) -> list[Comparison]:
+def ranked(comparisons: Iterable[MatrixComparison]) -> list[MatrixComparison]:
     """The first comparison in which every entry agrees, alone. Or else all, the closest first."""
-    found: dict[tuple[Any, ...], Comparison] = {}
+    found: dict[tuple[Any, ...], MatrixComparison] = {}
     for comparison in comparisons:
         first = found.setdefault(tuple(comparison.columns), comparison)
         if first.objective_faults == 0 and first.faults == 0:
@@ -73,7 +73,7 @@ def ranked(comparisons: Iterable[Comparison]) -> list[Comparison]:
     return sorted(likely, key=lambda comparison: comparison.faults)
 
 
-def report_on(comparison: Comparison, title: str, is_dual: bool) -> FormulationReport:
+def report_on(comparison: MatrixComparison, title: str, is_dual: bool) -> FormulationReport:
     """A line for each block, and one for the optimum if that differs though the blocks agree."""
     names = comparison.expected.variables
     report = FormulationReport(
@@ -106,7 +106,7 @@ def by_meaning(
     )
 
 
-def _scale_fault(comparison: Comparison) -> tuple[str, str] | None:
+def _scale_fault(comparison: MatrixComparison) -> tuple[str, str] | None:
     """A dual's objective is a bound on the primal's, so it can be neither scaled nor shifted."""
     work, tol = comparison.submission, comparison.tol
     if abs(comparison.multiple - 1) > tol:
@@ -118,7 +118,7 @@ def _scale_fault(comparison: Comparison) -> tuple[str, str] | None:
     return None
 
 
-def _with_effect(report: FormulationReport, comparison: Comparison) -> FormulationReport:
+def _with_effect(report: FormulationReport, comparison: MatrixComparison) -> FormulationReport:
     # An error of ε in the entries may move the optimum of a sound problem by √ε.
     effect = effect_on_optimum(comparison)
     line = measure("optimum", "(change in the optimum)²", effect**2, 1.0, comparison.tol)
@@ -129,7 +129,7 @@ def _with_effect(report: FormulationReport, comparison: Comparison) -> Formulati
     )
 
 
-def _remarks(comparison: Comparison) -> Iterator[str]:
+def _remarks(comparison: MatrixComparison) -> Iterator[str]:
     names, columns = comparison.expected.variables, comparison.columns
     if np.any(np.diff(columns) < 0):
         first = " with b first," if names[int(columns.argmin())] == "b" else ""

@@ -13,7 +13,7 @@ _NEIGHBOURS = 20
 _MANY_ROWS = 100
 
 
-class Entry(NamedTuple):
+class WrongEntry(NamedTuple):
     """A place in the student's rows [G h]. A column of None is a row that should not be there."""
 
     row: int
@@ -98,12 +98,12 @@ class RowMatch:
         nearest = [_nearest(self._expected_keys, self._given_keys[[i]], 1)[0] for i in rows]
         return not np.all(self._errors(self.given[rows], self.expected[nearest]) <= self.tol)
 
-    def pair_off(self, most: int) -> tuple[list[Entry], np.ndarray]:
+    def pair_off(self, most: int) -> tuple[list[WrongEntry], np.ndarray]:
         """The entries at fault in the first wrong rows, and the missing rows left unpaired."""
         entries, missing = [], self.missing
         for row in self.wrong[:most]:
             if len(missing) == 0:
-                entries.append(Entry(row, None))
+                entries.append(WrongEntry(row, None))
                 continue
             count = min(_NEIGHBOURS, len(missing))
             near = _nearest(self._expected_keys[missing], self._given_keys[[row]], count)
@@ -111,7 +111,7 @@ class RowMatch:
             given = self.given[[row]].toarray()[0]
             faults = [self._faults(given, e) for e in self.expected[options].toarray()]
             best = min(range(len(options)), key=lambda i: len(faults[i]))
-            entries += [Entry(row, column) for column in faults[best]]
+            entries += [WrongEntry(row, column) for column in faults[best]]
             missing = missing[missing != options[best]]
         return entries, missing
 

@@ -11,7 +11,7 @@ from svmqp.arrays import as_finite, as_floats, as_number
 from svmqp.errors import InputError
 from svmqp.formats.from_cvxpy import Conversion, is_cvxpy_problem
 from svmqp.grading import typed
-from svmqp.grading.equivalence.program import Program
+from svmqp.grading.equivalence.program import LiftedProgram
 from svmqp.matrices import Matrices, as_sparse
 from svmqp.qp.problem import QP
 
@@ -35,7 +35,7 @@ class Submission:
     conversion: Conversion | None = None
     states_constant: bool = True  # solvers take no d, so matrices often leave it out
 
-    def program(self) -> Program | None:
+    def program(self) -> LiftedProgram | None:
         """The work with its stated variables as readouts, or None if its shapes do not fit."""
         P, c, d, G, h, A, k = self.matrices
         n = c.size
@@ -49,7 +49,7 @@ class Submission:
         for sign, bounds in ((-1, self.lb), (1, self.ub)):
             if bounds.size:
                 G, h = np.vstack([G, sign * np.eye(n)]), np.append(h, sign * bounds * np.ones(n))
-        program = Program.of(Matrices(P, c, d, G[np.isfinite(h)], h[np.isfinite(h)], A, k))
+        program = LiftedProgram.of(Matrices(P, c, d, G[np.isfinite(h)], h[np.isfinite(h)], A, k))
         stated = n if self.conversion is None else self.conversion.stated
         return replace(program, readouts=program.readouts[:stated])
 

@@ -4,14 +4,14 @@ from itertools import product
 
 import numpy as np
 
-from svmqp.grading.matrices.comparison import Comparison, Factor
+from svmqp.grading.matrices.comparison import FeatureFactor, MatrixComparison
 from svmqp.grading.matrices.features import gram_errors
 from svmqp.grading.matrices.objective import entry_units
 
 
 def find_factor(
-    comparison: Comparison, *, sign: int | None, K: np.ndarray, y: np.ndarray
-) -> Factor:
+    comparison: MatrixComparison, *, sign: int | None, K: np.ndarray, y: np.ndarray
+) -> FeatureFactor:
     """Read Φ from the rows [G h] in (w, b, ξ), of which a margin is a multiple of −(yφ, y, e, 1).
 
     `sign` is that of b in f(x), or None where b has no column.
@@ -28,7 +28,7 @@ def find_factor(
     U[: len(margins)] = rows[margins][:, :n].toarray() / scales[margins, None]
     if len(margins) != m:
         columns[:m] = U[:m]
-        return Factor(columns, np.inf, ())
+        return FeatureFactor(columns, np.inf, ())
     Q = y[:, None] * K * y
     gram, units = U @ U.T, entry_units(Q)
 
@@ -50,7 +50,7 @@ def find_factor(
     worst = np.unravel_index(error.argmax(), error.shape)
     at_fault = tuple(sorted({int(margins[order[i]]) for i in worst}))
     columns[:m] = U[order] * abs(y)[:, None]
-    return Factor(columns, float(error.max()), at_fault)
+    return FeatureFactor(columns, float(error.max()), at_fault)
 
 
 def _matching(

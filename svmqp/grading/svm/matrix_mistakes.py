@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.grading.matrices.comparison import Comparison, Expected
+from svmqp.grading.matrices.comparison import Expected, MatrixComparison
 from svmqp.grading.matrices.mistakes import known_mistakes, standard_form, weight_mistake
-from svmqp.grading.matrices.objective import Term
+from svmqp.grading.matrices.objective import ObjectiveTerm
 from svmqp.grading.matrices.order import comparisons as likely_orders
 from svmqp.grading.matrices.rows import RowMatch, Rows
 from svmqp.grading.svm.factor import find_factor
@@ -32,7 +32,9 @@ def _standard_form(svm: SVM, form: str, sign: int) -> Expected:
 
 
 @known_mistakes.register
-def _known_mistakes(svm: SVM, form: str, sign: int, comparisons: list[Comparison]) -> list[str]:
+def _known_mistakes(
+    svm: SVM, form: str, sign: int, comparisons: list[MatrixComparison]
+) -> list[str]:
     closest = comparisons[0]
     if form == "dual":
         if closest.c is None:  # it is another form of the dual
@@ -75,8 +77,8 @@ def _primal(svm: SVM, y: np.ndarray, sign: int | None, label_on_b: bool = True) 
 
 
 def _explanations(
-    svm: SVM, sign: int, comparisons: list[Comparison]
-) -> Iterator[tuple[Comparison, list[str]]]:
+    svm: SVM, sign: int, comparisons: list[MatrixComparison]
+) -> Iterator[tuple[MatrixComparison, list[str]]]:
     """Each reading of a primal under which known mistakes account for its inequalities."""
     for comparison in comparisons:
         if (names := _in_inequalities(svm, comparison)) is not None:
@@ -101,11 +103,11 @@ def _explanations(
             yield without, ["b_left_out"]
 
 
-def _has_factor(comparison: Comparison) -> bool:
+def _has_factor(comparison: MatrixComparison) -> bool:
     return comparison.factor is None or comparison.factor.error <= comparison.tol
 
 
-def _in_inequalities(svm: SVM, comparison: Comparison) -> list[str] | None:
+def _in_inequalities(svm: SVM, comparison: MatrixComparison) -> list[str] | None:
     """No names if they are right, and None if no known mistakes give them."""
     given, match = comparison.G, comparison.inequalities
     if given is None or match is None or not _has_factor(comparison):
@@ -119,7 +121,7 @@ def _in_inequalities(svm: SVM, comparison: Comparison) -> list[str] | None:
 
 
 def _wrong_inequalities(
-    m: int, comparison: Comparison, count: int
+    m: int, comparison: MatrixComparison, count: int
 ) -> Iterator[tuple[list[str], Rows]]:
     """The `count` rows that each mistake leads to. A soft margin has two groups of m rows."""
     primal, right = not comparison.right.equalities, comparison.expected_G.matrix
@@ -147,7 +149,7 @@ def _wrong_inequalities(
         yield ["G_sign"], Rows.of(G + 2 * slack, h)
 
 
-def _in_equalities(comparison: Comparison, y: np.ndarray) -> list[str]:
+def _in_equalities(comparison: MatrixComparison, y: np.ndarray) -> list[str]:
     if comparison.A is None or len(comparison.A) == 0:
         # One of two inequalities, or a row that went into G, is not an equality left out.
         rows = comparison.G
@@ -158,7 +160,7 @@ def _in_equalities(comparison: Comparison, y: np.ndarray) -> list[str]:
     return ["labels_01"] if agrees else []
 
 
-def _in_primal_objective(comparison: Comparison) -> list[str] | None:
+def _in_primal_objective(comparison: MatrixComparison) -> list[str] | None:
     P, c, tol = comparison.P, comparison.c, comparison.tol
     if P is None or c is None or not (P.factor and P.factor > 0):
         return None
@@ -177,15 +179,15 @@ def _in_primal_objective(comparison: Comparison) -> list[str] | None:
     return names + weight if weight is not None else names or None
 
 
-def _in_dual_objective(comparison: Comparison, K: np.ndarray, y: np.ndarray) -> list[str]:
+def _in_dual_objective(comparison: MatrixComparison, K: np.ndarray, y: np.ndarray) -> list[str]:
     c, tol = comparison.c, comparison.tol
     if comparison.given_P is None or c is None or not c.factor or not c.fits(c.factor, tol):
         return []
     given, positive = comparison.given_P, y > 0
     for names, make in (
         ([], lambda: comparison.P),
-        (["K_for_Q"], lambda: Term.quadratic(given, K)),
-        (["labels_01"], lambda: Term.quadratic(given, K * np.outer(positive, positive))),
+        (["K_for_Q"], lambda: ObjectiveTerm.quadratic(given, K)),
+        (["labels_01"], lambda: ObjectiveTerm.quadratic(given, K * np.outer(positive, positive))),
     ):
         P = make()
         if P and P.factor and P.fits(P.factor, tol):

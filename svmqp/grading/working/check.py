@@ -18,10 +18,10 @@ from svmqp.grading.formulas.deadline import limited
 from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.programs import judge_program
 from svmqp.grading.lines import CheckedLine, LineReport, line_report
-from svmqp.grading.working.derivation import Derivation
-from svmqp.grading.working.facts import ARITHMETIC, Verdict
+from svmqp.grading.working.derivation import StudentDerivation
+from svmqp.grading.working.facts import ARITHMETIC, LineVerdict
 from svmqp.grading.working.notation import RESERVED
-from svmqp.grading.working.prose import Line, lines_of
+from svmqp.grading.working.prose import TypedLine, lines_of
 from svmqp.language import tree
 from svmqp.language.mistakes import TextError
 from svmqp.language.printing import to_text
@@ -33,7 +33,7 @@ MAX_PROGRAM_LINES = 30
 _IMPLIES = re.compile(r"⇒|(?<![<=])=>|⟹|\\Rightarrow|\\implies")
 # The reasons of verdicts that hold whatever point a line is about.
 _IN_ANY_PLACE = ("It is ", "It equals", "It follows from the KKT", "Words")
-_PROSE = Verdict("unchecked", "Words are not checked.")
+_PROSE = LineVerdict("unchecked", "Words are not checked.")
 
 
 def check_working(marker: Marker, text: str) -> LineReport:
@@ -53,7 +53,7 @@ def check_working(marker: Marker, text: str) -> LineReport:
         if not line.starts_program
     ]
     with limited():
-        derivation = Derivation(marker, [nodes for nodes in read if nodes])
+        derivation = StudentDerivation(marker, [nodes for nodes in read if nodes])
     checked: list[CheckedLine] = []
     end = time.process_time() + MAX_SECONDS
     while len(checked) < len(lines):
@@ -70,13 +70,13 @@ def check_working(marker: Marker, text: str) -> LineReport:
                 )
                 found = _judged(derivation, line, known)
         except TextError as error:
-            found = Verdict("unchecked", f"It could not be read. {error.reason}")
+            found = LineVerdict("unchecked", f"It could not be read. {error.reason}")
         except (InputError, SolverError) as error:
-            found = Verdict("unchecked", str(error))
+            found = LineVerdict("unchecked", str(error))
         if found.verdict == "wrong" and line.rejects:
-            found = Verdict("unchecked", "It does not hold, and your words seem to say so.")
+            found = LineVerdict("unchecked", "It does not hold, and your words seem to say so.")
         if line.is_qualified and not found.reason.startswith(_IN_ANY_PLACE):
-            found = Verdict("unchecked", "The words before the colon may change what it means.")
+            found = LineVerdict("unchecked", "The words before the colon may change what it means.")
         first = CheckedLine(
             number=line.number, text=line.text.strip(), reading=reading, **found._asdict()
         )
@@ -103,7 +103,7 @@ def _read(text: str, known: tuple[str, ...]) -> tuple[tree.Node, ...]:
         return ()
 
 
-def _judged(derivation: Derivation, line: Line, known: tuple[str, ...]) -> Verdict:
+def _judged(derivation: StudentDerivation, line: TypedLine, known: tuple[str, ...]) -> LineVerdict:
     assumption, formula, opens = line.assumption, line.formula, line.opens
     first, *others = _IMPLIES.split(formula, maxsplit=1)
     if others and not opens and derivation.is_premise(read_line(first, known)):
@@ -119,13 +119,13 @@ def _judged(derivation: Derivation, line: Line, known: tuple[str, ...]) -> Verdi
     derivation.facts.is_in_case = bool(opens)
     derivation.facts.is_final = derivation.facts.is_final and line.concludes and not opens
     if not formula:
-        return Verdict("unchecked", "It is an assumption.") if premises else _PROSE
+        return LineVerdict("unchecked", "It is an assumption.") if premises else _PROSE
     return derivation.judge(_read(formula, known) or read_line(formula, known), formula)
 
 
 def _program(
-    derivation: Derivation, lines: list[Line], known: tuple[str, ...]
-) -> tuple[int, str, Verdict]:
+    derivation: StudentDerivation, lines: list[TypedLine], known: tuple[str, ...]
+) -> tuple[int, str, LineVerdict]:
     """A problem may go on over several lines. This gives their number too."""
     rows = [lines[0].formula]
     for line in takewhile(
@@ -138,7 +138,7 @@ def _program(
     is_dual = derivation.is_about_multipliers(shown)
     form = "dual" if is_dual else "primal"
     if not (found := judge_program(derivation.marker, shown, form)).fault:
-        return plain, _one_line(shown), Verdict("right", f"It is the {form}.")
+        return plain, _one_line(shown), LineVerdict("right", f"It is the {form}.")
     # Wolfe's dual has the variables in it, and a constraint may follow without "subject to".
     for count, other in [
         (plain, "primal" if is_dual else "dual"),
@@ -147,7 +147,7 @@ def _program(
         with suppress(InputError, Undecided):
             program = read_problem("\n".join(rows[:count]), known)
             if not judge_program(derivation.marker, program, other).fault:
-                return count, _one_line(program), Verdict("right", f"It is the {other}.")
+                return count, _one_line(program), LineVerdict("right", f"It is the {other}.")
     return plain, _one_line(shown), derivation.wrong_program(shown, found, is_dual)
 
 

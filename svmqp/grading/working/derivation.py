@@ -12,7 +12,7 @@ from sympy import Expr
 from svmqp.errors import InputError
 from svmqp.grading.equivalence.arithmetic import Undecided
 from svmqp.grading.formulas import conditions
-from svmqp.grading.formulas.claims import Claim, expanded, is_zero
+from svmqp.grading.formulas.claims import StatedRelation, expanded, is_zero
 from svmqp.grading.formulas.classifier import judge_classifier
 from svmqp.grading.formulas.conventions import Convention, Finding
 from svmqp.grading.formulas.deadline import limited
@@ -22,23 +22,23 @@ from svmqp.grading.formulas.reader import Reader, unrounded, used_names
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.judgement import Submitted
 from svmqp.grading.working import solutions
-from svmqp.grading.working.facts import Facts, Verdict
-from svmqp.grading.working.notation import DUAL_NAMES, Notation, head_of
+from svmqp.grading.working.facts import Facts, LineVerdict
+from svmqp.grading.working.notation import DUAL_NAMES, StudentNotation, head_of
 from svmqp.grading.working.solutions import Solutions
 from svmqp.language import tree
 from svmqp.language.arithmetic import symbolic
 from svmqp.language.evaluation import Evaluator
 from svmqp.language.tree import Comparison, Node
 
-_FOLLOWS = Verdict("follows", "It follows from an earlier wrong line.")
+_FOLLOWS = LineVerdict("follows", "It follows from an earlier wrong line.")
 _ORDER = ("wrong", "follows", "unchecked", "right")
 
 
-class Derivation:
+class StudentDerivation:
     """`right` and `wrong` are the equations of the lines so far, in our multipliers."""
 
     def __init__(self, marker: Marker, read: Sequence[Sequence[Node]]) -> None:
-        self.notation = Notation(marker, read)
+        self.notation = StudentNotation(marker, read)
         self.marker, self.setting = self.notation.marker, self.notation.setting
         self.facts = Facts(self.setting)
         self.right: list[Expr] = []
@@ -55,7 +55,9 @@ class Derivation:
         with limited():
             self.facts.assume(claims or None, opens == "case")
             if opens == "case":  # what was found in another case says nothing here
-                self.right = [e for e in self.right if self.facts.stationary.always(Claim(e, "="))]
+                self.right = [
+                    e for e in self.right if self.facts.stationary.always(StatedRelation(e, "="))
+                ]
 
     def conclude(self, text: str) -> None:
         """Leave every case. In a minimum, a line on the maximum may be about any KKT point."""
@@ -80,7 +82,7 @@ class Derivation:
                 return False
         return True
 
-    def judge_rule(self, premises: Sequence[Node], conclusions: Sequence[Node]) -> Verdict:
+    def judge_rule(self, premises: Sequence[Node], conclusions: Sequence[Node]) -> LineVerdict:
         """A rule such as αᵢ > 0 ⇒ yᵢf(xᵢ) = 1 must hold for each i at an optimum."""
         first = premises[0]
         sample = next((each.sample for each in self.facts.optima[0]), None)
@@ -91,22 +93,22 @@ class Derivation:
         for _ in evaluator.each(first.ranges, first):
             if_, then = (
                 all(
-                    self.notation.translated(Claim.of(*each)).replaced(sample).holds()
+                    self.notation.translated(StatedRelation.of(*each)).replaced(sample).holds()
                     for node in nodes
                     for each in evaluator.instances(replace(node, ranges=()))  # type: ignore[arg-type,call-arg]
                 )
                 for nodes in (premises, conclusions)
             )
             if if_ and not then:
-                return Verdict("wrong", "This rule does not hold at the optimum.")
-        return Verdict("right", "It holds at an optimum.")
+                return LineVerdict("wrong", "This rule does not hold at the optimum.")
+        return LineVerdict("right", "It holds at an optimum.")
 
-    def judge(self, nodes: Sequence[Node], text: str) -> Verdict:
+    def judge(self, nodes: Sequence[Node], text: str) -> LineVerdict:
         """The verdict on what one line states."""
         if self.notation.is_classifier(nodes):
             found = judge_classifier(self.marker.problem, False, text, Submitted(decimals=3))
             return (
-                Verdict("right", "It is the classifier.")
+                LineVerdict("right", "It is the classifier.")
                 if found.is_right
                 else self._wrong_classifier(found.mistakes)
             )
@@ -129,10 +131,12 @@ class Derivation:
                 verdicts.append(self._statements(rest))
         return min(verdicts, key=lambda each: _ORDER.index(each.verdict))
 
-    def _wrong_classifier(self, mistakes: Sequence[str]) -> Verdict:
+    def _wrong_classifier(self, mistakes: Sequence[str]) -> LineVerdict:
         if self.wrong:
-            return Verdict("unchecked", "It is not the classifier, but it may follow from above.")
-        return Verdict("wrong", "It is not the classifier.", next(iter(mistakes), ""))
+            return LineVerdict(
+                "unchecked", "It is not the classifier, but it may follow from above."
+            )
+        return LineVerdict("wrong", "It is not the classifier.", next(iter(mistakes), ""))
 
     def _has_variables(self, node: Any) -> bool:
         value = node.sides[-1]
@@ -142,7 +146,7 @@ class Derivation:
                 self.notation.reader.formula(value).free_symbols & {*self.setting.smooth.variables}
             )
 
-    def _lagrangian(self, nodes: Sequence[Any]) -> Verdict:
+    def _lagrangian(self, nodes: Sequence[Any]) -> LineVerdict:
         first = nodes[0]
         sides = [
             replace(first, sides=(first.sides[0], side), signs=("=",)) for side in first.sides[1:]
@@ -153,16 +157,17 @@ class Derivation:
             if (found := self.marker.judge(lagrangian, [side, *nodes[1:]])).fault:
                 if found.mistake != "multiplier_sign":
                     gradient = (
-                        Claim(expanded(L.diff(x)), "=") for x in self.setting.smooth.variables
+                        StatedRelation(expanded(L.diff(x)), "=")
+                        for x in self.setting.smooth.variables
                     )
                     self.wrong += [
                         c.formula
                         for c in map(self.notation.translated, gradient)
                         if not self.facts.stationary.always(c)
                     ]
-                return Verdict("wrong", found.fault, found.mistake)
+                return LineVerdict("wrong", found.fault, found.mistake)
         self.notation.true["L"] = L
-        return Verdict("right", "It is a Lagrangian of the problem.")
+        return LineVerdict("right", "It is a Lagrangian of the problem.")
 
     def _mentions_function(self, node: Node) -> bool:
         return bool(used_names([node]) & set(self.notation.functions))
@@ -180,7 +185,7 @@ class Derivation:
             and not any("*" in n for n in tree.names(node.sides[0]))
         )
 
-    def _function(self, node: Comparison) -> Verdict:
+    def _function(self, node: Comparison) -> LineVerdict:
         """L, or g, is the true L wherever the gradient is 0."""
         name = "L" if head_of(node) == "L" else "g"
         sides = [
@@ -192,30 +197,32 @@ class Derivation:
             raise Undecided("It only says what the letter means.")
         with limited():
             formula = cases_of(self.notation.reader, sides[-1])[0].value
-            self.notation.translated(Claim(formula, "="))
+            self.notation.translated(StatedRelation(formula, "="))
         faults = (self.marker.judge(self._is_lagrangian_there, [side]) for side in sides)
         found = next((each for each in faults if each.fault), Finding())
         if found.fault and self.facts.case != []:
             with limited():
                 gap = self.notation.translated(
-                    Claim(expanded(formula - self.notation.true["L"]), "=")
+                    StatedRelation(expanded(formula - self.notation.true["L"]), "=")
                 )
                 solved = solutions.equations_of(self.setting, self.facts.case or ())
                 if self.facts.case is None or solved is None:
-                    return Verdict("unchecked", "It could not be decided in this case.")
+                    return LineVerdict("unchecked", "It could not be decided in this case.")
                 if Solutions(solved).always(gap):
                     self.notation.own["g"] = self.notation.true["g"] = formula
                     self._has_g_of_case = True
-                    return Verdict("right", "It follows in this case.")
+                    return LineVerdict("right", "It follows in this case.")
         earlier = dict(self.notation.own)
         if name == "g":
             self.notation.own["g"] = formula
         if not found.fault:
             self.notation.true |= {"g": formula} if name == "g" else {}
-            return Verdict("right", "It is the dual function." if name == "g" else "It equals L.")
+            return LineVerdict(
+                "right", "It is the dual function." if name == "g" else "It equals L."
+            )
         with limited():
             gaps = [
-                self.notation.translated(Claim(expanded(formula - each), "="))
+                self.notation.translated(StatedRelation(expanded(formula - each), "="))
                 for each in earlier.values()
             ]
             has_erred = self.wrong or any(
@@ -230,11 +237,13 @@ class Derivation:
                 for x in self.setting.smooth.variables
             ]
             gaps.append(
-                self.notation.translated(Claim(expanded(formula - self.notation.true["L"]), "="))
+                self.notation.translated(
+                    StatedRelation(expanded(formula - self.notation.true["L"]), "=")
+                )
             )
             if has_erred and any(solutions.follows([gap], self.wrong, gradient) for gap in gaps):
                 return _FOLLOWS
-        return Verdict("wrong", found.fault, found.mistake)
+        return LineVerdict("wrong", found.fault, found.mistake)
 
     def _is_lagrangian_there(
         self, setting: Setting, nodes: Sequence[Node], given: Convention | None
@@ -284,7 +293,7 @@ class Derivation:
             and node.sides[1] != node.sides[2]
         )
 
-    def _derivative(self, node: Comparison) -> Verdict:
+    def _derivative(self, node: Comparison) -> LineVerdict:
         link = replace(node, sides=node.sides[:2], signs=("=",))
         equation = replace(link, sides=(node.sides[1], tree.numeral(0)))
         found = [claim.formula for claim in self.notation.claims(equation, self.notation.true)]
@@ -296,18 +305,20 @@ class Derivation:
         if any(
             all(is_zero(c.formula) for c in self.notation.claims(link, each)) for each in options
         ):
-            self.right += [each for each in found if self.facts.stationary.always(Claim(each, "="))]
-            return Verdict("right", "It is the derivative.")
+            self.right += [
+                each for each in found if self.facts.stationary.always(StatedRelation(each, "="))
+            ]
+            return LineVerdict("right", "It is the derivative.")
         self.wrong += found
         if all(
             is_zero(claim.formula)
             for claim in self.notation.claims(link, self.notation.true | self.notation.own)
         ):
             return _FOLLOWS
-        return Verdict(
+        return LineVerdict(
             "wrong",
             "It is not the derivative.",
-            self._mistake([Claim(each, "=") for each in found]),
+            self._mistake([StatedRelation(each, "=") for each in found]),
         )
 
     @property
@@ -319,7 +330,7 @@ class Derivation:
             )
         }
 
-    def _statements(self, nodes: Sequence[Node]) -> Verdict:
+    def _statements(self, nodes: Sequence[Node]) -> LineVerdict:
         """Comparisons, of which each may have alternatives."""
         choices: list[list[Node]] = [[]]
         for node in nodes:
@@ -366,7 +377,7 @@ class Derivation:
         ]
         return found._replace(mistake=self._mistake(claims)) if found.verdict == "wrong" else found
 
-    def _mistake(self, claims: Sequence[Claim]) -> str:
+    def _mistake(self, claims: Sequence[StatedRelation]) -> str:
         return conditions.mistake_in(self.setting, claims) if self.setting.is_smooth else ""
 
     def is_about_multipliers(self, program: tree.Program) -> bool:
@@ -374,7 +385,7 @@ class Derivation:
         stems = {name.rstrip("0123456789") for name in tree.names(program.objective)}
         return not stems & {name.rstrip("0123456789") for name in self.setting.variables}
 
-    def wrong_program(self, program: tree.Program, found: Finding, is_dual: bool) -> Verdict:
+    def wrong_program(self, program: tree.Program, found: Finding, is_dual: bool) -> LineVerdict:
         """A wrong dual follows if its only fault is the student's own wrong g."""
         if (
             is_dual
@@ -389,5 +400,5 @@ class Derivation:
         if not program.constraints and (
             not is_dual or not tree.names(program.objective)
         ):  # such as the inner problem, min of L over x
-            return Verdict("unchecked", "It is neither the primal nor the dual.")
-        return Verdict("wrong", found.fault, found.mistake)
+            return LineVerdict("unchecked", "It is neither the primal nor the dual.")
+        return LineVerdict("wrong", found.fault, found.mistake)

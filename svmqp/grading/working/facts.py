@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 from sympy import Expr
 
 from svmqp.grading.formulas import conditions
-from svmqp.grading.formulas.claims import NOTHING, Claim, System, degree, ratio
+from svmqp.grading.formulas.claims import NOTHING, StatedRelation, System, degree, ratio
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.working import solutions
 from svmqp.grading.working.solutions import Solutions
 
 
-class Verdict(NamedTuple):
+class LineVerdict(NamedTuple):
     """The verdict on one line."""
 
     verdict: Literal["right", "wrong", "follows", "unchecked"]
@@ -21,7 +21,7 @@ class Verdict(NamedTuple):
     mistake: str = ""
 
 
-ARITHMETIC = Verdict("right", "It is true.")
+ARITHMETIC = LineVerdict("right", "It is true.")
 
 
 class Facts:
@@ -29,14 +29,14 @@ class Facts:
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
-        self.case: list[Claim] | None = []
+        self.case: list[StatedRelation] | None = []
         self.is_in_case = False  # the line itself names its case, so it is meant there alone
         self.is_final = False  # the line is a conclusion, so a mere KKT point will not do
-        self._latest: list[Claim] = []  # a student may mean it without the outer case
-        self._outer: list[Claim] | None = []
+        self._latest: list[StatedRelation] = []  # a student may mean it without the outer case
+        self._outer: list[StatedRelation] | None = []
         self._of_case: list[Solutions] | None = None
 
-    def assume(self, claims: list[Claim] | None, is_new_case: bool) -> None:
+    def assume(self, claims: list[StatedRelation] | None, is_new_case: bool) -> None:
         """Begin a case. What one only "supposes" is added to the case, if it fits with that."""
         self._of_case, self.case, self._latest = None, claims, claims or []
         if is_new_case:
@@ -45,43 +45,43 @@ class Facts:
             both = [*self._outer, *claims]
             self.case = claims if solutions.equations_of(self.setting, both) is None else both
 
-    def holds(self, claims: Sequence[Claim]) -> Verdict:
+    def holds(self, claims: Sequence[StatedRelation]) -> LineVerdict:
         """The verdict on claims that are made together."""
         if self.case and all(map(self._restates, claims)):
-            return Verdict("right", "It follows in this case.")
+            return LineVerdict("right", "It follows in this case.")
         if self.case and any(claim.formula.free_symbols for claim in claims):
             place = Solutions(
                 solutions.consistent(NOTHING, [c.formula for c in self.case if c.sign == "="])
             )
             if all(map(place.always, claims)):
-                return Verdict("right", "It follows in this case.")
+                return LineVerdict("right", "It follows in this case.")
             is_settled = not any(place.solved.reduced(c.formula).free_symbols for c in claims)
             if is_settled and self.is_in_case and self.case == self._latest:
-                return Verdict("wrong", "It does not hold at the point that the line is about.")
+                return LineVerdict("wrong", "It does not hold at the point that the line is about.")
         if all(not claim.formula.free_symbols for claim in claims):
             is_true = all(claim.holds() for claim in claims)
-            return ARITHMETIC if is_true else Verdict("wrong", "Worked out, it is not true.")
+            return ARITHMETIC if is_true else LineVerdict("wrong", "Worked out, it is not true.")
         claims = [c for c in claims if not (self.stationary.always(c) or self._is_condition(c))]
         if not claims:
-            return Verdict("right", "It follows from the KKT conditions.")
+            return LineVerdict("right", "It follows from the KKT conditions.")
         if self.setting.stands_in:
-            return Verdict("unchecked", "For this problem, only lines in letters are checked.")
+            return LineVerdict("unchecked", "For this problem, only lines in letters are checked.")
         found, is_complete = self.optima
         if self.is_in_case and self.case is None:
-            return Verdict("unchecked", "The case that it belongs to could not be read.")
+            return LineVerdict("unchecked", "The case that it belongs to could not be read.")
         if self.is_final and any(each.is_global for each in found):
             found = [each for each in found if each.is_global]
         within = self._latest if self.is_in_case else []
         answers = [each.somewhere([*claims, *within]) for each in found]
         if self.is_final and any(answers) and not any(each.is_global for each in found):
-            return Verdict("unchecked", "It holds at a KKT point, which may not be optimal.")
+            return LineVerdict("unchecked", "It holds at a KKT point, which may not be optimal.")
         if any(answers):
-            return Verdict(
+            return LineVerdict(
                 "right",
                 "It holds at an optimum." if self.setting.is_qp else "It holds at a KKT point.",
             )
         if self.case is None:
-            return Verdict("unchecked", "The case that it belongs to could not be read.")
+            return LineVerdict("unchecked", "The case that it belongs to could not be read.")
         if self.case:
             if self._of_case is None:
                 self._of_case = solutions.of_case(self.setting, self.case)
@@ -92,21 +92,25 @@ class Facts:
                 claim for claim in claims if claim not in self.case and not case.implies(claim)
             ]
             if not claims or any(all(map(each.always, claims)) for each in self._of_case):
-                return Verdict("right", "It follows in this case.")
+                return LineVerdict("right", "It follows in this case.")
             if not self._of_case or any(each.solved.left for each in self._of_case):
-                return Verdict("unchecked", "The equations of this case have no single solution.")
+                return LineVerdict(
+                    "unchecked", "The equations of this case have no single solution."
+                )
         if None in answers or not is_complete or not found:
-            return Verdict(
+            return LineVerdict(
                 "unchecked",
                 "It could not be decided." if found else "The problem has no optimum to try it on.",
             )
         if self.case:
-            return Verdict("wrong", "It does not follow in this case, and it holds at no optimum.")
-        return Verdict(
+            return LineVerdict(
+                "wrong", "It does not follow in this case, and it holds at no optimum."
+            )
+        return LineVerdict(
             "wrong", "It does not follow from the KKT conditions, and it holds at no optimum."
         )
 
-    def _restates(self, claim: Claim) -> bool:
+    def _restates(self, claim: StatedRelation) -> bool:
         """Whether it is one KKT equation with the case put in, which may be as false as 0 = 3."""
         if claim.sign != "=":
             return False
@@ -121,7 +125,7 @@ class Facts:
                 return True
         return own == 0 and bool(claim.formula.free_symbols)
 
-    def _is_condition(self, claim: Claim) -> bool:
+    def _is_condition(self, claim: StatedRelation) -> bool:
         if claim in self.setting.feasibility or self._conditions.implies(claim):
             return True
         return degree(claim.formula) > 1 and not conditions.slack_rows(self.setting, [claim])[1]
@@ -138,7 +142,7 @@ class Facts:
 
     @cached_property
     def _conditions(self) -> System:
-        gradient = (Claim(each, "=") for each in self.setting.stationarity)
+        gradient = (StatedRelation(each, "=") for each in self.setting.stationarity)
         return System([*gradient, *self.setting.signs, *self.setting.feasibility])
 
     @cached_property
@@ -146,5 +150,7 @@ class Facts:
         """The rows that are active at an optimum, which a student may use without saying so."""
         found = self.optima[0][:1]
         return [
-            e for e in self.setting.excesses if any(each.always(Claim(e, "=")) for each in found)
+            e
+            for e in self.setting.excesses
+            if any(each.always(StatedRelation(e, "=")) for each in found)
         ]

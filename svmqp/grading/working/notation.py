@@ -12,7 +12,7 @@ from sympy import Expr
 
 from svmqp.errors import InputError
 from svmqp.grading.equivalence.arithmetic import Undecided
-from svmqp.grading.formulas.claims import Claim, expanded
+from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.conventions import Convention, likely_conventions
 from svmqp.grading.formulas.judging import Marker, lagrangian, read_lagrangian
 from svmqp.grading.formulas.reader import Reader, used_names
@@ -29,7 +29,7 @@ RESERVED = ("value", "objective", "minimum", "maximum", "margin", "point")
 _USUAL_MULTIPLIERS = {*"λμναβηlmuvy"}
 
 
-class Notation:
+class StudentNotation:
     """All the lines are `read` at the start, to learn which letter is which multiplier.
 
     `own` holds the student's L and g, and `true` what they should be, both in their letters.
@@ -139,7 +139,7 @@ class Notation:
             and len(nodes) == 1
         )
 
-    def claims(self, node: Node, functions: dict[str, Expr]) -> list[Claim]:
+    def claims(self, node: Node, functions: dict[str, Expr]) -> list[StatedRelation]:
         """What a comparison states, in our multipliers, with these `functions` for L and g."""
         for product in (each for each in walk(node) if isinstance(each, tree.Times)):
             left = product.left
@@ -211,7 +211,7 @@ class Notation:
         )
         return name
 
-    def translated(self, claim: Claim) -> Claim:
+    def translated(self, claim: StatedRelation) -> StatedRelation:
         """The claim in our multipliers."""
         claim = claim.replaced(self.ours)
         if unknown := claim.formula.free_symbols - {*self.setting.unknowns}:

@@ -66,7 +66,7 @@ _SPELLINGS = {
 }
 
 
-class Line(NamedTuple):
+class TypedLine(NamedTuple):
     """The `formula` of a line is "" if it has none that can be read.
 
     `opens` is "case", "suppose" or "if" where the line makes an `assumption`. A line that
@@ -88,13 +88,13 @@ class Line(NamedTuple):
         """Whether it begins with min or max."""
         return bool(_PROGRAM.match(self.formula))
 
-    def continues(self, before: "Line") -> bool:
+    def continues(self, before: "TypedLine") -> bool:
         """Whether it plainly belongs to the problem that the line before has begun."""
         indent, earlier = (len(each.text) - len(each.text.lstrip()) for each in (self, before))
         return bool(_SUBJECT_TO.match(self.text)) or indent > earlier
 
 
-def lines_of(text: str, known: Collection[str]) -> list[Line]:
+def lines_of(text: str, known: Collection[str]) -> list[TypedLine]:
     """The lines that are not blank. `known` holds the names of the problem."""
     rows = text.replace("\\\\\n", "\n").splitlines()
     if len(text) > MAX_CHARACTERS or len(rows) > MAX_LINES:
@@ -106,7 +106,7 @@ def lines_of(text: str, known: Collection[str]) -> list[Line]:
     return [_line(number, row, words) for number, row in enumerate(rows, 1) if row.strip()]
 
 
-def _line(number: int, text: str, words: Vocabulary) -> Line:
+def _line(number: int, text: str, words: Vocabulary) -> TypedLine:
     rest, opens, assumption = _after(_BULLET, " ".join(text.split())), "", ""
     for pattern, spelling in _SPELLINGS.items():
         rest = re.sub(pattern, spelling, rest)
@@ -136,7 +136,7 @@ def _line(number: int, text: str, words: Vocabulary) -> Line:
         assumption = _formula(assumption, words)
     rejects = bool(_REJECTION.search(text))
     concludes = bool(_CONCLUSION.search(text)) and not rejects
-    return Line(
+    return TypedLine(
         number, text, _formula(rest, words), opens, assumption, rejects, concludes, is_qualified
     )
 

@@ -16,7 +16,15 @@ from svmqp.exact.clock import Clock
 from svmqp.exact.kkt_point import NoKKTPoint, kkt_point
 from svmqp.grading.equivalence.arithmetic import MAX_SECONDS, ExactArithmetic, Undecided
 from svmqp.grading.equivalence.polyhedra import linear
-from svmqp.grading.formulas.claims import NOTHING, Claim, Solved, degree, expanded, ratio, rows_of
+from svmqp.grading.formulas.claims import (
+    NOTHING,
+    Solved,
+    StatedRelation,
+    degree,
+    expanded,
+    ratio,
+    rows_of,
+)
 from svmqp.grading.formulas.deadline import watched
 from svmqp.grading.formulas.setting import Setting
 from svmqp.language.arithmetic import symbolic
@@ -31,18 +39,18 @@ class Solutions(NamedTuple):
     """The points that meet the `solved` equations and the `bounds`. One of them is the `sample`."""
 
     solved: Solved
-    bounds: Sequence[Claim] = ()
+    bounds: Sequence[StatedRelation] = ()
     sample: Mapping[Symbol, Expr] | None = None
     is_global: bool = False  # they are proved to be optimal
 
-    def always(self, claim: Claim) -> bool:
+    def always(self, claim: StatedRelation) -> bool:
         """Whether the equations alone make the claim true."""
         formula = self.solved.reduced(claim.formula)
         if formula.free_symbols:
             return claim.sign == "=" and any(ratio(formula, each) for each in self.solved.left)
         return claim._replace(formula=formula).holds()
 
-    def somewhere(self, claims: Sequence[Claim]) -> bool | None:
+    def somewhere(self, claims: Sequence[StatedRelation]) -> bool | None:
         """Whether one point meets all the claims. It is None if that cannot be decided."""
         if self.sample and all(_holds_at(claim, self.sample) for claim in claims):
             return True
@@ -60,12 +68,12 @@ class Solutions(NamedTuple):
         return _is_feasible(open_)
 
 
-def _holds_at(claim: Claim, point: Mapping[Symbol, Expr]) -> bool:
+def _holds_at(claim: StatedRelation, point: Mapping[Symbol, Expr]) -> bool:
     value = claim.formula.xreplace(point)
     return not value.free_symbols and claim._replace(formula=value).holds()
 
 
-def _is_feasible(claims: Sequence[Claim]) -> bool:
+def _is_feasible(claims: Sequence[StatedRelation]) -> bool:
     """Whether linear claims can all hold. A strict one must hold with some room, which is s."""
     room = sympy.Dummy("s")
     formulas = [room - 1]
@@ -122,13 +130,13 @@ def _of_qp(setting: Setting) -> Iterator[Solutions]:
     yield Solutions(solved, [*setting.feasibility, *setting.signs], point, is_global=True)
 
 
-def equations_of(setting: Setting, case: Sequence[Claim]) -> Solved | None:
+def equations_of(setting: Setting, case: Sequence[StatedRelation]) -> Solved | None:
     """Stationarity, the equality constraints and the equations of the case, solved."""
     equations = [c.formula for c in (*case, *setting.feasibility) if c.sign == "="]
     return NOTHING.given([*equations, *setting.stationarity], setting.smooth.variables)
 
 
-def of_case(setting: Setting, case: Sequence[Claim]) -> list[Solutions]:
+def of_case(setting: Setting, case: Sequence[StatedRelation]) -> list[Solutions]:
     """The solutions of each branch that the case allows.
 
     A row that the case says nothing of is taken as active only where its multiplier is then ≥ 0.
@@ -136,7 +144,7 @@ def of_case(setting: Setting, case: Sequence[Claim]) -> list[Solutions]:
     if (start := equations_of(setting, case)) is None:
         return []
     strict = [claim.formula for claim in case if claim.sign in "<≠"]
-    branches: list[tuple[Solved, list[Claim]]] = [(start, [])]
+    branches: list[tuple[Solved, list[StatedRelation]]] = [(start, [])]
     for multiplier, excess, sign in zip(
         setting.multipliers, setting.excesses, setting.signs, strict=False
     ):
@@ -155,7 +163,9 @@ def of_case(setting: Setting, case: Sequence[Claim]) -> list[Solutions]:
             raise Undecided("This case leaves too many constraints open.")
     found = [(each, signs) for solved, signs in branches for each in _points(solved)]
     kept = [
-        each for each, signs in found if not any(each.always(Claim(-s.formula, "<")) for s in signs)
+        each
+        for each, signs in found
+        if not any(each.always(StatedRelation(-s.formula, "<")) for s in signs)
     ]
     return kept or [each for each, _ in found]
 
@@ -176,7 +186,7 @@ def _points(solved: Solved) -> Iterator[Solutions]:
         yield Solutions(solved)
 
 
-def follows(claims: Sequence[Claim], wrong: Sequence[Expr], right: Sequence[Expr]) -> bool:
+def follows(claims: Sequence[StatedRelation], wrong: Sequence[Expr], right: Sequence[Expr]) -> bool:
     """Whether the claims follow from some wrong equations together with some right ones.
 
     All of them together contradict each other. So they are taken in several orders, and an equation

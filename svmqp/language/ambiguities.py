@@ -1,7 +1,7 @@
 """Names that were probably not meant as unknowns: a unit, a word of prose, or X typed for x.
 
 Every name without a value is an unknown, so such a slip gives another problem, which would then
-be solved without a warning. A name that is declared, as in "kg in R", is never in doubt.
+be solved without a warning. A name that is declared, as in "kg in R", is always an unknown.
 """
 
 from collections import Counter
@@ -30,8 +30,8 @@ _UNITS = {*"ghklmL"}  # as in 40h. Any other letter, as in 2u or 2t, is a parame
 _UNITS_AFTER_A_SPACE = {*"dstJKMNTVW"}
 
 
-def doubts(program: Program, unknowns: Iterable[str], text: str = "") -> Iterator[TextError]:
-    """An error for each doubtful name among the `unknowns` of the program read from `text`."""
+def ambiguities(program: Program, unknowns: Iterable[str], text: str = "") -> Iterator[TextError]:
+    """An error for each such name among the `unknowns` of the program read from `text`."""
     declared = {name_of(each.name) for each in program.declarations}
     free = [name for name in unknowns if name not in declared]
     # The rows that "all >= 0" stands for have no place, and say nothing about a name.
