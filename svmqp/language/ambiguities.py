@@ -4,6 +4,7 @@ Every name without a value is an unknown, so such a slip gives another problem, 
 be solved without a warning. A name that is declared, as in "kg in R", is always an unknown.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -11,6 +12,7 @@ from itertools import combinations
 from svmqp.language.mistakes import TextError, two_readings
 from svmqp.language.tree import (
     Call,
+    Comparison,
     Name,
     Negative,
     Node,
@@ -28,6 +30,9 @@ from svmqp.language.tree import (
 
 _UNITS = {*"ghklmL"}  # as in 40h. Any other letter, as in 2u or 2t, is a parameter
 _UNITS_AFTER_A_SPACE = {*"dstJKMNTVW"}
+_LABEL = re.compile(r"[CcR]\d+")  # as in C1 x + y <= 4
+_NUMBERED_ROW = re.compile(r"(?<=\d) +\[\d+\] *(?=[,;\n]|$)")  # as in x <= 3 [2]
+_JOINED_ROWS = re.compile(r"[=≤≥] *[\d.]+ +(?=[-−]\w[^,;\n]*[=≤≥])")  # as in x <= 4 -x <= 5
 
 
 def ambiguities(program: Program, unknowns: Iterable[str], text: str = "") -> Iterator[TextError]:
@@ -67,7 +72,7 @@ def ambiguities(program: Program, unknowns: Iterable[str], text: str = "") -> It
             yield two_readings("the number 0", f"an unknown, with {letter} in R", places[letter])
     alike: dict[str, list[str]] = {}
     for name in free:
-        alike.setdefault(name.lower(), []).append(name)
+        alike.setdefault(_spelling(name), []).append(name)
     for first, second in (pair for group in alike.values() for pair in combinations(group, 2)):
         if not any({first, second} <= each for each in together):
             yield TextError(
@@ -75,6 +80,44 @@ def ambiguities(program: Program, unknowns: Iterable[str], text: str = "") -> It
                 f"way. If they do differ, add {first}, {second} in R.",
                 places.get(first),
             )
+    yield from _labels_and_lost_commas(rows, [n for n in free if uses[n] == 1], text)
+
+
+def _labels_and_lost_commas(
+    rows: list[Comparison], used_once: list[str], text: str
+) -> Iterator[TextError]:
+    """Labels that would be read as terms or factors, and two constraints that would be a chain."""
+    in_sums = {
+        name
+        for row in rows
+        if "=" not in row.signs
+        for side in row.sides
+        if isinstance(side, Sum)
+        for name in names(side)
+    }
+    in_products = {name for row in rows for name in _cofactors(row, {*names(row)})}
+    for name in used_once:
+        is_word = name.isalpha() and len(name) > 3 and name in in_sums
+        is_label = _LABEL.fullmatch(name) and name in in_products
+        if is_word or is_label:
+            yield TextError(
+                f'"{name}" occurs only once, so it looks like a label. Write a label as in '
+                f'"{name}: x <= 4". If it is an unknown, add {name} in R.',
+                next(node.at for row in rows for node in walk(row) if name_of(node) == name),
+            )
+    if found := _NUMBERED_ROW.search(text):
+        yield TextError('Write a label before its constraint, as in "c2: x <= 4".', found.start())
+    if any(len(row.sides) > 2 for row in rows) and (found := _JOINED_ROWS.search(text)):
+        yield two_readings(
+            "two constraints, with a comma here",
+            "one chain, with a space after the minus sign",
+            found.end(),
+        )
+
+
+def _spelling(name: str) -> str:
+    """What chair, Chair and chairs have in common, and likewise x_A and xA."""
+    return re.sub(r"(?<=[a-z])_(?=[a-z])|(?<=[a-z]{3})s$", "", name.lower())
 
 
 def _is_word(name: str) -> bool:

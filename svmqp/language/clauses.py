@@ -19,6 +19,7 @@ from svmqp.language.tree import (
     Name,
     Node,
     Piecewise,
+    Power,
     Program,
     Range,
     Times,
@@ -92,7 +93,7 @@ def program(parts: list[Any], known: Iterable[str]) -> Program:
             if isinstance(head := node.sides[0], Call) and _names_a_formula(head, node):
                 node = replace(node, sides=node.sides[1:], signs=node.signs[1:])  # g(x) = x − 1 ≤ 0
             _require_closed(node)
-            is_definition = _defines(node, is_data, [objective, *(n for _, n in found)])
+            is_definition = _defines(node, is_data, objective, [n for _, n in found])
             (definitions if is_definition else comparisons).append(node)
         elif node is not goal:
             raise TextError("This is not a constraint. Compare it by <=, >= or =.", node.at)
@@ -248,7 +249,7 @@ def _require_closed(comparison: Comparison) -> None:
         )
 
 
-def _defines(comparison: Comparison, is_data: bool, everything: list[Node]) -> bool:
+def _defines(comparison: Comparison, is_data: bool, objective: Node, clauses: list[Node]) -> bool:
     """Whether name = numbers gives data. For a single number it may also be a constraint."""
     name, value = comparison.sides[0], comparison.sides[-1]
     if comparison.signs != ("=",) or comparison.label or names(value) or not name_of(name):
@@ -257,8 +258,10 @@ def _defines(comparison: Comparison, is_data: bool, everything: list[Node]) -> b
         return True
     if not isinstance(name, Name) or name.text in "xyz":
         return False
+    if any(isinstance(n, Power) and n.base == name for n in walk(objective)):
+        return False  # as in min a² + ab + b² with a = 1
     # C = 1 is data if C is a factor of another name, as in CΣξ.
-    products = (n for each in everything for n in walk(each) if isinstance(n, Times))
+    products = (n for each in (objective, *clauses) for n in walk(each) if isinstance(n, Times))
     return any(names(n.left) == [name.text] and {*names(n.right)} - {name.text} for n in products)
 
 

@@ -86,7 +86,7 @@ class Statement(ReadOnly):
         is_plain = not any(self.unknowns.values()) and [*self.unknowns] == _ordered(
             [n for n in names(replace(self.program, declarations=())) if n in self.unknowns], set()
         )
-        if is_plain and self.program.declarations:  # one of them may be what settles a ambiguity
+        if is_plain and self.program.declarations:  # one of them may be what settles a name
             is_plain = not any(ambiguities(replace(self.program, declarations=()), self.unknowns))
         definitions = tuple(
             Comparison((named(name), _literal(self._shortened(name, value))), ("=",))

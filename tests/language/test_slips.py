@@ -2,7 +2,7 @@
 
 import pytest
 
-from svmqp import InputError, parse
+from svmqp import InputError, parse, solve
 from svmqp.language.printing import to_latex, to_text
 from svmqp.language.reading import read_line
 
@@ -131,3 +131,24 @@ def test_a_line_of_working_prints_as_it_was_meant(text, printed):
         assert read_line(to_text(each)) == (each,)
         if "otherwise" not in text:
             assert read_line(to_latex(each)) == (each,)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("max x + y st x <= 3 [2], y <= 1", "label before its constraint"),
+        ("max x + y st C1 x + y <= 4, x >= 0", "looks like a label"),
+        ("max x + y st x + y <= 4 - labour", "looks like a label"),
+        ("max y st x+y<=4 -x+y<=5", "two constraints"),
+        ("max 3chairs + tables st chair + tables <= 4, tables >= 0", "two different unknowns"),
+        ("max x_A + y st xA + y <= 4, y >= 0", "two different unknowns"),
+    ],
+)
+def test_a_label_a_lost_comma_or_a_second_spelling_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        parse(text)
+
+
+def test_a_letter_that_is_squared_in_the_objective_is_fixed_by_a_constraint():
+    values = solve("min a^2 + a*b + b^2 st a = 1").values
+    assert dict(values) == pytest.approx({"a": 1, "b": -0.5})
