@@ -209,11 +209,28 @@ class _Scanner:
             return False
         if self.sees(r"- [^\n]*\n *- [^\n]*\n *- ") or self.sees(r"- [^\n]*\n *- [^\n]*\s*$"):
             raise two_readings("a list, without the dashes", "minus signs, as in -x", self.place)
+        if self.has_sense and self.is_bracketed_factor():
+            return False
         if match := self.take(r"(?:\(?(\d{1,3})\)|(\d{1,3})\.) +(?=[-\w(|‖⌹∑])(?![-+] )"):
             if self.has_sense:
                 self.add("LABEL", f"constraint {match[1] or match[2]}")
             return True
         return False
+
+    def is_bracketed_factor(self) -> bool:
+        """Whether the (2) in "(2) x + (-1) y ≤ 1" multiplies x. A label has a neighbour, as (1)."""
+        match = self.sees(r"\((\d{1,3})\) +(?=[^\W\d]|[(|‖∑])")
+        if not match or match[1] == "1" or not self.sees(_HAS_RELATION):
+            return False
+        number = int(match[1])
+        neighbour = rf"[^-+* ] *\((?:{number - 1}|{number + 1})\) "
+        has_neighbour = bool(re.search(neighbour, self.text))
+        has_factors = bool(self.sees(r"[^\n;,]*?[-+] *\(-?[\d.]+\) *[^\W\d]"))
+        if has_factors == has_neighbour:
+            raise two_readings(
+                f'a label, as in "c{number}: …"', f"a factor, as in {number}*…", self.place
+            )
+        return has_factors
 
     def tag(self) -> bool:
         """The (protein) or (C1) before or after a constraint is its label."""

@@ -152,3 +152,9 @@ def test_a_label_a_lost_comma_or_a_second_spelling_is_refused(text, message):
 def test_a_letter_that_is_squared_in_the_objective_is_fixed_by_a_constraint():
     values = solve("min a^2 + a*b + b^2 st a = 1").values
     assert dict(values) == pytest.approx({"a": 1, "b": -0.5})
+
+
+def test_a_number_in_brackets_is_a_factor_among_others_and_refused_alone():
+    assert solve(LP + "(2) x + (3) y <= 6; x, y >= 0").objective == pytest.approx(9)
+    with pytest.raises(InputError, match="a factor"):
+        parse(LP + "(2) x + y <= 6")

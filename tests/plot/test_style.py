@@ -30,6 +30,7 @@ def arguments():
         "circle surface": ([[1, 0], [0, 2]],),
         "coefficients": (theory.path_lasso(svmqp.problems.lasso(X, y)),),
         "frontier problem": (svmqp.problems.portfolio(np.diag([1, 2, 4]), [1, 2, 3], 2.8),),
+        "path": (theory.path("min x^2 st x >= u", "u"),),
         "points": (svm,),
         "hulls": (svm, model),
         "residuals": (model.report,),
