@@ -1,4 +1,4 @@
-"""Names that were probably not meant as unknowns: a unit, a word of prose, or X typed for x.
+"""Slips that still parse: a unit, a label or a word as an unknown, X for x, or a lost comma.
 
 Every name without a value is an unknown, so such a slip gives another problem, which would then
 be solved without a warning. A name that is declared, as in "kg in R", is always an unknown.
@@ -31,7 +31,7 @@ from svmqp.language.tree import (
 _UNITS = {*"ghklmL"}  # as in 40h. Any other letter, as in 2u or 2t, is a parameter
 _UNITS_AFTER_A_SPACE = {*"dstJKMNTVW"}
 _LABEL = re.compile(r"[CcR]\d+")  # as in C1 x + y <= 4
-_NUMBERED_ROW = re.compile(r"(?<=\d) +\[\d+\] *(?=[,;\n]|$)")  # as in x <= 3 [2]
+_NUMBERED_ROW = re.compile(r"\b\d+ *\[\d+\] *(?=[,;\n]|$)")  # as in x <= 3 [2]
 _JOINED_ROWS = re.compile(r"[=≤≥] *[\d.]+ +(?=[-−]\w[^,;\n]*[=≤≥])")  # as in x <= 4 -x <= 5
 
 
@@ -105,6 +105,7 @@ def _labels_and_lost_commas(
                 f'"{name}: x <= 4". If it is an unknown, add {name} in R.',
                 next(node.at for row in rows for node in walk(row) if name_of(node) == name),
             )
+    text = re.sub("#.*", lambda comment: " " * len(comment[0]), text)  # places stay as they are
     if found := _NUMBERED_ROW.search(text):
         yield TextError('Write a label before its constraint, as in "c2: x <= 4".', found.start())
     if any(len(row.sides) > 2 for row in rows) and (found := _JOINED_ROWS.search(text)):

@@ -137,6 +137,7 @@ def test_a_line_of_working_prints_as_it_was_meant(text, printed):
     ("text", "message"),
     [
         ("max x + y st x <= 3 [2], y <= 1", "label before its constraint"),
+        ("max x st x <= 3[2]", "label before its constraint"),
         ("max x + y st C1 x + y <= 4, x >= 0", "looks like a label"),
         ("max x + y st x + y <= 4 - labour", "looks like a label"),
         ("max y st x+y<=4 -x+y<=5", "two constraints"),
@@ -158,3 +159,8 @@ def test_a_number_in_brackets_is_a_factor_among_others_and_refused_alone():
     assert solve(LP + "(2) x + (3) y <= 6; x, y >= 0").objective == pytest.approx(9)
     with pytest.raises(InputError, match="a factor"):
         parse(LP + "(2) x + y <= 6")
+
+
+@pytest.mark.parametrize("comment", ["see page 4 [2]", "was <= 4 -x <= 5"])
+def test_a_comment_holds_no_slips(comment):
+    assert solve(f"max x st 0 <= x <= 3 # {comment}").objective == pytest.approx(3)
