@@ -24,7 +24,6 @@ from svmqp.grading.qp.completion import fitted_multipliers, with_helpers
 from svmqp.grading.qp.mistakes import KKTDiagnosis
 from svmqp.grading.quantities import Quantities, Values
 from svmqp.language.expressions import Expression, as_expression
-from svmqp.problems.door import as_problem
 from svmqp.problems.problem import Problem
 from svmqp.problems.values import values_of
 from svmqp.qp.kkt import check_kkt
@@ -307,11 +306,6 @@ class QPKey(AnswerKey):
         problem = self.problem
         y, f, band = (self._value_of(e, z) for e in (problem.target, problem.decision, self._band))
         return y * f - band
-
-
-def one_optimum(qp: QP) -> np.ndarray:
-    """An optimal (x, λ, ν), found in fractions if the QP is small."""
-    return QPKey(as_problem(qp)).z
 
 
 def _numbered(name: str, count: int) -> list[str]:
