@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Rational
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+import numpy.typing as npt
 import scipy.sparse as sp
 
 from svmqp.errors import InputError
@@ -17,6 +18,11 @@ MAX_DENSE_BYTES = 2**30
 MAX_UNROUNDED = 4 * 10**6  # entries, which is far past what exact arithmetic accepts
 MAX_SPARSE_SIDE = 4 * 10**6  # a sparse matrix can declare any size in a few bytes
 MAX_DIGITS = 4000  # and the largest exponent, since a fraction writes all its zeros out
+
+# What a user may pass. A pandas object is an ArrayLike, and so are lists of fractions or strings.
+NumberLike: TypeAlias = float | Fraction | Decimal | np.floating | np.integer
+ArrayLike: TypeAlias = npt.ArrayLike | NumberLike | Sequence[object]
+MatrixLike: TypeAlias = ArrayLike | sp.sparray | sp.spmatrix
 
 _Array = TypeVar("_Array", bound=np.ndarray)
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -103,6 +104,22 @@ def docstring_faults(names):
 def test_every_public_name_gives_its_arguments_and_an_example(module):
     faults = docstring_faults(public_names(module))
     assert not faults, "\n".join(faults)
+
+
+def untyped(function):
+    """The arguments of a function, and its result, whose type is Any or is missing."""
+    signature = inspect.signature(function)
+    types = {name: each.annotation for name, each in signature.parameters.items() if name != "self"}
+    types["return"] = signature.return_annotation
+    return [name for name, kind in types.items() if kind in (Any, "Any", signature.empty)]
+
+
+@pytest.mark.parametrize("module", EXPORTING)
+def test_public_functions_have_real_types(module):
+    functions = {
+        name: each for name, each in public_names(module).items() if inspect.isfunction(each)
+    }
+    assert {name: found for name, each in functions.items() if (found := untyped(each))} == {}
 
 
 def test_the_table_that_results_give_is_explained():

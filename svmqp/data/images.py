@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from svmqp.arrays import as_finite
+from svmqp.arrays import ArrayLike, as_finite
 from svmqp.errors import InputError
 
 ONE_PIXEL = ((-1, 0), (1, 0), (0, -1), (0, 1))
@@ -20,7 +20,7 @@ ONE_PIXEL = ((-1, 0), (1, 0), (0, -1), (0, 1))
 MAX_VIRTUAL_BYTES = 2**32
 
 
-def deskew(X: Any) -> np.ndarray:
+def deskew(X: ArrayLike) -> np.ndarray:
     """Each image upright, with its centre of mass in the middle. The result has the shape of X.
 
     With the ink as a distribution over rows r and columns c, the slant is s = Cov(r, c) / Var(r).
@@ -40,10 +40,10 @@ def deskew(X: Any) -> np.ndarray:
     upright, count = np.empty_like(images), 2**16 // images.shape[1] ** 2 + 1
     for start in range(0, len(images), count):  # few enough to stay in the processor's cache
         upright[start : start + count] = _upright(images[start : start + count])
-    return upright.reshape(np.shape(X))
+    return upright.reshape(np.asarray(X).shape)
 
 
-def shift(X: Any, down: int = 0, right: int = 0) -> np.ndarray:
+def shift(X: ArrayLike, down: int = 0, right: int = 0) -> np.ndarray:
     """Each image moved by whole pixels, with paper where it left. The result has the shape of X.
 
     Args:
@@ -55,11 +55,11 @@ def shift(X: Any, down: int = 0, right: int = 0) -> np.ndarray:
     ...         0, 3]], right=1)
     array([[0., 1., 0., 0.]])
     """
-    return _shifted(_as_images(X), (down, right)).reshape(np.shape(X))
+    return _shifted(_as_images(X), (down, right)).reshape(np.asarray(X).shape)
 
 
 def virtual_support_vectors(
-    X: Any, y: Any, support: Any, shifts: Iterable[tuple[int, int]] = ONE_PIXEL
+    X: ArrayLike, y: ArrayLike, support: ArrayLike, shifts: Iterable[tuple[int, int]] = ONE_PIXEL
 ) -> tuple[np.ndarray, np.ndarray]:
     """A new training set (X, y): the support vectors, and then a copy of them for each shift.
 
@@ -76,11 +76,12 @@ def virtual_support_vectors(
     >>> X.tolist(), y.tolist()
     ([[1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]], [3, 3])
     """
-    images, labels, moves = _as_images(X), np.ravel(y), [(0, 0), *shifts]
+    images, labels, moves = _as_images(X), np.asarray(y).ravel(), [(0, 0), *shifts]
     if len(labels) != len(images):
         raise InputError(f"X has {len(images)} images and y has {len(labels)} labels. Match them.")
     try:
-        images, labels = images[np.ravel(support)], labels[np.ravel(support)]
+        rows = np.asarray(support).ravel()
+        images, labels = images[rows], labels[rows]
     except IndexError:
         raise InputError(
             f"support does not name rows of X, which has {len(images):,}. Give the support_ of an "

@@ -1,5 +1,6 @@
 """`SVC`: scikit-learn's protocol, names and signs."""
 
+from collections.abc import Hashable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from svmqp.arrays import as_floats, as_positive
+from svmqp.arrays import ArrayLike, as_floats, as_positive
 from svmqp.backends.registry import find_method
 from svmqp.backends.smo.budget import DEFAULT_CACHE_SIZE
 from svmqp.errors import InputError
@@ -19,7 +20,7 @@ from svmqp.estimator.multiclass import Strategy, TwoClassProblem, two_class_prob
 from svmqp.estimator.training import MulticlassProblem, TwoClassModel, solve_all
 from svmqp.kernels import Function, Kernel, Linear
 from svmqp.kernels.base import multiply
-from svmqp.kernels.given import as_kernel
+from svmqp.kernels.given import KernelLike, as_kernel
 from svmqp.tolerances import DEFAULT_TOL
 
 
@@ -49,7 +50,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         self,
         *,
         C: float = 1.0,
-        kernel: Any = "rbf",
+        kernel: str | KernelLike = "rbf",
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
@@ -57,12 +58,12 @@ class SVC(ClassifierMixin, BaseEstimator):
         probability: bool = False,
         tol: float = DEFAULT_TOL,
         cache_size: float = DEFAULT_CACHE_SIZE,
-        class_weight: Any = None,
+        class_weight: Mapping[Hashable, float] | str | None = None,
         verbose: bool = False,
         max_iter: int = -1,
         decision_function_shape: str = "ovr",
         break_ties: bool = False,
-        random_state: Any = None,
+        random_state: object = None,
         backend: str = "auto",
         multiclass: Strategy = "ovo",
         time_limit: float | None = None,
@@ -88,7 +89,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         self.time_limit = time_limit
         self.allow_indefinite = allow_indefinite
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Solve and check each two-class problem on the rows of X, with the labels y.
 
         A point's C is multiplied by its `sample_weight`, and by its class's weight.
@@ -136,7 +137,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         self._keep(whole, problems, models)
         return self
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
         """f(x) for each row of X, positive for `classes_[1]`.
 
         With more classes, there is a column for each class or pair.
@@ -147,7 +148,7 @@ class SVC(ClassifierMixin, BaseEstimator):
         by_class = self._by_pairs and self.decision_function_shape == "ovr"
         return self._scores(f) if by_class else f
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: ArrayLike) -> np.ndarray:
         """For each row of X, the class with most votes, or for "ovr" with the largest f."""
         f = self._values(X)
         if len(self.classes_) == 2:

@@ -36,7 +36,7 @@ def check(
     offset: str = "plus",
     tol: float = DEFAULT_TOL,
     **parts: object,
-) -> Any:
+) -> Report:
     """Judge an answer, and return a report that is true if it passed.
 
     Numbers are judged by the KKT conditions, and those that are left out are filled in.

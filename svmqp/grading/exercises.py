@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import wraps
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from svmqp.arrays import ArrayLike
 from svmqp.display.table import Table
 from svmqp.errors import CheckFailed, InputError, SvmqpError
 from svmqp.grading import typed

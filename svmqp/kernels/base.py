@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from svmqp.arrays import as_points, slices
+from svmqp.arrays import ArrayLike, as_points, slices
 from svmqp.errors import InputError
 from svmqp.kernels.threads import spread
 
@@ -54,7 +54,7 @@ class Kernel:
         """
         return None
 
-    def features(self, X: Any) -> np.ndarray:
+    def features(self, X: ArrayLike) -> np.ndarray:
         """Φ, whose rows are φ(xᵢ) for the rows xᵢ of X, so that ΦΦᵀ = K.
 
         >>> from svmqp.kernels import Polynomial
@@ -63,14 +63,14 @@ class Kernel:
         """
         raise InputError(f"{self} has no finite feature map. Use its Gram matrix, kernel(X).")
 
-    def as_points(self, X: Any) -> np.ndarray:
+    def as_points(self, X: ArrayLike) -> np.ndarray:
         """Training points, checked and read-only."""
         return as_points(X)
 
-    def as_queries(self, Z: Any, X: np.ndarray) -> np.ndarray:
+    def as_queries(self, Z: ArrayLike, X: np.ndarray) -> np.ndarray:
         """New points, checked against the training points X. A flat list may be one point."""
         queries = as_points(Z)
-        if X.shape[1] > 1 and np.shape(Z) == X.shape[1:]:
+        if X.shape[1] > 1 and np.asarray(Z).shape == X.shape[1:]:
             queries = queries.T
         if queries.shape[1] != X.shape[1]:
             raise InputError(

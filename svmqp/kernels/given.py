@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_floats, as_points, frozen
+from svmqp.arrays import ArrayLike, as_floats, as_points, frozen
 from svmqp.errors import InputError
 from svmqp.kernels.base import Kernel
 from svmqp.tolerances import SINGLE_SYMMETRY_TOL, SYMMETRY_TOL
@@ -29,7 +29,7 @@ class Precomputed(Kernel):
 
     _is_float32: bool = field(default=False, kw_only=True, compare=False, repr=False)
 
-    def as_points(self, X: Any) -> np.ndarray:
+    def as_points(self, X: ArrayLike) -> np.ndarray:
         K = as_points(X, "The Gram matrix")
         if K.shape[0] != K.shape[1]:
             raise InputError(
@@ -73,10 +73,10 @@ class Function(Kernel):
     def __repr__(self) -> str:
         return f"Function({getattr(self.function, '__name__', type(self.function).__name__)})"
 
-    def as_points(self, X: Any) -> np.ndarray:
+    def as_points(self, X: ArrayLike) -> np.ndarray:
         return _as_strings(X) if _holds_strings(X) else as_points(X)
 
-    def as_queries(self, Z: Any, X: np.ndarray) -> np.ndarray:
+    def as_queries(self, Z: ArrayLike, X: np.ndarray) -> np.ndarray:
         return _as_strings(Z) if X.dtype == object else super().as_queries(Z, X)
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:

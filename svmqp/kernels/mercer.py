@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, frozen
+from svmqp.arrays import ArrayLike, ReadOnly, frozen
 from svmqp.display.table import FAIL, PASS, Displayed, Table
 from svmqp.errors import InputError
 from svmqp.kernels.base import Kernel
@@ -55,7 +54,7 @@ class MercerTest(Displayed, ReadOnly):
         return [Table(("matrix", "smallest eigenvalue", "semidefinite"), rows, "Mercer's test")]
 
 
-def mercer_test(kernel: KernelLike, X: Any) -> MercerTest:
+def mercer_test(kernel: KernelLike, X: ArrayLike) -> MercerTest:
     """Test vᵀKv ≥ 0 for every v, and for every v that sums to 0, where K = `kernel`(X).
 
     >>> from svmqp.kernels import Sigmoid

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly
+from svmqp.arrays import ArrayLike, ReadOnly
 from svmqp.kernels.base import Kernel
 from svmqp.kernels.mercer import centred, gram_matrix, noise_of
 
@@ -26,7 +26,7 @@ class Projected(Kernel, ReadOnly):
     def __repr__(self) -> str:
         return f"Projected({self.original})"
 
-    def as_queries(self, Z: object, X: np.ndarray) -> np.ndarray:
+    def as_queries(self, Z: ArrayLike, X: np.ndarray) -> np.ndarray:
         return self.original.as_queries(Z, X)
 
     def block(self, Z: np.ndarray, X: np.ndarray, columns: np.ndarray | slice) -> np.ndarray:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from typing import Any
 
 import numpy as np
 
 from svmqp.arrays import (
     MAX_DENSE_BYTES,
+    ArrayLike,
     as_finite,
     as_fraction,
     as_number,
@@ -50,7 +50,7 @@ class Linear(Kernel):
     def n_features(self, n: int) -> int:
         return n
 
-    def features(self, X: Any) -> np.ndarray:
+    def features(self, X: ArrayLike) -> np.ndarray:
         return as_points(X)
 
     def _evaluate(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
@@ -89,7 +89,7 @@ class Polynomial(Kernel):
             return None
         return math.comb(n + (self.coef0 > 0) + self.degree - 1, self.degree)
 
-    def features(self, X: Any) -> np.ndarray:
+    def features(self, X: ArrayLike) -> np.ndarray:
         points = as_points(X)
         size = self.n_features(points.shape[1])
         if size is None:

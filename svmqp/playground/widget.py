@@ -4,8 +4,8 @@ import uuid
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from svmqp.arrays import ArrayLike
 from svmqp.files import PathLike
 from svmqp.kernels import Kernel
 from svmqp.playground import assets, document

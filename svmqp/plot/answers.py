@@ -14,19 +14,26 @@ from svmqp.plot.annotations import draw_optimum
 from svmqp.plot.paths import draw_lasso_path
 from svmqp.plot.style import BLUE, GREY, INK, VERMILION, figure_of, weight
 from svmqp.problems import ExactProblemSolution, ProblemModel, portfolio
+from svmqp.problems.answer import Answer
 from svmqp.problems.degeneracy import settled
+from svmqp.problems.door import ProblemLike
 from svmqp.problems.solution import Solution
 from svmqp.qp.kkt import check_kkt
+from svmqp.qp.report import Report
 from svmqp.solving.certify import Certification
 from svmqp.solving.fit import fit
+from svmqp.solving.path.result import Path
 from svmqp.theory.problem_paths import Frontier, LassoPath, path_frontier
 from svmqp.tolerances import NEGLIGIBLE
 
 MOST_NAMED = 30
 
+# A problem, or a result that holds one.
+Drawable = ProblemLike | Answer | Report | Path
+
 
 def coefficients(
-    model: Any,
+    model: Drawable,
     *,
     ax: Axes | None = None,
     feature_names: Sequence[str] | None = None,
@@ -87,7 +94,7 @@ def coefficients(
     return ax
 
 
-def frontier(model: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
+def frontier(model: Drawable, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The least ½xᵀVx for each target return, and the tangent whose slope is the price λ.
 
     `model` is a portfolio, its answer, or its `theory.path_frontier`. It draws on `ax`, or on a new

@@ -22,7 +22,7 @@ _VERDICT_WIDTH = 3.5
 
 
 def slackness(
-    model_or_report: Model | SVMReport, *, ax: Axes | None = None, legend: bool = True
+    model_or_report: Model | Report, *, ax: Axes | None = None, legend: bool = True
 ) -> Axes:
     """α against yf. At an optimum every point is on the staircase:
 

@@ -101,7 +101,7 @@ def _nearby_boundary(model: Model) -> list[np.ndarray]:
     f = model.svm.y * model.yf
     if f.min() <= 0 <= f.max() or abs(f).min() > np.ptp(f):
         return []
-    return [project_on_plane(X[[abs(f).argmin()]], model.w, model.b)]
+    return [project_on_plane(X[[abs(f).argmin()]], np.asarray(model.w), model.b)]
 
 
 def _in_the_plane(ax: Axes, model: Model, names: list[str]) -> None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from functools import singledispatch
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from svmqp.arrays import ArrayLike
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.plot import functions, marks, style
 from svmqp.plot.annotations import draw_line
-from svmqp.plot.answers import as_model, coefficients, frontier
+from svmqp.plot.answers import Drawable, as_model, coefficients, frontier
 from svmqp.plot.one_variable import draw_graph
 from svmqp.plot.programs import draw_plane
 from svmqp.plot.scene import Scene, count_of, is_drawable, scene_of, scene_of_points
@@ -21,15 +22,18 @@ from svmqp.solving.smooth import kkt_points
 from svmqp.svm.conditions import SVMReport
 from svmqp.tolerances import NEGLIGIBLE
 
+if TYPE_CHECKING:
+    from svmqp.smooth.points import KKTPoints
+
 Names = Sequence[str] | None
 
 
 def problem(
-    model: Any,
+    model: "Drawable | KKTPoints",
     *,
     ax: Axes | None = None,
     feature_names: Sequence[str] | None = None,
-    limits: Any = None,
+    limits: ArrayLike | None = None,
     legend: bool = True,
 ) -> Axes:
     """Draw any problem, or what `solve`, `fit`, `certify`, `solve_exact` or `kkt_points` gave.
@@ -45,7 +49,7 @@ def problem(
     'Maximum 2 at (1, 1)'
     """
     if hasattr(model, "irregular"):  # the KKT points, whose class is not imported before it must be
-        return _draw_scene(scene_of_points(model), ax, limits, legend)
+        return _draw_scene(scene_of_points(cast("KKTPoints", model)), ax, limits, legend)
     if isinstance(model, SVMReport):  # the numbers that were judged, right or wrong
         return draw_answer(marks.as_model(model), ax, feature_names, limits, legend)
     stated = model.problem if hasattr(model, "problem") else as_problem(model)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
+from svmqp.arrays import ArrayLike
 from svmqp.errors import InputError
 from svmqp.plot import style
 from svmqp.plot.annotations import draw_optimum

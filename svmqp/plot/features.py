@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from svmqp.arrays import as_finite
+from svmqp.arrays import ArrayLike, as_finite
 from svmqp.errors import InputError
 from svmqp.kernels import Polynomial, Precomputed
 from svmqp.kernels.mercer import noise_of
@@ -25,7 +25,7 @@ MAX_DIGITS = 400
 _ELEVATION = 16
 
 
-def gram(K: Any, *, y: Any = None, ax: Axes | None = None) -> Axes:
+def gram(K: ArrayLike, *, y: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
     """A Gram matrix, and beside it the eigenvalues, of which a Mercer kernel has none below 0.
 
     Labels `y` sort the points by class. The two panels are `ax.child_axes`. K is square and
@@ -122,7 +122,12 @@ def lift(model: Model, *, ax: Axes | None = None, legend: bool = True) -> Axes:
 
 
 def digits(
-    X: Any, y: Any = None, *, predicted: Any = None, columns: int = 10, ax: Axes | None = None
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    *,
+    predicted: ArrayLike | None = None,
+    columns: int = 10,
+    ax: Axes | None = None,
 ) -> Axes:
     """A grid of square images, one from each row of X, with larger values darker.
 

@@ -1,10 +1,9 @@
 """A quadratic form in the plane, and Lagrange's method on the unit circle."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 
+from svmqp.arrays import ArrayLike
 from svmqp.language.from_sympy import tree_of
 from svmqp.language.printing import to_text
 from svmqp.plot import style
@@ -17,7 +16,7 @@ _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _KINDS = {"minimum": (BLUE, "o", "minima"), "maximum": (VERMILION, "^", "maxima")}
 
 
-def surface(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
+def surface(M: ArrayLike, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The graph of xᵀMx in 3D, and on it the curve above the unit circle.
 
     M is 2 × 2. `ax` needs projection="3d", and is a new figure's by default. `legend=False` hides
@@ -52,7 +51,7 @@ def surface(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     return space
 
 
-def circle(M: Any, *, ax: Axes | None = None, legend: bool = True) -> Axes:
+def circle(M: ArrayLike, *, ax: Axes | None = None, legend: bool = True) -> Axes:
     """The contours of xᵀMx that touch the unit circle, where ∇f is normal to the circle.
 
     M is 2 × 2. It draws on `ax`, or on a new figure. `legend=False` hides the legend.

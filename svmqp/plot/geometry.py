@@ -1,13 +1,12 @@
 """The geometry of a margin: convex hulls, separating lines, distances and directions."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from scipy.spatial import ConvexHull, QhullError
 
-from svmqp.arrays import as_finite
+from svmqp.arrays import ArrayLike, as_finite
 from svmqp.errors import InputError, NotSeparableError
 from svmqp.kernels import Linear
 from svmqp.plot import marks, style
@@ -74,7 +73,7 @@ def hulls(
 
 
 def separators(
-    model: Model, directions: Any, *, ax: Axes | None = None, legend: bool = True
+    model: Model, directions: ArrayLike, *, ax: Axes | None = None, legend: bool = True
 ) -> Axes:
     """The best line for each of some normal `directions`, against the widest margin of all.
 
@@ -98,7 +97,7 @@ def separators(
         colour, dashes = looks[index % len(looks)]
         label = f"margin {figure_of(rival.rho)}" if rival.rho > 0 else "does not separate"
         draw_line(ax, rival.phi, rival.b, limits, colour, 1.7, "rival", label, dashes)
-    best = directional_margin(svm, model.w)
+    best = directional_margin(svm, np.asarray(model.w))
     label = f"widest margin, {figure_of(best.rho)}"
     draw_line(ax, best.phi, best.b, limits, INK, 2.2, "boundary", label)
     ends = np.asarray(ax.lines[-1].get_xydata())
@@ -122,7 +121,7 @@ def directions(model: Model, *, ax: Axes | None = None, legend: bool = True) -> 
     'The best margin in each direction'
     """
     svm, ax = _hard_margin_in_the_plane(model), style.axes(ax)
-    best = directional_margin(svm, model.w)
+    best = directional_margin(svm, np.asarray(model.w))
     peak = np.degrees(np.arctan2(best.phi[1], best.phi[0]))
     angles = peak + np.linspace(-180, 180, 721)
     rho = np.array(
@@ -140,7 +139,7 @@ def directions(model: Model, *, ax: Axes | None = None, legend: bool = True) -> 
     return ax
 
 
-def distance(x: Any, w: Any, b: float, *, ax: Axes | None = None) -> Axes:
+def distance(x: ArrayLike, w: ArrayLike, b: float, *, ax: Axes | None = None) -> Axes:
     """A point x in two dimensions, its projection on w·x + b = 0, and the distance between.
 
     It draws on `ax`, or on a new figure.

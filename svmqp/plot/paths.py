@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from svmqp.arrays import ArrayLike
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
 from svmqp.plot.annotations import draw_optimum
@@ -113,7 +114,7 @@ def errors_against_C(
 
 
 def validation_against_C(
-    path: SVMPath, X: Any, y: Any, *, ax: Axes | None = None, legend: bool = True
+    path: SVMPath, X: ArrayLike, y: ArrayLike, *, ax: Axes | None = None, legend: bool = True
 ) -> Axes:
     """The error on the points X for every C of `theory.path_C`, beside the training error.
 
@@ -137,14 +138,16 @@ def validation_against_C(
         ((X, y), "-", VERMILION, "validation"),
     ):
         x, counts = _steps(path, points, labels, C)
-        (line,) = ax.step(x, counts / np.size(labels), look, where="post", color=colour, gid=kind)
+        (line,) = ax.step(
+            x, counts / np.asarray(labels).size, look, where="post", color=colour, gid=kind
+        )
         line.set(linewidth=weight(1.8), label=f"{kind} error")
-    best = np.sqrt(max(low, C[0]) * min(high, C[-1]))
-    draw_optimum(ax, np.array([best, fewest / np.size(y)]), f"best, at {figure_of(best)}")
+    best, count = np.sqrt(max(low, C[0]) * min(high, C[-1])), np.asarray(y).size
+    draw_optimum(ax, np.array([best, fewest / count]), f"best, at {figure_of(best)}")
     digits = next((d for d in range(3, 16) if figure_of(low, d) != figure_of(high, d)), 3)
     end = "on" if high == np.inf else f"to {figure_of(high, digits)}"
     style.set_title(
-        ax, f"Fewest errors: {fewest:,} of {np.size(y):,}, from C = {figure_of(low, digits)} {end}"
+        ax, f"Fewest errors: {fewest:,} of {count:,}, from C = {figure_of(low, digits)} {end}"
     )
     top = max(1.05 * ax.dataLim.ymax, 0.05)
     ax.set_ylim(-0.03 * top, top)

@@ -8,7 +8,7 @@ import numpy as np
 from contourpy import contour_generator
 from matplotlib.axes import Axes
 
-from svmqp.arrays import as_finite
+from svmqp.arrays import ArrayLike, as_finite
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
 from svmqp.plot.annotations import BACKING, draw_arrow, draw_line, draw_optimum
@@ -28,7 +28,7 @@ def quadratic_program(
     *,
     ax: Axes | None = None,
     path: Iterable[Any] | None = None,
-    limits: Any = None,
+    limits: ArrayLike | None = None,
     legend: bool = True,
 ) -> Axes:
     """Contours, the feasible region, the optimum, and the terms of ∇L = 0 as arrows.

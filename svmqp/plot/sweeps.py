@@ -1,14 +1,12 @@
 """Choosing a model: cross-validation, and error against complexity."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from svmqp.arrays import as_finite, as_floats, as_vector
+from svmqp.arrays import ArrayLike, as_finite, as_floats, as_vector
 from svmqp.errors import InputError
 from svmqp.plot import marks, style
 from svmqp.plot.annotations import draw_optimum
@@ -18,7 +16,9 @@ from svmqp.svm.problem import SVM
 MOST_NUMBERED_CELLS = 150
 
 
-def validation_map(C: Any, gamma: Any, errors: Any, *, ax: Axes | None = None) -> Axes:
+def validation_map(
+    C: ArrayLike, gamma: ArrayLike, errors: ArrayLike, *, ax: Axes | None = None
+) -> Axes:
     """The cross-validation error over a grid, with the first lowest cell framed.
 
     `errors[i, j]`, a fraction, belongs to `C[i]` and `gamma[j]`. For scikit-learn's GridSearchCV
@@ -63,9 +63,9 @@ def validation_map(C: Any, gamma: Any, errors: Any, *, ax: Axes | None = None) -
 
 
 def complexity(
-    values: Any,
-    training: Any,
-    validation: Any,
+    values: ArrayLike,
+    training: ArrayLike,
+    validation: ArrayLike,
     *,
     ax: Axes | None = None,
     name: str = "complexity",

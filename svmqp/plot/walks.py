@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from svmqp.arrays import ArrayLike
 from svmqp.errors import InputError
 from svmqp.plot import style
 from svmqp.plot.annotations import BACKING, draw_arrow
@@ -24,9 +25,9 @@ from svmqp.train.active_set import ActiveSetStep, active_set_steps
 def active_set(
     steps: Iterable[ActiveSetStep] | ProblemLike,
     *,
-    start: Any = None,
+    start: ArrayLike | None = None,
     ax: Axes | None = None,
-    limits: Any = None,
+    limits: ArrayLike | None = None,
     legend: bool = True,
 ) -> Axes:
     """`quadratic_program` with an arrow for each move, and the working sets at each point.

@@ -2,7 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from svmqp.errors import InputError
 from svmqp.files import decode
@@ -21,7 +21,7 @@ ProblemLike: TypeAlias = Problem | QP | str | PathLike[str]
 MAX_TYPED_BYTES = 2**22
 
 
-def as_problem(given: ProblemLike | Any) -> Problem:
+def as_problem(given: object) -> Problem:
     """A text, a cvxpy Problem, a QP or the `Path` of a file as a `Problem`."""
     if isinstance(given, Problem):
         return given

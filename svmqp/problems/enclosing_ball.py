@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_floats
+from svmqp.arrays import ArrayLike, as_floats
 from svmqp.display.text import number
 from svmqp.errors import InputError
 from svmqp.kernels.given import KernelLike
@@ -20,7 +20,7 @@ from svmqp.problems.shipped import shipped
 
 
 @named
-def enclosing_ball(X: Any, C: Any = np.inf, *, kernel: KernelLike = LINEAR) -> Problem:
+def enclosing_ball(X: ArrayLike, C: ArrayLike = np.inf, *, kernel: KernelLike = LINEAR) -> Problem:
     """minimise ‖a‖² + r + CΣξᵢ  subject to  ‖φ(xᵢ)‖² − 2a·φ(xᵢ) ≤ r + ξᵢ, ξ ≥ 0.
 
     This is ‖φ(xᵢ) − a‖² ≤ R² + ξᵢ, made linear by r = R² − ‖a‖². The answer has the `centre` a,

@@ -1,7 +1,8 @@
 """The SVM with the 1-norm of w, which is a linear program (Bradley and Mangasarian, 1998)."""
 
-from typing import Any
+from collections.abc import Hashable
 
+from svmqp.arrays import ArrayLike
 from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import labels, prices
@@ -11,7 +12,7 @@ from svmqp.problems.shipped import MARGINS, shipped
 
 
 @named
-def l1_svm(X: Any, y: Any, C: Any = 1, *, positive: Any = None) -> Problem:
+def l1_svm(X: ArrayLike, y: ArrayLike, C: ArrayLike = 1, *, positive: Hashable = None) -> Problem:
     """minimise ‖w‖₁ + CΣξᵢ  subject to  yᵢ(w·xᵢ + b) ≥ 1 − ξᵢ, ξ ≥ 0.
 
     With w = w⁺ − w⁻ and both parts ≥ 0, ‖w‖₁ is Σ(w⁺ + w⁻) at the optimum. Many entries of w come

@@ -1,7 +1,6 @@
 """Least squares with a penalty on the 1-norm of w (Tibshirani, 1996)."""
 
-from typing import Any
-
+from svmqp.arrays import ArrayLike, NumberLike
 from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
 from svmqp.problems.inputs import numbers, parameter
@@ -11,7 +10,7 @@ from svmqp.problems.shipped import shipped
 
 
 @named
-def lasso(X: Any, t: Any, penalty: Any = 1) -> Problem:
+def lasso(X: ArrayLike, t: ArrayLike, penalty: NumberLike = 1) -> Problem:
     """minimise ½‖Xw − t‖² + penalty·‖w‖₁.
 
     The QP has r = Xw − t, and w = w⁺ − w⁻ with both parts ≥ 0, so that ‖w‖₁ is Σ(w⁺ + w⁻) at the

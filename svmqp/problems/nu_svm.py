@@ -1,8 +1,9 @@
 """The ν-SVM (Schölkopf, Smola, Williamson and Bartlett, 2000)."""
 
+from collections.abc import Hashable
 from fractions import Fraction
-from typing import Any
 
+from svmqp.arrays import ArrayLike, NumberLike
 from svmqp.kernels.given import KernelLike
 from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
@@ -14,7 +15,12 @@ from svmqp.problems.shipped import MARGINS, shipped
 
 @named
 def nu_svm(
-    X: Any, y: Any, nu: Any = 0.5, *, kernel: KernelLike = LINEAR, positive: Any = None
+    X: ArrayLike,
+    y: ArrayLike,
+    nu: NumberLike = 0.5,
+    *,
+    kernel: KernelLike = LINEAR,
+    positive: Hashable = None,
 ) -> Problem:
     """minimise ½‖w‖² − νρ + Σξᵢ/m  subject to  yᵢ(w·φ(xᵢ) + b) ≥ ρ − ξᵢ, ξ ≥ 0, ρ ≥ 0.
 

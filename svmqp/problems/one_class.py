@@ -1,8 +1,8 @@
 """The one-class SVM (Schölkopf, Platt, Shawe-Taylor, Smola and Williamson, 2001)."""
 
 from fractions import Fraction
-from typing import Any
 
+from svmqp.arrays import ArrayLike, NumberLike
 from svmqp.kernels.given import KernelLike
 from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
@@ -13,7 +13,7 @@ from svmqp.problems.shipped import MARGINS, shipped
 
 
 @named
-def one_class(X: Any, nu: Any = 0.5, *, kernel: KernelLike = LINEAR) -> Problem:
+def one_class(X: ArrayLike, nu: NumberLike = 0.5, *, kernel: KernelLike = LINEAR) -> Problem:
     """minimise ½‖w‖² − ρ + Σξᵢ/(νm)  subject to  w·φ(xᵢ) ≥ ρ − ξᵢ, ξ ≥ 0.
 
     The region f(x) = w·φ(x) − ρ ≥ 0 leaves out at most νm of the points. `predict` gives 1 inside

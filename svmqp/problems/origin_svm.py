@@ -1,7 +1,8 @@
 """The SVM without an offset, whose boundary passes through the origin."""
 
-from typing import Any
+from collections.abc import Hashable
 
+from svmqp.arrays import ArrayLike
 from svmqp.kernels.given import KernelLike
 from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
@@ -13,7 +14,12 @@ from svmqp.problems.shipped import MARGINS, shipped
 
 @named
 def origin_svm(
-    X: Any, y: Any, C: Any = 1, *, kernel: KernelLike = LINEAR, positive: Any = None
+    X: ArrayLike,
+    y: ArrayLike,
+    C: ArrayLike = 1,
+    *,
+    kernel: KernelLike = LINEAR,
+    positive: Hashable = None,
 ) -> Problem:
     """minimise ½‖w‖² + CΣξᵢ  subject to  yᵢ w·φ(xᵢ) ≥ 1 − ξᵢ, ξ ≥ 0.
 

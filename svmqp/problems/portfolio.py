@@ -1,8 +1,6 @@
 """The portfolio of least risk for a given return, with no short sales (Markowitz, 1952)."""
 
-from typing import Any
-
-from svmqp.arrays import as_fraction, as_fractions
+from svmqp.arrays import ArrayLike, NumberLike, as_fraction, as_fractions
 from svmqp.errors import InputError
 from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
@@ -12,7 +10,7 @@ from svmqp.problems.shipped import shipped
 
 
 @named
-def portfolio(covariance: Any, returns: Any, target: Any) -> Problem:
+def portfolio(covariance: ArrayLike, returns: ArrayLike, target: NumberLike) -> Problem:
     """minimise ½xᵀVx  subject to  μ·x ≥ target, Σxᵢ = 1, x ≥ 0.
 
     V is the `covariance` of the assets, and μ holds their `returns`. The answer has the shares `x`,
@@ -26,16 +24,16 @@ def portfolio(covariance: Any, returns: Any, target: Any) -> Problem:
     """
     V = covariance_matrix(covariance, "covariance")
     mu = numbers(returns, "returns", V.shape[0], "one for each row of the covariance")
-    target = scalar(target, "target")
-    if as_fraction(target) > (best := max(as_fractions(mu))):
+    least = scalar(target, "target")
+    if as_fraction(least) > (best := max(as_fractions(mu))):
         raise InputError(
-            f"target = {float(target)!r} is not possible: no mix returns more than its best "
+            f"target = {float(least)!r} is not possible: no mix returns more than its best "
             f"asset. Choose target ≤ {shown(best)}."
         )
     return shipped(
         f"Portfolio of {len(mu):,} assets",
         "min ½xᵀVx  subject to  λ: μ·x ≥ target;  s: x ≥ 0;  ν: Σx = 1",
-        {"V": V, "μ": mu, "target": target},
+        {"V": V, "μ": mu, "target": least},
         Naming({"λ": "return", "ν": "budget"}, blocks={"λ": "price"}),
         results={"variance": "xᵀVx", "expected_return": "μ·x"},
     )

@@ -141,7 +141,7 @@ class Problem(ReadOnly):
         title = f"{self.description}, {len(self.points):,} points"
         return title if self.weights is None else f"{title}, kernel {self.points.kernel}"
 
-    def with_arguments(self, **changes: Any) -> "Problem":
+    def with_arguments(self, **changes: object) -> "Problem":
         """The same problem with the `changes` made to its arguments.
 
         >>> from svmqp.problems import lasso

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_floats
+from svmqp.arrays import ArrayLike, MatrixLike, as_floats
 from svmqp.errors import InputError
 from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
@@ -18,14 +18,14 @@ from svmqp.qp.problem import QP, exact_matrices, given_matrices
 
 @named
 def projection(
-    point: Any,
+    point: ArrayLike,
     *,
-    G: Any = None,
-    h: Any = None,
-    A: Any = None,
-    k: Any = None,
-    lb: Any = None,
-    ub: Any = None,
+    G: MatrixLike | None = None,
+    h: ArrayLike | None = None,
+    A: MatrixLike | None = None,
+    k: ArrayLike | None = None,
+    lb: ArrayLike | None = None,
+    ub: ArrayLike | None = None,
 ) -> Problem:
     """minimise ½‖x − p‖²  subject to  Gx ≤ h, Ax = k, for the `point` p.
 

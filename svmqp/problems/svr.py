@@ -1,7 +1,6 @@
 """Support vector regression (Smola and Schölkopf, 2004)."""
 
-from typing import Any
-
+from svmqp.arrays import ArrayLike, NumberLike
 from svmqp.kernels.given import KernelLike
 from svmqp.language.lifting import Naming
 from svmqp.problems.catalogue import named
@@ -12,7 +11,14 @@ from svmqp.problems.shipped import shipped
 
 
 @named
-def svr(X: Any, t: Any, C: Any = 1, epsilon: Any = 0.1, *, kernel: KernelLike = LINEAR) -> Problem:
+def svr(
+    X: ArrayLike,
+    t: ArrayLike,
+    C: ArrayLike = 1,
+    epsilon: NumberLike = 0.1,
+    *,
+    kernel: KernelLike = LINEAR,
+) -> Problem:
     """minimise ½‖w‖² + CΣ(ξᵢ + ξ*ᵢ)  subject to  tᵢ − f(xᵢ) ≤ ε + ξᵢ, f(xᵢ) − tᵢ ≤ ε + ξ*ᵢ,
 
     and ξ, ξ* ≥ 0, where f(x) = w·φ(x) + b. A target inside the tube f ± ε costs nothing. C is a

@@ -34,7 +34,7 @@ from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 
 
-def parse(text: str, /, *, kernel: KernelLike | None = None, **data: Any) -> Problem:
+def parse(text: str, /, *, kernel: KernelLike | None = None, **data: object) -> Problem:
     """The problem that `text` states, in plain text, Unicode or LaTeX.
 
     The names that are given as keywords are its `data`: numbers, vectors or matrices. The others

@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar, overload
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.arrays import MAX_UNROUNDED, ReadOnly, as_fractions
+from svmqp.arrays import MAX_UNROUNDED, ArrayLike, MatrixLike, NumberLike, ReadOnly, as_fractions
 from svmqp.display.matrix import LabelledMatrix
 from svmqp.errors import InputError
 from svmqp.labelled import Axis, matched_matrices
@@ -74,15 +74,15 @@ class QP(Exchangeable, ReadOnly):
     def __init__(
         self,
         *,
-        P: Any = None,
-        c: Any = None,
-        d: Any = 0.0,
-        G: Any = None,
-        h: Any = None,
-        A: Any = None,
-        k: Any = None,
-        lb: Any = None,
-        ub: Any = None,
+        P: MatrixLike | None = None,
+        c: ArrayLike | None = None,
+        d: NumberLike = 0.0,
+        G: MatrixLike | None = None,
+        h: ArrayLike | None = None,
+        A: MatrixLike | None = None,
+        k: ArrayLike | None = None,
+        lb: ArrayLike | None = None,
+        ub: ArrayLike | None = None,
         variable_names: Sequence[str] | None = None,
         inequality_names: Sequence[str] | None = None,
         equality_names: Sequence[str] | None = None,
@@ -172,7 +172,7 @@ class QP(Exchangeable, ReadOnly):
         """The right side of Ax = k."""
         return self._stated.k
 
-    def objective(self, x: Any) -> float:
+    def objective(self, x: ArrayLike) -> float:
         """½xᵀPx + cᵀx + d, at the point x.
 
         >>> QP(P=[[2]], c=[1], d=5).objective([3])
@@ -181,7 +181,9 @@ class QP(Exchangeable, ReadOnly):
         x = self._finite.as_point(x)
         return float(0.5 * x @ (self._finite.P @ x) + self.c @ x + self.d)
 
-    def lagrangian(self, x: Any, lam: Any = None, nu: Any = None) -> float:
+    def lagrangian(
+        self, x: ArrayLike, lam: ArrayLike | None = None, nu: ArrayLike | None = None
+    ) -> float:
         """L(x, λ, ν) = ½xᵀPx + cᵀx + d + λᵀ(Gx − h) + νᵀ(Ax − k).
 
         `lam` is λ and `nu` is ν.
@@ -194,7 +196,7 @@ class QP(Exchangeable, ReadOnly):
         x, (lam, nu) = M.as_point(x), M.as_multipliers(lam, nu)
         return float(self.objective(x) + lam @ (G @ x - h) + nu @ (A @ x - k))
 
-    def dual_function(self, lam: Any = None, nu: Any = None) -> float:
+    def dual_function(self, lam: ArrayLike | None = None, nu: ArrayLike | None = None) -> float:
         """g(λ, ν) = inf L(x, λ, ν) over all x. For λ ≥ 0 it is a lower bound on the optimum.
 
         It is −inf unless q = c + Gᵀλ + Aᵀν lies in the range of P, to 1e-9 of the terms of q. `lam`

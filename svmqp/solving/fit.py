@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, overload
 
+from svmqp.arrays import ArrayLike
 from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.model import ProblemModel
 from svmqp.problems.solution import Form
@@ -27,7 +28,7 @@ def fit(  # type: ignore[misc]
     tol: float = DEFAULT_TOL,
     strict: bool = True,
     working_set: bool = False,
-    warm_start: Any = None,
+    warm_start: Model | ArrayLike | None = None,
     allow_indefinite: bool = False,
     solver_tol: float | None = None,
     time_limit: float | None = None,

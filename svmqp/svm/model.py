@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from svmqp.arrays import frozen
+from svmqp.arrays import ArrayLike, frozen
 from svmqp.display.table import Table
 from svmqp.display.text import number, vector
 from svmqp.errors import SolverError
@@ -134,7 +134,7 @@ class Model(ProblemModel):
         """The indices of the points that are support vectors in some optimum."""
         return frozen(self._support_range[1])
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
         """f(x) = Σαᵢyᵢ K(xᵢ, x) + b for each row of X.
 
         >>> from svmqp import fit, hard_margin
@@ -144,7 +144,7 @@ class Model(ProblemModel):
         """
         return self._f_and_terms(X)[0]
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: ArrayLike) -> np.ndarray:
         """For each row of X, the positive label where f(x) > 0, and the other one elsewhere.
 
         >>> from svmqp import fit, hard_margin

@@ -1,13 +1,14 @@
 """The SVM problem: points, labels, a kernel and the price C of slack."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
 from svmqp.arrays import (
+    ArrayLike,
     as_floats,
     as_fraction,
     as_fractions,
@@ -162,7 +163,7 @@ class SVM(Problem):
         X, C = as_given(self)
         return dual_qp(gram_symbol(self.kernel, X, K), self.y, C, ConvexQP if semidefinite else QP)
 
-    def from_primal(self, x: Any, lam: Any) -> Variables:
+    def from_primal(self, x: ArrayLike, lam: ArrayLike) -> Variables:
         """(w, b, ξ, α) from a solution of `primal()`: x = (w, b, ξ) and `lam` = (α, C − α).
 
         >>> svm = hard_margin([1, 3], [-1, 1])
@@ -178,7 +179,7 @@ class SVM(Problem):
         shift = 0.0 if semidefinite else float((variables.alpha * self.y) @ K.mean(axis=1))
         return variables._replace(w=None, b=variables.b - shift)
 
-    def from_dual(self, x: Any, lam: Any, nu: Any) -> Variables:
+    def from_dual(self, x: ArrayLike, lam: ArrayLike, nu: ArrayLike) -> Variables:
         """(w, b, ξ, α) from a solution of `dual()`: α = x, w = Σαyφ(x), b = `nu`, ξ from `lam`.
 
         >>> svm = hard_margin([1, 3], [-1, 1])
@@ -196,13 +197,13 @@ class SVM(Problem):
             return variables._replace(w=space.combine(variables.alpha * self.y))
         return variables
 
-    def subset(self, rows: Any) -> "SVM":
+    def subset(self, rows: ArrayLike) -> "SVM":
         """The same problem on the points `rows`, given as indices or as a mask.
 
         >>> hard_margin([1, 3, 5], [-1, 1, 1]).subset([0, 2]).X.tolist()
         [[1.0], [5.0]]
         """
-        rows = np.arange(len(self.y))[rows]
+        rows = np.arange(len(self.y))[cast(np.ndarray, rows)]
         if len(set(self.y[rows])) < 2:
             raise InputError("These rows hold one class or none. Keep points of both classes.")
         pick = {
@@ -267,7 +268,9 @@ class SVM(Problem):
         return Curvature(eigenvalue, frozen(v)) if eigenvalue < -noise else None
 
 
-def hard_margin(X: Any, y: Any, *, kernel: KernelLike = _LINEAR, positive: Any = None) -> SVM:
+def hard_margin(
+    X: ArrayLike, y: ArrayLike, *, kernel: KernelLike = _LINEAR, positive: Hashable = None
+) -> SVM:
     """The widest margin with no point inside it: minimise ½‖w‖² subject to yᵢf(xᵢ) ≥ 1.
 
     The points xᵢ are the rows of X, and f(x) = w·φ(x) + b, where `kernel` gives φ (Boser, Guyon and
@@ -282,7 +285,12 @@ def hard_margin(X: Any, y: Any, *, kernel: KernelLike = _LINEAR, positive: Any =
 
 
 def soft_margin(
-    X: Any, y: Any, C: Any = 1.0, *, kernel: KernelLike = _LINEAR, positive: Any = None
+    X: ArrayLike,
+    y: ArrayLike,
+    C: ArrayLike = 1.0,
+    *,
+    kernel: KernelLike = _LINEAR,
+    positive: Hashable = None,
 ) -> SVM:
     """minimise ½‖w‖² + Σ Cᵢξᵢ subject to yᵢf(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0.
 

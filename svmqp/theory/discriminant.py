@@ -1,11 +1,12 @@
 """Gaussian discriminant analysis: model each class, and let the boundary follow."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, frozen
+from svmqp.arrays import ArrayLike, ReadOnly, frozen
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.linalg import EPS
@@ -39,7 +40,7 @@ class Discriminant(ReadOnly):
         return self.classes[(self.decision_function(X) > 0).astype(int)]
 
 
-def gaussian_discriminant(X: Any, y: Any, *, positive: Any = None) -> Discriminant:
+def gaussian_discriminant(X: ArrayLike, y: ArrayLike, *, positive: Hashable = None) -> Discriminant:
     """Fit the means μ₋ and μ₊, the shared covariance Σ and the prior p by maximum likelihood.
 
         w = Σ⁻¹(μ₊ − μ₋),  b = −½ w·(μ₊ + μ₋) + log p/(1 − p)

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from svmqp.arrays import ReadOnly, frozen
+from svmqp.arrays import ArrayLike, ReadOnly, frozen
 from svmqp.display.progress import progress
 from svmqp.display.table import Displayed, Table
 from svmqp.display.text import listing
@@ -156,7 +155,7 @@ def _trial(
 
 def _drawn(draw: Sampler, m: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     sample = draw(m, rng) if callable(draw) else None
-    if not (isinstance(sample, tuple) and len(sample) == 2 and np.shape(sample[1]) == (m,)):
+    if not (isinstance(sample, tuple) and len(sample) == 2 and np.asarray(sample[1]).shape == (m,)):
         raise InputError("draw(m, rng) must return (X, y): m points, and a label for each.")
     return np.asarray(sample[0]), np.asarray(sample[1])
 

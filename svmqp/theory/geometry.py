@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, as_finite, as_number, frozen
+from svmqp.arrays import ArrayLike, ReadOnly, as_finite, as_number, frozen
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.kernels.spaces import FeatureSpace
@@ -39,7 +39,7 @@ class NearestPoints(ReadOnly):
     distance: float
 
 
-def signed_distance(X: Any, w: Any, b: float) -> np.ndarray:
+def signed_distance(X: ArrayLike, w: ArrayLike, b: float) -> np.ndarray:
     """(w·x + b)/‖w‖ for each row of X: positive on the side to which w points.
 
     >>> signed_distance([[3, 4], [0, 0]], w=[3, 4], b=-5)
@@ -49,7 +49,7 @@ def signed_distance(X: Any, w: Any, b: float) -> np.ndarray:
     return _points(X, normal, "w") @ normal + as_finite(as_number(b, "b"), "b") / length
 
 
-def project_on_plane(X: Any, w: Any, b: float) -> np.ndarray:
+def project_on_plane(X: ArrayLike, w: ArrayLike, b: float) -> np.ndarray:
     """x − (w·x + b) w/‖w‖² for each row of X: the nearest point of the plane w·x + b = 0.
 
     >>> project_on_plane([[3, 4]], w=[1, 0], b=-1)
@@ -59,7 +59,7 @@ def project_on_plane(X: Any, w: Any, b: float) -> np.ndarray:
     return _points(X, normal, "w") - np.outer(signed_distance(X, w, b), normal)
 
 
-def directional_margin(svm: SVM, phi: Any) -> DirectionalMargin:
+def directional_margin(svm: SVM, phi: ArrayLike) -> DirectionalMargin:
     """ρ(φ) = ½(min₊ φ·x − max₋ φ·x), and the b that puts the plane midway between the classes.
 
     The points x are those of `svm`, and `phi` is scaled to unit length. For separable classes ρ is

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, as_finite, frozen
+from svmqp.arrays import ArrayLike, ReadOnly, as_finite, frozen
 from svmqp.errors import InputError
 from svmqp.problems.problem import Problem
 from svmqp.problems.typed import parse
@@ -24,7 +24,7 @@ class StationaryPoint(ReadOnly):
     kind: Literal["minimum", "maximum"]
 
 
-def circle_stationary_points(M: Any) -> tuple[StationaryPoint, ...]:
+def circle_stationary_points(M: ArrayLike) -> tuple[StationaryPoint, ...]:
     """The four stationary points of L(x, ν) = xᵀMx + ν(xᵀx − 1) in the plane, minima first.
 
     Stationarity reads Mx = −νx, so they are the unit eigenvectors of M. Two of them are maxima:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from svmqp.arrays import ReadOnly, frozen
+from svmqp.arrays import ArrayLike, ReadOnly, frozen
 from svmqp.kernels import Linear
 from svmqp.svm.problem import SVM, hard_margin
 from svmqp.theory.counts import as_count

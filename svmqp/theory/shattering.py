@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, frozen
+from svmqp.arrays import ArrayLike, ReadOnly, frozen
 from svmqp.display.table import Displayed, Table
 from svmqp.errors import InputError, NotSeparableError
 from svmqp.kernels import Kernel, Linear
@@ -68,7 +67,7 @@ class Shattering(Displayed, ReadOnly):
         return [Table(("labels", "separable"), rows), f"{self.summary()}."]
 
 
-def shatter(X: Any, *, kernel: KernelLike = _LINEAR) -> Shattering:
+def shatter(X: ArrayLike, *, kernel: KernelLike = _LINEAR) -> Shattering:
     """Try a hard margin on every labelling of up to 10 points, the rows of X, under `kernel`.
 
     >>> shatter([[0, 0], [1, 0], [0, 1]]).shattered

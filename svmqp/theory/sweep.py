@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import ReadOnly, as_floats, frozen
+from svmqp.arrays import ArrayLike, ReadOnly, as_floats, frozen
 from svmqp.errors import InputError
 from svmqp.solving.fit import fit
 from svmqp.svm.model import Model
@@ -50,7 +50,7 @@ class Sweep(ReadOnly):
         return f"Sweep of {len(self.C)} models, C from {self.C[0]:g} to {self.C[-1]:g}"
 
 
-def sweep_C(svm: SVM, C: Any, *, backend: str | None = None) -> Sweep:
+def sweep_C(svm: SVM, C: ArrayLike, *, backend: str | None = None) -> Sweep:
     """Fit the points and the kernel of `svm` at each value in `C`, which replaces its own.
 
     Fractions are kept. So are class weights: each value is the least price, and the other points'
@@ -66,5 +66,5 @@ def sweep_C(svm: SVM, C: Any, *, backend: str | None = None) -> Sweep:
         raise InputError("C is empty. Give the values to try, such as np.logspace(-2, 2, 21).")
     without_slack: dict[str, Any] = {**svm.arguments, "C": np.inf}
     hard = soft_margin(**without_slack) if np.inf in prices else svm
-    problems = [hard if c == np.inf else with_C(svm, c) for c in np.ravel(C)[places]]
+    problems = [hard if c == np.inf else with_C(svm, c) for c in np.asarray(C).ravel()[places]]
     return Sweep(C=frozen(prices), models=tuple(fit(problem, backend) for problem in problems))

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from svmqp.arrays import as_finite, as_positive, frozen
+from svmqp.arrays import ArrayLike, MatrixLike, as_finite, as_positive, frozen
 from svmqp.errors import InputError
 from svmqp.kernels.spaces import FeatureSpace
 from svmqp.problems.door import ProblemLike
@@ -20,7 +19,7 @@ from svmqp.train.svm_dual import as_svm
 
 
 def coordinate_ascent(
-    P: Any, c: Any, x0: Any, *, tol: float = 1e-9, max_steps: int = 10_000
+    P: MatrixLike, c: ArrayLike, x0: ArrayLike, *, tol: float = 1e-9, max_steps: int = 10_000
 ) -> Iterator[np.ndarray]:
     """Maximise cᵀx − ½xᵀPx, one coordinate at a time. Yields x₀, and x after each update.
 

@@ -3,11 +3,12 @@
 import re
 from dataclasses import replace
 from functools import singledispatch
+from typing import cast
 
 from svmqp import check
 from svmqp.errors import InputError, SvmqpError
 from svmqp.grading import HINTS
-from svmqp.grading.lines import CheckedLine
+from svmqp.grading.lines import CheckedLine, LineReport
 from svmqp.grading.working.prose import MAX_LINES
 from svmqp.playground.wording import without_code
 from svmqp.problems.problem import Problem
@@ -33,7 +34,8 @@ def marks(problem: Problem, working: str) -> list[Block]:
     if not working.strip():
         raise InputError("Write some working first, such as x = 2.")
     lines = _numbers_alone(problem, working) or [
-        _as_a_part(problem, line) for line in check(problem, working=working).lines
+        _as_a_part(problem, line)
+        for line in cast(LineReport, check(problem, working=working)).lines
     ]
     verdicts = [line.verdict for line in lines]
     if "wrong" in verdicts:

@@ -11,6 +11,8 @@ from svmqp.homework.planting.draws import Draws
 from svmqp.homework.planting.machines import Machine
 from svmqp.homework.planting.programs import PlantedProgram
 from svmqp.homework.planting.variant import MAX_DENOMINATOR, Variant, require
+from svmqp.problems.problem import Problem
+from svmqp.qp.problem import QP
 
 # Each kind's options, with their defaults. All of them also take `degenerate`.
 KINDS: dict[str, dict[str, Any]] = {
@@ -35,7 +37,7 @@ class Structure(Protocol):
     def attempt(self, draws: Draws) -> Variant | None: ...
 
 
-def generate(kind: str, *, seed: int | str, **structure: Any) -> Any:
+def generate(kind: str, *, seed: int | str, **structure: object) -> Problem | QP:
     """A problem to do by hand: small whole data, and an answer with denominators of at most 12.
 
     The answer is planted, and then proved by `solve_exact`. It is unique, unless degenerate=True

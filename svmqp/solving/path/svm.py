@@ -20,7 +20,15 @@ import numpy as np
 
 from svmqp.active_set.box import Box
 from svmqp.active_set.parametric import ParametricBox, Trace
-from svmqp.arrays import ReadOnly, as_fraction, as_fractions, as_number, as_positive, frozen
+from svmqp.arrays import (
+    NumberLike,
+    ReadOnly,
+    as_fraction,
+    as_fractions,
+    as_number,
+    as_positive,
+    frozen,
+)
 from svmqp.backends.attempts import certified
 from svmqp.display.progress import progress
 from svmqp.display.table import Table
@@ -202,7 +210,7 @@ class SVMPath(Path):
 
 
 def path_C(
-    svm: SVM, up_to: Any = None, exact: bool | None = False, *, time_limit: float = 60
+    svm: SVM, up_to: NumberLike | None = None, exact: bool | None = False, *, time_limit: float = 60
 ) -> SVMPath:
     """The solution for every C up to `up_to`, or for all C. α, w and ξ are piecewise linear in C.
 

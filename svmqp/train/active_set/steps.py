@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from svmqp.arrays import ArrayLike
 from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.train.active_set.arithmetic import Arithmetic
 from svmqp.train.active_set.record import ActiveSetStep, Recorder
@@ -12,7 +13,7 @@ from svmqp.train.active_set.start import prepare
 
 
 def active_set_steps(
-    problem: ProblemLike, start: Any = None, working_set: Sequence[int] | None = None
+    problem: ProblemLike, start: ArrayLike | None = None, working_set: Sequence[int] | None = None
 ) -> Iterator[ActiveSetStep]:
     """Go from a feasible point to the optimum of any `problem`. Yields each step.
 
