@@ -14,7 +14,7 @@ import numpy as np
 from svmqp.backends.smo.ascent import SMALL
 from svmqp.backends.smo.cache import RowCache
 from svmqp.backends.smo.entries import entries_for
-from svmqp.backends.smo.gram import CachedGram, row_caches
+from svmqp.backends.smo.gram import CachedGram, is_sparse, row_caches
 from svmqp.kernels import Kernel
 from svmqp.kernels.spaces import has_explicit_features
 
@@ -61,10 +61,12 @@ class SharedKernel:
         m, n = len(self.rows(problem)), self.X.shape[-1]
         if m <= SMALL or not self.kernel.is_mercer or has_explicit_features(self.kernel, m, n):
             return None
-        return CachedGram([self._caches[c] for c in problem.classes])
+        return CachedGram([self._caches[c] for c in problem.classes]) if self._caches else None
 
     @cached_property
     def _caches(self) -> list[RowCache]:
+        if is_sparse(self.kernel, self.X):
+            return []
         edges = np.cumsum([0, *map(len, self.members)]).tolist()
         X = self.X[np.concatenate(self.members)]
         return row_caches(entries_for(self.kernel, X, self.largest_C), edges, self.size)

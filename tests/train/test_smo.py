@@ -7,6 +7,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import svmqp
 from svmqp.backends.smo import ascent
+from svmqp.backends.smo.gram import is_sparse
 from svmqp.kernels import RBF, Linear, Polynomial, Precomputed, Sigmoid
 from tests.problems import CASES, EXACT, assert_solves_case, awkward_problems, blobs, public_data
 
@@ -205,3 +206,33 @@ def test_heart_scale_as_libsvm_solves_it():
     model = smo(svmqp.soft_margin(X, y, kernel=RBF(gamma=1 / 13)))
     assert (model.objective, model.b) == pytest.approx((100.877292, -0.424508), abs=1e-6)
     assert (len(model.support), len(model.at_bound)) == (132, 107)
+
+
+def far_apart(name):
+    """Points of which few are near each other, so that K is nearly the identity."""
+    random = np.random.default_rng(0)
+    X = {
+        "scattered": 20 * random.normal(size=(700, 2)),
+        "repeated": 3.0 * random.integers(12, size=(700, 3)),
+        "on a line": np.sort(random.uniform(0, 300, size=(700, 1)), axis=0),
+        "many columns": random.normal(size=(700, 60)),
+    }[name]
+    return X, np.sin(X[:, 0] / 20) + random.normal(size=700) * (name != "on a line") > 0.3
+
+
+@pytest.mark.parametrize("C", [0.01, 1, 1000])
+@pytest.mark.parametrize("name", ["scattered", "repeated", "on a line", "many columns"])
+def test_a_nearly_diagonal_kernel_matrix(name, C):
+    svm = svmqp.soft_margin(*far_apart(name), C, kernel=RBF())
+    assert is_sparse(svm.kernel, svm.X)
+    model = smo(svm)
+    assert_optimal_by_hand(model, gamma=1)
+    assert model.raw.dual_objective <= model.dual_objective * (1 + 1e-12)
+
+
+def test_a_nearly_diagonal_kernel_matrix_with_a_hard_margin_or_a_limit():
+    svm = svmqp.hard_margin(*far_apart("many columns"), kernel=RBF())
+    # K = I to rounding, so yᵢαᵢ = yᵢ − b, and Σαy = 0 makes b the mean of y.
+    assert smo(svm).alpha == pytest.approx(1 - svm.y * svm.y.mean(), abs=1e-10)
+    svm = svmqp.soft_margin(*far_apart("scattered"), kernel=RBF())
+    assert smo(svm, strict=False, solver_options={"max_iter": 1}).status == "iteration limit"

@@ -7,6 +7,8 @@
 3. `cache.py` keeps rows of K, which `entries.py` computes in float32 where that is fine enough.
 4. `refine.py` takes that rough answer to full accuracy, on the points near the margin.
 5. `driver.py` runs these. The checker then computes K again, and uses nothing of the solver's.
+
+Where K is nearly the identity, `sparse.py` takes the place of the first four.
 """
 
 from svmqp.backends.smo.driver import fit_smo, resume_smo

@@ -14,7 +14,15 @@ from svmqp.backends.smo.ascent import SMALL, ascend
 from svmqp.backends.smo.budget import Budget, budget_for
 from svmqp.backends.smo.dual import Dual
 from svmqp.backends.smo.entries import entries_for
-from svmqp.backends.smo.gram import CachedGram, FeatureGram, Gram, WholeGram, row_caches
+from svmqp.backends.smo.gram import (
+    CachedGram,
+    FeatureGram,
+    Gram,
+    SparseGram,
+    WholeGram,
+    is_sparse,
+    row_caches,
+)
 from svmqp.backends.smo.refine import refine
 from svmqp.display.progress import progress
 from svmqp.kernels import RBF
@@ -174,6 +182,8 @@ def _gram(svm: SVM, budget: Budget, largest_C: float) -> Gram:
     space, m = space_of(svm), len(svm.y)
     if isinstance(space, FeatureSpace):
         return FeatureGram(space)
+    if m > SMALL and is_sparse(svm.kernel, svm.X):
+        return SparseGram(svm.kernel, svm.X)
     entries = entries_for(svm.kernel, svm.X, largest_C if m > TINY else np.inf)
     if m <= SMALL:
         return WholeGram(entries(np.arange(m), slice(None)))

@@ -5,8 +5,9 @@ import numpy as np
 from svmqp.backends.smo.ascent import ridge, rounding, solve_block
 from svmqp.backends.smo.budget import Budget
 from svmqp.backends.smo.dual import Dual
-from svmqp.backends.smo.gram import CachedGram, Gram
+from svmqp.backends.smo.gram import CachedGram, Gram, SparseGram
 from svmqp.backends.smo.newton import newton_step
+from svmqp.backends.smo.sparse import project_gradients
 from svmqp.kernels.spaces import KernelSpace, Space
 from svmqp.linalg import EPS
 
@@ -21,6 +22,9 @@ FEW_FREE = 500
 
 def refine(space: Space, y: np.ndarray, gram: Gram, dual: Dual, budget: Budget) -> bool:
     """Solve on the near points until no other comes near. False if they are too many to hold."""
+    if isinstance(gram, SparseGram) and project_gradients(gram.K, dual, 0.0, budget):
+        _round_to_bounds(dual, 1.0)
+        return True
     near = np.zeros(len(y), dtype=bool)
     for _ in range(MAX_ROUNDS):
         if (near.any() and not (_near(dual, BAND / 10) & ~near).any()) or budget.exhausted:
