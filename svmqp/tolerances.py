@@ -30,8 +30,14 @@ def farthest(tol: float) -> float:
 
 # --- What counts as 0, from the most accurate kind of number to the least ---
 
+# A number after a few operations, such as one difference.
+LAST_BITS = 4 * EPS
+
 # The same sum, added up in another order.
 REORDERED_SUM = 8 * EPS
+
+# A sum of a few products, or one step of a factorisation.
+SHORT_SUM = 16 * EPS
 
 # One sum of products, such as a row of Gx − h at a given x.
 ROUNDING = 32 * EPS
@@ -45,6 +51,12 @@ STEP_ROUNDING = 1e-12
 # An entry of a checked optimum, such as a slack or a multiplier. A condition number of 10,000 turns
 # SOLVE_ROUNDING into this.
 NEGLIGIBLE = 1e-9
+
+# This stands in for a divisor of 0. The second can also be multiplied by other small numbers.
+UNDERFLOW, TINY = 1e-300, 1e-100
+
+# An entry that may be 0 is measured against at least this share of the largest entry beside it.
+LEAST_SHARE = 1e-3
 
 # Newton's method on a smooth problem works with 60 digits, and the last third are not trusted.
 NEWTON_NOISE = 1e-40
@@ -63,6 +75,9 @@ SINGLE_SYMMETRY_TOL = 64 * SINGLE_EPS
 # A constant this far below 1, and below the largest of its kind, sets no unit: 0.1 + 0.2 − 0.3 is
 # such a constant. It still counts in full where it decides whether there is a solution.
 TINY_CONSTANT = 1e-11
+
+# A parameter such as C lies between these, so that its square and its cube are floats too.
+LEAST_PARAMETER, MOST_PARAMETER = 1e-100, 1e100
 
 # A number with more digits than this was computed, and nobody means its last digits.
 TYPED_DIGITS = 14
@@ -85,7 +100,13 @@ NEARLY_ACTIVE = 1e-3
 # Variables that P couples less than this, as a correlation, pass no unit to each other.
 WEAK_COUPLING = 1e-2
 
+# The scale of an SVM's slackness is at least this share of its objective, or rounding would decide.
+LEAST_SLACKNESS_SCALE = 1e-8
+
 # --- Smooth problems ---
+
+# Newton's method may move a root that was found in floats by this share. Further is another root.
+SAME_ROOT = 1e-4
 
 # An exact KKT point is substituted with this many digits, and each residual must be below this
 # share of its terms. The other digits are a reserve for terms that cancel.
@@ -119,6 +140,9 @@ RIDGE = 1e-7
 # Polishing divides by the only entry of a row if, in balanced units, that is at least this large.
 POLISH_PIVOT = 1e-3
 
+# A sparse LU keeps a diagonal pivot that is this share of its column, so that it stays sparse.
+SPARSE_PIVOT = 0.01
+
 # The least pivot beside the largest rate: the first if there is such a one, or else the second.
 LEAST_PIVOTS = (1e-7, 1e-11)
 
@@ -144,6 +168,9 @@ SMO_ROUGH_TOL, SMO_FINE_TOL = 0.05, 1e-11
 # An answer of SMO with a larger residual goes on to the slower and surer active-set method.
 SMO_GOOD_ENOUGH = 1e-9
 
+# A search by SciPy goes on until rounding stops it. Its result is checked afterwards.
+SEARCH_TOL = 1e-15
+
 # --- Marking ---
 
 # A row counts as active at a student's rounded point if its slack is below this.
@@ -154,6 +181,25 @@ NEAR_OPTIMUM = 1e-2
 
 # How far from yf = 1 a student's point may be and still count as on the margin, in this order.
 MARGIN_BANDS = (1e-11, 1e-8, 1e-6, 1e-4, 1e-3, 1e-2, 1e-1)
+
+# An exercise that asks for three digits, and one that takes numbers rounded to two.
+THREE_DIGITS, TWO_DIGITS = 1e-3, 1e-2
+
+# A student's ‖w‖² is 1 to this share, if w was divided by its length and then rounded.
+UNIT_LENGTH = 2e-2
+
+# Among many points each one's residual is diluted, so none may be further than this from the yf
+# that its α calls for.
+MISPLACED = 0.03
+
+# A margin is called narrower than another only if it is so by this share.
+NARROWER = 0.01
+
+# The search for a KKT point near a student's answer is pulled towards that answer, less and less.
+PULL_WEIGHTS = (1e-2, 1e-5)
+
+# libsvm keeps the kernel matrix in float32, so a smaller `tol` than this gains nothing.
+LIBSVM_FINEST_TOL = 1e-7
 
 # A mistake often comes with rounded numbers. So a repair also counts if it leaves this residual.
 NEARLY = 5e-3

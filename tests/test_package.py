@@ -187,3 +187,33 @@ def test_a_circle_through_a_function_is_found(tmp_path):
     (tmp_path / "b.py").write_text(f"def f():\n    import {tmp_path.name}.a")
     with pytest.raises(CycleError):
         TopologicalSorter(import_graph(tmp_path)).prepare()
+
+
+def bare_tolerances(source, has_data=False):
+    """The lines that hold a small number, or a multiple of EPS, where a name should stand."""
+
+    def is_bare(node):
+        if isinstance(node, ast.BinOp):
+            return bool(re.fullmatch(r"[\d.]+ \* EPS", ast.unparse(node)))
+        value = getattr(node, "value", None)
+        return type(value) is float and 0 < value < 0.05
+
+    nodes = list(ast.walk(ast.parse(source)))
+    tables = [node for node in nodes if has_data and isinstance(node, ast.List | ast.Tuple)]
+    data = {part for table in tables for part in ast.walk(table)}
+    return {node.lineno for node in nodes if is_bare(node) and node not in data}
+
+
+def test_a_bare_tolerance_is_found():
+    source = "a < 1e-9\nb = 4 * EPS * a\nf(tol=0.01)\nX = [0.01, 2]\nhalf = 0.5"
+    assert bare_tolerances(source) == {1, 2, 3, 4} and 4 not in bare_tolerances(source, True)
+
+
+@pytest.mark.parametrize(
+    "package", ["qp", "exact", "svm", "smooth", "problems", "grading", "homework", "exercises"]
+)
+def test_every_tolerance_that_decides_a_verdict_or_a_mark_stands_in_tolerances_py(package):
+    for file in (PACKAGE / package).rglob("*.py"):
+        if file.name != "sketch.py":  # a picture decides nothing
+            source = file.read_text(encoding="utf-8")
+            assert not bare_tolerances(source, has_data=package == "exercises"), file

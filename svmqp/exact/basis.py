@@ -12,6 +12,7 @@ from svmqp.active_set.walk import Basis, walk
 from svmqp.exact.clock import Clock
 from svmqp.exact.lifting import independent_columns, solve_nonsingular
 from svmqp.exact.scaled import ZERO, Scaled
+from svmqp.tolerances import NEGLIGIBLE
 
 # Up to this many indices, a walk in fractions from 0 is quicker than asking floating point.
 _TINY = 6
@@ -95,7 +96,7 @@ def _proposal(box: Box, clock: Clock, guess: np.ndarray | None) -> tuple[np.ndar
     else:
         with np.errstate(all="ignore"):
             z, w = guess, np.where(np.arange(len(q)) < box.n, 1, -1) * (M @ guess) + q
-            w[abs(w) < 1e-9 * (abs(M) @ abs(z) + abs(q))] = 0  # this much may be rounding
+            w[abs(w) < NEGLIGIBLE * (abs(M) @ abs(z) + abs(q))] = 0  # this much may be rounding
             free = (low < z - w) & (z - w < high)
             z = np.where(free, z, np.clip(z - w, low, high))
     if not np.isfinite(z).all():

@@ -11,7 +11,7 @@ from svmqp.exercises.grader import call, clouds, grade, in_the_plane, parts, sep
 from svmqp.grading import expect, expect_close, typed
 from svmqp.kernels import Polynomial
 from svmqp.theory import spectrum_kernel
-from svmqp.tolerances import EXACT
+from svmqp.tolerances import BY_HAND, EXACT, NEGLIGIBLE, THREE_DIGITS
 
 
 @grade.exercise("9.1")
@@ -37,9 +37,9 @@ def scaling(standardise: Any) -> None:
         return (points - sample.mean(axis=0)) / sample.std(axis=0, ddof=ddof)
 
     # The variance may divide by m or by m − 1.
-    ddof = int(np.allclose(first, by(train, train, 1), atol=1e-4))
+    ddof = int(np.allclose(first, by(train, train, 1), atol=BY_HAND))
     leak = "The test points took part in the mean and the deviation."
-    expect(not np.allclose(first, by(both, train, 1), atol=1e-4), leak)
+    expect(not np.allclose(first, by(both, train, 1), atol=BY_HAND), leak)
     mistakes = {
         leak: by(both, train, 0),
         "Each column needs its own mean and deviation.": (train - train.mean()) / train.std(),
@@ -129,7 +129,7 @@ def spectrum_by_hand(plain: Any, normalised: Any) -> None:
     product = K[0, 0] * K[1, 1]
     mistakes = {"K(s, s) is a squared length.": K[0, 1] / product}
     hint = "To normalise, divide by the lengths of the two vectors of counts."
-    expect_close(normalised, K[0, 1] / np.sqrt(product), hint, mistakes=mistakes, tol=1e-3)
+    expect_close(normalised, K[0, 1] / np.sqrt(product), hint, mistakes=mistakes, tol=THREE_DIGITS)
 
 
 @grade.exercise("11.2")
@@ -178,7 +178,7 @@ def one_point_rules(X: Any, y: Any) -> None:
     rest = (svm.subset(np.arange(len(svm.y)) != i) for i in model.support)
     factor = max(svmqp.fit(problem).margin for problem in rest) / model.margin
     expect(
-        factor >= 5 - 1e-9,
+        factor >= 5 - NEGLIGIBLE,
         f"The best removal widens the margin by a factor of {factor:.3g}. Keep the classes far "
         "apart, and bring just one point close to the other class.",
     )

@@ -10,7 +10,7 @@ from svmqp.exercises.grader import as_text, call, clouds, formulation, grade, hi
 from svmqp.grading import expect, expect_close, typed
 from svmqp.kernels import Polynomial
 from svmqp.qp.report import Report
-from svmqp.tolerances import BY_HAND, EXACT
+from svmqp.tolerances import BY_HAND, EXACT, TWO_DIGITS
 
 
 @grade.exercise("13.1")
@@ -268,9 +268,9 @@ def portfolio_by_hand(x: Any, price: Any) -> None:
     returns = np.array([1, 2, 4])
     best = svmqp.fit(problems.portfolio(np.diag([1, 1, 2]), returns, 3.5))
     x = typed.vector(x, "x", 3, "one for each asset")
-    expect(abs(x.sum() - 1) < 1e-2, "The shares must sum to 1.")
+    expect(abs(x.sum() - 1) < TWO_DIGITS, "The shares must sum to 1.")
     expect(x.min() >= 0, "A share is negative. Hold none of that asset, and solve again.")
-    expect(returns @ x > 3.5 - 2e-2, "That portfolio does not reach the target.")
+    expect(returns @ x > 3.5 - 2 * TWO_DIGITS, "That portfolio does not reach the target.")
     hint = "Another portfolio has less risk. The target is active. Draw the line through the "
     expect_close(
         x, best.x, hint + "(μᵢ, (Vx)ᵢ) of two assets that you hold: none may lie below it."

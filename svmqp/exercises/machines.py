@@ -23,7 +23,7 @@ from svmqp.grading import expect, expect_close, typed
 from svmqp.kernels import RBF, Polynomial
 from svmqp.qp.report import Report
 from svmqp.theory import leave_one_out
-from svmqp.tolerances import EXACT
+from svmqp.tolerances import DEFAULT_TOL, EXACT, NEGLIGIBLE, STEP_ROUNDING, THREE_DIGITS
 
 
 @grade.exercise("5.1")
@@ -63,7 +63,7 @@ def least_hard_price(C: Any) -> None:
     alpha = svmqp.fit(svmqp.hard_margin(*outlier(seed=1))).alpha
     hint = "For which C does the hard margin's α satisfy α ≤ C?"
     mistakes = {"The box bounds each α alone, and not their sum.": alpha.sum()}
-    expect_close(C, alpha.max(), hint, mistakes=mistakes, tol=1e-3)
+    expect_close(C, alpha.max(), hint, mistakes=mistakes, tol=THREE_DIGITS)
 
 
 @grade.exercise("5.5")
@@ -85,7 +85,7 @@ def feature_map(phi: Any) -> None:
         "A weight appears twice in φ(x)·φ(z), once from each side.": doubled @ doubled.T,
     }
     hint = "Multiply (1 + x·z)² out, and split each term into a part in x and the same part in z."
-    expect_close(Phi @ Phi.T, Polynomial(degree=2)(X), hint, mistakes=mistakes, tol=1e-3)
+    expect_close(Phi @ Phi.T, Polynomial(degree=2)(X), hint, mistakes=mistakes, tol=THREE_DIGITS)
 
 
 @grade.exercise("6.2")
@@ -94,7 +94,7 @@ def not_a_kernel(x: Any, v: Any) -> None:
     expect(len(x) and x.min() > 0, "Choose positive numbers for x.")
     v, K = typed.vector(v, "v", len(x), "one for each number in x"), np.maximum.outer(x, x)
     hint = "vᵀKv is not negative. Two different numbers are enough, with opposite signs in v."
-    expect(v @ K @ v < -1e-12 * abs(v) @ K @ abs(v), hint)
+    expect(v @ K @ v < -STEP_ROUNDING * abs(v) @ K @ abs(v), hint)
 
 
 @grade.exercise("6.3")
@@ -121,19 +121,21 @@ def one_update(update: Any) -> None:
         new = typed.vector(call(update, K, y, C, alpha, p, q), "The new α", 6, "one for each point")
         moved = as_finite(new, "The new α") - alpha
         expect(np.allclose(np.delete(moved, [p, q]), 0), "Only α_p and α_q may change.")
-        expect(abs(new @ y) < 1e-9, _balance_hint(new[[p, q]], moved.sum(), C))
-        expect(abs(new - C / 2).max() <= C / 2 + 1e-9, "α left the box. Clip η for both of them.")
+        expect(abs(new @ y) < NEGLIGIBLE, _balance_hint(new[[p, q]], moved.sum(), C))
+        expect(
+            abs(new - C / 2).max() <= C / 2 + NEGLIGIBLE, "α left the box. Clip η for both of them."
+        )
         # Along the line, W is a parabola in η, and each multiplier allows an interval.
         line = y[p] * unit[p] - y[q] * unit[q]
         low, high = np.sort([(np.array([0, C]) - alpha[i]) / line[i] for i in (p, q)]).T
         eta = np.clip(line @ (1 - Q @ alpha) / (line @ Q @ line), low.max(), high.min())
         hint = "The new α is feasible, but W could be higher. Check η, and that it may be negative."
-        expect(np.allclose(moved, eta * line, atol=1e-6), hint)
+        expect(np.allclose(moved, eta * line, atol=DEFAULT_TOL), hint)
 
 
 def _balance_hint(pair: np.ndarray, change_of_sum: float, C: float) -> str:
     """Why an update lost Σαy = 0."""
-    if abs(change_of_sum) < 1e-9:
+    if abs(change_of_sum) < NEGLIGIBLE:
         return "Σαy = 0 is lost. With different labels, both multipliers rise or both fall."
     if np.isclose(abs(pair - C / 2), C / 2).any():
         return "Σαy = 0 is lost at the edge of the box. Clip the step η, and not each α by itself."

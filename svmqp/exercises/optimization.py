@@ -10,7 +10,7 @@ import svmqp
 from svmqp.exercises.grader import as_text, call, clouds, formulation, grade, hinted, parts
 from svmqp.grading import expect, expect_close, typed
 from svmqp.qp.report import Report
-from svmqp.tolerances import BY_HAND, EXACT
+from svmqp.tolerances import BY_HAND, EXACT, THREE_DIGITS
 
 _PRIMAL = "x = (w, b). Multiply each yᵢ(w·xᵢ + b) ≥ 1 by −1 to get a row of Gx ≤ h."
 
@@ -99,13 +99,19 @@ def any_points(primal: Any) -> Report:
 @grade.exercise("3.1")
 def on_the_circle(x: Any, nu: Any) -> None:
     M, x = np.array([[1, 2], [2, 1]]), typed.vector(x, "x", 2)
-    expect(abs(np.hypot(*x) - 1) < 1e-3, "The point is not on the unit circle, to three digits.")
+    expect(
+        abs(np.hypot(*x) - 1) < THREE_DIGITS,
+        "The point is not on the unit circle, to three digits.",
+    )
     value = x @ M @ x / (x @ x)
-    expect(np.allclose(M @ x, value * x, atol=3e-3), "The two gradients are not parallel there.")
+    expect(
+        np.allclose(M @ x, value * x, atol=3 * THREE_DIGITS),
+        "The two gradients are not parallel there.",
+    )
     expect(value < M.trace() / 2, "That point is stationary, but it is a maximum.")
     mistakes = {"Check the sign: the lesson writes L = f + νg.": value}
     hint = "The point is right. For ν, put it into ∇f + ν∇g = 0."
-    expect_close(nu, -value, hint, mistakes=mistakes, tol=1e-3)
+    expect_close(nu, -value, hint, mistakes=mistakes, tol=THREE_DIGITS)
 
 
 _NEAREST = svmqp.QP(

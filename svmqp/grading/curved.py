@@ -26,7 +26,7 @@ from svmqp.smooth.check import check_point
 from svmqp.smooth.numbers import in_floats
 from svmqp.smooth.points import KKTPoint, KKTPoints
 from svmqp.solving.smooth import kkt_points, smooth_form
-from svmqp.tolerances import NEARLY, NEGLIGIBLE
+from svmqp.tolerances import NEARLY, NEGLIGIBLE, PULL_WEIGHTS, SEARCH_TOL
 
 
 class UnprovedReport(Report):
@@ -181,8 +181,8 @@ class CurvedKey(AnswerKey):
 
         if not np.all(abs(start) < 1e30):
             return None
-        z, tight = start + NEGLIGIBLE**0.5, {"xtol": 1e-15, "ftol": 1e-15, "gtol": 1e-15}
-        for weight in (1e-2, 1e-5):
+        z, tight = start + NEGLIGIBLE**0.5, dict.fromkeys(("xtol", "ftol", "gtol"), SEARCH_TOL)
+        for weight in PULL_WEIGHTS:
             z = least_squares(errors, z, args=(weight,), method="lm", max_nfev=500, **tight).x
         if abs(errors(z, 0)).max() > NEGLIGIBLE * (1 + abs(z).max()):
             return None

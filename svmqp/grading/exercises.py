@@ -12,6 +12,7 @@ from svmqp.display.table import Table
 from svmqp.errors import CheckFailed, InputError, SvmqpError
 from svmqp.grading import typed
 from svmqp.qp.report import Report, measure
+from svmqp.tolerances import BY_HAND
 
 Checker = Callable[..., Report | None]
 
@@ -101,7 +102,7 @@ def expect_close(
     hint: str,
     *,
     mistakes: Mapping[str, ArrayLike] | None = None,
-    tol: float = 1e-4,
+    tol: float = BY_HAND,
 ) -> None:
     """In a checker: fail unless `answer` is `expected`, to `tol` of its largest entry.
 

@@ -23,6 +23,7 @@ from svmqp.language.blocks import Block
 from svmqp.language.printing import to_latex
 from svmqp.language.reading import read_line
 from svmqp.problems.problem import Place, WrittenRow
+from svmqp.tolerances import TINY, UNDERFLOW
 
 Values = dict[str, np.ndarray]
 
@@ -173,8 +174,8 @@ class Quantities:
             if self._is_outright(name):
                 z[R.indices] = given[name] / R.data
             else:
-                spread = R * (abs(z) + 1e-100)
-                z += (given[name] - R @ z) / (spread * R).sum(axis=1).clip(min=1e-300) @ spread
+                spread = R * (abs(z) + TINY)
+                z += (given[name] - R @ z) / (spread * R).sum(axis=1).clip(min=UNDERFLOW) @ spread
         return z
 
     def covered(self, given: Values) -> np.ndarray:

@@ -17,6 +17,7 @@ from svmqp.problems.inputs import OUTSIDE_INSIDE, is_hard, prices, up_to
 from svmqp.problems.points import LINEAR, points_of
 from svmqp.problems.problem import Problem
 from svmqp.problems.shipped import shipped
+from svmqp.tolerances import LAST_BITS
 
 
 @named
@@ -60,7 +61,7 @@ def _large_enough(C: Any, m: int) -> Any:
             f"C = {number(rounded.item())} is not possible: with {m:,} points, shrinking the ball "
             f"would always pay. Choose C ≥ 1/{m}, or inf."
         )
-    if rounded.size > 1 and math.fsum(rounded.flat) < 1 - 1e-15:
+    if rounded.size > 1 and math.fsum(rounded.flat) < 1 - LAST_BITS:
         raise InputError(
             f"The C add up to {number(rounded.sum())}, so shrinking the ball would always pay. "
             "Choose C whose sum is at least 1."

@@ -12,6 +12,7 @@ from svmqp.errors import InputError, NotConvexError
 from svmqp.problems.labels import encode_labels
 from svmqp.problems.points import Points, as_typed
 from svmqp.qp.problem import QP, given_matrices
+from svmqp.tolerances import LEAST_PARAMETER, MOST_PARAMETER
 
 # What `predict` gives for a point outside a region, and for one inside.
 OUTSIDE_INSIDE = frozen(np.array([-1, 1]))
@@ -36,7 +37,7 @@ def numbers(values: Any, name: str, length: int, meaning: str) -> np.ndarray:
 def parameter(value: Any, name: str, *, may_be_zero: bool = False) -> np.ndarray:
     """A number above 0, or from 0 up."""
     rounded = as_number(value, name)
-    if not (1e-100 <= rounded <= 1e100 or (may_be_zero and rounded == 0)):
+    if not (LEAST_PARAMETER <= rounded <= MOST_PARAMETER or (may_be_zero and rounded == 0)):
         possible = f"{name} {'≥' if may_be_zero else '>'} 0"
         raise InputError(
             f"{name} = {number(rounded)} is not possible. Choose a finite {possible}, "

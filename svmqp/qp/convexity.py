@@ -11,6 +11,7 @@ from svmqp.display.text import number, vector
 from svmqp.errors import InputError, NotConvexError
 from svmqp.linalg import eigenvalue_noise, is_definite, lowest_eigenpair, pivoted_cholesky
 from svmqp.matrices import Matrices
+from svmqp.tolerances import UNDERFLOW
 
 MAX_INDEFINITE_VARIABLES = 6000
 
@@ -57,7 +58,7 @@ def convex_equivalent(M: Matrices) -> Matrices:
         )
     S, unit = _balanced(M.P)
     A = M.A.toarray() * unit
-    lengths = np.linalg.norm(A, axis=1).clip(min=1e-300)
+    lengths = np.linalg.norm(A, axis=1).clip(min=UNDERFLOW)
     A, k = A / lengths[:, None], M.k / lengths
     N = scipy.linalg.null_space(A) if len(A) else np.eye(n)
     reduced = N.T @ (S @ N)

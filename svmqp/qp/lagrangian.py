@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.linalg import EPS
 from svmqp.matrices import Matrices, as_dense, numbered
 from svmqp.qp.units import scales
-from svmqp.tolerances import CANCELLATION, NEGLIGIBLE, ROUNDING
+from svmqp.tolerances import CANCELLATION, NEGLIGIBLE, ROUNDING, SHORT_SUM
 
 
 def dual_function(M: Matrices, lam: np.ndarray, nu: np.ndarray) -> float:
@@ -27,7 +26,7 @@ def dual_function(M: Matrices, lam: np.ndarray, nu: np.ndarray) -> float:
     unit = P.diagonal()[curved] ** -0.5
     block = as_dense(P[curved][:, curved], "P") * np.outer(unit, unit)
     x = np.zeros(len(c))
-    x[curved] = unit * np.linalg.lstsq(block, -unit * q[curved], 16 * len(block) * EPS)[0]
+    x[curved] = unit * np.linalg.lstsq(block, -unit * q[curved], len(block) * SHORT_SUM)[0]
     terms = abs(c) + abs(G).T @ abs(lam) + abs(A).T @ abs(nu)
     z = np.concatenate([x, lam, nu])
     units = scales(M, z, M.kkt_residual(z)).row_unit

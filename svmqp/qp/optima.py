@@ -16,7 +16,15 @@ import scipy.sparse as sp
 from svmqp.errors import SolverError
 from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, convex_matrices
-from svmqp.tolerances import LP_NOISE, LP_TOL, NEGLIGIBLE, SOLVE_ROUNDING, STEP_ROUNDING
+from svmqp.tolerances import (
+    LEAST_SHARE,
+    LP_NOISE,
+    LP_TOL,
+    NEGLIGIBLE,
+    SOLVE_ROUNDING,
+    STEP_ROUNDING,
+    TINY,
+)
 
 # Up to this many entries, it pays to find out first whether a system has only the solution 0.
 _MOST_DENSE_ENTRIES = 10**7
@@ -101,7 +109,7 @@ class Optima:
         bounds = [None, sp.eye_array(len(moving)), -np.ones((len(moving), 1))]
         rows = sp.block_array([[shares, -each, None], [-shares, -each, None], bounds])
         limits = np.concatenate([errors, -errors, np.zeros(len(moving))])
-        cost = np.concatenate([np.zeros(self.size), np.full(len(moving), 1e-3), [1]])
+        cost = np.concatenate([np.zeros(self.size), np.full(len(moving), LEAST_SHARE), [1]])
         v = self.minimiser(cost, rows, limits)
         return np.zeros(self.size) if v is None else v
 
@@ -251,9 +259,9 @@ def _slacks(M: Matrices, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """h − Gx without its rounding, and a mask of the rows whose λ is more than rounding."""
     x, lam, nu = M.split(z)
     slack = M.h - M.G @ x
-    slack[slack <= NEGLIGIBLE * (abs(M.G) @ (abs(x) + 1e-3 * abs(x).max()) + abs(M.h))] = 0
+    slack[slack <= NEGLIGIBLE * (abs(M.G) @ (abs(x) + LEAST_SHARE * abs(x).max()) + abs(M.h))] = 0
     gradient = abs(M.P) @ abs(x) + abs(M.c) + abs(lam) @ abs(M.G) + abs(nu) @ abs(M.A)
-    share = lam * (abs(M.G) @ (1 / (gradient + 1e-3 * gradient.max() + 1e-100)))
+    share = lam * (abs(M.G) @ (1 / (gradient + LEAST_SHARE * gradient.max() + TINY)))
     return slack, share > NEGLIGIBLE
 
 
@@ -265,9 +273,9 @@ def _units(M: Matrices, z: np.ndarray, active: np.ndarray, is_exact: bool) -> np
     if not is_exact:
         for kind in (terms[:n], terms[n:]):
             kind[kind < STEP_ROUNDING * kind.max(initial=0)] = 0
-    weights = np.divide(1, terms, out=np.zeros(len(terms)), where=terms > 1e-200)
+    weights = np.divide(1, terms, out=np.zeros(len(terms)), where=terms > TINY**2)
     shares = (abs(system) * weights).max(axis=1).toarray().ravel()
-    return np.divide(1, shares, out=np.ones(len(terms)), where=shares > 1e-200)
+    return np.divide(1, shares, out=np.ones(len(terms)), where=shares > TINY**2)
 
 
 def _has_one_solution(E: sp.csr_array) -> bool:

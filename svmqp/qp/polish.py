@@ -13,10 +13,9 @@ import scipy.linalg
 import scipy.sparse as sp
 from scipy.linalg.lapack import dgesv
 
-from svmqp.linalg import EPS
 from svmqp.matrices import Matrices, is_near_solution
 from svmqp.qp.scaling import equilibrate
-from svmqp.tolerances import POLISH_PIVOT, POLISH_SHIFT
+from svmqp.tolerances import LAST_BITS, POLISH_PIVOT, POLISH_SHIFT, SHORT_SUM, SPARSE_PIVOT
 
 BOLD_ROUNDS = 6
 CAREFUL_ROUNDS = 60
@@ -80,7 +79,7 @@ def _active_set_method(
     def room(z: np.ndarray, active: np.ndarray) -> np.ndarray:
         """What must not be negative: λ in an active row, and the slack in any other."""
         x, lam, _ = scaled.split(z)
-        noise = 16 * EPS * (abs(scaled.G) @ abs(x) + abs(scaled.h) + 1)
+        noise = SHORT_SUM * (abs(scaled.G) @ abs(x) + abs(scaled.h) + 1)
         return np.where(active, lam, scaled.h - scaled.G @ x + noise)
 
     x, lam, _ = scaled.split(start)
@@ -141,7 +140,7 @@ def _factorised(M: sp.csr_array, shift: np.ndarray) -> Callable[[np.ndarray], np
         # COLAMD's order stays sparse however the pivots are chosen, but not if a row is long.
         has_short_rows = np.sum(np.diff(core.indptr).astype(float) ** 2) <= _SHORT_ROW * core.nnz
         order = "COLAMD" if has_short_rows else "MMD_AT_PLUS_A"
-        solve_core = splu(core.tocsc(), order, diag_pivot_thresh=0.01).solve
+        solve_core = splu(core.tocsc(), order, diag_pivot_thresh=SPARSE_PIVOT).solve
 
     def solve(right: np.ndarray) -> np.ndarray:
         z = np.zeros(len(right))
@@ -157,7 +156,7 @@ def _tidied(matrices: Matrices, z: np.ndarray, start: np.ndarray, active: np.nda
     """z with 0 for what is rounding, and exactly on each active bound of one variable."""
     for part, before in zip(matrices.split(z), matrices.split(start), strict=True):
         size = max(abs(part).max(initial=0), abs(before).max(initial=0))
-        part[abs(part) < 4 * EPS * size] = 0
+        part[abs(part) < LAST_BITS * size] = 0
     G = matrices.G[active]
     row, column = G.nonzero()
     alone = np.bincount(row, minlength=G.shape[0])[row] == 1

@@ -336,7 +336,7 @@ def short(value: float | None) -> str:
     """
     if value is None:
         return ""
-    if value == 0 or 1e-3 <= abs(value) < 1e4:
+    if value == 0 or -3 <= np.log10(abs(value)) < 4:
         return number(float(f"{value:.2g}"))
     return f"{value:.1e}".replace(".0e", "e")
 

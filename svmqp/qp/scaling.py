@@ -9,6 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from svmqp.matrices import Matrices
+from svmqp.tolerances import STEP_ROUNDING
 
 _FAR = 1e6
 
@@ -81,4 +82,4 @@ def _ruiz(entries: sp.csr_array, D: np.ndarray) -> np.ndarray:
 def _typical(values: np.ndarray) -> float:
     """The median size, leaving out what is rounding noise beside the largest."""
     sizes = abs(values)
-    return float(np.median(sizes[sizes > 1e-12 * sizes.max()]))
+    return float(np.median(sizes[sizes > STEP_ROUNDING * sizes.max()]))

@@ -27,6 +27,7 @@ from svmqp.tolerances import (
     NEARLY_ACTIVE,
     ROUNDING,
     TINY_CONSTANT,
+    UNDERFLOW,
     WEAK_COUPLING,
 )
 
@@ -75,7 +76,7 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
         # The size of λ does not depend on the origin, and neither should the scale of its error.
         shorter = np.append(np.minimum(sizes[:n], length), sizes[n:])
         without_origin = 2 * np.bincount(row, size * shorter[column], N) + abs(residual)
-        origin_free = np.minimum(without_origin[:n] / terms[:n].clip(min=1e-300), 1)
+        origin_free = np.minimum(without_origin[:n] / terms[:n].clip(min=UNDERFLOW), 1)
         origin_free[without_origin[:n] == 0] = 1
 
     in_play = np.ones(N, bool)  # rule 3

@@ -12,7 +12,7 @@ import numpy as np
 import sympy
 from sympy import CRootOf, Expr, Float, Symbol
 
-from svmqp.tolerances import NEWTON_NOISE
+from svmqp.tolerances import NEWTON_NOISE, SUBSTITUTION
 
 # A point that only Newton's method found has this many digits.
 NEWTON_DIGITS = 60
@@ -50,7 +50,7 @@ def sign(formula: Expr, point: Mapping[Symbol, Expr] | None = None) -> int | Non
         finer = decimal_at(formula, point, digits + 100)
         if finer.is_finite and abs(value - finer) * 10**10 < abs(finer):
             return int(sympy.sign(finer)) if finer.is_real else None
-    return 0 if finer.is_finite and abs(finer) < 1e-30 else None
+    return 0 if finer.is_finite and abs(finer) < SUBSTITUTION else None
 
 
 def value_at(formula: Expr, point: Mapping[Symbol, Expr]) -> Expr:

@@ -17,6 +17,7 @@ from svmqp.smooth.algebraic import Polynomials, Transcendental, over_the_reals
 from svmqp.smooth.numbers import NEWTON_DIGITS, coincide, in_floats, sign, value_at
 from svmqp.smooth.polynomials import varieties
 from svmqp.smooth.problem import Point
+from svmqp.tolerances import DEFAULT_TOL, SAME_ROOT
 
 _MOST_STEPS = 40
 _STARTS = 24
@@ -231,12 +232,12 @@ def _newton(equations: list[Expr], unknowns: list[Symbol]) -> list[Point]:
     for trial in range(_STARTS):
         start = random.normal(size=len(unknowns)) * (1, 3, 10)[trial % 3]
         end = root(lambda z: [f(*z) for f in functions], abs(start) if trial % 2 else start)
-        if not end.success or any(np.allclose(end.x, z, atol=1e-6) for z in reached):
+        if not end.success or any(np.allclose(end.x, z, atol=DEFAULT_TOL) for z in reached):
             continue
         reached.append(end.x)
         with mpmath.workdps(NEWTON_DIGITS), suppress(ValueError, ZeroDivisionError, TypeError):
             z = mpmath.findroot(precise, end.x.tolist(), solver="mdnewton", maxsteps=20)
-            if mpmath.norm(z - mpmath.matrix(end.x.tolist())) < 1e-4 * (1 + mpmath.norm(z)):
+            if mpmath.norm(z - mpmath.matrix(end.x.tolist())) < SAME_ROOT * (1 + mpmath.norm(z)):
                 values = (Float(value, NEWTON_DIGITS) for value in z)
                 points.append(dict(zip(unknowns, values, strict=True)))
     return points

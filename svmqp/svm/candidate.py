@@ -9,6 +9,7 @@ from svmqp.arrays import ReadOnly, frozen
 from svmqp.kernels.spaces import FeatureSpace, absolute_product
 from svmqp.linalg import EPS
 from svmqp.svm.problem import SVM, space_of
+from svmqp.tolerances import LAST_BITS
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -144,6 +145,6 @@ def best_offsets(t: np.ndarray, y: np.ndarray, C: np.ndarray) -> tuple[float, fl
     order = t.argsort()
     weights = (C / C.max()).astype(np.longdouble)
     start = weights[y > 0].sum()
-    slopes, noise = weights[order].cumsum() - start, 4 * EPS * start
+    slopes, noise = weights[order].cumsum() - start, LAST_BITS * start
     first, last = slopes[:-1].searchsorted(-noise), slopes[:-1].searchsorted(noise)
     return float(t[order[first]]), float(t[order[last]])

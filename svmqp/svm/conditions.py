@@ -16,6 +16,7 @@ from svmqp.qp.units import CANCELLATION
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.degeneracy import explain
 from svmqp.svm.problem import named_points, negative_curvature, space_of
+from svmqp.tolerances import LEAST_SLACKNESS_SCALE, UNDERFLOW
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -133,7 +134,7 @@ def _bracket_width(candidate: Candidate) -> float:
 def _objective_scale(candidate: Candidate) -> float:
     # An SVM's optimum is above 0 even where w = 0, so it can serve as its own scale.
     scale = max(abs(candidate.primal_objective), abs(candidate.dual_objective))
-    return scale if 0 < scale < np.inf else 1e-300
+    return scale if 0 < scale < np.inf else UNDERFLOW
 
 
 def _ceiling(candidate: Candidate) -> float:
@@ -147,7 +148,7 @@ def _ceiling(candidate: Candidate) -> float:
     spread = f.max() - f.min()
     room = np.minimum(alpha, candidate.svm.C - alpha).max()
     unit = np.fmax(room, candidate.squared_norm / np.minimum(1.0, spread) ** 2)
-    floor = 1e-8 * _objective_scale(candidate)  # below this, rounding would decide
+    floor = LEAST_SLACKNESS_SCALE * _objective_scale(candidate)
     return float(max(CANCELLATION * unit, floor)) if unit > 0 else np.inf
 
 

@@ -11,7 +11,7 @@ from svmqp.qp.optima import Optima, Varying, varying
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.faces import face_of
 from svmqp.svm.problem import named_points, space_of
-from svmqp.tolerances import LP_TOL
+from svmqp.tolerances import LP_TOL, TIE
 
 # With more points on the margin than this, the notes do not look into the uniqueness of α.
 MAX_EXPLAINED_POINTS = 3000
@@ -20,7 +20,7 @@ MAX_EXPLAINED_POINTS = 3000
 def on_margin(optimum: Candidate) -> np.ndarray:
     """A mask of the points with yf = 1, as accurately as the free support vectors have it."""
     distance, f = abs(optimum.yf - 1), optimum.yf * optimum.svm.y
-    accuracy = 10 * distance[optimum.free].max(initial=0) + 1e-10 * min(np.ptp(f), 1.0)
+    accuracy = 10 * distance[optimum.free].max(initial=0) + TIE * min(np.ptp(f), 1.0)
     return distance <= accuracy + 16 * optimum.rounding
 
 

@@ -10,7 +10,8 @@ import scipy.linalg
 from scipy.linalg import solve_triangular
 
 from svmqp.kernels.spaces import FeatureSpace, KernelSpace, Space
-from svmqp.linalg import EPS, pivoted_cholesky
+from svmqp.linalg import pivoted_cholesky
+from svmqp.tolerances import REORDERED_SUM, SHORT_SUM
 
 
 class Face:
@@ -49,7 +50,7 @@ class FeatureFace(Face):
         features = np.argsort(-abs(D).max(axis=0, initial=0))
         Q, R, order = scipy.linalg.qr(D.T[features], mode="economic", pivoting=True)
         size = np.linalg.norm(abs(space.Phi[points]).max(axis=0)[D.any(axis=0)])
-        rank = int(np.sum(abs(R.diagonal()) > 16 * EPS * size))
+        rank = int(np.sum(abs(R.diagonal()) > SHORT_SUM * size))
         super().__init__(points, order, R[:rank])
         self.Q, self.D = Q[np.argsort(features), :rank], D[order[:rank]]
 
@@ -75,7 +76,7 @@ class KernelFace(Face):
         self.space, self.points, self.K = space, points, space.block(points, points)
         K = self.K
         differences = K[1:, 1:] - K[1:, :1] - K[:1, 1:] + K[0, 0]
-        F, pivots = pivoted_cholesky(differences, 8 * EPS * np.sqrt(len(K)) * abs(K).max())
+        F, pivots = pivoted_cholesky(differences, REORDERED_SUM * np.sqrt(len(K)) * abs(K).max())
         order = np.concatenate([pivots, np.setdiff1d(np.arange(len(F)), pivots)])
         super().__init__(points, order, F[order].T)
         self._basis_rows = pivots + 1

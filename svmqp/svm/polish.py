@@ -20,6 +20,7 @@ from svmqp.svm.conditions import judge
 from svmqp.svm.faces import Face, face_of
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM
+from svmqp.tolerances import LAST_BITS, SHORT_SUM, STEP_ROUNDING, TIE
 
 # Moving all wrong points at once usually ends in a few rounds, but it can cycle.
 BOLD_ROUNDS = 12
@@ -86,9 +87,9 @@ class ActiveSet:
         """The present α, evaluated, with exact zeros in w and ξ."""
         w = self.w
         if w is not None and isinstance(self.space, FeatureSpace):
-            noise = abs(w) <= 4 * EPS * self.space.combination_terms(self.alpha)
+            noise = abs(w) <= LAST_BITS * self.space.combination_terms(self.alpha)
             harmless = noise.copy()
-            harmless[noise] = abs(w[noise] * self.space.centred[:, noise]).max(axis=0) <= 16 * EPS
+            harmless[noise] = abs(w[noise] * self.space.centred[:, noise]).max(axis=0) <= SHORT_SUM
             one_margin = len(set(self.y[self.free])) < 2
             w = np.where(harmless | (noise.all() and one_margin), 0.0, w)
         return without_stray_slack(evaluate(self.svm, self.alpha, w))
@@ -127,7 +128,7 @@ class ActiveSet:
 
     def _advance(self, change: np.ndarray, length: float) -> bool:
         """Move α by length·change, as far as its box allows. Returns whether it got there."""
-        moving = np.flatnonzero(abs(change) > 16 * EPS * self.alpha.max() / length)
+        moving = np.flatnonzero(abs(change) > SHORT_SUM * self.alpha.max() / length)
         bounds = np.where(change[moving] > 0, self.C[moving], 0.0)
         limits = (bounds - self.alpha[moving]) / change[moving]
         reach = limits.min(initial=length)
@@ -149,7 +150,7 @@ class ActiveSet:
         point = face.dependent[worst]
         change = np.zeros(len(slack))
         change[np.append(face.anchor, face.basis)] = face.null_directions(worst)[:, 0]
-        change[abs(change) < 1e-12] = 0
+        change[abs(change) < STEP_ROUNDING] = 0
         change[point] = 1
         self._advance(-np.sign(slack[point]) * self.y[point] * self.y * change, np.inf)
         self.w = None
@@ -157,7 +158,7 @@ class ActiveSet:
 
     def _free_one_if_unbalanced(self) -> None:
         beta = self.alpha * self.y
-        if abs(beta.sum()) > 4 * EPS * self.alpha.sum():
+        if abs(beta.sum()) > LAST_BITS * self.alpha.sum():
             # Of the points that can restore Σαy = 0, the one that raises W most.
             towards = -np.sign(beta.sum())
             can_move = np.where(self.y == towards, self.alpha < self.C, self.alpha > 0)
@@ -167,7 +168,7 @@ class ActiveSet:
     def _round_to_bounds(self) -> bool:
         """Put each α that is within rounding of a bound on it. A wrong guess is undone later."""
         gap = np.minimum(self.alpha, self.C - self.alpha)
-        near = self.free & ~self._rounded_once & (gap <= 1e-10 * self.alpha.max())
+        near = self.free & ~self._rounded_once & (gap <= TIE * self.alpha.max())
         self.alpha[near] = np.where(self.alpha > self.C / 2, self.C, 0.0)[near]
         self.free &= ~near
         self._rounded_once |= near

@@ -41,6 +41,7 @@ from svmqp.svm.formulations import (
     primal_formulation,
     primal_variables,
 )
+from svmqp.tolerances import LEAST_PARAMETER, MOST_PARAMETER
 
 _LINEAR = Linear()
 
@@ -389,7 +390,7 @@ def require_svm(svm: Any) -> None:
 def _prices(C: Any, m: int) -> np.ndarray:
     given = as_floats(C, "C")
     prices = as_vector(given if given.ndim else np.full(m, given), "C", m, "one for each point")
-    wrong = ~((prices >= 1e-100) & (prices <= 1e100))
+    wrong = ~((prices >= LEAST_PARAMETER) & (prices <= MOST_PARAMETER))
     if wrong.any() and not np.all(prices == np.inf):
         name = f"C[{wrong.argmax()}]" if given.ndim else "C"
         value = as_positive(prices[wrong.argmax()], name)

@@ -15,6 +15,7 @@ from svmqp.kernels.mercer import MAX_GRAM_POINTS, gram_matrix
 from svmqp.kernels.spaces import FeatureSpace, space_for
 from svmqp.linalg import EPS
 from svmqp.svm.problem import SVM, named_points, space_of
+from svmqp.tolerances import ROUNDING
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +100,7 @@ def _mix_to_same_point(Phi: np.ndarray, y: np.ndarray) -> np.ndarray | None:
         weights = nnls(system, right, maxiter=30 * len(y))[0]
     except RuntimeError:  # the iteration limit
         return None
-    used = np.flatnonzero(weights > 1e-14)
+    used = np.flatnonzero(weights > ROUNDING)
     refined = (
         weights[used] + np.linalg.lstsq(system[:, used], right - system[:, used] @ weights[used])[0]
     )

@@ -9,8 +9,8 @@ import numpy as np
 from svmqp.arrays import ArrayLike, ReadOnly, frozen
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
-from svmqp.linalg import EPS
 from svmqp.svm.problem import hard_margin
+from svmqp.tolerances import LAST_BITS
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -58,7 +58,7 @@ def gaussian_discriminant(X: ArrayLike, y: ArrayLike, *, positive: Hashable = No
     covariance = deviations.T @ deviations / len(X)
     # The correlation matrix has the same rank in any units.
     spread = np.sqrt(covariance.diagonal())
-    flat = np.any(spread <= 4 * EPS * abs(X).max(axis=0))
+    flat = np.any(spread <= LAST_BITS * abs(X).max(axis=0))
     if flat or np.linalg.matrix_rank(covariance / np.outer(spread, spread)) < len(spread):
         raise InputError(
             "The covariance is singular: along some direction neither class varies, so they have "

@@ -9,12 +9,11 @@ from svmqp.arrays import as_finite, as_number
 from svmqp.display.table import Table
 from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, InputError, SolverError, UnboundedError
-from svmqp.linalg import EPS
 from svmqp.problems.solution import Solution
 from svmqp.qp.problem import QP
 from svmqp.qp.scaling import equilibrate
 from svmqp.solving.solve import solve
-from svmqp.tolerances import LP_TOL, NEGLIGIBLE
+from svmqp.tolerances import LP_TOL, NEGLIGIBLE, ROUNDING, SHORT_SUM
 
 MAX_CONSTRAINTS = 500
 
@@ -86,7 +85,7 @@ class _OptimalMultipliers:
         x, lam, nu = M.split(
             np.concatenate([optimum.point.x, optimum.point.lam, optimum.point.nu]) / scaling.unit
         )
-        rounding = NEGLIGIBLE + 64 * EPS * (abs(M.G) @ abs(x) + abs(M.h))
+        rounding = NEGLIGIBLE + 2 * ROUNDING * (abs(M.G) @ abs(x) + abs(M.h))
         tight = M.h - M.G @ x <= np.maximum(rounding, lam)
         self.active = np.concatenate([tight, np.ones(len(nu), dtype=bool)])
         self.values, self.unit = np.concatenate([lam.clip(min=0), nu]), scaling.unit[n:]
@@ -139,7 +138,7 @@ def _change(optimum: Solution, i: int, step: float) -> tuple[float | None, str]:
     # The difference of the two objectives, in a form where d and the large terms do not cancel.
     middle = (new.point.x + optimum.point.x) / 2
     change = float((new.point.x - optimum.point.x) @ (P @ middle + c))
-    rounding = 16 * EPS * abs(middle) @ (abs(P) @ abs(middle) + abs(c))
+    rounding = SHORT_SUM * abs(middle) @ (abs(P) @ abs(middle) + abs(c))
     gaps = new.report["duality_gap"].residual + optimum.report["duality_gap"].residual
     return (change if abs(change) > rounding + gaps else 0.0), ""
 

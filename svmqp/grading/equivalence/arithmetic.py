@@ -23,7 +23,7 @@ from svmqp.exact.kkt_point import NoKKTPoint, feasible_point, kkt_point
 from svmqp.exact.scaled import ZERO, Scaled
 from svmqp.matrices import Matrices
 from svmqp.qp.problem import ConvexQP, float_matrices
-from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE, ROUNDING
+from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE, ROUNDING, UNDERFLOW
 
 MAX_SOLVES = 2_000
 MAX_SECONDS = 10.0
@@ -178,7 +178,7 @@ def simple_fractions(values: np.ndarray) -> np.ndarray | None:
     for value in set(values.flat):
         given = as_fraction(value)
         if max(abs(given.numerator), given.denominator) >= _SHORT:
-            if not 1e-300 < abs(given) < 1e300:
+            if not UNDERFLOW < abs(given) < 1 / UNDERFLOW:
                 return None
             guesses = (given.limit_denominator(10**5), Fraction(f"{float(given):.12g}"))
             near = [guess for guess in guesses if abs(guess / given - 1) <= ROUNDING]

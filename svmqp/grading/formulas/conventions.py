@@ -19,7 +19,7 @@ from svmqp.grading.equivalence.arithmetic import Undecided
 from svmqp.grading.formulas.claims import StatedRelation, degree, expanded, ratio, rows_of, terms_of
 from svmqp.grading.formulas.setting import Setting
 from svmqp.smooth.numbers import in_floats
-from svmqp.tolerances import DEFAULT_TOL
+from svmqp.tolerances import DEFAULT_TOL, SEARCH_TOL
 
 MAX_ASSIGNMENTS = 50_000
 MAX_CHECKED = 16
@@ -226,7 +226,9 @@ def _stationary_points(setting: Setting) -> np.ndarray:
     starts = rng.uniform(0.5, 2, (4 * _POINTS, len(unknowns)))
     found = []
     for start in starts:
-        end = least_squares(residuals, start, xtol=1e-15, ftol=1e-15, gtol=1e-15, max_nfev=60)
+        end = least_squares(
+            residuals, start, xtol=SEARCH_TOL, ftol=SEARCH_TOL, gtol=SEARCH_TOL, max_nfev=60
+        )
         found += [end.x] if abs(end.fun).max() < DEFAULT_TOL**2 else []
         if len(found) == _POINTS:
             break

@@ -31,7 +31,7 @@ from svmqp.grading.formulas.reader import Reader
 from svmqp.grading.formulas.setting import Setting
 from svmqp.language import tree
 from svmqp.smooth.numbers import in_floats
-from svmqp.tolerances import DEFAULT_TOL
+from svmqp.tolerances import DEFAULT_TOL, ROUNDING
 
 SAMPLES = 24
 
@@ -230,7 +230,9 @@ def _least(L: Expr, x: Sequence[Symbol], signs: list[Expr]) -> float:
 
     with np.errstate(all="ignore"):
         ends = [
-            minimize(at, np.full(len(x), start), jac=True, method="SLSQP", bounds=bounds, tol=1e-14)
+            minimize(
+                at, np.full(len(x), start), jac=True, method="SLSQP", bounds=bounds, tol=ROUNDING
+            )
             for start in (1.0, -0.5)
         ]
     best = min(ends, key=lambda end: (end.fun >= -1e9 and not end.success, end.fun))

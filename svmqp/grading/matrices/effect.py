@@ -22,7 +22,7 @@ from svmqp.grading.equivalence.arithmetic import simple_fractions
 from svmqp.grading.matrices.comparison import MatrixComparison
 from svmqp.grading.matrices.rows import Rows
 from svmqp.qp.problem import QP
-from svmqp.tolerances import REORDERED_SUM
+from svmqp.tolerances import LEAST_SHARE, NEGLIGIBLE, REORDERED_SUM, UNDERFLOW
 
 _MOST_SOLVED = 500
 _MOST_SOLVED_EXACTLY = 60
@@ -73,5 +73,7 @@ def _optimum(qp: QP) -> np.ndarray:
 def _excess(rows: Rows, x: np.ndarray) -> np.ndarray:
     """By how much x breaks each row, against its constant, which large terms cannot inflate."""
     left, right = rows.sides()
-    terms = abs(left) @ (abs(x) + 1e-3 * abs(x).max())
-    return (left @ x - right) / np.maximum(abs(right), np.clip(1.0, 1e-9 * terms, terms) + 1e-300)
+    terms = abs(left) @ (abs(x) + LEAST_SHARE * abs(x).max())
+    return (left @ x - right) / np.maximum(
+        abs(right), np.clip(1.0, NEGLIGIBLE * terms, terms) + UNDERFLOW
+    )

@@ -5,6 +5,7 @@ import scipy.sparse as sp
 
 from svmqp.grading.matrices.comparison import FeatureFactor, MatrixComparison
 from svmqp.grading.matrices.objective import entry_units
+from svmqp.tolerances import NEGLIGIBLE, UNDERFLOW
 
 
 def gram_errors(given: np.ndarray, right: np.ndarray, offset: np.ndarray) -> np.ndarray:
@@ -31,9 +32,9 @@ def features_by_row(comparison: MatrixComparison) -> FeatureFactor:
     if theirs.shape[0] < len(M.h):
         return FeatureFactor(columns, np.inf, ())
     rests = [rows[:, first:].toarray() for rows, first in ((ours, rank), (theirs, n))]
-    mine, yours = (np.linalg.norm(rest, axis=1).clip(min=1e-300) for rest in rests)
+    mine, yours = (np.linalg.norm(rest, axis=1).clip(min=UNDERFLOW) for rest in rests)
     likeness = np.nan_to_num((rests[0] / mine[:, None]) @ (rests[1] / yours[:, None]).T)
-    rows = linear_sum_assignment(likeness + 1e-9 * np.eye(*likeness.shape), maximize=True)[1]
+    rows = linear_sum_assignment(likeness + NEGLIGIBLE * np.eye(*likeness.shape), maximize=True)[1]
     columns[used] = (theirs[rows][:, :n].toarray() * (mine / yours[rows])[:, None])[used]
     features, G = M.G[used][:, :rank].toarray(), M.G.toarray()
     is_free = (M.P.diagonal() == 0) & (M.c == 0) & (abs(M.A).sum(axis=0) == 0)

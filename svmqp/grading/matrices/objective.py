@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.tolerances import LEAST_SHARE, NEGLIGIBLE, ROUNDING
+
 
 @dataclass(frozen=True, eq=False)
 class ObjectiveTerm:
@@ -31,7 +33,7 @@ class ObjectiveTerm:
     @property
     def factor(self) -> float | None:
         """The multiple of the expected entries that most of the given ones are."""
-        telling = abs(self.expected) > 1e-3 * self.units
+        telling = abs(self.expected) > LEAST_SHARE * self.units
         if not telling.any():
             return None
         ratios = self.given[telling] / self.expected[telling]
@@ -65,5 +67,5 @@ def entry_units(M: np.ndarray | sp.csr_array) -> np.ndarray:
 
 def _or_least(sizes: np.ndarray) -> np.ndarray:
     """The sizes, with the least of them or 1 in place of 0 and of rounding noise."""
-    real = sizes > min(1e-14 * sizes.max(initial=0), 1e-9)
+    real = sizes > min(ROUNDING * sizes.max(initial=0), NEGLIGIBLE)
     return np.where(real, sizes, sizes[real].min(initial=1.0))

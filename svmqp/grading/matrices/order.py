@@ -12,6 +12,7 @@ from svmqp.display.text import listing
 from svmqp.grading.matrices.comparison import Expected, MatrixComparison
 from svmqp.grading.matrices.rows import Rows
 from svmqp.grading.matrices.submission import Submission
+from svmqp.tolerances import STEP_ROUNDING, TIE
 
 _MOST_MATCHED = 2000
 _MOST_TIES = 100
@@ -74,13 +75,13 @@ def matched_orders(plain: MatrixComparison) -> Iterator[np.ndarray]:
         mine, yours = ours.descriptions(tags[0]), theirs.descriptions(tags[1])
         for rounds in (_ROUNDS, 2, 1) if tie == 1 else (_ROUNDS,):
             costs = np.nan_to_num(cdist(mine[:, : 4 * rounds], yours[:, : 4 * rounds], "cityblock"))
-            found = linear_sum_assignment(costs - 1e-12 * np.eye(n))[1]
+            found = linear_sum_assignment(costs - STEP_ROUNDING * np.eye(n))[1]
             if rounds == _ROUNDS:
                 best = found
             if tie == 1:
                 yield found
         # Symmetry leaves a choice, and making it narrows the others.
-        twins = np.flatnonzero((cdist(mine, mine, "cityblock") < 1e-10).sum(axis=1) > 1)
+        twins = np.flatnonzero((cdist(mine, mine, "cityblock") < TIE).sum(axis=1) > 1)
         if len(twins) == 0:
             break
         tags[0, twins[0]] = tags[1, best[twins[0]]] = np.sqrt(tie + 1)

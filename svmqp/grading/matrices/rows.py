@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.tolerances import NEGLIGIBLE, UNDERFLOW
+
 # A wrong row is compared with this many of the rows that it may have been meant for.
 _NEIGHBOURS = 20
 _MANY_ROWS = 100
@@ -152,7 +154,7 @@ def _column_units(matrix: sp.csr_array) -> np.ndarray:
     n = matrix.shape[1]
     sizes, largest = abs(matrix.data), np.zeros(n)
     np.maximum.at(largest, matrix.indices, sizes)
-    real = sizes > 1e-9 * largest[matrix.indices]
+    real = sizes > NEGLIGIBLE * largest[matrix.indices]
     counts = np.bincount(matrix.indices[real], minlength=n)
     return np.exp(np.bincount(matrix.indices[real], np.log(sizes[real]), n) / counts.clip(min=1))
 
@@ -161,7 +163,7 @@ def _unit_rows(matrix: sp.csr_array) -> sp.csr_array:
     if matrix.shape[0] == 0:
         return matrix
     sizes = abs(matrix).max(axis=1).toarray().ravel()
-    return sp.diags_array(1 / sizes.clip(min=1e-300)) @ matrix
+    return sp.diags_array(1 / sizes.clip(min=UNDERFLOW)) @ matrix
 
 
 def _nearest(keys: np.ndarray, queries: np.ndarray, count: int) -> np.ndarray:

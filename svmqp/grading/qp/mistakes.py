@@ -10,7 +10,7 @@ from svmqp.grading.key import AnswerKey
 from svmqp.grading.qp.completion import tight_rows
 from svmqp.grading.quantities import Values
 from svmqp.grading.rounding import GAIN, boxes
-from svmqp.tolerances import NEARLY, NEGLIGIBLE, SOLVE_ROUNDING
+from svmqp.tolerances import LEAST_SHARE, NEARLY, NEGLIGIBLE, SOLVE_ROUNDING
 
 _MOST_ORDERS = 24
 _MOST_ENTRIES = 10**6
@@ -148,7 +148,7 @@ class KKTDiagnosis(Diagnosis):
         solved = z[kept]
         solved[~known] = np.linalg.lstsq(system[:, ~known], right - system @ solved)[0]
         solved += np.linalg.lstsq(system, right - system @ solved)[0]
-        terms = abs(system) @ (abs(solved) + 1e-3 * abs(solved).max()) + abs(right)
+        terms = abs(system) @ (abs(solved) + LEAST_SHARE * abs(solved).max()) + abs(right)
         if np.any(abs(system @ solved - right) > NEGLIGIBLE * terms):
             return False
         z[kept] = solved

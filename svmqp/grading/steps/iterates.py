@@ -14,7 +14,7 @@ from svmqp.errors import InputError
 from svmqp.grading import typed
 from svmqp.grading.rounding import digits, typed_number
 from svmqp.qp.problem import QP
-from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE
+from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE, TWO_DIGITS
 
 MAX_ITERATES = 1000
 MAX_VARIABLES, MAX_ROWS = 20, 40
@@ -46,7 +46,9 @@ class WrittenIterate:
         if not np.all(abs(values) < 1e100):
             raise InputError(f"{name} holds a number that is too large. Give finite numbers.")
         size = abs(values).max(initial=0)
-        rounding = max(min(0.01, 2 * 10.0 ** -digits(values)[1], size / 20), DEFAULT_TOL * size)
+        rounding = max(
+            min(TWO_DIGITS, 2 * 10.0 ** -digits(values)[1], size / 20), DEFAULT_TOL * size
+        )
         return cls(values, np.where(typed.is_decimal(value), rounding, 0) + NEGLIGIBLE * size)
 
     def vector(self, name: str, length: int, meaning: str) -> "WrittenIterate":

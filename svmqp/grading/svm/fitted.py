@@ -18,7 +18,7 @@ from svmqp.kernels.given import Function
 from svmqp.qp.report import Report, short
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
-from svmqp.tolerances import NEGLIGIBLE, STEP_ROUNDING
+from svmqp.tolerances import DEFAULT_TOL, LIBSVM_FINEST_TOL, NEGLIGIBLE, STEP_ROUNDING
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -105,7 +105,7 @@ def _remedy(report: SVMReport, fitted: Fitted) -> str:
     if fitted.stopped_early:
         return " The SVC ran into its max_iter, so raise that."
     # libsvm keeps K in single precision, which no tol makes up for.
-    if fitted.tol > 1e-7 and misplacement(report.candidate) <= 10 * fitted.tol:
+    if fitted.tol > LIBSVM_FINEST_TOL and misplacement(report.candidate) <= 10 * fitted.tol:
         return " A smaller tol in the SVC itself takes it closer."
     return ""
 
@@ -138,7 +138,7 @@ def _from_svc(svm: SVM, svc: Any) -> Fitted:
     _require_size(svm, getattr(svc, "shape_fit_", (m,))[0], "SVC")
     if not isinstance(kernel, Precomputed | Function | None) and svm.kernel != Precomputed():
         theirs, ours = as_floats(svc.support_vectors_, "support_vectors_"), svm.X[support]
-        if theirs.shape != ours.shape or not np.allclose(theirs, ours, rtol=1e-6, atol=0):
+        if theirs.shape != ours.shape or not np.allclose(theirs, ours, rtol=DEFAULT_TOL, atol=0):
             raise InputError(
                 "The SVC was fitted on other points than the problem has. Give both the same X, "
                 "in the same order and scaled in the same way."

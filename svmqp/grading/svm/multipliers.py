@@ -13,7 +13,7 @@ from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import SVMReport, judge
 from svmqp.svm.problem import SVM, space_of
-from svmqp.tolerances import LP_TOL, MARGIN_BANDS, NEGLIGIBLE
+from svmqp.tolerances import DEFAULT_TOL, LP_TOL, MARGIN_BANDS, NEGLIGIBLE, THREE_DIGITS
 
 # Work is counted in entries of Φ, not in seconds, so a verdict is the same on any machine.
 _MOST_LP_ENTRIES = 2 * 10**5
@@ -113,7 +113,9 @@ def _fit_band(
     limits = [(0, most) for most in C[band] / unit]
     # Among α that fit, prefer those that keep complementary slackness, or else the smallest C.
     costs = (
-        np.append(np.zeros(len(limits)), -1e-6) if any_scale else np.append(line.yf[band] - 1, 0)
+        np.append(np.zeros(len(limits)), -DEFAULT_TOL)
+        if any_scale
+        else np.append(line.yf[band] - 1, 0)
     )
     result = linprog(
         np.append(costs, np.ones(2 * len(spread))),
@@ -128,4 +130,8 @@ def _fit_band(
     alpha[band] = np.where(found >= C[band] / unit, C[band], unit * found.clip(min=0))
     mu = result.x[len(limits)] / size
     residual = result.x[len(limits) + 1 :].sum()
-    return alpha, mu, bool(residual <= NEGLIGIBLE + (1e-3 if any_scale else 1e-6) * mu * size)
+    return (
+        alpha,
+        mu,
+        bool(residual <= NEGLIGIBLE + (THREE_DIGITS if any_scale else DEFAULT_TOL) * mu * size),
+    )

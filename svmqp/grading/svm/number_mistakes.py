@@ -12,17 +12,11 @@ from svmqp.grading.rounding import GAIN, is_far
 from svmqp.grading.svm.answer import SVMAnswer, feature_listing
 from svmqp.grading.svm.multipliers import assess, implied_price, line_of
 from svmqp.kernels import Polynomial
+from svmqp.linalg import EPS
 from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
-from svmqp.tolerances import NEARLY
-
-# Among many points each one's residual is diluted, so none may be further than this from the yf
-# that its α calls for.
-MISPLACED = 0.03
-
-# A margin is called narrower than another only if it is so by this fraction.
-NARROWER = 0.01
+from svmqp.tolerances import LAST_BITS, MISPLACED, NARROWER, NEARLY, UNIT_LENGTH
 
 _SOFT = (
     "This is the optimum of a soft margin. A hard margin lets no point inside it, and puts no "
@@ -77,7 +71,9 @@ class SVMDiagnosis:
             "sign_of_b": self._sign_of_b,
             "feature_order": self._feature_order,
             "w_and_b_negated": self._negated,
-            "w_normalised": lambda: abs(self.line.squared_norm - 1) < 2e-2 and self._wrong_scale,
+            "w_normalised": lambda: (
+                abs(self.line.squared_norm - 1) < UNIT_LENGTH and self._wrong_scale
+            ),
             "b_averaged_over_bound": self._b_averaged_over_bound,
             "b_from_free_only": self._b_from_free_only,
             "alpha_halved": lambda: self._alpha_times(2),
@@ -155,7 +151,7 @@ class SVMDiagnosis:
         if np.linalg.norm(scale * w - right) > MISPLACED * np.linalg.norm(right):
             return False
         # Those who divide w by its length do not always divide b.
-        unit_length = abs(self.line.squared_norm - 1) < 2e-2
+        unit_length = abs(self.line.squared_norm - 1) < UNIT_LENGTH
         offsets = [None] if b is None else [scale * b, *[b] * unit_length]
         return any(self._mended(replace(self.answer, w=scale * w, b=b, xi=None)) for b in offsets)
 
@@ -233,10 +229,10 @@ def _best_scale(line: Candidate) -> float:
 
     # The objective is convex in the scale, and ½‖w‖² cannot exceed ΣC at its minimum.
     high = np.sqrt(2 * C.sum() / line.squared_norm)
-    low = 1e-20 * high
+    low = EPS * high
     for _ in range(70):
         left, right = low * (high / low) ** 0.45, low * (high / low) ** 0.55
         low, high = (
-            (low, right) if objective(left) < objective(right) * (1 - 1e-15) else (left, high)
+            (low, right) if objective(left) < objective(right) * (1 - LAST_BITS) else (left, high)
         )
     return float(high)

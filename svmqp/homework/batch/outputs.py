@@ -18,6 +18,7 @@ from svmqp.homework.batch.upload import upload
 from svmqp.homework.folder import file_stem
 from svmqp.homework.marking.marks import BLANK, FOLLOWS, RIGHT, UNREADABLE, WRONG
 from svmqp.homework.papers.markup import plain_html
+from svmqp.tolerances import NEGLIGIBLE
 
 _VERDICTS = (RIGHT, FOLLOWS, WRONG, BLANK, UNREADABLE)
 _BANDS = 10
@@ -149,7 +150,7 @@ def _list(items: list[tuple[str, str]]) -> str:
 
 def _histogram(batch: Batch) -> str:
     out_of = batch.assignment.out_of or 1
-    bands = Counter(min(int(_BANDS * t / out_of + 1e-9), _BANDS - 1) for t in _totals(batch))
+    bands = Counter(min(int(_BANDS * t / out_of + NEGLIGIBLE), _BANDS - 1) for t in _totals(batch))
     tallest, shapes = max(bands.values(), default=1), []
     for band in range(_BANDS + 1):
         x, height = 20 + 60 * band, 160 * bands[band] / tallest
