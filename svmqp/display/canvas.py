@@ -1,11 +1,9 @@
 """A small plot as TikZ and as SVG. A handout is then one file, and takes no time to draw."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
-from itertools import pairwise
-from math import ceil, dist, floor, hypot, log10
-from typing import Any
+from math import ceil, floor, log10
 
 import numpy as np
 
@@ -22,30 +20,29 @@ _COLOURS = {
     "region": "DCEBF6",
 }
 _SIZE_CM, _MOST_CM_A_STEP, _PIXELS_PER_CM = (10.0, 7.0), 2.0, 40
-_LABEL_CM = 0.2  # the radius of the disc that holds a line's number
 _MOST_STEPS, _MOST_STRETCH = 20, 2.5
 
 
 class Canvas:
     """A window with a grid and named axes. Shapes are given in its units, and kept in centimetres.
 
+    The window holds `limits`, ((left, right), (bottom, top)), and ends at lines of the grid.
     If `angles_matter`, both axes have one scale, unless that would make the picture very narrow.
     """
 
     def __init__(
         self,
-        low: Iterable[float],
-        high: Iterable[float],
+        limits: np.ndarray,
         axes: Sequence[str],
         *,
         angles_matter: bool = True,
     ) -> None:
-        spans = [float(b - a) for a, b in zip(low, high, strict=True)]
+        spans = np.ptp(limits, axis=1).tolist()
         is_even = angles_matter and max(spans) <= max(_MOST_STRETCH * min(spans), _MOST_STEPS)
         steps = [_step(max(spans) if is_even else span) for span in spans]
         ticks = [
             [i * step for i in range(floor(a / step), ceil(b / step) + 1)]
-            for a, b, step in zip(low, high, steps, strict=True)
+            for (a, b), step in zip(limits.tolist(), steps, strict=True)
         ]
         (left, *_, right), (bottom, *_, top) = ticks
         units = [
@@ -53,13 +50,12 @@ class Canvas:
             for size, marks, step in zip(_SIZE_CM, ticks, steps, strict=True)
         ]
         self._low, self._units = (left, bottom), [min(units)] * 2 if is_even else units
-        self.corners: list[XY] = [(left, bottom), (right, bottom), (right, top), (left, top)]
+        self.limits = np.array([[left, right], [bottom, top]], float)
         self.size, self.caption = self._cm((right, top)), ""
         self.paths: list[tuple[list[XY], str, str]] = []
         self.dots: list[tuple[XY, str]] = []
         self.words: list[tuple[XY, str, str]] = []
         self.labels: list[tuple[XY, str]] = []
-        self._named: dict[tuple[XY, ...], list[str]] = {}
         width, height = self.size
         for x in ticks[0]:
             at = self._cm((x, bottom))[0]
@@ -75,41 +71,14 @@ class Canvas:
         self.words.append(((width / 2, -0.75), axes[0][:30], "ink"))
         self.words.append(((0.08 * len(axes[1][:30]) - 0.3, height + 0.35), axes[1][:30], "ink"))
 
-    def fill(self, polygon: list[XY]) -> None:
+    def fill(self, polygons: Iterable[np.ndarray]) -> None:
         """Shade a region, under the grid."""
-        if polygon:
-            self.paths.insert(0, ([*map(self._cm, polygon)], "region", "fill"))
+        for polygon in polygons:
+            self.paths.insert(0, ([*map(self._cm, polygon.tolist())], "region", "fill"))
 
-    def line(self, normal: Sequence[float], level: float, style: str, name: str = "") -> None:
-        """Draw normal·x = level, where it crosses the window."""
-        ends = tuple(map(self._cm, on_line(self.corners, normal, level)))
-        if ends:
-            self.paths.append(([*ends], "ink", style))
-        if name:
-            self._named.setdefault(ends, []).append(name)
-
-    def grid(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The two coordinates of count × count points that fill the window."""
-        (left, bottom), _, (right, top), _ = self.corners
-        x, y = np.meshgrid(np.linspace(left, right, count), np.linspace(bottom, top, count))
-        return x, y
-
-    def curve(self, heights: np.ndarray, level: float, style: str, colour: str = "ink") -> None:
-        """Draw where a function has this `level`. It has these `heights` on the `grid`."""
-        for points in self._contours(heights).lines(level):
-            self.paths.append(([*map(self._cm, points.tolist())], colour, style))
-
-    def shade(self, heights: np.ndarray) -> None:
-        """Shade where such a function is at most 0."""
-        for points, starts in zip(*self._contours(heights).filled(-np.inf, 0), strict=True):
-            # A hole runs the other way round, and is joined to the outline at its first point.
-            rings = ([*points[a:b].tolist(), points[0].tolist()] for a, b in pairwise(starts))
-            self.fill([point for ring in rings for point in ring])
-
-    def _contours(self, heights: np.ndarray) -> Any:
-        from contourpy import contour_generator
-
-        return contour_generator(*self.grid(len(heights)), np.ma.masked_invalid(heights))
+    def draw(self, curves: Iterable[np.ndarray], style: str, colour: str = "ink") -> None:
+        """Draw curves, whose `style` is "solid", "thick" or "dashed"."""
+        self.paths += [([*map(self._cm, curve.tolist())], colour, style) for curve in curves]
 
     def dot(self, point: Sequence[float], name: str, colour: str) -> None:
         """A point, with its name beside it."""
@@ -117,21 +86,9 @@ class Canvas:
         self.dots.append(((x, y), colour))
         self.words.append(((x + 0.12 + 0.07 * len(name), y + 0.2), name, colour))
 
-    def name_lines(self) -> list[str]:
-        """Put each name ON its line, as far as can be from all others. Name those not in view."""
-        missing = self._named.pop((), [])
-        for (p, q), names in self._named.items():
-            others = [ends for ends in self._named if ends != (p, q)]
-
-            def room(point: XY, others: list[tuple[XY, ...]] = others) -> float:
-                x, y = point
-                edge = min(x, y, self.size[0] - x, self.size[1] - y)
-                taken = [dist(point, at) - _LABEL_CM for at, _ in self.labels + self.dots]
-                return min([2 * edge + 0.3, *taken, *(_distance(point, *ends) for ends in others)])
-
-            places = [_between(p, q, i / 40) for i in range(41)]
-            self.labels.append((max(places, key=room), ",".join(names)))
-        return missing
+    def label(self, point: Sequence[float], name: str) -> None:
+        """The name of a line, in a circle on that line."""
+        self.labels.append((self._cm(point), name))
 
     def to_tikz(self) -> str:
         """A tikzpicture. The class −1 has open dots, for a printer without colour."""
@@ -194,46 +151,6 @@ class Canvas:
             (v - low) * unit for v, low, unit in zip(point, self._low, self._units, strict=True)
         )
         return round(x, 4), round(y, 4)
-
-
-def excess(point: Any, normal: Sequence[float], level: float) -> float:
-    """normal·point − level."""
-    return float(normal[0] * point[0] + normal[1] * point[1] - level)
-
-
-def clipped(polygon: list[XY], normal: Sequence[float], level: float) -> list[XY]:
-    """The part of a convex polygon where normal·x ≤ level."""
-    return [point for point, gap in _walk(polygon, normal, level) if gap <= 0]
-
-
-def on_line(polygon: list[XY], normal: Sequence[float], level: float) -> list[XY]:
-    """The two ends of normal·x = level inside a convex polygon, or none."""
-    ends = sorted({point for point, gap in _walk(polygon, normal, level) if gap == 0})
-    return [ends[0], ends[-1]] if len(ends) > 1 else []
-
-
-def area(polygon: list[XY]) -> float:
-    """By the shoelace formula."""
-    return abs(sum(p[0] * q[1] - p[1] * q[0] for p, q in pairwise(polygon + polygon[:1]))) / 2
-
-
-def _walk(polygon: list[XY], normal: Sequence[float], level: float) -> Iterator[tuple[XY, float]]:
-    """The corners and the crossings of the line, in order, each with its excess."""
-    for p, q in pairwise(polygon + polygon[:1]):
-        here, there = excess(p, normal, level), excess(q, normal, level)
-        yield p, here
-        if here * there < 0:
-            yield _between(p, q, here / (here - there)), 0
-
-
-def _between(p: XY, q: XY, share: float) -> XY:
-    return p[0] + share * (q[0] - p[0]), p[1] + share * (q[1] - p[1])
-
-
-def _distance(point: XY, p: XY, q: XY) -> float:
-    """From the point to the line through p and q."""
-    normal = (q[1] - p[1], p[0] - q[0])
-    return abs(excess(point, normal, excess(p, normal, 0))) / (hypot(*normal) or 1)
 
 
 def _step(span: float) -> float:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from svmqp.display.polygons import clipped
 from svmqp.playground.picture import FRAME, draw_frame, path
 from svmqp.playground.points import AXES
 from svmqp.playground.program import TURNING_ARM, PlaneQP
@@ -23,7 +24,7 @@ def draw_program(program: PlaneQP, result: ProgramResult) -> dict[str, Any]:
     region, walls, handles, hatches, numbers = FRAME, [], [], [], []
     for i, (key, g) in enumerate(zip(program.keys, program.G, strict=True)):
         pivot, outward = window.to_drawing(program.pivots[i]), g * [1, -1] / math.hypot(*g)
-        region = _clipped(region, pivot, outward)
+        region = clipped(region, [(outward, outward @ pivot)])
         along = np.array([outward[1], -outward[0]])
         if (reach := _reach(pivot, along)) is None:
             continue
@@ -66,18 +67,6 @@ def draw_program(program: PlaneQP, result: ProgramResult) -> dict[str, Any]:
 
 def _handle(key: str, kind: str, row: int, at: np.ndarray) -> dict[str, Any]:
     return {"key": key, "kind": kind, "row": row, "at": at.round(1).tolist()}
-
-
-def _clipped(polygon: np.ndarray, pivot: np.ndarray, outward: np.ndarray) -> np.ndarray:
-    """The part of a convex polygon behind a line (Sutherland and Hodgman, 1974)."""
-    beyond, kept = (polygon - pivot) @ outward, []
-    for i in range(len(polygon)):
-        if beyond[i - 1] * beyond[i] < 0:
-            share = beyond[i - 1] / (beyond[i - 1] - beyond[i])
-            kept.append(polygon[i - 1] + share * (polygon[i] - polygon[i - 1]))
-        if beyond[i] <= 0:
-            kept.append(polygon[i])
-    return np.reshape(kept, (-1, 2))
 
 
 def _reach(pivot: np.ndarray, along: np.ndarray) -> tuple[float, float] | None:

@@ -9,12 +9,19 @@ from matplotlib.axes import Axes
 
 from svmqp.arrays import ArrayLike
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
+from svmqp.plane.scene import (
+    Scene,
+    count_of,
+    is_drawable,
+    scene_of,
+    scene_of_points,
+    scene_of_solution,
+)
 from svmqp.plot import functions, marks, style
 from svmqp.plot.annotations import draw_line
 from svmqp.plot.answers import Drawable, as_model, coefficients, frontier
 from svmqp.plot.one_variable import draw_graph
 from svmqp.plot.programs import draw_plane
-from svmqp.plot.scene import Scene, count_of, is_drawable, scene_of, scene_of_points
 from svmqp.plot.style import INK, ORANGE
 from svmqp.problems import ProblemModel, portfolio
 from svmqp.problems.door import as_problem
@@ -79,7 +86,7 @@ def draw_answer(
         return functions.draw(model, ax, names, legend)
     if stated.points or not is_drawable(stated):
         return coefficients(model, ax=ax, feature_names=names, legend=legend)
-    ax = _draw_scene(scene_of(stated, model), ax, limits, False)
+    ax = _draw_scene(scene_of_solution(model), ax, limits, False)
     if "normal" in stated.results and count_of(stated) == 2:
         x, normal = model.point.x, model.normal
         ends = np.column_stack([x + normal, x])

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from svmqp.errors import InputError
 from svmqp.kernels import Function, Precomputed
+from svmqp.plane.window import mesh
 from svmqp.plot import marks, style
 from svmqp.plot.regions import BOUNDARY, MOST_SLACKS, TINTS
 from svmqp.plot.style import GREEN, GREY, INK, SIDES, VERMILION, figure_of, weight
@@ -73,9 +74,7 @@ class _Picture:
     def plane(self, ax: Axes, names: list[str]) -> None:
         limits, kernel = self._window(), self.points.kernel
         budget = 5e5 if isinstance(kernel, Function) and not kernel.vectorised else 1e8
-        grid = marks.mesh(
-            limits, int(np.clip(np.sqrt(budget / (1 + len(self._support()))), 30, 260))
-        )
+        grid = mesh(limits, int(np.clip(np.sqrt(budget / (1 + len(self._support()))), 30, 260)))
         f = self.model.decision_function(grid.reshape(-1, 2)).reshape(grid.shape[:2])
         u, v, beyond = grid[..., 0], grid[..., 1], 2 * max(abs(f).max(), self.band) or 1.0
         if self.band > NEGLIGIBLE * beyond:

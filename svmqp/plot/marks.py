@@ -194,11 +194,6 @@ def window(X: np.ndarray, pad: float = 0.1) -> np.ndarray:
     return centre[:, None] + np.outer(span * (0.5 + pad), [-1, 1])
 
 
-def mesh(limits: np.ndarray, count: int) -> np.ndarray:
-    """count × count points that fill the window. The last axis holds their two coordinates."""
-    return np.stack(np.meshgrid(*np.linspace(limits[:, 0], limits[:, 1], count).T), axis=-1)
-
-
 def set_window(ax: Axes, limits: np.ndarray, names: Sequence[str], title: str = "") -> None:
     """Fix the limits, with true angles unless the two features are in very different units."""
     ax.set(xlim=tuple(limits[0]), ylim=tuple(limits[1]))

@@ -3,22 +3,19 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from svmqp.plane.scene import Scene
+from svmqp.plane.window import sights
 from svmqp.plot import style
 from svmqp.plot.duality import Section, draw_duality, draw_objective
 from svmqp.plot.programs import draw_points, title_of
-from svmqp.plot.scene import Scene
 from svmqp.tolerances import NEGLIGIBLE
 
 
 def draw_graph(scene: Scene, ax: Axes | None, legend: bool) -> Axes:
     """f where x is feasible. With an optimum and its multipliers, g(λ) is drawn against it."""
     ax, marked = style.axes(ax), np.array([point.x[0] for point in scene.points])
-    sights = np.append(marked if len(marked) else 0.0, [sight[0] for sight in scene.sights])
-    reach = np.ptp(sights) or abs(sights).max() or 1.0
-    wide = np.linspace(sights.min() - 2 * reach, sights.max() + 2 * reach, 2001)
-    sights = np.append(sights, wide[:-1][np.diff(scene.is_feasible(wide[:, None]))])
-    room = 0.4 * (np.ptp(sights) or 2 * reach)
-    x = np.union1d(np.linspace(sights.min() - room, sights.max() + room, 801), marked)
+    held = sights(scene)
+    x = np.union1d(np.linspace(held.min(), held.max(), 801), marked)
     f, feasible = scene.objective(x[:, None]), scene.is_feasible(x[:, None], NEGLIGIBLE)
     slopes = scene.gradient(x[:, None])[:, 0]
     # Across a pole, f jumps against its slope on both sides.

@@ -25,17 +25,17 @@ from svmqp.smooth.problem import SmoothConstraint, SmoothProblem
 from svmqp.smooth.search import require_size
 
 
-def smooth_form(problem: Problem, lifted: bool = True) -> SmoothProblem:
+def smooth_form(problem: Problem) -> SmoothProblem:
     """The problem with one symbol for each variable, and one row for each scalar constraint.
 
-    A convex QP with |·| or max gets its helper variables, unless `lifted` is False.
+    A convex QP with |·| or max gets its helper variables.
     """
     statement = problem.statement
     if problem.is_convex_qp:
         is_typed = (
             statement is not None and problem.points is None and not problem.lists_every_block
         )
-        if not is_typed or (lifted and any(map(_is_corner, walk(statement.program)))):
+        if not is_typed or any(map(_is_corner, walk(statement.program))):
             return _from_matrices(problem)
     with located(statement.text):
         return _from_statement(statement)

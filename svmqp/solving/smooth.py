@@ -54,11 +54,11 @@ def kkt_points(problem: ProblemLike, *, time_limit: float = TIME_LIMIT) -> "KKTP
     return _FOUND[problem]
 
 
-def smooth_form(problem: Problem, lifted: bool = True) -> "SmoothProblem":
+def smooth_form(problem: Problem) -> "SmoothProblem":
     """The problem in SymPy's expressions. See `svmqp.problems.smooth_form`."""
     from svmqp.problems import smooth_form
 
-    return smooth_form.smooth_form(problem, lifted)
+    return smooth_form.smooth_form(problem)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

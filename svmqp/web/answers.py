@@ -1,6 +1,8 @@
 """The answer to a problem, or the reason why it has none, and its matrices."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -8,13 +10,14 @@ from svmqp.display.table import Table
 from svmqp.display.text import number
 from svmqp.errors import InfeasibleError, InputError, NotSeparableError, UnboundedError
 from svmqp.exact.scaled import shown as shown_exactly
+from svmqp.plane.scene import scene_of_points
 from svmqp.problems.answer import Answer
 from svmqp.problems.problem import Problem
 from svmqp.solving.exact import solve_exact
 from svmqp.solving.smooth import kkt_points
 from svmqp.solving.solve import solve
 from svmqp.web.blocks import Block, shown, verdict
-from svmqp.web.picture import Mark, picture_of
+from svmqp.web.picture import picture_of, picture_of_scene
 
 # A phone is slow, and the page has a button that stops the computation.
 SECONDS = 120.0
@@ -42,7 +45,7 @@ def answer_to(problem: Problem) -> list[Block]:
     except (InfeasibleError, UnboundedError) as error:
         words = next(words for kind, words in _WITHOUT_OPTIMUM.items() if isinstance(error, kind))
         advice = _SOFTEN if isinstance(error, NotSeparableError) else ""
-        picture = _picture(problem, [], error)
+        picture = _picture(partial(picture_of, problem, None, error))
         return [verdict("failed", words), *shown([str(error), advice]), *picture]
 
 
@@ -61,7 +64,7 @@ def _optimum(problem: Problem) -> list[Block]:
     blocks = shown(part for part in parts if part != f"objective = {value}, gap = 0")
     if any(isinstance(part, Table) and "price" in part.columns for part in parts):
         blocks.insert(max(i for i, (kind, _) in enumerate(blocks) if kind == "table") + 1, _PRICE)
-    return [headline, *blocks, *_picture(problem, [Mark(answer.values, "optimum")])]
+    return [headline, *blocks, *_picture(lambda: picture_of(problem, answer))]
 
 
 def _kkt_points(problem: Problem) -> list[Block]:
@@ -81,17 +84,19 @@ def _kkt_points(problem: Problem) -> list[Block]:
         headline = verdict("failed", _WITHOUT_OPTIMUM[InfeasibleError])
     else:
         headline = verdict("open", f"No point is proved to be a global {_OPTIMUM[problem.sense]}")
-    marks = [
-        Mark(point.values, "optimum" if point in best else "point")
-        for point in (*points, *points.irregular)
+    return [
+        headline,
+        *shown(points.blocks()),
+        *prices,
+        *_picture(lambda: picture_of_scene(scene_of_points(points))),
     ]
-    return [headline, *shown(points.blocks()), *prices, *_picture(problem, marks)]
 
 
-def _picture(problem: Problem, marks: list[Mark], error: Exception | None = None) -> list[Block]:
+def _picture(draw: Callable[[], list[Block]]) -> list[Block]:
     """The picture. Numbers that are too extreme to draw must not cost the answer."""
     try:
-        json.dumps(blocks := picture_of(problem, marks, error), allow_nan=False)
+        with np.errstate(all="ignore"):
+            json.dumps(blocks := draw(), allow_nan=False)
     except (ValueError, ArithmeticError):
         return [("caption", "This problem cannot be drawn.")]
     return blocks

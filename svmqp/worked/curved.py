@@ -6,8 +6,9 @@ from sympy import Expr, Symbol
 
 from svmqp.language.from_sympy import tree_of
 from svmqp.language.tree import Name, Node, numeral
+from svmqp.plane.scene import scene_of_points
+from svmqp.plane.sketch import sketch_region
 from svmqp.problems.problem import Problem
-from svmqp.problems.sketch import sketch_curves
 from svmqp.smooth.cases import Case
 from svmqp.smooth.numbers import decimal
 from svmqp.smooth.points import KKTPoints
@@ -38,13 +39,7 @@ def curved(problem: Problem, sections: Collection[str]) -> Iterator[Item]:
     for number, each in enumerate(points.cases, 1):
         yield from _case(number, each)
     yield from _comparison(points)
-    best = [
-        [float(decimal(p.point[x])) for x in smooth.variables] for p in (*points, *points.irregular)
-    ]
-    level = float(decimal(points.optima[0].objective)) if points.optima else None
-    if canvas := sketch_curves(
-        problem, [(x, y) for x, y, *_ in best] if smooth.variables[1:] else [], level
-    ):
+    if canvas := sketch_region(scene_of_points(points)):
         yield canvas
 
 

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from svmqp import homework
-from svmqp.display.canvas import area
+from svmqp.display.polygons import area
 from svmqp.homework.assignment import read_assignment
 from svmqp.homework.batch.roster import Student
 from svmqp.homework.papers import latex, notebook, webpage
@@ -83,7 +83,7 @@ def test_the_one_cell_of_the_notebook_saves_what_it_shows(course, run, tmp_path,
 def test_each_number_stands_on_its_own_line_alone(kind, seed):
     variant = plant(plan(kind, {}), seed)
     canvas = sketch(variant)
-    (left, bottom), _, (right, top), _ = canvas.corners
+    (left, right), (bottom, top) = canvas.limits
     across, up = canvas.size[0] / (right - left), canvas.size[1] / (top - bottom)
     for (x, y), name in canvas.labels:
         centimetres = [

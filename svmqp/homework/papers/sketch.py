@@ -2,9 +2,12 @@
 
 from functools import lru_cache
 
+import numpy as np
+
 from svmqp.display.canvas import Canvas
 from svmqp.homework.planting.variant import Variant
-from svmqp.problems.sketch import Learnt, sketch_points, sketch_region
+from svmqp.plane.scene import count_of, scene_of
+from svmqp.plane.sketch import Learnt, sketch_points, sketch_region
 
 
 @lru_cache(maxsize=64)  # each paper of a student has the same picture
@@ -18,9 +21,9 @@ def sketch(variant: Variant, *, solved: bool = False) -> Canvas | None:
             return sketch_points(problem)
         w, (b,) = ([*variant.part(name).values()] for name in ("w", "b"))
         return sketch_points(problem, Learnt(w, b, data.get("epsilon", 1)))
-    if not problem.is_convex_qp:
+    if not problem.is_convex_qp or not count_of(problem) == len(problem.primal().c) == 2:
         return None
     blocks = problem.variables if is_shown else ()
     optimum = [value for block in blocks for value in variant.part(block.name).values()]
-    target = tuple(map(float, data["point"])) if variant.kind == "projection" else None
-    return sketch_region(problem, optimum or None, target)
+    target = np.array(data["point"], float) if variant.kind == "projection" else None
+    return sketch_region(scene_of(problem, optimum or None), target)

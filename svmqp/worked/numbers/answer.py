@@ -16,8 +16,9 @@ from svmqp.errors import SolverError
 from svmqp.kernels import Polynomial
 from svmqp.language import tree
 from svmqp.language.tree import Call, Name, Node, Quotient
+from svmqp.plane.scene import count_of, is_drawable, scene_of
+from svmqp.plane.sketch import Learnt, sketch_points, sketch_region
 from svmqp.problems.problem import Problem
-from svmqp.problems.sketch import Learnt, sketch_curves, sketch_points, sketch_region
 from svmqp.problems.values import values_of
 from svmqp.worked.numbers.arithmetic import Numerals
 from svmqp.worked.numbers.data import coordinates_of
@@ -39,10 +40,9 @@ def picture(problem: Problem, instance: Instance, optimum: Optimum | None) -> Ca
         return sketch_points(
             problem, _learnt(instance.problem, _values(optimum)) if optimum else None
         )
-    x = optimum.z[: len(instance.gradient)] if optimum else None
-    if optimum and len(instance.gradient) > 2:  # two of them may be all that was typed
-        return sketch_curves(problem, [(*optimum.z[:2],)], float(instance.objective(optimum.z)))
-    return sketch_region(problem, None if x is None else x.tolist())
+    if count_of(problem) != 2 or not is_drawable(problem):
+        return None
+    return sketch_region(scene_of(problem, optimum.z[:2] if optimum else None))
 
 
 def _values(optimum: Optimum) -> dict[str, Any]:

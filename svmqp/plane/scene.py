@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from svmqp.arrays import ArrayLike
+from svmqp.display.polygons import Line
+from svmqp.language.statement import Statement
+from svmqp.language.tree import Comparison
+from svmqp.plane.sampling import excesses_at, objective_at
 from svmqp.problems.problem import Problem
 from svmqp.problems.solution import Solution
-from svmqp.solving.smooth import smooth_form
 
 if TYPE_CHECKING:
     from svmqp.smooth.points import KKTPoints
@@ -17,6 +21,9 @@ if TYPE_CHECKING:
 
 # A function of points, whose coordinates are along the last axis.
 Field = Callable[[np.ndarray], np.ndarray]
+
+# Helper variables and rows of a typed problem. Each costs an array as large as the grid.
+_MOST_LIFTED = 400
 
 
 class Boundary(NamedTuple):
@@ -26,16 +33,20 @@ class Boundary(NamedTuple):
     is_equality: bool
     excess: Field
     gradient: Field
-    line: tuple[np.ndarray, float] | None
+    line: Line | None
 
 
 class MarkedPoint(NamedTuple):
-    """A point with its `kind`, and its `multipliers` if it has any. It may stand for a `curve`."""
+    """A point with its `kind`, and its `multipliers` if it has any. It may stand for a `curve`.
+
+    Its `name` is its number in a table of several points.
+    """
 
     x: np.ndarray
     kind: str
     multipliers: np.ndarray | None
     curve: Field | None = None
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,10 +65,15 @@ class Scene:
     is_solved: bool = False
     sights: Sequence[np.ndarray] = field(default_factory=list)
 
+    @property
+    def inequalities(self) -> list[Boundary]:
+        """The rows that are not equalities."""
+        return [row for row in self.rows if not row.is_equality]
+
     def is_feasible(self, x: np.ndarray, slack: float = 0) -> np.ndarray:
         """Where every inequality holds to within this distance, and the objective has a value."""
         holds = np.isfinite(self.objective(x))
-        for row in (row for row in self.rows if not row.is_equality):
+        for row in self.inequalities:
             holds &= row.excess(x) <= (slack and slack * np.linalg.norm(row.gradient(x), axis=-1))
         return holds
 
@@ -71,30 +87,40 @@ def count_of(problem: Problem) -> int:
 
 def is_drawable(problem: Problem) -> bool:
     """Whether its functions are known in its own variables. Helpers of a file's QP hide them."""
+    if (count := count_of(problem)) > 2:
+        return False
+    if not problem.is_convex_qp or len((qp := problem.primal()).c) == count:
+        return True
     is_typed = problem.statement is not None and not problem.lists_every_block
-    return count_of(problem) <= 2 and (is_typed or len(problem.primal().c) == count_of(problem))
+    return is_typed and len(qp.c) + len(qp.h) + len(qp.k) <= _MOST_LIFTED
 
 
-def scene_of(problem: Problem, solution: Solution | None = None) -> Scene:
-    """The picture of a convex QP, with its solution if it has one."""
+def scene_of(problem: Problem, optimum: ArrayLike | None = None) -> Scene:
+    """The picture of a convex QP. `optimum` has a value for each variable that was written."""
     is_lifted = len(problem.primal().c) > count_of(problem)
-    scene = _of_formulas(smooth_form(problem, lifted=False)) if is_lifted else _of_matrices(problem)
-    if solution is None:
+    scene = _of_text(problem.statement, problem.sense) if is_lifted else _of_matrices(problem)
+    if optimum is None:
         return scene
-    parts = solution.multipliers.values() if is_lifted else solution.point[1:]
+    point = MarkedPoint(np.array(optimum, float), "optimum", None)
+    return replace(scene, points=[point], is_solved=True)
+
+
+def scene_of_solution(solution: Solution) -> Scene:
+    """The same with an answer and its multipliers, whether it passed or not."""
+    problem = solution.problem
+    scene, z = scene_of(problem), np.concatenate(solution.point)
+    x = np.concatenate([np.ravel(z[problem.places[block.name]]) for block in problem.variables])
+    parts = solution.multipliers.values() if len(solution.point.x) > len(x) else solution.point[1:]
     found = np.concatenate([[], *map(np.ravel, parts)])
-    multipliers = found if len(found) == len(scene.rows) else None
-    x = np.concatenate(
-        [np.ravel(solution.point.x[problem.places[b.name]]) for b in problem.variables]
-    )
-    point = MarkedPoint(x, "optimum" if solution.report else "answer, not certified", multipliers)
+    kind = "optimum" if solution.report else "answer, not certified"
+    point = MarkedPoint(x, kind, found if len(found) == len(scene.rows) else None)
     return replace(scene, points=[point], is_solved=True)
 
 
 def scene_of_points(points: "KKTPoints") -> Scene:
     """The picture of a problem with all its KKT points, the proved optima first."""
-    smooth, marked = points.problem, []
-    for point in dict.fromkeys((*points.optima, *points, *points.irregular)):
+    smooth, listed, marked = points.problem, [*points, *points.irregular], []
+    for point in dict.fromkeys((*points.optima, *listed)):
         x = np.array([float(point.point[variable]) for variable in smooth.variables])
         multipliers = (
             None
@@ -104,9 +130,8 @@ def scene_of_points(points: "KKTPoints") -> Scene:
         own = [e for e in point.curve or () if e.free_symbols <= {*smooth.variables}]
         is_drawn = len(own) == 1 and "global" in point.kind and not point.cause
         kind = f"{point.kind}, irregular" if point.cause else point.kind
-        marked.append(
-            MarkedPoint(x, kind, multipliers, _field(smooth, own[0]) if is_drawn else None)
-        )
+        curve, name = _field(smooth, own[0]) if is_drawn else None, str(listed.index(point) + 1)
+        marked.append(MarkedPoint(x, kind, multipliers, curve, name if listed[1:] else ""))
     return replace(_of_formulas(smooth), points=marked, is_solved=bool(points.optima))
 
 
@@ -128,6 +153,37 @@ def _of_matrices(problem: Problem) -> Scene:
 
 def _linear(name: str, is_equality: bool, a: np.ndarray, b: float) -> Boundary:
     return Boundary(name, is_equality, lambda x: x @ a - b, lambda x: a + 0 * x, (a, b))
+
+
+def _of_text(statement: Statement, sense: str) -> Scene:
+    names = [
+        f"{name}{i + 1}" if shape else name
+        for name, shape in statement.unknowns.items()
+        for i in range(int(np.prod(shape)))
+    ]
+
+    def excess(link: Comparison, i: int, x: np.ndarray) -> np.ndarray:
+        return excesses_at(statement, link, x)[i]
+
+    rows = []
+    for name, link in statement.links():
+        count = len(excesses_at(statement, link, np.zeros(len(names))))
+        for i in range(count):
+            label, function = f"{name} ({i + 1})" if count > 1 else name, partial(excess, link, i)
+            rows.append(Boundary(label, link.signs == ("=",), function, _slopes(function), None))
+    objective = partial(objective_at, statement)
+    return Scene(names, sense, objective, _slopes(objective), rows)
+
+
+def _slopes(function: Field) -> Field:
+    """Central differences. They are exact for a quadratic function, away from its corners."""
+
+    def gradient(x: np.ndarray) -> np.ndarray:
+        step = 1e-6 * (1 + abs(x).max())
+        moves = step * np.eye(x.shape[-1])
+        return np.stack([function(x + m) - function(x - m) for m in moves], axis=-1) / (2 * step)
+
+    return gradient
 
 
 def _of_formulas(smooth: "SmoothProblem") -> Scene:
