@@ -12,6 +12,7 @@ import numpy as np
 
 from svmqp.arrays import as_positive
 from svmqp.errors import InputError, NotConvexError, SolverError
+from svmqp.grading.deadline import PROBLEM_SECONDS, limited
 from svmqp.grading.equivalence.problems import FAULTS, pairing, pinned, target_of
 from svmqp.grading.equivalence.program import MAX_EXACT_VARIABLES
 from svmqp.grading.hints import HINTS, diagnosed
@@ -144,7 +145,8 @@ def _by_meaning(
             return None
         names = names[: len(program.readouts)]
         picks = pinned(target, names)
-        outcome = target.compare(program, picks, **rules)
+        with limited(PROBLEM_SECONDS):
+            outcome = target.compare(program, picks, **rules)
         if outcome.fault is None:
             return by_meaning(title, remarks=[pairing(target, outcome, names)])
         mistake = target.mistake(program, picks, **rules) if diagnose else ""

@@ -6,11 +6,9 @@ Python calls a trace function at the start of every function. Ours looks at the 
 import inspect
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
-
-import mpmath
 
 _CALLS_BETWEEN_LOOKS = 500
 
@@ -20,15 +18,17 @@ class OutOfTime(BaseException):
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
+def time_limit(seconds: float, now: Callable[[], float] = time.monotonic) -> Iterator[None]:
     """Raise OutOfTime inside SymPy after this many seconds. It replaces an outer limit."""
-    end, calls = time.monotonic() + seconds, 0
+    import mpmath  # slow to import
+
+    end, calls = now() + seconds, 0
 
     def look(frame: FrameType, event: str, argument: object) -> None:
         nonlocal calls
         calls += 1
         if calls > _CALLS_BETWEEN_LOOKS:
-            if time.monotonic() < end:
+            if now() < end:
                 calls = 0
             elif _can_raise(frame):
                 raise OutOfTime

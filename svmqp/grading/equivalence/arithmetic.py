@@ -15,31 +15,21 @@ from svmqp.active_set.box import BoxLayout
 from svmqp.active_set.floats import solve_box
 from svmqp.arrays import as_fraction
 from svmqp.backends.solve import solve_qp
-from svmqp.errors import InfeasibleError, SolverError, UnboundedError
-from svmqp.exact.clock import Clock
+from svmqp.errors import InfeasibleError, UnboundedError
 from svmqp.exact.definiteness import negative_direction
 from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.kkt_point import NoKKTPoint, feasible_point, kkt_point
 from svmqp.exact.scaled import ZERO, Scaled
+from svmqp.grading.deadline import CLOCK, PROBLEM_SECONDS
 from svmqp.matrices import Matrices
 from svmqp.qp.problem import ConvexQP, float_matrices
 from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE, ROUNDING, UNDERFLOW
 
-MAX_SOLVES = 2_000
-MAX_SECONDS = 10.0
-
 _SHORT = 10**13
 
 
-class Undecided(SolverError):
-    """The comparison met a limit, so the work is neither right nor wrong."""
-
-
 class ExactArithmetic:
-    """Arrays of Fractions. One object serves one comparison, and counts its solves."""
-
-    def __init__(self) -> None:
-        self.clock, self.solves = Clock(MAX_SECONDS), 0
+    """Arrays of Fractions."""
 
     def array(self, values: Any) -> np.ndarray:
         """Integers or Fractions, as an array of this arithmetic."""
@@ -60,11 +50,11 @@ class ExactArithmetic:
 
     def is_convex(self, Q: np.ndarray) -> bool:
         """Whether a quadratic function is convex."""
-        return negative_direction(Scaled.of(Q[:-1, :-1]).integers, self.clock) is None
+        return negative_direction(Scaled.of(Q[:-1, :-1]).integers, CLOCK) is None
 
     def echelon(self, rows: np.ndarray) -> tuple[np.ndarray, list[int]]:
         """The reduced row echelon form without its zero rows, and its pivot columns."""
-        form, pivots = reduce_rows(Scaled.of(rows).integers, self.clock)
+        form, pivots = reduce_rows(Scaled.of(rows).integers, CLOCK)
         return _divided(form.integers, form.denominator), pivots
 
     def solutions(self, equalities: np.ndarray) -> np.ndarray | None:
@@ -86,10 +76,7 @@ class ExactArithmetic:
 
         The value is inf if no point is feasible, and −inf if there is no least value.
         """
-        self.solves += 1
-        if self.solves > MAX_SOLVES:
-            raise Undecided(f"The comparison needs more than {MAX_SOLVES:,} solves.")
-        self.clock.check()
+        CLOCK.check()
         is_constant = ~(rows[:, :-1] != 0).any(axis=1)
         if np.any(rows[is_constant, -1] > 0):
             return math.inf, None
@@ -104,18 +91,20 @@ class ExactArithmetic:
 
     def _minimiser(self, M: Matrices) -> Any:
         try:
-            return kkt_point(M, self.clock)[: len(M.c)]
+            return kkt_point(M, CLOCK)[: len(M.c)]
         except NoKKTPoint as end:
-            if end.is_primal and feasible_point(M.G, M.h, M.A, M.k, self.clock) is not None:
+            if end.is_primal and feasible_point(M.G, M.h, M.A, M.k, CLOCK) is not None:
                 return -math.inf
             return math.inf
+
+
+EXACT = ExactArithmetic()
 
 
 class RoundedArithmetic(ExactArithmetic):
     """Arrays of floats. A sum counts as 0 if it is below `noise` times the size of its terms."""
 
     def __init__(self, noise: float) -> None:
-        super().__init__()
         self.noise = noise
 
     def array(self, values: Any) -> np.ndarray:
@@ -141,7 +130,7 @@ class RoundedArithmetic(ExactArithmetic):
             rank = len(pivots)
             if not form[rank:, j].any():
                 continue
-            self.clock.check()
+            CLOCK.check()
             best = rank + int(abs(form[rank:, j]).argmax())
             form[[rank, best]] = form[[best, rank]]
             lead, used = form[rank] / form[rank, j], np.flatnonzero(form[:, j])
@@ -158,11 +147,11 @@ class RoundedArithmetic(ExactArithmetic):
         try:
             qp = ConvexQP(P=(P + P.T) / 2, c=M.c, G=M.G, h=M.h)
             layout = BoxLayout(float_matrices(qp))
-            z, w, _, status, _ = solve_box(layout.box, time.perf_counter() + MAX_SECONDS, None)
+            z, w, _, status, _ = solve_box(layout.box, time.perf_counter() + PROBLEM_SECONDS, None)
             point = float_matrices(qp).split(layout.expand(z, w)) if status == "optimal" else None
             if point and _is_kkt_point(M._replace(P=P), *point[:2]):  # a full solve takes longer
                 return point[0]
-            return solve_qp(qp, "active-set", time_limit=MAX_SECONDS).x
+            return solve_qp(qp, "active-set", time_limit=PROBLEM_SECONDS).x
         except InfeasibleError:
             return math.inf
         except UnboundedError:

@@ -30,7 +30,10 @@ def assignments(
     is_finite = np.inf not in map(abs, values)
     if not arithmetic.agree(*values) and not (is_finite and any_multiple):
         return
-    if not is_finite:
+    is_linear = not any(each.Q[:-1, :-1].any() for each in (few, many))
+    if not is_finite and is_linear and not any_multiple:
+        few, many = few.sublevel_set, many.sublevel_set
+    elif not is_finite:
         few, many = few.feasible_set, many.feasible_set
     elif any_multiple and count == len(many.readouts) and (factor := _multiple(few, many)):
         many = many.fitted_to(few, factor)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from svmqp.grading.equivalence.arithmetic import ExactArithmetic, Undecided
+from svmqp.grading.deadline import Undecided
+from svmqp.grading.equivalence.arithmetic import ExactArithmetic
 
 MAX_PROJECTED_ROWS = 300
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmqp.display.text import listing
-from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.deadline import Undecided
 from svmqp.grading.equivalence.program import MAX_EXACT_VARIABLES, LiftedProgram
 from svmqp.grading.equivalence.targets import (
     Outcome,
@@ -106,6 +106,8 @@ def pinned(target: Target, names: Sequence[str]) -> list[tuple[int, int]] | None
 
 def pairing(target: Target, outcome: Outcome, names: Sequence[str]) -> str:
     """A sentence on which variable is which."""
+    if not outcome.picks:
+        return "Two of your variables were read as the two parts of one multiplier."
     few, many = (names, target.names) if target.is_dual else (target.names, names)
     pairs = []
     for name, (index, factor) in zip(few, outcome.picks, strict=True):

@@ -9,12 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from svmqp.grading.equivalence.arithmetic import (
+    EXACT,
     ExactArithmetic,
     RoundedArithmetic,
     simple_fractions,
@@ -36,7 +38,8 @@ class LiftedProgram:
     inequalities: np.ndarray
     equalities: np.ndarray
     readouts: np.ndarray
-    arithmetic: ExactArithmetic
+    arithmetic: ExactArithmetic = EXACT
+    is_converted: bool = False  # its arrays hold the numbers of its arithmetic
 
     @classmethod
     def of(cls, matrices: Matrices) -> "LiftedProgram":
@@ -45,7 +48,7 @@ class LiftedProgram:
         P, c, d, G, h, A, k = (M.toarray() if sp.issparse(M) else M for M in parts)
         Q = np.block([[(P + P.T) / 2, c[:, None]], [c[None], np.array([[2 * d]])]])
         rows = (np.hstack([M.reshape(len(r), len(c)), -r[:, None]]) for M, r in ((G, h), (A, k)))
-        return cls(Q, next(rows), next(rows), np.eye(len(c), len(Q), dtype=int), ExactArithmetic())
+        return cls(Q, next(rows), next(rows), np.eye(len(c), len(Q), dtype=int))
 
     def reading(self, picks: Sequence[tuple[int, Any]]) -> "LiftedProgram":
         """The same program with only these readouts, each times its factor."""
@@ -120,6 +123,37 @@ class LiftedProgram:
         return replace(self, Q=0 * self.Q)
 
     @cached_property
+    def sublevel_set(self) -> "LiftedProgram":
+        """The feasible points of a linear program that cost at most 0."""
+        cost = self.Q[-1].copy()
+        cost[-1] /= 2
+        return replace(self.feasible_set, inequalities=np.vstack([self.inequalities, cost]))
+
+    @cached_property
+    def without_splits(self) -> "LiftedProgram":
+        """A variable of any sign in place of each p − q with p, q ≥ 0, where only that is used."""
+        rows, n = self.inequalities, len(self.Q) - 1
+        is_sign = self.is_sign_row & (rows.sum(axis=1) < 0)
+        uses = np.vstack([self.Q, rows[~is_sign], self.equalities]).T
+        signed = np.flatnonzero((rows[is_sign] != 0).any(axis=0))
+        for p, q in combinations(signed, 2):
+            if uses[p].any() and np.array_equal(uses[p], -uses[q]):
+                kept = np.arange(n + 1) != q
+                return replace(
+                    self,
+                    Q=self.Q[kept][:, kept],
+                    inequalities=rows[~(is_sign & (rows[:, [p, q]] != 0).any(axis=1))][:, kept],
+                    equalities=self.equalities[:, kept],
+                    readouts=self.readouts[self.readouts[:, q] == 0][:, kept],
+                ).without_splits
+        return self
+
+    @property
+    def is_sign_row(self) -> np.ndarray:
+        """A mask of the inequalities such as x ≥ 0."""
+        return ((self.inequalities != 0).sum(axis=1) == 1) & (self.inequalities[:, -1] == 0)
+
+    @cached_property
     def optimal_set(self) -> "LiftedProgram":
         """The feasible points that are optimal: they all have the same gradient and value."""
         program, (_, point) = self.reduced, self.optimum
@@ -137,18 +171,17 @@ def in_one_arithmetic(
 
     A `tol` above the default says that the numbers were rounded by hand.
     """
-    if len({id(each.arithmetic) for each in programs}) == 1:
+    if all(each.is_converted for each in programs):
         return list(programs)
     if tol <= DEFAULT_TOL and max(len(each.Q) for each in programs) <= MAX_EXACT_VARIABLES:
         exact: list[Any] = [
             [simple_fractions(getattr(each, name)) for name in _ARRAYS] for each in programs
         ]
         if all(array is not None for arrays in exact for array in arrays):
-            arithmetic = ExactArithmetic()
-            return [LiftedProgram(*arrays, arithmetic=arithmetic) for arrays in exact]  # type: ignore[misc]
+            return [LiftedProgram(Q, G, A, R, EXACT, True) for Q, G, A, R in exact]
     rounded = RoundedArithmetic(NEGLIGIBLE if tol <= DEFAULT_TOL else tol)
     floats = [{name: rounded.array(getattr(each, name)) for name in _ARRAYS} for each in programs]
-    return [LiftedProgram(**arrays, arithmetic=rounded) for arrays in floats]
+    return [LiftedProgram(**arrays, arithmetic=rounded, is_converted=True) for arrays in floats]
 
 
 def generic_numbers(arithmetic: ExactArithmetic, count: int, seed: int = 0) -> np.ndarray:

@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from svmqp.grading.equivalence.arithmetic import ExactArithmetic, Undecided
+from svmqp.grading.deadline import CLOCK, Undecided
+from svmqp.grading.equivalence.arithmetic import ExactArithmetic
 from svmqp.grading.equivalence.polyhedra import (
     affine_hull,
     has_interior,
@@ -182,7 +183,7 @@ def _sums(
     """The sum of the terms on each cell of the region in which none of them bends."""
     stack = [(0, Region(region, 0 * terms[0][0].Q))]
     while stack:
-        arithmetic.clock.check()
+        CLOCK.check()
         done, (rows, total) = stack.pop()
         if done == len(terms):
             yield total

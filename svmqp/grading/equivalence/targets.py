@@ -1,7 +1,7 @@
 """The primal or the dual that a student's program has to equal, and the usual mistakes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmqp.errors import SolverError
+from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.equivalence.matching import Pick, assignments
 from svmqp.grading.equivalence.program import LiftedProgram, in_one_arithmetic
 from svmqp.grading.equivalence.proof import difference
@@ -19,6 +19,7 @@ from svmqp.tolerances import DEFAULT_TOL
 # Up to this many rows, each is tried by itself as the one that is missing or turned round.
 _FEW_ROWS = 12
 _MOST_DIAGNOSED_VARIABLES = 80
+_DIAGNOSIS_SECONDS = 2.0
 
 # For each mistake in an objective, what undoes it: a factor for its squares, and one for the rest.
 REPAIRS: dict[str, list[tuple[Fraction | int, Fraction | int]]] = {
@@ -34,7 +35,7 @@ class Omission(NamedTuple):
     """Constraints that are often forgotten together, and the name of that mistake."""
 
     mistake: str
-    inequalities: Sequence[int] = ()
+    inequalities: Iterable[int] = ()
     equalities: Sequence[int] = ()
 
 
@@ -79,6 +80,9 @@ class Target:
             if (difference_ := difference(*pair, any_multiple=free)) is None:
                 return Outcome(None, each)
             fault = fault if picks is None else difference_
+        if self.is_dual and picks is None and theirs.without_splits is not theirs:
+            # An equality may be written as two inequalities, with a multiplier for each.
+            return Outcome(self.compare(theirs.without_splits, tol=tol).fault)
         return Outcome(fault)
 
     def mistake(
@@ -93,7 +97,7 @@ class Target:
         if max(len(work.Q), len(self.program.Q)) > _MOST_DIAGNOSED_VARIABLES:
             return ""
         ours, work = in_one_arithmetic([self.program, work], tol)
-        with suppress(SolverError):  # the work is wrong, whether or not a mistake is found
+        with suppress(Undecided), limited(_DIAGNOSIS_SECONDS):  # it is wrong in any case
             for name, target, repaired in replace(self, program=ours)._repairs(work):
                 shifts = any_constant or name == "constant_wrong"
                 if target.compare(repaired, picks, any_constant=shifts).fault is None:
@@ -115,8 +119,7 @@ class Target:
             A = np.delete(self.program.equalities, list(equalities), axis=0)
             fewer = replace(self.program, inequalities=G, equalities=A)
             yield name, replace(self, program=fewer), work
-        rows = work.inequalities
-        is_sign = ((rows != 0).sum(axis=1) == 1) & (rows[:, -1] == 0)
+        rows, is_sign = work.inequalities, work.is_sign_row
         singles = np.eye(len(rows), dtype=bool) if len(rows) <= _FEW_ROWS else ()
         for turned in (is_sign, ~is_sign, *singles):
             if turned.any():
@@ -162,14 +165,15 @@ def dual_target(M: Matrices, names: Sequence[str], bound: str = "constraint_miss
         if is_flat[at].all()
     ]
     omissions += [Omission("lower_bound_missing", at) for at in _groups(names[n : n + p])]
+    if primal.is_sign_row.any():  # the multipliers of x ≥ 0 are seldom written
+        omissions.append(Omission("lower_bound_missing", np.flatnonzero(~primal.is_sign_row)))
     return Target(program, names, True, omissions)
 
 
 def textbook_dual_target(M: Matrices, names: Sequence[str]) -> Target:
     """A dual that is given by its matrices. The slack of each of its rows is a multiplier too."""
     program = LiftedProgram.of(M)
-    rows = program.inequalities
-    is_sign = ((rows != 0).sum(axis=1) == 1) & (rows[:, -1] == 0)
+    rows, is_sign = program.inequalities, program.is_sign_row
     omissions = [
         Omission("equality_missing", equalities=range(len(M.k))),
         Omission("upper_bound_missing", np.flatnonzero(~is_sign).tolist()),

@@ -7,11 +7,10 @@ from functools import partial
 import sympy
 
 from svmqp.errors import InputError
-from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.formulas import conditions
 from svmqp.grading.formulas.claims import NOTHING, StatedRelation, degree, expanded, is_zero
 from svmqp.grading.formulas.conventions import Convention, Finding
-from svmqp.grading.formulas.deadline import limited
 from svmqp.grading.formulas.dual_function import cases_of, dual_function
 from svmqp.grading.formulas.judging import (
     Judge,

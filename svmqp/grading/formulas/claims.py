@@ -10,9 +10,9 @@ import numpy as np
 import sympy
 from sympy import Expr, Symbol
 
-from svmqp.grading.equivalence.arithmetic import ExactArithmetic, Undecided
+from svmqp.grading.deadline import CLOCK, Undecided, watched
+from svmqp.grading.equivalence.arithmetic import EXACT
 from svmqp.grading.equivalence.polyhedra import implied, linear
-from svmqp.grading.formulas.deadline import look_at_clock, watched
 
 MAX_TERMS = 20_000  # of a formula, once its brackets are multiplied out
 
@@ -87,7 +87,7 @@ def _count(formula: Expr) -> int:
     """The most terms that it can have, or that any part of it can."""
     if formula.is_Atom:
         return 1
-    look_at_clock()
+    CLOCK.check()
     counts = [_count(part) for part in formula.args]
     if max(counts, default=0) > MAX_TERMS or formula.is_Add:
         return sum(counts)
@@ -192,15 +192,14 @@ class System:
         self.inequalities = [claim.formula for claim in claims if claim.sign in "≤<"]
         everything = (*self.equations, *self.inequalities)
         self.terms = [*dict.fromkeys(t for each in everything for t in terms_of(each) if t != 1)]
-        self.arithmetic = ExactArithmetic()
 
     @cached_property
     def _echelon(self) -> tuple[np.ndarray, list[int]]:
-        return self.arithmetic.echelon(rows_of(self.equations, self.terms))
+        return EXACT.echelon(rows_of(self.equations, self.terms))
 
     def _reduced(self, formulas: Sequence[Expr]) -> np.ndarray:
         (form, pivots), rows = self._echelon, rows_of(formulas, self.terms)
-        return rows - self.arithmetic.product(rows[:, pivots], form) if pivots else rows
+        return rows - EXACT.product(rows[:, pivots], form) if pivots else rows
 
     @cached_property
     def _rows(self) -> np.ndarray:
@@ -211,7 +210,7 @@ class System:
         """Whether the claims can all hold."""
         nothing = linear(self._reduced([sympy.S.Zero])[0])
         is_solvable = len(self.terms) not in self._echelon[1]
-        return is_solvable and self.arithmetic.minimum(nothing, self._rows)[0] < np.inf
+        return is_solvable and EXACT.minimum(nothing, self._rows)[0] < np.inf
 
     def implies(self, claim: StatedRelation) -> bool:
         """Whether the claim follows. A contradiction does not count as implying everything."""
@@ -223,8 +222,7 @@ class System:
             return not row.any()
         if any((ratio(formula, each) or 0) > 0 for each in self.inequalities):
             return True
-        self.arithmetic = ExactArithmetic()  # a system may be asked many times, and much later
-        return self.is_feasible and implied(self.arithmetic, self._rows, row)
+        return self.is_feasible and implied(EXACT, self._rows, row)
 
 
 class Solved(NamedTuple):

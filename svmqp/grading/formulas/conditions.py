@@ -10,7 +10,7 @@ from dataclasses import replace
 import sympy
 from sympy import Expr, Symbol
 
-from svmqp.grading.equivalence.arithmetic import ExactArithmetic
+from svmqp.grading.equivalence.arithmetic import EXACT
 from svmqp.grading.formulas.claims import (
     NOTHING,
     StatedRelation,
@@ -93,7 +93,7 @@ def slack_rows(setting: Setting, claims: Sequence[StatedRelation]) -> tuple[set[
     covered: set[int] = set()
     for claim in claims:
         columns = rows_of([*ours, claim.replaced(hidden).formula]).T
-        form, pivots = ExactArithmetic().echelon(columns)
+        form, pivots = EXACT.echelon(columns)
         if claim.sign != "=" or len(ours) in pivots:
             return covered, True
         weights = {i: weight for i, weight in zip(pivots, form[:, -1], strict=True) if weight}

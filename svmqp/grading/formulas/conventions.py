@@ -15,7 +15,7 @@ import sympy
 from scipy.linalg import null_space
 from sympy import Expr, Symbol
 
-from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.deadline import Undecided
 from svmqp.grading.formulas.claims import StatedRelation, degree, expanded, ratio, rows_of, terms_of
 from svmqp.grading.formulas.setting import Setting
 from svmqp.smooth.numbers import in_floats

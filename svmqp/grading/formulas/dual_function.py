@@ -13,7 +13,8 @@ import sympy
 from sympy import Expr, Symbol
 
 from svmqp.display.letters import symbol_of
-from svmqp.grading.equivalence.arithmetic import ExactArithmetic, Undecided
+from svmqp.grading.deadline import Undecided
+from svmqp.grading.equivalence.arithmetic import EXACT
 from svmqp.grading.equivalence.problems import FAULTS, bound_mistake
 from svmqp.grading.equivalence.program import LiftedProgram
 from svmqp.grading.equivalence.targets import dual_target
@@ -60,7 +61,7 @@ def program_of(
     """minimise the cost under the conditions. Both are in these letters."""
     G, A = (rows_of([c.formula for c in conditions if c.sign == sign], letters) for sign in "≤=")
     readouts = np.eye(len(letters), len(letters) + 1, dtype=int)
-    return LiftedProgram(quadratic_of(cost, letters), G, A, readouts, ExactArithmetic())
+    return LiftedProgram(quadratic_of(cost, letters), G, A, readouts)
 
 
 def is_quadratic(cases: Sequence[DualFunctionCase]) -> bool:
@@ -214,7 +215,7 @@ def _least(L: Expr, x: Sequence[Symbol], signs: list[Expr]) -> float:
     from scipy.optimize import minimize  # slow to import
 
     if degree(L) <= 2:
-        arithmetic, Q = ExactArithmetic(), quadratic_of(L, x)
+        arithmetic, Q = EXACT, quadratic_of(L, x)
         if arithmetic.is_convex(Q):
             return float(arithmetic.minimum(Q, rows_of(signs, x))[0])
         if signs:

@@ -9,7 +9,7 @@ from sympy import Expr, Symbol
 
 from svmqp.display.letters import spelled
 from svmqp.errors import InputError
-from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.formulas.claims import StatedRelation
 from svmqp.grading.formulas.conventions import (
     Convention,
@@ -18,7 +18,6 @@ from svmqp.grading.formulas.conventions import (
     of_lagrangian,
 )
 from svmqp.grading.formulas.data import variations
-from svmqp.grading.formulas.deadline import limited
 from svmqp.grading.formulas.reader import Reader, unrounded, used_names, vocabulary
 from svmqp.grading.formulas.setting import Setting, settings_of, with_sign_of_b
 from svmqp.language import tree

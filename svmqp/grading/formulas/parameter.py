@@ -15,8 +15,8 @@ import sympy
 
 from svmqp.arrays import as_fraction
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
+from svmqp.grading.deadline import limited, watched
 from svmqp.grading.formulas.claims import degree, expanded
-from svmqp.grading.formulas.deadline import limited, watched
 from svmqp.grading.formulas.judging import last_side
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
 from svmqp.language import tree

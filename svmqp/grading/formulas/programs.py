@@ -11,7 +11,7 @@ from sympy import Expr, Symbol
 
 from svmqp.display.letters import spelled
 from svmqp.errors import SolverError
-from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.deadline import Undecided
 from svmqp.grading.equivalence.problems import FAULTS, pairing, pinned, target_of
 from svmqp.grading.equivalence.program import LiftedProgram
 from svmqp.grading.formulas.claims import StatedRelation, System, expanded, ratio
@@ -104,7 +104,8 @@ def _judged(
     outcome = target.compare(work, picks)
     if outcome.fault is None:
         partners = [target.names[index] for index, _ in outcome.picks] if target.is_dual else [""]
-        if names == [each.name for each in letters] and set(partners) <= set(setting.names):
+        is_paired = len(partners) == len(names) and set(partners) <= set(setting.names)
+        if is_paired and names == [each.name for each in letters]:
             rows = (
                 (setting.names.index(n), sympy.S(t))
                 for n, (_, t) in zip(partners, outcome.picks, strict=True)

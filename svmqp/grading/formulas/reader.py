@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 from sympy import Expr, Symbol
 
-from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.deadline import Undecided, watched
 from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.conventions import Convention
 from svmqp.grading.formulas.data import usable
-from svmqp.grading.formulas.deadline import watched
 from svmqp.grading.formulas.setting import MAX_UNKNOWNS, Setting, symbols
 from svmqp.language import tree
 from svmqp.language.algebra import described

@@ -11,7 +11,8 @@ import sympy
 from sympy import Expr, Symbol
 
 from svmqp.display.letters import symbol_of
-from svmqp.grading.equivalence.arithmetic import ExactArithmetic, Undecided
+from svmqp.grading.deadline import Undecided
+from svmqp.grading.equivalence.arithmetic import EXACT
 from svmqp.grading.equivalence.polyhedra import projected
 from svmqp.grading.equivalence.problems import unknown_names
 from svmqp.grading.formulas.claims import (
@@ -124,7 +125,7 @@ class Setting:
         """Whether the objective is quadratic and convex, and the rows are linear."""
         is_quadratic = degree(self.objective) <= 2 and all(degree(e) <= 1 for e in self.excesses)
         try:
-            return is_quadratic and ExactArithmetic().is_convex(self._cost)
+            return is_quadratic and EXACT.is_convex(self._cost)
         except Undecided:  # it has numbers such as √2
             return False
 
@@ -256,7 +257,7 @@ def _without_helpers(lifted: Setting) -> Iterator[Setting]:
         return
     try:
         given = rows_of(lifted.excesses[: len(lifted.signs)], smooth.variables)
-        rows = projected(ExactArithmetic(), given, helpers)
+        rows = projected(EXACT, given, helpers)
     except Undecided:
         return
     # Rows that were written keep their scale, and so their multipliers.

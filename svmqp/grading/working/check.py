@@ -13,8 +13,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from svmqp.errors import InputError, SolverError
-from svmqp.grading.equivalence.arithmetic import Undecided
-from svmqp.grading.formulas.deadline import limited
+from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.programs import judge_program
 from svmqp.grading.lines import CheckedLine, LineReport, line_report

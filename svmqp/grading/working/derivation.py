@@ -10,12 +10,11 @@ import sympy
 from sympy import Expr
 
 from svmqp.errors import InputError
-from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.formulas import conditions
 from svmqp.grading.formulas.claims import StatedRelation, expanded, is_zero
 from svmqp.grading.formulas.classifier import judge_classifier
 from svmqp.grading.formulas.conventions import Convention, Finding
-from svmqp.grading.formulas.deadline import limited
 from svmqp.grading.formulas.dual_function import cases_of, dual_function
 from svmqp.grading.formulas.judging import Marker, lagrangian, read_lagrangian
 from svmqp.grading.formulas.reader import Reader, unrounded, used_names

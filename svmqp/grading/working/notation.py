@@ -11,7 +11,7 @@ import sympy
 from sympy import Expr
 
 from svmqp.errors import InputError
-from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.grading.deadline import Undecided
 from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.conventions import Convention, likely_conventions
 from svmqp.grading.formulas.judging import Marker, lagrangian, read_lagrangian

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr, Symbol
 
-from svmqp.exact.clock import Clock
 from svmqp.exact.kkt_point import NoKKTPoint, kkt_point
-from svmqp.grading.equivalence.arithmetic import MAX_SECONDS, ExactArithmetic, Undecided
+from svmqp.grading.deadline import CLOCK, Undecided, watched
+from svmqp.grading.equivalence.arithmetic import EXACT
 from svmqp.grading.equivalence.polyhedra import linear
 from svmqp.grading.formulas.claims import (
     NOTHING,
@@ -25,7 +25,6 @@ from svmqp.grading.formulas.claims import (
     ratio,
     rows_of,
 )
-from svmqp.grading.formulas.deadline import watched
 from svmqp.grading.formulas.setting import Setting
 from svmqp.language.arithmetic import symbolic
 from svmqp.smooth.equations import real_solutions
@@ -85,7 +84,7 @@ def _is_feasible(claims: Sequence[StatedRelation]) -> bool:
     rows = rows_of(formulas)
     cost = -rows[0]
     cost[-1] = Fraction(0)
-    return bool(ExactArithmetic().minimum(linear(cost), rows)[0] < 0)
+    return bool(EXACT.minimum(linear(cost), rows)[0] < 0)
 
 
 def optima(setting: Setting) -> tuple[list[Solutions], bool]:
@@ -114,7 +113,7 @@ def _of_qp(setting: Setting) -> Iterator[Solutions]:
     """All optima have the same Px, and one optimum shows which branch each row can be put on."""
     M, number = setting.matrices, symbolic().number
     try:
-        z = kkt_point(M, Clock(MAX_SECONDS))
+        z = kkt_point(M, CLOCK)
     except NoKKTPoint:
         return
     point, x = dict(zip(setting.unknowns, map(number, z), strict=True)), setting.smooth.variables

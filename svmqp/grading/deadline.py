@@ -1,7 +1,7 @@
-"""The time that one formula may take, without the threads or signals that a browser lacks.
+"""The time that one answer may take, without the threads or signals that a browser lacks.
 
-Our own loops look at the clock. SymPy does not, so a call of it that could take long is `watched`.
-That halves its speed, which is why not every call is.
+Our own loops look at the `CLOCK`. SymPy does not, so a call of it that could take long is
+`watched`. That halves its speed, which is why not every call is.
 """
 
 import math
@@ -11,21 +11,38 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 from svmqp.errors import SolverError
-from svmqp.grading.equivalence.arithmetic import Undecided
+from svmqp.exact.clock import Clock
 from svmqp.smooth.time_limit import OutOfTime, time_limit
 
-MAX_SECONDS = 5.0  # for one formula, or one line of working
+FORMULA_SECONDS = 3.0  # for one formula, or one line of working
+PROBLEM_SECONDS = 10.0  # for a whole problem, or a whole derivation
 
 # The limit is on the processor's time, so that a busy machine marks alike. Not every browser
 # measures that, so the clock on the wall is watched too, with this many times the patience.
-_PATIENCE = 4
+_PATIENCE = 6
 
 _ENDS = ContextVar("ends", default=(math.inf, math.inf))
 
 
+class Undecided(SolverError):
+    """The check met a limit, so the work is neither right nor wrong."""
+
+
+class _Deadline(Clock):
+    """The clock of the innermost `limited` block."""
+
+    def check(self) -> None:
+        used, wall = _ENDS.get()
+        if time.monotonic() > wall or time.process_time() > used:
+            raise OutOfTime
+
+
+CLOCK = _Deadline(PROBLEM_SECONDS)
+
+
 @contextmanager
-def limited(seconds: float = MAX_SECONDS) -> Iterator[None]:
-    """Raise `Undecided` if the block takes too long."""
+def limited(seconds: float = FORMULA_SECONDS) -> Iterator[None]:
+    """Raise `Undecided` if the block takes too long. An outer limit still holds."""
     used, wall = _ENDS.get()
     ends = (
         min(used, time.process_time() + seconds),
@@ -42,14 +59,7 @@ def limited(seconds: float = MAX_SECONDS) -> Iterator[None]:
         _ENDS.reset(before)
 
 
-def look_at_clock() -> None:
-    """Leave the `limited` block if its time is up."""
-    used, wall = _ENDS.get()
-    if time.process_time() > used or time.monotonic() > wall:
-        raise OutOfTime
-
-
 def watched() -> AbstractContextManager[None]:
     """A block in which SymPy too is stopped when the time is up."""
-    look_at_clock()
-    return time_limit(_ENDS.get()[0] - time.process_time())
+    CLOCK.check()
+    return time_limit(_ENDS.get()[0] - time.process_time(), time.process_time)
