@@ -19,6 +19,12 @@ _COLOURS = {
     "minus": "D55E00",
     "region": "DCEBF6",
 }
+_SVG_PAINTS = {
+    "fill": 'fill="#{}"',
+    "solid": 'fill="none" stroke="#{}"',
+    "thick": 'fill="none" stroke="#{}" stroke-width="2"',
+    "dashed": 'fill="none" stroke="#{}" stroke-dasharray="5"',
+}
 _SIZE_CM, _MOST_CM_A_STEP, _PIXELS_PER_CM = (10.0, 7.0), 2.0, 40
 _MOST_STEPS, _MOST_STRETCH = 20, 2.5
 
@@ -120,10 +126,7 @@ class Canvas:
 
         for points, colour, style in self.paths:
             path = " ".join("{},{}".format(*place(point)) for point in points)
-            paint = f'{"fill" if style == "fill" else "stroke"}="#{_COLOURS[colour]}"'
-            paint += {"thick": ' stroke-width="2"', "dashed": ' stroke-dasharray="5"'}.get(
-                style, ""
-            )
+            paint = _SVG_PAINTS[style].format(_COLOURS[colour])
             shapes.append(f'<polyline points="{path}" {paint}/>')
         for point, colour in self.dots:
             (x, y), code = place(point), _COLOURS[colour]

@@ -187,6 +187,8 @@ def test_first_index_numbers_everything():
 def test_a_problem_in_the_plane_has_its_picture(name):
     worked = derive((SOLVABLE | UNSOLVABLE)[name]())
     assert ElementTree.fromstring(worked.picture).tag.endswith("svg")
+    curves = ElementTree.fromstring(worked.picture).findall("{*}polyline[@stroke]")
+    assert {curve.get("fill") for curve in curves} == {"none"}  # else SVG paints them black
     assert "tikzpicture" in worked.to_latex()
     assert "data:image/svg+xml" in worked.to_markdown() and "<figure>" in worked.to_html()
 
