@@ -36,6 +36,8 @@ class SVC(ClassifierMixin, BaseEstimator):
     - `backend` is "auto", "smo", "ipm" or a QP solver, and `backend_` is the one that ran.
     - `multiclass` is "ovo" (one against one) or "ovr" (one against the rest).
     - `reports_` has the report on each two-class problem, in the order of `intercept_`.
+    - With "ovr", `dual_coef_` has a row for each class. `kernel_` is the kernel with its γ.
+    - A matrix that comes in float32 is tested for convexity at that precision.
     - `time_limit` is in seconds, for each problem. `allow_indefinite` is as in `fit`.
     - `shrinking` and `random_state` change nothing, and `probability=True` is refused.
 

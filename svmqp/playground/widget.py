@@ -33,7 +33,11 @@ class Playground(anywidget.AnyWidget):
     `QP` in place of both, or from a `preset`: "separable" (the default), "outlier", "xor", "moons",
     "degenerate" or "empty". `C` (1 by default), `kernel` and `backend` ("smo" by default) set the
     controls, and C = inf is the hard margin. `positive` names the +1 class, and `time_limit` bounds
-    each solve, in seconds. `scene="QP"` opens the second scene, which has its own presets.
+    each solve, in seconds. `scene="QP"` opens the second scene. Its presets are "pentagon",
+    "corner", "degenerate", "infeasible" and "unconstrained", and its solver is "active-set".
+
+    A saved file holds both problems and every control, and is solved again when it opens. During a
+    drag SMO starts from its last answer, so an α that is not unique can depend on the drag.
 
     >>> playground = Playground([[0, 0], [2, 0], [0, 2]], [-1, 1, 1], C=float("inf"))
     >>> playground.model.alpha.round(9)

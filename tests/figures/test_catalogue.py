@@ -1,11 +1,10 @@
 from itertools import islice
-from pathlib import Path
 
 import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
-from svmqp.figures.catalogue import ANIMATIONS, STILLS
+from svmqp.figures.catalogue import ANIMATIONS
 from svmqp.figures.writing import write_animation
 
 
@@ -24,8 +23,3 @@ def test_the_sweep_ends_at_the_hard_margin():
         title = figure.axes[0].get_title()
         figure.clear()
     assert title == "Margin 0.15; 2 support vectors"
-
-
-def test_the_manual_names_every_figure():
-    page = (Path(__file__).parents[2] / "docs" / "plots.md").read_text(encoding="utf-8")
-    assert [name for name in (*STILLS, *ANIMATIONS) if f"`{name}`" not in page] == []

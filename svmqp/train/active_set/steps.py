@@ -30,7 +30,8 @@ def active_set_steps(
     `start` is by default 0, or a feasible point if 0 is not one. `working_set` holds indices of
     rows of G, from 0. By default it is the rows that are active at the start, as far as they are
     independent. The steps are in Fractions if the problem was typed, or has only whole numbers, or
-    has a Fraction or a Decimal.
+    has a Fraction or a Decimal. Otherwise they are in floats, and SolverError is raised if the
+    last one fails its check. If no row blocks a direction without curvature, UnboundedError is.
 
     >>> from svmqp import QP
     >>> qp = QP(P=[[2, 0], [0, 2]], c=[-2, -5], G=[[-1, 2], [1, 2], [1, -2]], h=[2, 6, 2], lb=0)

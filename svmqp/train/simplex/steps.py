@@ -22,7 +22,7 @@ def simplex_steps(problem: ProblemLike, rule: str = "dantzig") -> Iterator[Simpl
     last tableau of a problem without an optimum, InfeasibleError or UnboundedError is raised.
 
     Args:
-        problem: ProblemLike problem with a linear objective and linear constraints.
+        problem: Any problem with a linear objective and linear constraints.
         rule: Which variable enters. "dantzig" takes the most negative reduced cost, and "bland"
             the first negative one. Dantzig's rule can return to an earlier basis. If it does,
             Bland's rule takes over, which cannot.
