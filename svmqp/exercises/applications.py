@@ -38,7 +38,7 @@ def scaling(standardise: Any) -> None:
 
     # The variance may divide by m or by m − 1.
     ddof = int(np.allclose(first, by(train, train, 1), atol=BY_HAND))
-    leak = "The test points took part in the mean and the deviation."
+    leak = "Compute the mean and the deviation without the test points."
     expect(not np.allclose(first, by(both, train, 1), atol=BY_HAND), leak)
     mistakes = {
         leak: by(both, train, 0),
@@ -99,7 +99,7 @@ def distortion(shift_right: Any) -> None:
     image = np.random.default_rng(0).uniform(-1, 1, (5, 5))
     on_paper = np.pad(image, 1, constant_values=-1)
     mistakes = {
-        "The last column came round to the left edge.": np.roll(image, 1, axis=1),
+        "The last column has moved to the left edge. Drop it.": np.roll(image, 1, axis=1),
         "Blank paper is −1 here.": np.pad(image, 1)[1:-1, :-2],
         "That moves the image down.": on_paper[:-2, 1:-1],
         "That moves the image to the left.": on_paper[1:-1, 2:],

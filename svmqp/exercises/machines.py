@@ -136,10 +136,10 @@ def one_update(update: Any) -> None:
 def _balance_hint(pair: np.ndarray, change_of_sum: float, C: float) -> str:
     """Why an update lost Σαy = 0."""
     if abs(change_of_sum) < NEGLIGIBLE:
-        return "Σαy = 0 is lost. With different labels, both multipliers rise or both fall."
+        return "Σαy is no longer 0. With different labels, both multipliers rise or both fall."
     if np.isclose(abs(pair - C / 2), C / 2).any():
-        return "Σαy = 0 is lost at the edge of the box. Clip the step η, and not each α by itself."
-    return "Σαy = 0 is lost. α_p moves by y_p·η, and α_q by −y_q·η, with the same η."
+        return "Σαy is no longer 0 at the edge of the box. Clip the step η, and not each α by itself."
+    return "Σαy is no longer 0. α_p moves by y_p·η, and α_q by −y_q·η, with the same η."
 
 
 @grade.exercise("7.2")

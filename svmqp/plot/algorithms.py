@@ -202,5 +202,5 @@ def _name_iterations(ax: Axes, quantity: str, title: str) -> None:
 def _alpha_after(svm: SVM, step: PairUpdate) -> np.ndarray:
     require_svm(svm)
     if not isinstance(step, PairUpdate) or step.alpha is None or len(step.alpha) != len(svm.y):
-        raise InputError("This is no SMO step on these points. Give one of train.smo_steps(svm).")
+        raise InputError("This is not an SMO step on these points. Give one of train.smo_steps(svm).")
     return step.alpha

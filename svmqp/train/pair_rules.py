@@ -177,5 +177,5 @@ def as_pair(choice: Any, state: SMOState) -> Pair:
     if not (0 <= p < m and 0 <= q < m):
         raise InputError(f"{given} A pair holds indices, from 0 to {m - 1}.")
     if p == q:
-        raise InputError(f"{given} Σαy = 0 lets no α move alone, so give two different points.")
+        raise InputError(f"{given} Give two different points, since Σαy must stay 0.")
     return p, q

@@ -34,7 +34,7 @@ def coordinate_ascent(
     qp = QP(P=P, c=c)
     P, c, x = qp.P, qp.c, as_finite(qp.sparse.as_point(x0), "x0").copy()
     if not np.all(P.diagonal() > 0):
-        raise InputError("P has a 0 on its diagonal, so one coordinate has no peak. Change P.")
+        raise InputError("P has a 0 on its diagonal, so one coordinate has no optimum. Change P.")
     small = as_positive(tol, "tol") * abs(c - P @ x).max()
     yield frozen(x.copy())
     for step in range(max_steps):

@@ -102,14 +102,14 @@ class Recorder:
         lam, nu = self.arithmetic.numbers(np.zeros(len(self.qp.h), int)), multipliers[len(W) :]
         lam[W] = multipliers[: len(W)]
         if self.rounds and dropped is None and not (report := check_kkt(self.qp, x, lam, nu)):
-            raise SolverError(f"Rounding ended the walk short of the optimum. {_REMEDY}\n{report}")
+            raise SolverError(f"The method stopped early because of rounding errors. {_REMEDY}\n{report}")
         return self._step(x, W, 0 * x + 0, lam=frozen(lam), nu=frozen(nu), dropped=dropped)
 
     def unbounded(self, x: np.ndarray, p: np.ndarray) -> UnboundedError:
         """The error for a direction without curvature that no row blocks."""
         if self.rounds:
             solve(self.qp, "active-set")  # raises its own checked verdict, if it agrees
-            raise SolverError(f"Rounding hid the row or the curvature that ends a step. {_REMEDY}")
+            raise SolverError(f"Rounding errors are too large to find the step length. {_REMEDY}")
         return UnboundedError(
             f"The QP is unbounded: from the feasible point {_vector(x)} the objective improves "
             f"without limit along {_vector(p)}. Look for a missing constraint or a wrong sign.",
@@ -119,7 +119,7 @@ class Recorder:
     def _count(self, W: list[int], settles: bool) -> None:
         self.visits[tuple(W)] += settles
         if self.rounds and self.visits[tuple(W)] > _MOST_RETURNS:
-            raise SolverError(f"Rounding keeps the walk from making progress. {_REMEDY}")
+            raise SolverError(f"The method makes no progress because of rounding errors. {_REMEDY}")
 
     def _step(self, x: np.ndarray, W: list[int], p: np.ndarray, **rest: Any) -> ActiveSetStep:
         P, c, d, *_ = self.arithmetic.matrices

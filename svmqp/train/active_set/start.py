@@ -43,7 +43,7 @@ def prepare(
     if broken.any() and start is not None:
         names = qp.inequality_names + qp.equality_names
         raise InputError(
-            f"start breaks {listing('row', [repr(names[i]) for i in np.flatnonzero(broken)])}. "
+            f"start violates {listing('row', [repr(names[i]) for i in np.flatnonzero(broken)])}. "
             "Give a feasible point, with Fractions for such numbers as 1/3, or leave start out."
         )
     if broken.any() and isinstance(arithmetic, InFractions):
