@@ -138,7 +138,9 @@ def _balance_hint(pair: np.ndarray, change_of_sum: float, C: float) -> str:
     if abs(change_of_sum) < NEGLIGIBLE:
         return "Σαy is no longer 0. With different labels, both multipliers rise or both fall."
     if np.isclose(abs(pair - C / 2), C / 2).any():
-        return "Σαy is no longer 0 at the edge of the box. Clip the step η, and not each α by itself."
+        return (
+            "Σαy is no longer 0 at the edge of the box. Clip the step η, and not each α by itself."
+        )
     return "Σαy is no longer 0. α_p moves by y_p·η, and α_q by −y_q·η, with the same η."
 
 

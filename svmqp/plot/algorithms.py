@@ -37,7 +37,7 @@ def convergence(
     'Bounds on the optimum'
     """
     steps, primal, dual = _objectives(history)
-    ax, dots = style.axes(ax), weight(4.5) * (len(steps) <= 40)
+    ax, dots = style.axes(ax), weight(4.5) if len(steps) <= 40 else 0
     for values, look, colour, name in (
         (primal, "o-", BLUE, "primal"),
         (dual, "s-", VERMILION, "dual"),
@@ -69,7 +69,7 @@ def gap(history: Model | Iterable[Iterate], *, ax: Axes | None = None, legend: b
     """
     iterates = _iterates(history)
     steps, primal, dual = _objectives(iterates)
-    ax, dots = style.axes(ax), weight(4.5) * (len(steps) <= 40)
+    ax, dots = style.axes(ax), weight(4.5) if len(steps) <= 40 else 0
     for values, look, colour, name in (
         (primal - dual, "o-", GREEN, "duality gap"),
         (np.array([each.violation for each in iterates]), "s--", ORANGE, "KKT violation"),
@@ -136,7 +136,9 @@ def smo_box(svm: SVM, step: PairUpdate, *, ax: Axes | None = None, legend: bool 
     ax.plot(*line.T, "--", color=GREY, linewidth=weight(1.2), label="Σαy = 0", gid="line")
     draw_arrow(ax, before, after - before, INK, "step")
     stops = [(before, "o", BLUE, "before"), (after, "D", PURPLE, "after")]
-    for at, marker, colour, name in stops + [(peak, "X", ORANGE, "peak of W")] * bool(in_view):
+    if in_view:
+        stops.append((peak, "X", ORANGE, "maximum of W"))
+    for at, marker, colour, name in stops:
         ax.plot(*at, marker, color=colour, ms=weight(8), label=name, gid=name, zorder=6)
     title = f"η = {figure_of(step.eta)}" + (
         f", clipped to {figure_of(step.step)}" if step.clipped else ""
@@ -202,5 +204,7 @@ def _name_iterations(ax: Axes, quantity: str, title: str) -> None:
 def _alpha_after(svm: SVM, step: PairUpdate) -> np.ndarray:
     require_svm(svm)
     if not isinstance(step, PairUpdate) or step.alpha is None or len(step.alpha) != len(svm.y):
-        raise InputError("This is not an SMO step on these points. Give one of train.smo_steps(svm).")
+        raise InputError(
+            "This is not an SMO step on these points. Give one of train.smo_steps(svm)."
+        )
     return step.alpha

@@ -172,7 +172,9 @@ def _lines(solution: Solution) -> tuple[Section, Section]:
     """The lines of variables and of multipliers to draw along. The second keeps λ ≥ 0."""
     require_solution(solution)
     if not solution.report.passed:
-        raise InputError("This solution failed its checks, so it is not a saddle point. Solve it again.")
+        raise InputError(
+            "This solution failed its checks, so it is not a saddle point. Solve it again."
+        )
     x, lam, nu = solution.point
     if len(x) > MAX_VARIABLES:
         raise InputError(f"This QP has {len(x):,} variables. Give at most {MAX_VARIABLES}.")

@@ -290,7 +290,7 @@ def coordinate_ascent(ax):
 
 @content
 def smo_step(plane, box):
-    before, after, peak = (coordinates(box, gid)[0] for gid in ("before", "after", "peak of W"))
+    before, after, peak = (coordinates(box, gid)[0] for gid in ("before", "after", "maximum of W"))
     assert len(coordinates(plane, "pair")) == 2
     assert abs(after - 0.5).max() == pytest.approx(0.5) and abs(peak - 0.5).max() > 0.5
     assert np.ptp(abs(after - before)) < 1e-12 < np.ptp((after, before), axis=0).min()

@@ -56,7 +56,7 @@ def test_a_clipped_step_shows_the_peak_outside_the_box():
     svm = soft_margin([1, 3], [-1, 1], C=0.25)
     ax = plot.smo_box(svm, next(smo_steps(svm)), ax=new_axes())
     assert_allclose(coordinates(ax, "after"), [(0.25, 0.25)])
-    assert_allclose(coordinates(ax, "peak of W"), [(0.5, 0.5)])
+    assert_allclose(coordinates(ax, "maximum of W"), [(0.5, 0.5)])
 
 
 def test_the_central_path_ends_at_the_optimal_multipliers():

@@ -102,7 +102,9 @@ class Recorder:
         lam, nu = self.arithmetic.numbers(np.zeros(len(self.qp.h), int)), multipliers[len(W) :]
         lam[W] = multipliers[: len(W)]
         if self.rounds and dropped is None and not (report := check_kkt(self.qp, x, lam, nu)):
-            raise SolverError(f"The method stopped early because of rounding errors. {_REMEDY}\n{report}")
+            raise SolverError(
+                f"The method stopped early because of rounding errors. {_REMEDY}\n{report}"
+            )
         return self._step(x, W, 0 * x + 0, lam=frozen(lam), nu=frozen(nu), dropped=dropped)
 
     def unbounded(self, x: np.ndarray, p: np.ndarray) -> UnboundedError:
