@@ -64,7 +64,7 @@ def slackness(
         {i for check in model.report.checks if "." not in check.name for i in check.rows}
     )
     if blamed:
-        marks.draw_numbered(ax, at, blamed, "breaks a condition", "offenders")
+        marks.draw_numbered(ax, at, blamed, "violates a condition", "offenders")
     bottom = min(at[:, 1].min(), 0)
     ax.set(xlim=(left, right), ylim=(bottom - 0.08 * (top - bottom), top + 0.16 * (top - bottom)))
     count = f"{len(blamed):,} of {len(at):,} points do not" if blamed else "All points"

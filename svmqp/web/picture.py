@@ -86,7 +86,8 @@ def _plane(scene: Scene) -> dict[str, Any]:
         is_active = np.any(abs(row.excess(best)) <= NEGLIGIBLE * np.nanmedian(abs(excess)))
         paths["wall active" if is_active else "wall"] += drawn(curves)
         if not row.is_equality:
-            distance = excess / np.hypot(*np.gradient(excess, *SIZE[::-1] / _GRID))  # to the wall
+            slope = np.hypot(*np.gradient(excess, *SIZE[::-1] / _GRID))
+            distance = excess / np.where(slope > 0, slope, np.nan)  # to the boundary
             paths["forbidden"] += drawn(outlines.between(distance, 0, _SHADE))
     paths = {
         "feasible": drawn(outlines.region()),

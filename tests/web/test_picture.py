@@ -73,3 +73,8 @@ def test_an_infeasible_problem_shows_constraints_that_are_far_away():
 def test_three_dimensions_have_no_picture(problem):
     reply = ask("solve", problem=problem)
     assert of_kind("verdict", reply) and not of_kind("picture", reply)
+
+
+def test_a_constraint_that_always_holds_is_not_drawn():
+    plain, padded = (picture(f"min x^2 + y^2 st x + y >= 1{more}") for more in ("", "; 0x <= 2"))
+    assert padded["paths"] == plain["paths"]

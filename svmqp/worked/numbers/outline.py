@@ -103,7 +103,7 @@ def _with_rounded_kernel(
         remark = [say(text + " That is below the digits shown.", numeral(SOLVE_ROUNDING))]
     if isinstance(verdict, Optimum) and abs(verdict.z).max() > _LARGEST_WITH_ROUNDED_K:
         raise InputError(
-            "Its multipliers are so large that the answer rests on digits of K that are not "
+            "Its multipliers are so large that the answer depends on digits of K that are not "
             "shown. Choose a smaller C or a narrower kernel, or use svmqp.certify."
         )
     return instance, verdict, remark

@@ -44,7 +44,7 @@ def verdict(broken: Sequence[Node], negative: Sequence[Node]) -> Paragraph:
     if not faults:
         return say("This meets every condition, so it is a KKT point.")
     reasons = [parts for parts in (broken, negative) if parts]
-    return say(f"This {' and '.join(faults)}, so it is no KKT point.", *reasons)
+    return say(f"This {' and '.join(faults)}, so it is not a KKT point.", *reasons)
 
 
 def cases(instance: Instance, write: Numerals, z: np.ndarray | None) -> Iterator[Item]:
