@@ -62,6 +62,21 @@ class Factors:
         y[border] = came * outer
         return y
 
+    def regularity(self, i: int) -> float:
+        """About the least singular value that the basis would have if i switched. M is dense.
+
+        The inverse would change by vvᵀ / pivot, and that is large only if the result is nearly
+        singular.
+        """
+        if self.in_base[i] != (i in self.border):
+            unit = np.zeros(len(self.in_base))
+            unit[i] = 1
+            v = self.solve(unit)
+            return float(abs(v[i]) / (v @ v))
+        v = self.solve(self.M[i])
+        v[i] = -1
+        return float(abs(self.M[i] @ v) / (v @ v))
+
     def _append(self, i: int) -> None:
         last, row = len(self.border), np.zeros(len(self.in_base))
         self.border.append(i)

@@ -148,7 +148,8 @@ def generic_start(basis: FloatBasis, z: np.ndarray, random: np.random.Generator)
     box = basis.box
     w = basis.sign * (box.M @ z) + box.q
     side = (z == box.low) * 1.0 - (z == box.high)
-    typical = np.median(abs(w[w != 0])) if w.any() else 1.0
+    sizes = np.sort(abs(w[w != 0]))
+    typical = sizes[len(sizes) // 2] if len(sizes) else 1.0
     room = typical * random.uniform(0.5, 1, len(z))
     z += basis.basic * side * np.minimum(room, box.high - box.low) * 1e-3
     return ~basis.basic * side * (np.maximum(side * w, 0) + room)

@@ -11,12 +11,14 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.linalg.lapack import dgesv
 
 from svmqp.active_set.box import Box
 from svmqp.active_set.floats import balanced, generic_start
 from svmqp.active_set.small_basis import SmallBasis
 from svmqp.active_set.walk import Basis, NoSolution, limits, walk
-from svmqp.tolerances import BREAKPOINT_ROUNDING, TIE
+from svmqp.linalg import is_definite
+from svmqp.tolerances import BREAKPOINT_ROUNDING, CLEAR_PIVOT, TIE
 
 # In floats, t falls by this factor at a time, so that a small t is known to as many digits.
 _STAGE = 4
@@ -24,6 +26,8 @@ _STAGE = 4
 _LEEWAY = 10**5
 # This many corners are checked at a time, which keeps the work in the cache.
 _BLOCK = 48
+# A first guess takes at most so many solves, and is made for at most so many unknowns.
+_GUESSES, _MOST_GUESSED = 12, 500
 
 Corner = tuple[Any, np.ndarray]
 Enough = Callable[[Any, np.ndarray], bool]
@@ -105,6 +109,30 @@ def trace(line: ParametricBox, enough: Enough) -> Trace:
         pieces.append(judged(line.box, z[rows] * unit, w / unit, size * unit, noise / unit))
     z *= unit
     return Trace(t, z, *map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def first_guess(box: Box, q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A z and a basis near the optimum for q, in a box whose bounds are 0.
+
+    From z = 0, the walk takes a pivot for each variable in use. Where P is definite, it is quicker
+    to solve with all variables and equalities, and again without those that came out below 0.
+    """
+    z, is_variable = 0 * q, np.arange(len(q)) < box.n
+    if q.dtype != object and len(q) <= _MOST_GUESSED:
+        P, basic = box.M[: box.n, : box.n], is_variable | (box.low < 0)
+        if box.n and is_definite(P, -CLEAR_PIVOT * P.diagonal().max()):
+            for _ in range(_GUESSES):
+                inside, z = basic.nonzero()[0], 0 * q
+                if len(inside) == 0:
+                    break
+                right = np.where(is_variable, -q, q)[inside]
+                lu, _, z[inside], _ = dgesv(box.M[inside][:, inside], right)
+                if not (pivots := abs(lu.diagonal())).min() > CLEAR_PIVOT * pivots.max():
+                    break
+                if (z >= box.low).all():
+                    return z, basic
+                basic &= z >= box.low
+    return 0 * q, np.zeros(len(q), bool)
 
 
 def _descend(line: ParametricBox) -> Iterator[Corner]:

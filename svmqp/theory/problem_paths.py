@@ -12,13 +12,14 @@ import numpy as np
 
 from svmqp.arrays import as_fractions, frozen
 from svmqp.display.table import Table
-from svmqp.errors import InputError
+from svmqp.errors import InputError, SolverError
 from svmqp.exact.scaled import ZERO
 from svmqp.problems import Problem, lasso, portfolio
 from svmqp.solving.path import Path
 from svmqp.solving.path.events import Event, event_table, events_of
-from svmqp.solving.path.general import OptimaOnAPiece, optima_of
-from svmqp.solving.path.parameter import Parameter, parameter_of
+from svmqp.solving.path.general import optima_of
+from svmqp.solving.path.parameter import Parameter, entries_of, parameter_of
+from svmqp.tolerances import DEFAULT_TOL
 
 _SIGNS = {-1: "negative", 0: "zero", 1: "positive"}
 
@@ -75,9 +76,10 @@ def path_lasso(problem: Problem, exact: bool = False, *, time_limit: float = 60)
     costs = (problem if penalty.value else penalty.build(1)).primal().c.nonzero()[0]
     penalty = replace(penalty, entry=("c", costs, 1), feasible=(ZERO if exact else 0.0, np.inf))
     optima = optima_of(problem, penalty, bool(exact), time_limit if exact else np.inf)
-    read, segments = _reader(optima, "w"), optima.segments[::-1]
-    w = np.array([read(segment.at(segment.start)) for segment in segments])
-    signs = np.sign([read(1 - segment.at_zero) for segment in segments]).astype(int)
+    segments = optima.segments[::-1]
+    # Without the residuals, the unknowns are the two halves of w = w⁺ − w⁻.
+    w = np.subtract(*np.hsplit(np.array([s.at(s.start) for s in segments]), 2))
+    signs = np.subtract(*np.hsplit(1 - np.array([s.at_zero for s in segments]), 2))
     penalties = [segment.start for segment in segments]
     events = events_of(penalties, np.vstack([signs, signs[-1]]), _SIGNS, {-1, 1})
     return LassoPath(**optima.fields(), events=events, _noun="feature", _rows=frozen(w))
@@ -95,11 +97,17 @@ def path_frontier(problem: Problem, exact: bool = False, *, time_limit: float = 
     """
     target, returns = _parameter(problem, portfolio, "target"), problem.data("μ")
     best = as_fractions(np.asarray(problem.arguments["returns"])).max() if exact else returns.max()
-    target = replace(target, entry=parameter_of(problem, "return").entry, feasible=(-np.inf, best))
+    _, entry = next(entries_of(problem))  # the first row is the return
+    target = replace(target, entry=entry, feasible=(-np.inf, best))
     optima = optima_of(problem, target, bool(exact), time_limit if exact else np.inf)
-    read, segments = _reader(optima, "x"), optima.segments
-    x = np.array([read(segment.at(segment.end)) for segment in segments])
-    held = np.array([read(1 - segment.at_zero) for segment in segments]).astype(int)
+    segments, shares = optima.segments, slice(len(returns))
+    x = np.array([segment.at(segment.end)[shares] for segment in segments])
+    if x[-1, returns < returns.max()].sum() > DEFAULT_TOL:
+        raise SolverError(
+            "float64 cannot follow this frontier to its end, because the best returns are nearly "
+            "equal. Round them so that they are equal, or use exact=True."
+        )
+    held = 1 - np.array([segment.at_zero[shares] for segment in segments])
     held = np.vstack([held, held[-1] * (returns == returns.max())])
     events = events_of([segment.end for segment in segments], held, _SIGNS, {1})
     return Frontier(**optima.fields(), events=events, _noun="asset", _rows=frozen(x))
@@ -111,11 +119,3 @@ def _parameter(problem: Problem, function: Callable[..., Problem], name: str) ->
         given = getattr(problem, "name", type(problem).__name__)
         raise InputError(f"Expected a {kind}, not {given}. Build one with svmqp.problems.{kind}.")
     return parameter_of(problem, name)
-
-
-def _reader(optima: OptimaOnAPiece, name: str) -> Callable[[np.ndarray], np.ndarray]:
-    """The map from the unknowns of a segment to the vector with this name."""
-    kept = optima.reduction.x
-    R = optima.problem.readouts()[name][:, kept]
-    R = R.toarray().astype(int).astype(object) if optima.exact else R
-    return lambda z: R @ z[: len(kept)]

@@ -1,12 +1,15 @@
 from fractions import Fraction as F
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from svmqp import InputError, fit, solve_exact
+from svmqp import InputError, SolverError, fit, soft_margin, solve_exact
+from svmqp.active_set import factors, parametric
+from svmqp.active_set.floats import FloatBasis
 from svmqp.problems import lasso, portfolio
-from svmqp.theory import path_frontier, path_lasso
+from svmqp.theory import path_C, path_frontier, path_lasso
 
 SEEDS = [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 24))]
 
@@ -82,6 +85,53 @@ def test_a_frontier_in_the_units_of_daily_returns():
     for target in np.linspace(*path.breakpoints[[0, -1]], 4):
         expected = fit(problem.with_arguments(target=target)).objective
         assert path.at(target).objective == pytest.approx(expected, rel=1e-7)
+
+
+def factor_model(n, seed):
+    random = np.random.default_rng(seed)
+    B = random.normal(size=(n, 3))
+    return B @ B.T / 3 + np.diag(random.uniform(0.5, 1, n)), random.uniform(0, 1, n)
+
+
+@pytest.mark.parametrize("gap", [1e-3, 1e-5, 1e-7, 1e-8, 1e-9, 1e-10])
+def test_a_frontier_ends_with_the_best_asset_however_close_the_next_is(gap):
+    for seed in range(8):
+        V, returns = factor_model(12, seed)
+        returns[returns.argmin()] = returns.max() - gap
+        try:
+            path = path_frontier(portfolio(V, returns, 0))
+        except SolverError:
+            assert gap < 1e-7
+        else:
+            assert path.x[-1] == pytest.approx(1.0 * (returns == returns.max()), abs=1e-6)
+
+
+@pytest.mark.parametrize("kind", ["frontier", "lasso", "SVM"])
+def test_updated_factors_give_the_path_of_the_plain_method(kind, monkeypatch):
+    """The plain method solves with all of M, and factors it anew at each pivot."""
+    V, returns = factor_model(100, seed=0)
+    X = np.random.default_rng(0).normal(size=(120, 90))
+    follow = {
+        "frontier": partial(path_frontier, portfolio(V, returns, 0)),
+        "lasso": partial(path_lasso, lasso(X, X[:, 0] ** 2)),
+        "SVM": partial(path_C, soft_margin(X, X[:, 0] * X[:, 1] > 0)),
+    }[kind]
+    sizes, factor = [], factors.Factors.__init__
+
+    def counted(self, M, basic):
+        sizes.append(basic.sum())
+        factor(self, M, basic)
+
+    monkeypatch.setattr(factors.Factors, "__init__", counted)
+    fast, few = follow(), sum(size > factors.SMALL for size in sizes)
+    monkeypatch.setattr(factors, "SMALL", 10**6)
+    monkeypatch.setattr(parametric, "SmallBasis", FloatBasis)
+    monkeypatch.setattr(FloatBasis, "forget", lambda self: None, raising=False)
+    sizes.clear()
+    plain = follow()
+    assert 0 < 5 * few < sum(size > 64 for size in sizes)
+    assert [event.moves for event in fast.events] == [event.moves for event in plain.events]
+    assert fast.breakpoints == pytest.approx(plain.breakpoints, rel=1e-8)
 
 
 def test_bad_input_is_named():

@@ -23,9 +23,9 @@ class Reduction:
         self.family, (P, c, _, G, h, A, k), slope = family, family.base, family.slope
         self.defining, self.defined = _definitions(P, G, A)
         fixed = (h == 0) & (slope.h == 0)
-        self.bounding, self.bounded = _signs(G, fixed)
+        self.bounded, self.bounding = _signs(G, fixed)
         self.x, self.lam, self.nu = (
-            np.setdiff1d(np.arange(len(whole)), gone)
+            np.delete(np.arange(len(whole)), gone)
             for whole, gone in ((c, self.defined), (h, self.bounding), (k, self.defining))
         )
         n, size = len(self.x), len(self.x) + len(self.lam) + len(self.nu)
@@ -35,10 +35,10 @@ class Reduction:
             P.diagonal()[self.defined],
         )
         # The defined variables are k/pivot − Bx.
-        self.B = B = _dense(A[self.defining][:, self.x]) / self.pivots[:, None]
+        self.B = B = _block(A, self.defining, self.x) / self.pivots[:, None]
         M = np.zeros((size, size), c.dtype)
-        M[:n, :n] = _dense(P[self.x][:, self.x]) + B.T @ (B * self.curvature[:, None])
-        M[n:, :n] = np.vstack([_dense(G[self.lam][:, self.x]), _dense(A[self.nu][:, self.x])])
+        M[:n, :n] = _block(P, self.x, self.x) + B.T @ (B * self.curvature[:, None])
+        M[n:, :n] = np.vstack([_block(G, self.lam, self.x), _block(A, self.nu, self.x)])
         M[:n, n:] = M[n:, :n].T
         low, high = np.full(size, -np.inf, c.dtype), np.full(size, np.inf, c.dtype)
         low[np.searchsorted(self.x, self.bounded)] = low[n : n + len(self.lam)] = 0
@@ -63,29 +63,40 @@ class Reduction:
 
 def _definitions(P: Any, G: Any, A: Any) -> tuple[np.ndarray, np.ndarray]:
     """Equalities, and for each a variable with a square of its own that is in no other row."""
-    squares = (P.diagonal() > 0) & (_counts(P) == 1)
-    alone = np.flatnonzero(squares & (_counts(G) == 0) & (_counts(A) == 1))
-    rows, columns = A[:, alone].nonzero()
-    rows, first = np.unique(rows, return_index=True)
-    return rows, alone[columns[first]]
+    in_P, in_G, in_A = (np.bincount(_nonzero(M)[1], minlength=P.shape[0]) for M in (P, G, A))
+    is_alone = (P.diagonal() > 0) & (in_P == 1) & (in_G == 0) & (in_A == 1)
+    rows, columns = _nonzero(A)
+    return _first_of_each(rows, columns, is_alone[columns])
 
 
 def _signs(G: Any, fixed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Rows that say x ≥ 0, and their variables."""
-    single = np.flatnonzero(fixed & (_counts(G.T) == 1))
-    rows, columns = (G[single] < 0).nonzero()
-    columns, first = np.unique(columns, return_index=True)
-    return single[rows[first]], columns
+    """Variables with a row that says x ≥ 0, and those rows."""
+    rows, columns = _nonzero(G)
+    is_single = fixed & (np.bincount(rows, minlength=len(fixed)) == 1)
+    rows, columns = rows[is_single[rows]], columns[is_single[rows]]
+    return _first_of_each(columns, rows, _entries(G, rows, columns) < 0)
 
 
-def _counts(matrix: Any) -> np.ndarray:
-    """How many entries of each column are not 0."""
-    return np.ravel((matrix != 0).sum(axis=0))
+def _first_of_each(keys: Any, values: Any, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct `keys` among the `chosen`, and the first of the `values` of each."""
+    distinct, first = np.unique(keys[chosen], return_index=True)
+    return distinct, values[chosen][first]
+
+
+def _nonzero(matrix: Any) -> tuple[np.ndarray, ...]:
+    """The rows and columns of the entries. SciPy's own way is slow on a small matrix."""
+    if isinstance(matrix, np.ndarray):
+        return matrix.nonzero()
+    rows = np.arange(matrix.shape[0]).repeat(np.diff(matrix.indptr))
+    return rows[matrix.data != 0], matrix.indices[matrix.data != 0]
 
 
 def _entries(matrix: Any, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return np.ravel(matrix[rows, columns]) if len(rows) else np.zeros(0, matrix.dtype)
 
 
-def _dense(matrix: Any) -> np.ndarray:
-    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+def _block(matrix: Any, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    if len(rows) == 0:
+        return np.zeros((0, len(columns)), matrix.dtype)
+    block = matrix[rows][:, columns]
+    return block if isinstance(block, np.ndarray) else block.toarray()

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.active_set.box import Box
-from svmqp.active_set.parametric import Enough, ParametricBox, Trace, trace
+from svmqp.active_set.parametric import Enough, ParametricBox, Trace, first_guess, trace
 from svmqp.active_set.walk import NoSolution
 from svmqp.errors import SolverError
 from svmqp.exact.clock import Clock
@@ -43,7 +43,9 @@ class Segment:
 
     def at(self, t: Any) -> np.ndarray:
         """z for one value of t."""
-        (a, first), (b, second) = sorted(self.points, key=lambda point: abs(point[0] - t))
+        (a, first), (b, second) = self.points
+        if abs(b - t) < abs(a - t):  # the nearer point gives more digits
+            (b, second), (a, first) = self.points
         return first if t == a else first + (t - a) / (b - a) * (second - first)
 
     @property
@@ -136,9 +138,7 @@ def _followed(box: Box, slope: np.ndarray, low: Any, high: Any, clock: Clock) ->
     # A step of t that outweighs the rest of q, after which little happens any more.
     scale = 2 * one * (abs(box.q + middle * slope).max() or one) / (abs(slope).max() or one)
     if low == high:
-        found = _checked(
-            ParametricBox(replace(box, q=box.q + low * slope), 0 * slope, one, *_start(box)), clock
-        )
+        found = _checked(replace(box, q=box.q + low * slope), 0 * slope, one, clock)
         points = ((low, found.z[0]), (low + 1, found.z[0]))
         return [Segment(low, high, points, found.at_low[0], found.is_tight[0])]
     anchor = middle + scale * (int(high == np.inf) - int(low == -np.inf))
@@ -176,19 +176,15 @@ def _half(
     way, is_ray = 1 if end > anchor else -1, abs(end) == np.inf
     if is_ray:
         far = way * scale * slope
-        line = ParametricBox(
-            replace(box, q=far), box.q + anchor * slope - far, scale / scale, *_start(box)
-        )
+        found = _checked(replace(box, q=far), box.q + anchor * slope - far, scale / scale, clock)
     else:
-        line = ParametricBox(
-            replace(box, q=box.q + end * slope), -way * slope, abs(end - anchor), *_start(box)
+        found = _checked(
+            replace(box, q=box.q + end * slope), -way * slope, abs(end - anchor), clock
         )
-    found, segments = _checked(line, clock), []
-    for k in pieces_of(found):
-        (a, b), (first, second) = (
-            found.t[k : k + 2],
-            np.where(found.at_low[k], 0, found.z[k : k + 2]),
-        )
+    t, segments = found.t.tolist(), []
+    starts, ends = (np.where(found.at_low, 0, z) for z in (found.z[:-1], found.z[1:]))
+    for k in pieces_of(found).tolist():
+        a, b, first, second = t[k], t[k + 1], starts[k], ends[k]
         if is_ray:
             a, first = anchor + way * scale * (1 - a) / a, first / a
             b, second = (
@@ -230,12 +226,9 @@ def _joined(left: Segment, right: Segment) -> Segment | None:
     return Segment(left.start, right.end, ((a, first), (b, second)), at_zero, is_tight)
 
 
-def _start(box: Box) -> tuple[np.ndarray, np.ndarray]:
-    return 0 * box.q, np.zeros(len(box.q), bool)
-
-
-def _checked(line: ParametricBox, clock: Clock) -> Trace:
-    """The trace all the way to 0, whose KKT conditions were computed afresh at each corner."""
+def _checked(box: Box, slope: np.ndarray, start: Any, clock: Clock) -> Trace:
+    """The trace from `start` to 0, whose KKT conditions were computed afresh at each corner."""
+    line = ParametricBox(box, slope, start, *first_guess(box, box.q + start * slope))
     try:
         found = traced(line, lambda *_: False, clock)
     except NoSolution:
