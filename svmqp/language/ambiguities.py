@@ -1,4 +1,4 @@
-"""Slips that still parse: a unit, a label or a word as an unknown, X for x, or a lost comma.
+"""Slips that still parse: a unit, a label or a missing number as an unknown, or X for x.
 
 Every name without a value is an unknown, so such a slip gives another problem, which would then
 be solved without a warning. A name that is declared, as in "kg in R", is always an unknown.
@@ -6,13 +6,12 @@ be solved without a warning. A name that is declared, as in "kg in R", is always
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from svmqp.language.mistakes import TextError, two_readings
 from svmqp.language.tree import (
     Call,
-    Comparison,
     Name,
     Negative,
     Node,
@@ -20,8 +19,10 @@ from svmqp.language.tree import (
     Power,
     Program,
     Quotient,
+    Range,
     Sum,
     Times,
+    Transpose,
     children,
     name_of,
     names,
@@ -31,93 +32,118 @@ from svmqp.language.tree import (
 _UNITS = {*"ghklmL"}  # as in 40h. Any other letter, as in 2u or 2t, is a parameter
 _UNITS_AFTER_A_SPACE = {*"dstJKMNTVW"}
 _LABEL = re.compile(r"[CcR]\d+")  # as in C1 x + y <= 4
-_NUMBERED_ROW = re.compile(r"\b\d+ *\[\d+\] *(?=[,;\n]|$)")  # as in x <= 3 [2]
-_JOINED_ROWS = re.compile(r"[=≤≥] *[\d.]+ +(?=[-−]\w[^,;\n]*[=≤≥])")  # as in x <= 4 -x <= 5
+_OFFSETS = {"w0", "β0", "θ0"}  # by custom a number of its own, beside the vector
 
 
-def ambiguities(program: Program, unknowns: Iterable[str], text: str = "") -> Iterator[TextError]:
-    """An error for each such name among the `unknowns` of the program read from `text`."""
-    declared = {name_of(each.name) for each in program.declarations}
-    free = [name for name in unknowns if name not in declared]
-    # The rows that "all >= 0" stands for have no place, and say nothing about a name.
-    rows = [each for each in program.constraints if each.sides[0].at is not None]
-    clauses = [program.objective, *rows]
-    nodes = [node for clause in clauses for node in walk(clause)]
-    uses = Counter(map(name_of, nodes))
-    places = {name_of(node): node.at for node in nodes[::-1]}
-
-    units = [unit for row in rows for side in row.sides for unit in _units(side, text)]
-    for name, count in Counter(units).items():
-        if name in free and count == uses[name]:
-            yield TextError(
-                f'"{name}" looks like a unit. Leave it out, or put it after a #. If it is an '
-                f"unknown, add {name} in R.",
-                places[name],
-            )
-    factors = Counter(name for clause in clauses for name in _cofactors(clause, {*unknowns}))
-    for name in free:
-        if _is_word(name) and factors[name] == uses[name] > 0:
-            yield TextError(
-                f'"{name}" is not a known word or function, so it would be an unknown in a '
-                f"product. Leave it out, or give its value. If it is an unknown, add {name} in R.",
-                places[name],
-            )
-    together = [{*names(clause)} for clause in clauses]
-    if "e" in free and sum("e" in each for each in together) == 1:
-        has_logs = any(isinstance(n, Call) and n.function in ("log", "exp") for n in nodes)
-        if has_logs or any(_is_power_of_e_times(node) for node in nodes):
-            yield two_readings("the number exp(1)", "an unknown, with e in R", places["e"])
-    for letter in {*"Oo"} & {*free}:
-        if uses[letter] == sum(row.sides[-1] == Name(letter) for row in rows) > 0:
-            yield two_readings("the number 0", f"an unknown, with {letter} in R", places[letter])
-    alike: dict[str, list[str]] = {}
-    for name in free:
-        alike.setdefault(_spelling(name), []).append(name)
-    for first, second in (pair for group in alike.values() for pair in combinations(group, 2)):
-        if not any({first, second} <= each for each in together):
-            yield TextError(
-                f"{first} and {second} would be two different unknowns. Write both in the same "
-                f"way. If they do differ, add {first}, {second} in R.",
-                places.get(first),
-            )
-    yield from _labels_and_lost_commas(rows, [n for n in free if uses[n] == 1], text)
-
-
-def _labels_and_lost_commas(
-    rows: list[Comparison], used_once: list[str], text: str
+def ambiguities(
+    program: Program, unknowns: Mapping[str, tuple[int, ...]], text: str = ""
 ) -> Iterator[TextError]:
-    """Labels that would be read as terms or factors, and two constraints that would be a chain."""
-    in_sums = {
-        name
-        for row in rows
-        if "=" not in row.signs
-        for side in row.sides
-        if isinstance(side, Sum)
-        for name in names(side)
-    }
-    in_products = {name for row in rows for name in _cofactors(row, {*names(row)})}
-    for name in used_once:
-        is_word = name.isalpha() and len(name) > 3 and name in in_sums
-        is_label = _LABEL.fullmatch(name) and name in in_products
-        if is_word or is_label:
-            yield TextError(
-                f'"{name}" occurs only once, so it looks like a label. Write a label as in '
-                f'"{name}: x <= 4". If it is an unknown, add {name} in R.',
-                next(node.at for row in rows for node in walk(row) if name_of(node) == name),
+    """An error for each such name among the `unknowns` of the program read from `text`."""
+    usage = _Usage(program, unknowns, text)
+    yield from usage.second_spellings()
+    for name in usage.free:
+        if readings := usage.other_reading(name):
+            yield two_readings(readings, f"an unknown, with {name} in R", usage.places.get(name))
+    for doubt in (usage.left_out, usage.no_unknown, usage.without_value):
+        for name in usage.free:
+            if reason := doubt(name):
+                advice = f"If it is an unknown, add {name} in R."
+                yield TextError(f"{reason} {advice}", usage.places.get(name))
+
+
+class _Usage:
+    """How often each name is used, and in what way. The `free` unknowns are not declared."""
+
+    def __init__(self, program: Program, unknowns: Mapping[str, tuple[int, ...]], text: str):
+        self.program, self.unknowns = program, unknowns
+        declared = {name_of(each.name) for each in program.declarations}
+        self.free = [name for name in unknowns if name not in declared]
+        # The rows that "all >= 0" stands for have no place, and say nothing about a name.
+        self.rows = [each for each in program.constraints if each.sides[0].at is not None]
+        self.clauses = [program.objective, *self.rows]
+        self.nodes = [node for clause in self.clauses for node in walk(clause)]
+        self.uses = Counter(map(name_of, self.nodes))
+        self.places = {name_of(node): node.at for node in self.nodes[::-1]}
+        self.in_rows = {name for row in self.rows for name in names(row)}
+        sides = [side for row in self.rows for side in row.sides]
+        self.in_sums = {name for side in sides if isinstance(side, Sum) for name in names(side)}
+        self.as_unit = Counter(unit for side in sides for unit in _units(side, text))
+        self.as_factor = Counter(n for each in self.clauses for n in _cofactors(each, {*unknowns}))
+
+    def second_spellings(self) -> Iterator[TextError]:
+        """X in the objective with x in the constraints."""
+        alike: dict[str, list[str]] = {}
+        for name in self.free:
+            alike.setdefault(_spelling(name), []).append(name)
+        for first, second in (pair for group in alike.values() for pair in combinations(group, 2)):
+            if not any({first, second} <= {*names(clause)} for clause in self.clauses):
+                yield TextError(
+                    f"{first} and {second} would be two different unknowns. Write both in the same "
+                    f"way. If they do differ, add {first}, {second} in R.",
+                    self.places.get(first),
+                )
+
+    def other_reading(self, name: str) -> str | None:
+        """What else the name may stand for."""
+        if re.fullmatch(r"\w2", name) and sum(each[0] == name[0] for each in self.unknowns) == 1:
+            return f"{name[0]}^2"
+        if name == "e" and sum("e" in names(clause) for clause in self.clauses) == 1:
+            return "the number exp(1)" if any(map(_suggests_e, self.nodes)) else None
+        if name in ("O", "o"):
+            as_bound = sum(row.sides[-1] == Name(name) for row in self.rows)
+            return "the number 0" if as_bound == self.uses[name] > 0 else None
+        return None
+
+    def left_out(self, name: str) -> str | None:
+        """What is not listed below the min. Books leave out the slacks, and the b of w·x + b."""
+        listed = self.program.listed
+        usual = {*listed, "ξ", "ξ*", *(["b", "w0"] if "w" in listed else [])}
+        is_left_out = listed and not {name, name.rstrip("0123456789_")} & usual
+        return _no_value(name) if is_left_out else None
+
+    def no_unknown(self, name: str) -> str | None:
+        """An index, a unit, a word or a label."""
+        uses = self.uses[name]
+        if name.endswith("0") and self.unknowns.get(name[:-1]) and name not in _OFFSETS:
+            return f"The entries of {name[:-1]} count from 1, so {name} is not one of them."
+        for each in (node for node in self.nodes if isinstance(node, Range)):
+            if name == each.index:
+                return f"{name} is an index. Write its range as in {name} = 1..3."
+            if any(name in names(end) for end in children(each)):
+                return f'{name} is the last value of an index. Give it, as in "where {name} = 3".'
+        if self.as_unit[name] == uses > 0:
+            return f'"{name}" looks like a unit. Leave it out, or put it after a #.'
+        if _is_word(name) and self.as_factor[name] == uses > 0:
+            return f'"{name}" is not a known word or function. Leave it out, or give its value.'
+        is_term = name.isalpha() and len(name) > 1 and name in self.in_sums
+        is_label = _LABEL.fullmatch(name) and self.as_factor[name] and name in self.in_rows
+        if uses == 1 and (is_term or is_label):
+            return (
+                f'"{name}" occurs only once, so it may be a label or misspelt. Write a label as in '
+                f'"{name}: x <= 4".'
             )
-    text = re.sub("#.*", lambda comment: " " * len(comment[0]), text)  # places stay as they are
-    if found := _NUMBERED_ROW.search(text):
-        yield TextError('Write a label before its constraint, as in "c2: x <= 4".', found.start())
-    if any(len(row.sides) > 2 for row in rows) and (found := _JOINED_ROWS.search(text)):
-        yield two_readings(
-            "two constraints, with a comma here",
-            "one chain, with a space after the minus sign",
-            found.end(),
-        )
+        return None
+
+    def without_value(self, name: str) -> str | None:
+        """A letter that nothing ties down, as the p of min x² + px, and the b of x + y ≥ b."""
+        if name[0] in "xyz" and not any(map(_is_word, self.in_rows)):
+            return None
+        uses, has_vectors = self.uses[name], any(self.unknowns.values())
+        has_others = self.rows or has_vectors or any(each[0] in "xyz" for each in self.free)
+        is_in_both = name in self.in_rows and name in names(self.program.objective)
+        is_factor = self.as_factor[name] == uses > 0 and has_others and not is_in_both
+        is_bound = any(names(r.sides[-1]) == [name] and names(r.sides[0]) for r in self.rows)
+        is_constant = has_vectors and Name(name) in getattr(self.program.objective, "terms", ())
+        return _no_value(name) if is_factor or (uses == 1 and (is_bound or is_constant)) else None
+
+
+def _no_value(name: str) -> str:
+    return f'{name} has no value. Give one, as in "where {name} = 1".'
 
 
 def _spelling(name: str) -> str:
-    """What chair, Chair and chairs have in common, and likewise x_A and xA."""
+    """What chair, Chair and chairs have in common, and likewise x_A and xA, or x1 and xl."""
+    name = re.sub(r"(?<=^\w)[lI]$", "1", name).translate(str.maketrans("αχω", "axw"))
     return re.sub(r"(?<=[a-z])_(?=[a-z])|(?<=[a-z]{3})s$", "", name.lower())
 
 
@@ -129,18 +155,18 @@ def _factors(node: Node) -> list[Node]:
     """The factors of a product or a quotient, without their signs and powers."""
     if isinstance(node, Times | Quotient | Negative):
         return [factor for child in children(node) for factor in _factors(child)]
-    return _factors(node.base) if isinstance(node, Power) else [node]
+    return _factors(children(node)[0]) if isinstance(node, Power | Transpose) else [node]
 
 
 def _units(side: Node, text: str) -> list[str]:
     """The names after the number in 4 kg, 3 m^2 or 8 hours/day."""
     number, *others = _factors(side)
-    found = [each.text for each in others if isinstance(each, Name)]
+    found = [each for each in others if isinstance(each, Name)]
     if not (isinstance(number, Number) and found):
         return []
-    at = next(each.at for each in others if isinstance(each, Name)) or 0
+    at = found[0].at or 0
     letters = _UNITS | _UNITS_AFTER_A_SPACE if text[at - 1 : at] == " " else _UNITS
-    return [name for name in found if _is_word(name) or name in letters]
+    return [each.text for each in found if _is_word(each.text) or each.text in letters]
 
 
 def _cofactors(node: Node, unknowns: set[str]) -> Iterator[str]:
@@ -157,9 +183,8 @@ def _cofactors(node: Node, unknowns: set[str]) -> Iterator[str]:
             yield from _cofactors(factor, unknowns)
 
 
-def _is_power_of_e_times(node: Node) -> bool:
-    return (
-        isinstance(node, Times)
-        and any(isinstance(each, Power) and each.base == Name("e") for each in children(node))
-        and len(names(node)) > 1
-    )
+def _suggests_e(node: Node) -> bool:
+    """A logarithm, or a power of e times an unknown."""
+    if isinstance(node, Times) and len(names(node)) > 1:
+        return any(isinstance(each, Power) and each.base == Name("e") for each in children(node))
+    return isinstance(node, Call) and node.function in ("log", "exp")

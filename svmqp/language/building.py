@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 from svmqp.language.mistakes import MAX_BITS, MAX_EXPONENT, TextError, two_readings
 from svmqp.language.printing import to_text
-from svmqp.language.tokens import Lexeme
+from svmqp.language.scanning.scanner import Lexeme
 from svmqp.language.tree import (
     Branch,
     Call,
@@ -45,13 +45,14 @@ class Bracket(Node):
 
     inside: Node
     opening: str = "("
+    rows: int = 1
 
 
 @dataclass(frozen=True)
 class Goal(Node):
     """min or max, the objective, and the unknowns that are written below the word."""
 
-    sense: str
+    sense: Literal["min", "max"]
     objective: Node
     unknowns: tuple[Node, ...]
 
@@ -186,11 +187,13 @@ class Builder:
         if isinstance(last, Call) and last.function == "log" and last.at is None and is_tight:
             inside, after = _shown(last.arguments[0]), _shown(right)
             raise two_readings(f"log({inside}{after})", f"log({inside}) {after}", right.at)
-        return Times(left, right, at=left.at)
+        return Times(left, right, _row_times_column(left, right), not is_tight, at=left.at)
 
     def times(self, parts: list[Any]) -> Node:
         left, sign, right = parts
-        return Times(left, right, sign.text.strip("*"), at=left.at)
+        return Times(
+            left, right, sign.text.strip("*") or _row_times_column(left, right), at=left.at
+        )
 
     def over(self, parts: list[Any]) -> Node:
         top, bottom = parts
@@ -234,6 +237,8 @@ class Builder:
         base, exponent = parts
         if isinstance(base, Power):  # 2^3^2 is 2^(3^2)
             return replace(base, exponent=self.power([base.exponent, exponent]))
+        if isinstance(base, Call) and _is_power_of_e(base):
+            return replace(base, arguments=(self.power([base.arguments[0], exponent]),))
         if isinstance(base, Iterated) and any(isinstance(n, Indexed) for n in walk(base)):
             inside, power = _shown(base.body), _shown(exponent)
             raise two_readings(f"(Σ({inside}))^{power}", f"Σ({inside})^{power}", base.at)
@@ -293,7 +298,7 @@ class Builder:
         is_nested = opening.text == "[" and _is_list(inside)
         if len(rows) == 1 == len(rows[0]) and (comma or is_nested):
             inside = Vector((inside,), at=opening.at)  # (3,) has one entry, and [[1, 2]] one row
-        return Bracket(inside, opening.text, at=opening.at)
+        return Bracket(inside, opening.text, len(rows), at=opening.at)
 
     def call(self, parts: list[Any]) -> Node:
         function, arguments, at = parts[0].text, _entries(parts[1]), parts[0].at
@@ -341,6 +346,8 @@ def _entries(group: Bracket) -> tuple[Node, ...]:
 def _range(entry: Node, last: Node | None) -> Range:
     """i, or i = 1 with the `last` value above the Σ, or 1 ≤ i ≤ m."""
     match entry:
+        case Range():
+            return entry
         case Name(index):
             return Range(index, last and numeral(1), last, at=entry.at)
         case Comparison((Name(index), first), ("=",)):
@@ -375,6 +382,19 @@ def _is_literal(entries: list[Node]) -> bool:
 
 def _is_list(node: Node) -> bool:
     return isinstance(node, Bracket) and node.opening == "[" and isinstance(node.inside, Vector)
+
+
+def _row_times_column(left: Node, right: Node) -> str:
+    """The sign of [1 2][x; y] is that of an inner product."""
+    match left, right:
+        case Bracket(Vector(row), _, 1), Bracket(Vector(column), _, rows) if rows > 1:
+            return "" if any(isinstance(each, Vector) for each in row + column) else "·"
+    return ""
+
+
+def _is_power_of_e(node: Call) -> bool:
+    """Whether it was typed as e^x, which leaves no room for the letters of exp(x)."""
+    return node.function == "exp" and (node.arguments[0].at or 0) - (node.at or 0) <= len("e^")
 
 
 def _is_partial(node: Node) -> bool:

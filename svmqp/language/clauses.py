@@ -1,11 +1,9 @@
 """Clauses put together: "x, y ≥ 0" is two constraints, and "for all i" joins those before it."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from svmqp.display.letters import symbol_of
-from svmqp.language.building import Goal, Labelled
+from svmqp.language.building import Labelled
 from svmqp.language.indices import free_indices, with_ranges
 from svmqp.language.mistakes import TextError, two_readings
 from svmqp.language.printing import to_text
@@ -18,30 +16,24 @@ from svmqp.language.tree import (
     Indexed,
     Name,
     Node,
+    Number,
     Piecewise,
-    Power,
-    Program,
     Range,
     Times,
-    Transpose,
     Vector,
-    name_of,
-    named,
     names,
-    walk,
-    with_children,
 )
 
-# A clause, and the separator before it: "," ";" "or", "where" or "subject to".
+# A clause, and the separator before it: "," ";" "or", "where" or "st".
 Clause = tuple[str, Node]
 
 
 def line(parts: list[Any]) -> tuple[Node, ...]:
     """What a line states."""
-    found = _joined(parts)
+    found = joined(parts)
     head = found[0][1]
     is_function = not isinstance(head, Comparison) or isinstance(head.sides[0], Call)
-    if is_function and len(found) > 1 and found[1][0] in ("with", "where", "st", "subject to"):
+    if is_function and len(found) > 1 and found[1][0] in ("with", "where", "st"):
         found[:2] = [("", Branch(head, (found[1][1],), at=head.at))]  # type: ignore[arg-type]
     stated: list[Node] = []
     for position, (separator, node) in enumerate(found):
@@ -56,62 +48,10 @@ def line(parts: list[Any]) -> tuple[Node, ...]:
     return tuple(map(with_ranges, stated))
 
 
-def program(parts: list[Any], known: Iterable[str]) -> Program:
-    """The problem that the clauses state."""
-    found, given = _joined(parts), {symbol_of(name) for name in known}
-    goal = next((node for _, node in found if isinstance(node, Goal)), None)
-    if goal is None:
-        raise TextError("A problem begins with min or max, as in: min x^2 st x >= 1.", 0)
-    objective = goal.objective
-    if isinstance(objective, Comparison):
-        head = objective.sides[0]
-        if objective.signs != ("=",) or not (isinstance(head, Call) or name_of(head)):
-            raise TextError('Write "subject to" or a comma before the first constraint.', goal.at)
-        objective = objective.sides[1]  # as in max z = 3x + 2y
-        if name_of(head) and name_of(head) not in {*names(objective), *given}:
-            found = [
-                (
-                    separator,
-                    _with_value(node, head, objective) if isinstance(node, Comparison) else node,
-                )
-                for separator, node in found
-            ]
-    declarations = [Declaration(each, at=each.at) for each in goal.unknowns if name_of(each)]
-    found += [(";", each) for each in goal.unknowns if not name_of(each)]  # max_{λ ≥ 0}
-    comparisons: list[Comparison] = []
-    definitions: list[Comparison] = []
-    is_data = False
-    for separator, node in found:
-        is_data = separator in ("where", "given", "let") or (
-            is_data and separator in (",", ";", "and")
-        )
-        if separator == "or" or isinstance(node, Branch):
-            raise TextError('All constraints must hold, so "or" and "if" cannot be used.', node.at)
-        if isinstance(node, Declaration):
-            declarations.append(node)
-        elif isinstance(node, Comparison):
-            if isinstance(head := node.sides[0], Call) and _names_a_formula(head, node):
-                node = replace(node, sides=node.sides[1:], signs=node.signs[1:])  # g(x) = x − 1 ≤ 0
-            _require_closed(node)
-            is_definition = _defines(node, is_data, objective, [n for _, n in found])
-            (definitions if is_definition else comparisons).append(node)
-        elif node is not goal:
-            raise TextError("This is not a constraint. Compare it by <=, >= or =.", node.at)
-    given |= {name for each in definitions for name in names(each.sides[0])}
-    unknowns = [n for n in names(Vector((objective, *comparisons))) if n not in {"all", *given}]
-    constraints = [each for one in comparisons for each in _for_every(one, unknowns)]
-    sense: Any = goal.sense
-    whole = Program(sense, objective, *map(tuple, (constraints, declarations, definitions)))  # type: ignore[arg-type]
-    return with_ranges(whole)  # type: ignore[return-value]
-
-
-def _joined(parts: list[Any]) -> list[Clause]:
+def joined(parts: list[Any]) -> list[Clause]:
+    """The clauses, with each list of names spread out and each "for all" in its place."""
     separators = ["", *(token.text for token in parts[1::2])]
     return _quantified(_distributed(list(zip(separators, parts[::2], strict=True))))
-
-
-def _with_value(node: Node, name: Node, value: Node) -> Node:
-    return value if node == name else with_children(node, lambda n: _with_value(n, name, value))
 
 
 def _is_variable(node: Node) -> bool:
@@ -149,6 +89,11 @@ def _distributed(found: list[Clause]) -> list[Clause]:
         if separator != "," or not isinstance(bound, Comparison) or len(bound.sides) != 2:
             continue
         low, last = bound.sides
+        match last, node:  # x + y ≤ 4 x, y ≥ 0
+            case Times(Number() as end, name, "", True), Comparison((other, Number())) if (
+                _is_variable(name) and _is_variable(other) and other != name
+            ):
+                raise two_readings(to_text(last), f"a comma after {to_text(end)}", name.at)
         if names(low) or not _is_variable(last) or bound.signs == ("=",):
             continue
         if _is_variable(node):
@@ -226,49 +171,3 @@ def _piecewise(nodes: list[Node]) -> Node:
         branches[position] = replace(branch, conditions=tuple(conditions))  # type: ignore[arg-type]
     whole, head = Piecewise(tuple(branches), at=nodes[0].at), nodes[0].value  # type: ignore[attr-defined]
     return replace(head, sides=(*head.sides[:-1], whole)) if isinstance(head, Comparison) else whole
-
-
-def _names_a_formula(head: Call, chain: Comparison) -> bool:
-    return len(head.function) == 1 and len(chain.signs) > 1 and chain.signs[0] == "="
-
-
-def _require_closed(comparison: Comparison) -> None:
-    signs = {*comparison.signs}
-    if strict := signs & {"<", ">"}:
-        sign = min(strict)
-        raise TextError(
-            f"With a strict inequality there may be no optimum: no x > 0 is the smallest. "
-            f"Write {sign}= in place of {sign}.",
-            comparison.at,
-        )
-    if signs & {"≠", "≈"}:
-        raise TextError("A constraint compares by <=, >= or =. Use one of them.", comparison.at)
-    if {"≤", "≥"} <= signs:
-        raise TextError(
-            "This chain has both <= and >=. Put a comma between two constraints.", comparison.at
-        )
-
-
-def _defines(comparison: Comparison, is_data: bool, objective: Node, clauses: list[Node]) -> bool:
-    """Whether name = numbers gives data. For a single number it may also be a constraint."""
-    name, value = comparison.sides[0], comparison.sides[-1]
-    if comparison.signs != ("=",) or comparison.label or names(value) or not name_of(name):
-        return False
-    if is_data or isinstance(value.inside if isinstance(value, Transpose) else value, Vector):
-        return True
-    if not isinstance(name, Name) or name.text in "xyz":
-        return False
-    if any(isinstance(n, Power) and n.base == name for n in walk(objective)):
-        return False  # as in min a² + ab + b² with a = 1
-    # C = 1 is data if C is a factor of another name, as in CΣξ.
-    products = (n for each in (objective, *clauses) for n in walk(each) if isinstance(n, Times))
-    return any(names(n.left) == [name.text] and {*names(n.right)} - {name.text} for n in products)
-
-
-def _for_every(comparison: Comparison, unknowns: list[str]) -> Iterator[Comparison]:
-    """ "all ≥ 0" for each unknown."""
-    if comparison.sides[0] != Name("all"):
-        yield comparison
-        return
-    for name in unknowns:
-        yield replace(comparison, sides=(named(name), *comparison.sides[1:]))

@@ -206,7 +206,7 @@ def as_expression(operand: Operand) -> Expression:
     """A whole number as a constant."""
     if isinstance(operand, Expression):
         return operand
-    return Expression((Term(Coefficient(Fraction(operand))),) * bool(operand), None)
+    return Expression((Term(Coefficient(Fraction(operand))),) if operand else (), None)
 
 
 def as_diagonal(constant: Expression) -> Coefficient:

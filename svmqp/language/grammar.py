@@ -1,4 +1,4 @@
-"""The one grammar of problems, formulas and numbers. `tokens.py` says what each token is."""
+"""The one grammar of problems, formulas and numbers. `scanning/` says what each token is."""
 
 GRAMMAR = r"""
 text: clause (separator clause)*
@@ -20,7 +20,6 @@ declared: sum _IN REALS ["^" atom]                          // x ∈ ℝ³
 
 quantifier: FOR_ALL                                         // for all i
           | FOR_ALL _FROM sum "…" sum                       // for i = 1, …, m
-          | FOR_ALL _FROM _OPEN_RANGE sum "…" sum _CLOSE_RANGE
 
 ?chain: sum (RELATION sum)*                                 // 0 ≤ α ≤ C
 ?sum: signed (SIGN signed)*
@@ -59,9 +58,10 @@ iterated: ITERATED ["_" group ["^" atom]] term              // Σᵢ takes the r
 
 group: OPEN row (";" row)* [LAST_COMMA] _CLOSE                       // (x + y), (1, 2), [1 0; 0 1]
 row: entry ("," entry)*
-?entry: chain | declared | chain quantifier -> generated    // sum(x[i] for i = 1..3)
+?entry: chain | declared | interval | quantifier
+      | chain quantifier                    -> generated    // sum(x[i] for i = 1..3)
 
 %declare NUMBER NAME LABEL SENSE SIGN TIMES RELATION MARK FUNCTION PREFIX ITERATED NABLA
 %declare FRACTION ROOT OPEN _CLOSE OPEN_BAR _CLOSE_BAR SEPARATOR WHERE OR IF OTHERWISE
-%declare FOR_ALL _FROM _OPEN_RANGE _CLOSE_RANGE _IN REALS FREE LAST_COMMA
+%declare FOR_ALL _FROM _IN REALS FREE LAST_COMMA
 """

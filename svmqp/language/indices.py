@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from svmqp.language.mistakes import two_readings
 from svmqp.language.tree import (
+    AnyNode,
     Branch,
     Comparison,
     Indexed,
     Iterated,
     Name,
     Node,
+    Program,
     Range,
     children,
+    name_of,
     walk,
     with_children,
 )
@@ -38,22 +42,42 @@ def free_indices(node: Node) -> list[str]:
     return list(dict.fromkeys(found(node)))
 
 
-def with_ranges(node: Node, outer: frozenset[str] = frozenset()) -> Node:
-    """The node with every index named: by its Σ, or else by the comparison that it stands in."""
+def with_ranges(node: AnyNode, fixed: frozenset[str] = LENGTHS) -> AnyNode:
+    """The node with every index named: by its Σ, or else by the comparison that it stands in.
+
+    The `fixed` letters have a value already.
+    """
     if not any(isinstance(each, Indexed) for each in walk(node)):
         return node
     if isinstance(node, Comparison):
-        new = [i for i in free_indices(_without_conditions(node)) if i not in outer | LENGTHS]
+        new = [i for i in free_indices(_without_conditions(node)) if i not in fixed]
         node = replace(node, ranges=node.ranges + tuple(Range(i, at=node.at) for i in new))
     elif isinstance(node, Iterated) and not node.ranges:
         if isinstance(node.body, Iterated) and not node.body.ranges:  # ΣΣ
-            return with_ranges(node.body, outer)
+            return with_ranges(node.body, fixed)  # type: ignore[return-value]
         inside = free_indices(node.body)
-        new = [i for i in inside if i not in outer | LENGTHS] or inside
+        new = [i for i in inside if i not in fixed] or inside
         node = replace(node, ranges=tuple(Range(i, at=node.at) for i in new))
     if isinstance(node, Comparison | Iterated):
-        outer |= {each.index for each in node.ranges}
-    return with_children(node, lambda child: with_ranges(child, outer))
+        fixed |= {each.index for each in node.ranges}
+    return with_children(node, lambda child: with_ranges(child, fixed))
+
+
+def with_all_ranges(whole: Program, given: set[str]) -> Program:
+    """The same for a problem. Its n is an index in each row, if it is one anywhere."""
+    ranged = with_ranges(whole, LENGTHS | given)
+    nodes = [*walk(ranged)]
+    named = {node.index for node in nodes if isinstance(node, Range)}
+    if named & LENGTHS:
+        return with_ranges(whole, LENGTHS - named | given)
+    is_last = named or any(isinstance(n, Indexed) and name_of(n) for n in nodes)
+    for row in () if is_last else ranged.constraints:
+        if loose := {*free_indices(row)} - given:
+            n = min(loose)
+            raise two_readings(
+                f'each entry, with "for all {n}"', "the last entry, by its number", row.at
+            )
+    return ranged
 
 
 def _without_conditions(node: Node) -> Node:

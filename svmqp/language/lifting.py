@@ -20,6 +20,7 @@ from svmqp.language.formulation import Constraint, Formulation, nonnegative
 from svmqp.language.helpers import Helpers
 from svmqp.language.mistakes import TextError, two_readings
 from svmqp.language.polynomials import NotQuadratic, TermByTerm
+from svmqp.language.printing import to_text
 from svmqp.language.reading import read_line
 from svmqp.language.squares import objective_of
 from svmqp.language.statement import Statement, formula_of
@@ -32,8 +33,11 @@ from svmqp.language.tree import (
     Node,
     Range,
     Times,
+    Vector,
+    factors,
     name_of,
     numeral,
+    walk,
 )
 
 _read_line = lru_cache(64)(read_line)
@@ -177,12 +181,18 @@ class Lifting:
     def _require_clear(self, link: Comparison, size: int | None) -> None:
         """With two vectors, a x ≤ 1 may be one row or a row for each entry."""
         shapes = {name: each.shape for name, each in self.translator.symbols.items()}
-        for side in link.sides if size and size > 1 else ():
-            for term in getattr(side, "terms", (side,)):
-                match term:
-                    case Times(Name(a), Name(x), "") if len(shapes.get(a, ())) == 1:
-                        if self.statement.unknowns.get(x):
-                            raise two_readings(f"{a}'{x}", f"{a} .* {x}, entry by entry", term.at)
+        shapes |= self.statement.unknowns
+
+        def is_vector(node: Node) -> bool:
+            is_listed = isinstance(node, Vector) and not isinstance(node.entries[0], Vector)
+            return is_listed or len(shapes.get(name_of(node) or "", ())) == 1
+
+        for term in walk(link) if size and size > 1 else ():
+            if isinstance(term, Times) and not term.sign:
+                pair = factors(term.left)[-1], term.right
+                if all(map(is_vector, pair)) and self.translator.has_unknown(Times(*pair)):
+                    a, x = map(to_text, pair)
+                    raise two_readings(f"{a}'{x}", f"{a} .* {x}, entry by entry", term.at)
 
     def _named(self, links: list[Link], has_points: bool) -> Iterator[Constraint]:
         """A label names a row and its multiplier. A row without one is named by its formula."""

@@ -13,6 +13,8 @@ MAX_EXPONENT = 400
 MAX_BITS = 4_000  # of a numerator or a denominator
 MAX_STEPS = 200_000  # operations in one evaluation
 
+STRICT = "With a strict inequality there may be no optimum: no x > 0 is the smallest."
+
 
 class TextError(InputError):
     """Text cannot be read, or has no value. `reason` is the sentence without the place.

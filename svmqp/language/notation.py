@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from svmqp.display.letters import spelled
 from svmqp.display.text import printable
-from svmqp.language.spelling import SUBSCRIPTS, SUPERSCRIPTS
+from svmqp.language.scanning.spelling import SUBSCRIPTS, SUPERSCRIPTS
 from svmqp.language.tree import (
     Branch,
     Call,
@@ -32,6 +32,7 @@ from svmqp.language.tree import (
     Vector,
     numeral,
 )
+from svmqp.language.words import FUNCTION_LETTERS
 
 # How tightly a node holds together. A part that is looser than its place needs gets brackets.
 SUM, SIGNED, ITERATED, QUOTIENT, PRODUCT, POWER, ATOM = range(7)
@@ -58,6 +59,7 @@ class PlainNotation:
     """A method for each kind of node. Another notation replaces those that differ."""
 
     minus, space, comma = "−", " ", ", "
+    sum_sign = "Σ"
 
     def show(self, node: Node, least: int = SUM) -> str:
         text: str = getattr(self, type(node).__name__.lower())(node)
@@ -82,7 +84,7 @@ class PlainNotation:
         return ATOM
 
     def sign(self, sign: str) -> str:
-        return sign
+        return self.sum_sign if sign == "Σ" else sign
 
     def words(self, words: str) -> str:
         return printable(words)
@@ -143,9 +145,10 @@ class PlainNotation:
             and len(first.function) > 1
             and first.function not in ("abs", "sqrt")
         )
-        looks_called = isinstance(last, Name) and last.text in "LgfhqWDFJKkφΦθ" and right[0] == "("
+        looks_called = isinstance(last, Name) and last.text in FUNCTION_LETTERS and right[0] == "("
         is_exponent = isinstance(last, Number) and right[0] in "eE"
-        if _is_word(last) or _is_word(first) or is_call or looks_called or is_exponent:
+        is_apart = is_call or looks_called or is_exponent or right[0].isdigit()
+        if _is_word(last) or _is_word(first) or is_apart:
             return left + self.space + right
         return self.adjacent(left, right)
 
@@ -191,9 +194,7 @@ class PlainNotation:
             head = operator + (self.script("_", indices) if indices else "")
         else:
             head = "".join(operator + self.limits(each) for each in node.ranges)
-        is_tight = self.sign(node.operator) in ("Σ", r"\sum") and not _is_word(
-            _edge(node.body, "left")
-        )
+        is_tight = operator in ("Σ", "∑", r"\sum") and not _is_word(_edge(node.body, "left"))
         return head + body if is_tight and not body[0].isdigit() else f"{head} {body}"
 
     def limits(self, node: Range) -> str:

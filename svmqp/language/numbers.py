@@ -19,6 +19,7 @@ from svmqp.language.evaluation import Evaluator
 from svmqp.language.mistakes import MAX_CHARACTERS, MAX_STEPS, TextError, two_readings
 from svmqp.language.printing import to_text
 from svmqp.language.reading import parsed
+from svmqp.language.scanning.scanner import Mode
 from svmqp.language.tree import Comparison, Node, name_of, names, numeral, walk
 
 _OTHERS = re.compile(
@@ -91,18 +92,19 @@ def _recurring(match: re.Match[str]) -> str:
     return f"({value})"
 
 
-def _spellings(text: str) -> Iterator[tuple[str, str]]:
+def _spellings(text: str) -> Iterator[tuple[str, Mode]]:
     """Spaces separate entries in the mode "list", and only factors in the mode "numbers"."""
     is_plain_list = re.fullmatch(r"[^;\s]*[)\]}]", text.rpartition("=")[2].strip())
     with_points = re.sub(r"(?<=\d),(?=\d)", ".", text) if "." not in text else text
     if not re.search(r"\d,0\d", text):
-        yield from ((text, mode) for mode in ("list", "numbers"))
+        yield text, "list"
+        yield text, "numbers"
         yield _MIXED.sub(r"\1\\frac{\2}{\3}", text), "list"
     if not is_plain_list or re.search(r"\d,0\d", text):
         yield with_points, "list"
 
 
-def _read(text: str, mode: str, size_of_identity: int | None) -> Numbers:
+def _read(text: str, mode: Mode, size_of_identity: int | None) -> Numbers:
     if re.fullmatch(r"[\[({] ?[\])}]", text):
         return Numbers(np.empty(0, object), np.empty(0))
     parts = parsed(text, (), mode)

@@ -5,9 +5,7 @@ import re
 from svmqp.display.text import for_console
 from svmqp.language.latex import LatexNotation
 from svmqp.language.notation import JOINT, AsciiNotation, PlainNotation
-from svmqp.language.tree import (
-    Node,
-)
+from svmqp.language.tree import Node, names
 from svmqp.language.words import FUNCTIONS, KEYWORDS, Vocabulary
 
 
@@ -18,7 +16,9 @@ def to_text(node: Node) -> str:
     >>> to_text(read_formula("1/2 ||w||^2 + C sum_i xi_i"))
     '½‖w‖² + CΣᵢξᵢ'
     """
-    text = PlainNotation().show(node)
+    notation = PlainNotation()
+    notation.sum_sign = "∑" if "Σ" in names(node) else "Σ"  # Σ may be a covariance matrix
+    text = notation.show(node)
     words = Vocabulary(text.replace(JOINT, ""))
 
     def joined(match: re.Match[str]) -> str:

@@ -13,7 +13,9 @@ from svmqp.language import clauses
 from svmqp.language.building import Builder, Goal, unbracketed
 from svmqp.language.grammar import GRAMMAR
 from svmqp.language.mistakes import MAX_DEPTH, MAX_EXPONENT, TextError, located
-from svmqp.language.tokens import Lexeme, tokens
+from svmqp.language.programs import program
+from svmqp.language.scanning.scanner import Lexeme, Mode
+from svmqp.language.scanning.tokens import tokens
 from svmqp.language.tree import (
     Branch,
     Call,
@@ -44,7 +46,7 @@ def read_problem(text: str, known: Iterable[str] = ()) -> Program:
     """
     known = tuple(known)
     with located(text):
-        return clauses.program(parsed(text, known, "problem"), known)
+        return program(parsed(text, known, "problem"), known)
 
 
 def read_line(text: str, known: Iterable[str] = ()) -> tuple[Node, ...]:
@@ -83,7 +85,7 @@ def read_formula(text: str, known: Iterable[str] = ()) -> Node:
     return first.sides[-1] if isinstance(first, Comparison) else first
 
 
-def parsed(text: str, known: Iterable[str] = (), mode: str = "formula") -> list[Any]:
+def parsed(text: str, known: Iterable[str] = (), mode: Mode = "formula") -> list[Any]:
     """The clauses of the text as nodes, with the token that separates them between each two."""
     if not isinstance(text, str):
         raise TextError(f"This is {type(text).__name__}, and not text. Give text in quotes.")

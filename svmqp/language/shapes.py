@@ -92,12 +92,13 @@ class Inference:
         self.has_identity = "I" not in known and any(len(s) == 2 for s in known.values())
         ranks = {name: len(axes) for name, axes in self.axes.items()}
         ranks |= {"I": 2} if self.has_identity else {}
-        self.scalars = {
+        self.declared = {
             node.name.text
             for node in everything
             if isinstance(node, tree.Declaration) and isinstance(node.name, Name)
             if node.size == tree.numeral(0)
-        } | {*(entrywise_names(objective, ranks) if objective else ())}
+        }
+        self.scalars = self.declared | {*(entrywise_names(objective, ranks) if objective else ())}
         self.ranks = ranks_of(nodes, ranks, self.scalars)
         self.numbers, self.is_strict = dict(numbers or {}), objective is not None
         self.unknowns: dict[str, tuple[Length, ...]] = {}
@@ -220,6 +221,7 @@ class Inference:
     def _product(self, node: tree.Times) -> Shape:
         left, right = self.shape(node.left), self.shape(node.right)
         if not (left.axes and right.axes):
+            self._require_no_normal(node, left if left.axes else right)
             return left if left.axes else right
         are_vectors = len(left.axes) == len(right.axes) == 1
         if are_vectors and right.is_row and not (left.is_row or node.sign):
@@ -230,6 +232,15 @@ class Inference:
             return left
         self._join(left.axes[-1:], right.axes[:1], "multiplies", left, right, node)
         return Shape(left.axes[:-1] + right.axes[1:], len(left.axes) < len(right.axes))
+
+    def _require_no_normal(self, node: tree.Times, shape: Shape) -> None:
+        """In w·xᵢ, w is meant as a vector, even if the objective has w² for ‖w‖²."""
+        pair = {type(each): each for each in (tree.factors(node.left)[-1], node.right)}
+        if self.is_strict and pair.keys() == {Name, Indexed} and shape.sizes > (1,):
+            name, point = name_of(pair[Name]) or "", names(pair[Indexed])[0]
+            if self.unknowns.get(name) == () and point in self.rows and name not in self.declared:
+                vector = f"a vector, with ||{name}||^2 for its square"
+                raise two_readings(vector, f"a number, with {name} in R", pair[Name].at)
 
 
 def has_point(node: tree.Times) -> bool:

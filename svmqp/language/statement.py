@@ -17,6 +17,7 @@ from svmqp.language.mistakes import TextError
 from svmqp.language.printing import to_text
 from svmqp.language.shapes import Inference, Shape
 from svmqp.language.tree import (
+    Call,
     Comparison,
     Declaration,
     Indexed,
@@ -87,7 +88,9 @@ class Statement(ReadOnly):
             [n for n in names(replace(self.program, declarations=())) if n in self.unknowns], set()
         )
         if is_plain and self.program.declarations:  # one of them may be what settles a name
-            is_plain = not any(ambiguities(replace(self.program, declarations=()), self.unknowns))
+            is_plain = not any(
+                ambiguities(replace(self.program, declarations=(), listed=()), self.unknowns)
+            )
         definitions = tuple(
             Comparison((named(name), _literal(self._shortened(name, value))), ("=",))
             for name, value in self.data.items()
@@ -140,12 +143,21 @@ def statement_of(
             "Write an inner product as in c'x, or a sum as in sum(x).",
             program.objective.at,
         )
+    for node in walk(program):
+        if isinstance(node, Call) and len(f := node.function) == 1 and f not in {*"KkφΦ", *data}:
+            reason = f"The function {f} has no formula. Write it out, or a product as in {f}*(…)."
+            raise TextError(reason, node.at)
     for ambiguity in ambiguities(program, shapes, text):
         raise ambiguity
+
+    def is_counted(name: str) -> bool:  # x12 is no x₁² where the names go on to x10
+        return name.rstrip("0123456789") + "10" in shapes
+
     families = {
         stem: members
         for stem, shape in shapes.items()
         if not shape
+        and not (stem[-1].isdigit() and is_counted(stem))
         and (members := [n for n in shapes if re.fullmatch(rf"{re.escape(stem)}[\d_]+", n)])
     }
     constraints = tuple(each for one in program.constraints for each in _expanded(one, families))

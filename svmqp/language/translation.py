@@ -253,7 +253,7 @@ class Translator:
     def _added_along(self, body: Node) -> Quadratic:
         if not self.along:
             return self.vector(body)
-        count, factors = len(self.along[1]), _factors(body)
+        count, factors = len(self.along[1]), tree.factors(body)
         points = [(each, rows) for each in factors if (rows := self._rows(each))]
         if len(points) == 1 and all(self._is_entry(n) for n in factors if n is not points[0][0]):
             weights = (self.vector(each) for each in factors if each is not points[0][0])
@@ -322,7 +322,7 @@ class Translator:
         return bool(rows and rows.terms == (Coefficient.of(self.symbols["X"]),))
 
     def _product(self, node: Times) -> Value:
-        factors = _factors(node)
+        factors = tree.factors(node)
         if self.along and any(rows := [self._rows(each) for each in factors]):
             return self._with_points(factors, rows)
         left, right = self.value(node.left), self.value(node.right)
@@ -435,7 +435,3 @@ def _of_symbol(symbol: Symbol) -> Value:
     if len(symbol.shape) == 2:
         return LinearMap((Coefficient.of(symbol),), symbol.shape)
     return Quadratic(known(symbol))
-
-
-def _factors(node: Node) -> list[Node]:
-    return [*_factors(node.left), node.right] if isinstance(node, Times) else [node]

@@ -93,6 +93,7 @@ class Times(Node):
     left: Node
     right: Node
     sign: str = ""
+    is_spaced: bool = field(default=False, compare=False, repr=False)  # typed as in "x y"
 
 
 @dataclass(frozen=True)
@@ -213,13 +214,17 @@ class Declaration(Node):
 
 @dataclass(frozen=True)
 class Program(Node):
-    """A whole problem. Its `definitions` are the data in the text, such as a = (1, 2)."""
+    """A whole problem. Its `definitions` are the data in the text, such as a = (1, 2).
+
+    `listed` has the names that are written below the min or max.
+    """
 
     sense: Literal["min", "max"]
     objective: Node
     constraints: tuple[Comparison, ...] = ()
     declarations: tuple[Declaration, ...] = ()
     definitions: tuple[Comparison, ...] = ()
+    listed: tuple[str, ...] = field(default=(), compare=False)
 
 
 INFINITY = Name("∞")
@@ -248,6 +253,11 @@ def added(terms: Iterable[Node]) -> Node:
     """The sum of any number of terms."""
     terms = tuple(terms)
     return Sum(terms) if len(terms) > 1 else terms[0] if terms else Number(Fraction(0))
+
+
+def factors(node: Node) -> list[Node]:
+    """The factors of a product, from the left. Any other node is its own only factor."""
+    return [*factors(node.left), node.right] if isinstance(node, Times) else [node]
 
 
 def name_of(node: Node) -> str | None:

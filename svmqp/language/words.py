@@ -14,12 +14,13 @@ FUNCTIONS = {
     **{"sign": "sign", "sgn": "sign"},
     **{"ln": "log", "pos": "hinge", "maximum": "max", "minimum": "min", "transpose": "transpose"},
 }
+FUNCTION_LETTERS = {*"LgfhqWDFJKkφΦθ"}  # L(x, λ) is a function, and y(w + b) a product
 KEYWORDS = {
     **dict.fromkeys(("st", "with", "where", "given", "let"), "WHERE"),
     **dict.fromkeys(("and", "so", "hence", "thus", "therefore", "then"), "SEPARATOR"),
     **dict.fromkeys(("if", "for", "when", "provided", "whenever"), "IF"),
     **dict.fromkeys(("otherwise", "else", "elsewhere"), "OTHERWISE"),
-    **{"urs": "FREE", "or": "OR", "in": "IN"},
+    **{"or": "OR", "in": "_IN"},
 }
 _NO_NAME = re.compile(r"_\w|(?<=\d)[eE](?=[-+]?\d)")  # an index, or the e of 1e-3
 _USUAL_UNKNOWNS = set("xyz")
@@ -35,7 +36,7 @@ class Vocabulary:
     """
 
     def __init__(self, text: str, known: Iterable[str] = ()) -> None:
-        self.known = {symbol_of(name) for name in known}
+        self.known = {symbol_of(name) for name in known} | {*re.findall("Σ(?= *=)", text)}
         self.stems = self.known | {name.rstrip("0123456789*⁺⁻") for name in self.known}
         words = {SPELLINGS.get(word, word) for word in WORD.findall(_NO_NAME.sub(" ", text))}
         self.letters = self.stems | {word for word in words if len(word) == 1}
@@ -49,7 +50,7 @@ class Vocabulary:
             return [way for way in ways if len(way) == fewest]
         if len(word) == 2 and word.isascii():  # one of its letters occurs nowhere else, as in Ax
             is_matrix = word[0].isupper() and word[1].islower() and self.letters & {*word}
-            if is_matrix or word[0] in self.stems:
+            if is_matrix or word[0] in self.stems or word[1] in _USUAL_UNKNOWNS:
                 return [[*word]]
         return [[word]]
 

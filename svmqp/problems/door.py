@@ -11,7 +11,7 @@ from svmqp.formats.from_cvxpy import read_cvxpy
 from svmqp.formats.from_cvxpy.atoms import is_cvxpy_problem
 from svmqp.problems.matrix_problem import MatrixProblem
 from svmqp.problems.problem import Problem
-from svmqp.problems.typed import parse
+from svmqp.problems.typed import parse, parse_with_parameter
 from svmqp.qp.problem import QP
 
 # A cvxpy Problem is one too. It is not named here, so that cvxpy need not be imported.
@@ -21,18 +21,21 @@ ProblemLike: TypeAlias = Problem | QP | str | PathLike[str]
 MAX_TYPED_BYTES = 2**22
 
 
-def as_problem(given: object) -> Problem:
-    """A text, a cvxpy Problem, a QP or the `Path` of a file as a `Problem`."""
+def as_problem(given: object, parameter: str = "") -> Problem:
+    """A text, a cvxpy Problem, a QP or the `Path` of a file as a `Problem`.
+
+    A text may leave the `parameter` without a value.
+    """
     if isinstance(given, Problem):
         return given
     if isinstance(given, str):
-        return parse(given)
+        return parse_with_parameter(given, parameter) if parameter else parse(given)
     if isinstance(given, QP):
         return MatrixProblem(given)
     if is_cvxpy_problem(given):
         return MatrixProblem.imported(read_cvxpy(given))
     if isinstance(given, PathLike):
-        return _in_file(given)
+        return _in_file(given, parameter)
     advice = (
         "For the problem of an answer, use its .problem."
         if hasattr(given, "problem")
@@ -42,12 +45,12 @@ def as_problem(given: object) -> Problem:
     raise InputError(f"Expected a problem, not {type(given).__name__}. {advice}")
 
 
-def _in_file(path: PathLike[str]) -> Problem:
+def _in_file(path: PathLike[str], parameter: str) -> Problem:
     file, name = Path(path), str(path)
     is_short = file.is_file() and file.stat().st_size <= MAX_TYPED_BYTES
     if is_short and is_typed(content := file.read_bytes(), name):
         with naming(name):
-            return parse(decode(content)[0])
+            return as_problem(decode(content)[0], parameter)
     source = read_file(path)
     with naming(name):
         return MatrixProblem.imported(source)

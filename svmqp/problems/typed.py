@@ -6,12 +6,13 @@ in symbols. `svmqp.language` does those three steps. Here they are joined to poi
 
 import copy
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 
-from svmqp.display.letters import spelled
+from svmqp.display.letters import spelled, symbol_of
 from svmqp.display.text import for_console, listing
 from svmqp.errors import InputError
 from svmqp.kernels import Linear, Precomputed
@@ -27,7 +28,7 @@ from svmqp.language.printing import to_console, to_latex
 from svmqp.language.reading import read_problem
 from svmqp.language.statement import Statement, inferred, statement_of
 from svmqp.language.symbols import Coefficient, Symbol, ones
-from svmqp.language.tree import Call, Program, walk
+from svmqp.language.tree import Call, Declaration, Program, named, names, walk
 from svmqp.problems.given import checked, given_data, has_labels, in_one_order, signs_and_classes
 from svmqp.problems.points import LINEAR, Points, points_of
 from svmqp.problems.problem import Problem
@@ -60,6 +61,14 @@ def parse(text: str, /, *, kernel: KernelLike | None = None, **data: object) -> 
 
         return listed_svm(read_points(text), data, kernel)
     return _problem_of(read_problem(text, data), text, data, kernel)
+
+
+def parse_with_parameter(text: str, name: str) -> Problem:
+    """As `parse`, where the `name` is left without a value on purpose."""
+    if not is_listed(text) and symbol_of(name) in names(read := read_problem(text)):
+        declarations = (*read.declarations, Declaration(named(name)))
+        return _problem_of(replace(read, declarations=declarations), text, {}, None)
+    return parse(text)
 
 
 class TypedProblem(Problem):

@@ -177,7 +177,7 @@ def test_a_mistake_has_its_place_and_a_sentence(text, place, reason):
         ("min ||x - a||, a = (1, 2)", "has the same minimiser"),
         ("min x + y st x y >= 1", "no product of unknowns in a constraint"),
         ("min x + 2y st x^2 + y^2 <= 1", "no product of unknowns in a constraint"),
-        ("min p x + y", "product of the unknowns p and x. If one of them is data"),
+        ("min p x + y; p >= 1", "product of the unknowns p and x. If one of them is data"),
         ("max x^2", "curves the wrong way"),
         ("min 2(x₁ − 1)² − x₂² − 4x₁x₂ with x₂ − x₁ = 1, x ≥ 0", "curves the wrong way"),
         ("min x'Qx, Q = [1 2; 2 1]", "curves the wrong way"),

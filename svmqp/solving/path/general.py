@@ -61,7 +61,7 @@ def path(
     if not isinstance(name, str):
         raise InputError(f'name must be a text such as "C", and not {type(name).__name__}.')
     with progress(f"Following the path over {name}"):
-        return path_of(as_problem(problem), name, exact, time_limit)
+        return path_of(as_problem(problem, name), name, exact, time_limit)
 
 
 @singledispatch
