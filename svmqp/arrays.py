@@ -203,6 +203,8 @@ def as_vector(values: Any, name: str, length: int, meaning: str) -> np.ndarray:
 
 def as_number(value: Any, name: str) -> float:
     """One number, which may come wrapped in an array."""
+    if isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**53):
+        return float(value)  # the usual case, for which NumPy is slow
     array = as_floats(value, name)
     if array.size != 1:
         raise InputError(f"{name} has the shape {array.shape}. Give one number.")

@@ -118,7 +118,7 @@ def multiply(
 ) -> tuple[np.ndarray, np.ndarray]:
     """K·V and |K|·|V| for K = K(Z, X[columns]), tile by tile on all cores."""
     tiles, k = kernel._tiles(X, columns), V.shape[1]
-    both, result = np.hstack([V, abs(V)]), np.zeros((len(Z), 2 * k))
+    both, result = np.concatenate([V, abs(V)], axis=1), np.zeros((len(Z), 2 * k))
 
     def add(rows: slice) -> None:
         for part, K in tiles(Z[rows]):

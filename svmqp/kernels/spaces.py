@@ -121,10 +121,11 @@ class KernelSpace(ReadOnly):
         The distance is the largest change of f on the points: a norm taken through K would lose
         half of its digits.
         """
-        vectors = np.column_stack([w, *betas])
+        vectors = np.array([w, *betas]).T
         products, terms = self._multiply(vectors, slice(None))
-        norms = tuple(np.einsum("ij,ij->j", vectors, products).tolist())
-        distance = float(np.ptp(products[:, 0] - products[:, 1])) / 2
+        norms = tuple(np.vecdot(vectors.T, products.T).tolist())
+        change = products[:, 0] - products[:, 1]
+        distance = float(change.max() - change.min()) / 2
         return Measurement(products[:, 0].copy(), terms[:, 0], norms, distance)
 
     def _multiply(

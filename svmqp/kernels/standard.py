@@ -267,7 +267,7 @@ def _root(square: Fraction) -> str:
 def _exp(exponent: np.ndarray) -> np.ndarray:
     """exp, in place. On unscaled data most values are 0 in float64, and those are the slowest."""
     if (
-        exponent.size < 4096
+        exponent.size < 2**14
         or np.count_nonzero(exponent[::8, ::8] < _UNDERFLOW) < exponent.size / 128
     ):
         return np.exp(exponent, out=exponent)

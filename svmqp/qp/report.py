@@ -318,6 +318,8 @@ def precision_check(rounding: float, tol: float) -> tuple[Check, ...]:
 
 def ratio(violations: Any, scales: Any) -> np.ndarray:
     """violations / scales, where 0/0 is 0 and an infinite scale excuses nothing."""
+    if isinstance(scales, float) and 1 <= scales < math.inf:  # nothing can go wrong
+        return np.divide(violations, scales)
     with np.errstate(all="ignore"):
         quotient = np.where(np.isfinite(scales), np.divide(violations, scales), np.nan)
     return np.where(np.equal(violations, 0), 0.0, quotient)

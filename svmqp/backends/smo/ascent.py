@@ -4,7 +4,7 @@ import numpy as np
 
 from svmqp.backends.smo.budget import Budget
 from svmqp.backends.smo.dual import Dual
-from svmqp.backends.smo.gram import Gram, SparseGram
+from svmqp.backends.smo.gram import Gram, SparseGram, WholeGram
 from svmqp.backends.smo.newton import newton_step
 from svmqp.backends.smo.pairs import update_pairs
 from svmqp.backends.smo.sparse import project_gradients
@@ -35,6 +35,8 @@ QUIET, MIN_QUIET = 0.08, 20
 
 def ascend(gram: Gram, dual: Dual, tol: float, budget: Budget, *, newton: bool) -> None:
     """Raise W until the violation is below `tol` or lost in rounding, or the budget is spent."""
+    if isinstance(gram, WholeGram):
+        return solve_block(gram.K, dual, tol, budget, eps=gram.eps, newton=newton)
     if newton and isinstance(gram, SparseGram):
         project_gradients(gram.K, dual, tol, budget)
     m, points = len(dual.beta), np.zeros(0, dtype=int)

@@ -23,7 +23,7 @@ from svmqp.backends.smo.gram import (
     is_sparse,
     row_caches,
 )
-from svmqp.backends.smo.refine import refine
+from svmqp.backends.smo.refine import TINY, refine
 from svmqp.display.progress import progress
 from svmqp.kernels import RBF
 from svmqp.kernels.spaces import FeatureSpace
@@ -36,9 +36,6 @@ from svmqp.svm.polish import polished
 from svmqp.svm.problem import SVM, negative_curvature, require_convex, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.tolerances import DEFAULT_TOL, SMO_FINE_TOL, SMO_GOOD_ENOUGH, SMO_ROUGH_TOL
-
-# Up to this many points, K costs too little for float32 to save anything.
-TINY = 200
 
 # A start that needs more pair updates than this was no help.
 RESUME_STEPS = 2_000
@@ -196,5 +193,6 @@ def _dual(svm: SVM, gram: Gram, alpha: np.ndarray) -> Dual:
         # Past this α, rounding in f exceeds the margin. The cap ends an ascent that has no top.
         sample = np.arange(0, len(y), 1 + len(y) // 64)
         C = np.full(len(y), max(1 / (EPS * (abs(gram.square(sample)).max() or 1.0)), alpha.max()))
-    t = y - gram.combine(used, (alpha * y)[used], (alpha < C)[used])
-    return Dual(alpha * y, t, np.minimum(0, y * C), np.maximum(0, y * C))
+    beta, far_end = alpha * y, C * y
+    t = y - gram.combine(used, beta[used], alpha[used] < C[used])
+    return Dual(beta, t, np.minimum(0, far_end), np.maximum(0, far_end))

@@ -5,7 +5,7 @@ import numpy as np
 from svmqp.backends.smo.ascent import ridge, rounding, solve_block
 from svmqp.backends.smo.budget import Budget
 from svmqp.backends.smo.dual import Dual
-from svmqp.backends.smo.gram import CachedGram, Gram, SparseGram
+from svmqp.backends.smo.gram import CachedGram, Gram, SparseGram, WholeGram
 from svmqp.backends.smo.newton import newton_step
 from svmqp.backends.smo.sparse import project_gradients
 from svmqp.kernels.spaces import KernelSpace, Space
@@ -16,6 +16,9 @@ BAND = 0.06
 
 MAX_ROUNDS = 20
 
+# Up to this many points, neither float32 nor leaving out the far points saves any time.
+TINY = 200
+
 # Up to this many free points, a last Newton step is too cheap to leave out.
 FEW_FREE = 500
 
@@ -24,6 +27,9 @@ def refine(space: Space, y: np.ndarray, gram: Gram, dual: Dual, budget: Budget) 
     """Solve on the near points until no other comes near. False if they are too many to hold."""
     if isinstance(gram, SparseGram) and project_gradients(gram.K, dual, 0.0, budget):
         _round_to_bounds(dual, 1.0)
+        return True
+    if isinstance(gram, WholeGram) and gram.eps == EPS and len(y) <= TINY:
+        _solve_to_rounding(gram.K, dual, y, budget)
         return True
     near = np.zeros(len(y), dtype=bool)
     for _ in range(MAX_ROUNDS):
@@ -42,19 +48,24 @@ def refine(space: Space, y: np.ndarray, gram: Gram, dual: Dual, budget: Budget) 
         else:
             used = np.flatnonzero(held)
             K, others = gram.square(points), gram.combine(used, held[used], near[used])[points]
-        block.t = y[points] - others - K @ block.beta
-        solve_block(K, block, 0.0, budget, eps=EPS, newton=True)
-        if block.free().sum() <= FEW_FREE:
-            block.t = y[points] - others - K @ block.beta
-            if block.violation() > rounding(K, block.beta):
-                newton_step(K, block, ridge(K, block.beta, EPS))
-        _round_to_bounds(block, abs(K.diagonal()).max())
+        _solve_to_rounding(K, block, y[points] - others, budget)
         change = block.beta - dual.beta[points]
         moved = np.flatnonzero(change)
         dual.beta[points] = block.beta
         dual.t -= gram.combine(points[moved], change[moved], block.below_C()[moved])
         dual.t[points] = block.t
     return True
+
+
+def _solve_to_rounding(K: np.ndarray, block: Dual, t_at_zero: np.ndarray, budget: Budget) -> None:
+    """Solve on a block whose t is `t_at_zero` − Kβ. That is computed afresh, without old errors."""
+    block.t = t_at_zero - K @ block.beta
+    solve_block(K, block, 0.0, budget, eps=EPS, newton=True)
+    if np.count_nonzero(block.free()) <= FEW_FREE:
+        block.t = t_at_zero - K @ block.beta
+        if block.violation() > rounding(K, block.beta):
+            newton_step(K, block, ridge(K, block.beta, EPS))
+    _round_to_bounds(block, abs(K.diagonal()).max())
 
 
 def _near(dual: Dual, band: float) -> np.ndarray:
