@@ -1,7 +1,9 @@
 """Solving the two-class problems of an estimator, and keeping only what it needs of each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import count
+from threading import Event
 
 import numpy as np
 
@@ -19,7 +21,7 @@ from svmqp.estimator.multiclass import SharedKernel, TwoClassProblem
 from svmqp.kernels import Kernel, Precomputed
 from svmqp.kernels.given import Tabulated
 from svmqp.kernels.mercer import gram_matrix, precision_remarks
-from svmqp.kernels.threads import serial_blas
+from svmqp.kernels.threads import serial_blas, spread
 from svmqp.qp.report import OptimalityReport
 from svmqp.solving.fit import fit
 from svmqp.svm.model import Model
@@ -27,6 +29,9 @@ from svmqp.svm.problem import SVM
 
 # Up to this many points, a kernel that needs a test of convexity is computed whole, for all pairs.
 MAX_WHOLE_POINTS = 5000
+
+# A larger problem keeps all cores busy by itself. Smaller ones are solved side by side.
+MAX_SIDE_BY_SIDE = 3000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -69,10 +74,45 @@ def solve_all(whole: MulticlassProblem, problems: list[TwoClassProblem]) -> Iter
     size = cache_bytes(whole.smo_options["cache_size"])
     shared = SharedKernel(whole.kernel, whole.X, whole.codes, whole.C, size)
     with progress("SVC") as show, serial_blas():
-        for count, problem in enumerate(problems, 1):
-            show(f"problem {count} of {len(problems)}")
-            gram = shared.gram(problem) if whole.method is SMO else None
-            yield _solve(whole, problem, shared.rows(problem), gram)
+        grams = {each: shared.gram(each) if whole.method is SMO else None for each in problems}
+        numbers = count(1)
+
+        def solve(problem: TwoClassProblem) -> TwoClassModel:
+            show(f"problem {next(numbers)} of {len(problems)}")
+            return _solve(whole, problem, shared.rows(problem), grams[problem])
+
+        are_small = all(p.is_pair and len(shared.rows(p)) <= MAX_SIDE_BY_SIDE for p in problems)
+        if are_small and len(problems) > 3 and kernel._threaded and all(grams.values()):
+            yield from _side_by_side(solve, problems, len(whole.labels))
+        else:
+            yield from map(solve, problems)
+
+
+def _side_by_side(
+    solve: Callable[[TwoClassProblem], TwoClassModel], pairs: list[TwoClassProblem], classes: int
+) -> list[TwoClassModel]:
+    """Solve on all cores. Two pairs with no class in common share no cache, and may run at once.
+
+    Each pair waits for the earlier ones of its classes. So every cache is used in the same order,
+    and the answer has the same digits, whatever the number of threads.
+    """
+    # The pairs with the same i + j, modulo the number of classes, have no class in common.
+    order = sorted(pairs, key=lambda pair: sum(pair.classes) % classes)
+    done, before, latest, models = {pair: Event() for pair in order}, {}, {}, {}
+    for pair in order:
+        before[pair] = [done[latest[c]] for c in pair.classes if c in latest]
+        latest |= dict.fromkeys(pair.classes, pair)
+
+    def take_turn(pair: TwoClassProblem) -> None:
+        try:
+            for earlier in before[pair]:
+                earlier.wait()
+            models[pair] = solve(pair)
+        finally:
+            done[pair].set()
+
+    spread(take_turn, order)
+    return [models[pair] for pair in pairs]
 
 
 def _solve(
