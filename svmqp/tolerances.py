@@ -87,12 +87,15 @@ TYPED_DIGITS = 14
 # Terms that cancel enlarge the scale of their row by at most this factor.
 CANCELLATION = 1e3
 
-# A variable counts for at most this many lengths of the problem, however far away the origin is.
-# With less, 333.3333 would fail for 1000/3. With more, an error of 0.001 could pass at x = 10⁷.
-FAR_ORIGIN = 30.0
+# Up to this size, seven right digits are six right decimals.
+LARGE = 10.0
 
-# But it always counts for this share of itself: at DEFAULT_TOL, that excuses only its rounding.
-LAST_DIGITS = 1e-8
+# Two lengths are of the same size if neither is this many times the other.
+SAME_SIZE = 2.0
+
+# A row's scale is at least this share of its terms. At DEFAULT_TOL that excuses only the rounding
+# of the data, of x and of the sum, which the nearest floats to an exact solution have too.
+LAST_DIGITS = LAST_BITS / DEFAULT_TOL
 
 # A constraint with a multiplier counts as active if its slack is below this share of its terms.
 NEARLY_ACTIVE = 1e-3

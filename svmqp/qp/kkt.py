@@ -11,6 +11,7 @@ Otherwise, or if rounding alone exceeds the tolerance, the verdict is **undecide
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ from svmqp.qp.certificates import raise_if_unsolvable
 from svmqp.qp.forward_error import SEARCH_SECONDS, has_short_steps
 from svmqp.qp.problem import QP, float_matrices, has_semidefinite_P, require_qp
 from svmqp.qp.report import PRECISION, OptimalityReport, measure, precision_check, ratio
-from svmqp.qp.units import Scales, multiplier_scale, scales
+from svmqp.qp.units import KKTEntries, Scales, multiplier_scale, scales
 from svmqp.tolerances import CANCELLATION, DEFAULT_TOL, LAST_DIGITS
 
 # The dual function takes a dense solve, which a failing report is worth up to this size.
@@ -110,20 +111,25 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
     Px = P @ x
     gradient, slack, mismatch = Px + c + lam @ G + nu @ A, h - G @ x, A @ x - k
     values = np.concatenate([gradient, -slack, mismatch])
-    value = float(x @ (0.5 * Px + c))
-    gap = x @ gradient + lam @ slack - nu @ mismatch  # primal − dual, with less rounding
+    costs, gaps = x * (0.5 * Px + c), np.concatenate([lam * slack, -nu * mismatch])
+    value, gap = float(costs.sum()), float(gaps.sum())  # the gap is f(x) − L(x, λ, ν)
 
     scale = scales(matrices, z, values)
     whole_rows = scale.terms + scale.row_unit
     lam_scale = matrices.split(multiplier_scale(scale, scale.row))[1]
-    whole_lam = matrices.split(multiplier_scale(scale, scale.gradient))[1]
-    objective_scale = _objective_scale(value, d, scale)
+    whole_lam = matrices.split(multiplier_scale(scale, whole_rows))[1]
+    sizes = _ObjectiveSizes(
+        costs,
+        work=scale.x_unit * scale.row_unit[: len(x)],
+        most=scale.x_size * whole_rows[: len(x)],
+        noise=LAST_DIGITS * (abs(z) * scale.whole_terms)[len(x) :],
+    )
+    objective_scale = sizes.of_whole(d)
+    part_scale, part_gap = sizes.of_parts(gaps, scale.entries, tol)
     rounding = EPS * max(
-        ratio(abs(z) @ scale.whole_terms, objective_scale),
+        ratio(sizes.noise.sum() / LAST_DIGITS, objective_scale),
         ratio(scale.whole_terms, scale.row).max(),
     )
-
-    part_scale, part_gap = _by_independent_part(z, values, x * (0.5 * Px + c), scale, tol)
 
     rows = qp.inequality_names
     stationarity = measure(
@@ -151,11 +157,11 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
         names=rows,
     )
     # The multiplier's share of the gradient, times the slack's share of its row.
-    row_products = np.fmin(whole_lam * matrices.split(whole_rows)[1], matrices.split(part_scale)[1])
+    row_products = np.fmin(whole_lam * matrices.split(whole_rows)[1], part_scale[: len(lam)])
     slackness = measure(
         "complementary_slackness",
         "λᵢ(Gx − h)ᵢ = 0",
-        np.where(np.isinf(qp.h) & (lam != 0), np.inf, lam * slack),
+        np.where(np.isinf(qp.h) & (lam != 0), np.inf, gaps[: len(lam)]),
         np.fmin(row_products, objective_scale),
         tol,
         names=rows,
@@ -192,33 +198,40 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
     return Residuals(qp, z, tol, values, scale, report)
 
 
-def _by_independent_part(
-    z: np.ndarray, residual: np.ndarray, costs: np.ndarray, scale: Scales, tol: float
-) -> tuple[np.ndarray, float]:
-    """For each row, the size of the objective of its part; and the largest relative gap of a part.
+class _ObjectiveSizes(NamedTuple):
+    """What the duality gap is compared with. That is the size of the objective, within limits."""
 
-    Variables that share no row form separate problems, and a large one must not excuse a small one.
-    """
-    n, N = len(costs), len(z)
-    gaps, work = z * residual, scale.x_unit * scale.row_unit[:n]
-    if not tol * work.min() < abs(gaps).sum() < np.inf:  # no part can fail, or all do
-        return np.full(N, np.inf), 0.0
-    from scipy.sparse.csgraph import connected_components  # slow to import
+    costs: np.ndarray  # each variable's term of the objective
+    work: np.ndarray  # the cost of moving it by its unit, so that an optimum of 0 can pass
+    most: np.ndarray  # the cost of moving it by its size, so that a far origin excuses nothing
+    noise: np.ndarray  # for each constraint, the scale that excuses the rounding of its term
 
-    row, column, size = scale.entries
-    count, part = connected_components(sp.coo_array((size, (row, column)), (N, N)), directed=False)
-    least_work = np.full(count, np.inf)
-    np.minimum.at(least_work, part[:n], work)
-    rounding = LAST_DIGITS * np.bincount(part, abs(z) * scale.whole_terms, count)
-    sizes = np.maximum.reduce([abs(np.bincount(part[:n], costs, count)), least_work, rounding])
-    gaps[n:] *= -1
-    return sizes[part], float(np.max(abs(np.bincount(part, gaps, count)) / sizes))
+    def of_whole(self, d: float) -> float:
+        """The objective's size. The constant d cannot enlarge it, or cancel over 99.9% of it."""
+        value = self.costs.sum()
+        size = min(max(abs(value + d), abs(value) / CANCELLATION), abs(value))
+        floor = self.work.min()
+        return float(min(max(size, floor), max(self.most.sum(), floor, self.noise.sum())))
 
+    def of_parts(
+        self, gaps: np.ndarray, entries: KKTEntries, tol: float
+    ) -> tuple[np.ndarray, float]:
+        """For each constraint, the size of the objective of its part; and the worst gap of a part.
 
-def _objective_scale(value: float, d: float, scale: Scales) -> float:
-    """The size of the objective. The constant d cannot enlarge it, or cancel more than 99.9% of it.
+        Variables that share no row are separate problems, and a large one excuses no small one.
+        """
+        n, N = len(self.costs), len(self.costs) + len(gaps)
+        if not tol * self.work.min() < abs(gaps).sum() < np.inf:  # no part can fail, or all do
+            return np.full(len(gaps), np.inf), 0.0
+        from scipy.sparse.csgraph import connected_components  # slow to import
 
-    So that an optimum of 0 can pass, it is at least the cost of moving one variable by its unit.
-    """
-    floor = (scale.x_unit * scale.row_unit[: len(scale.x_unit)]).min()
-    return float(max(min(max(abs(value + d), abs(value) / CANCELLATION), abs(value)), floor))
+        graph = sp.coo_array((entries.size, (entries.row, entries.column)), (N, N))
+        count, part = connected_components(graph, directed=False)
+        by_variable, by_row = (
+            partial(np.bincount, at, minlength=count) for at in np.split(part, [n])
+        )
+        floor = np.full(count, np.inf)
+        np.minimum.at(floor, part[:n], self.work)
+        size = np.minimum(abs(by_variable(self.costs)), by_variable(self.most))
+        size = np.maximum.reduce([size, floor, by_row(self.noise)])
+        return size[part[n:]], float(np.max(abs(by_row(gaps)) / size))

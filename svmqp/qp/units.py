@@ -9,9 +9,10 @@ A residual of 0.001 is large in one problem and small in another, so it is divid
    x − y = 0 has the unit 3 as well. What no constant reaches has the unit 1.
 3. A slack constraint passes no unit on, or the bound x ≤ 10²⁰ would excuse any error.
 4. Terms that cancel count for at most 1,000 units, or a millionth of their size if that is more.
-5. Moving the origin makes x and the constants large without changing the problem. So xⱼ counts for
-   at most FAR_ORIGIN *lengths*. A length is a distance that does not depend on the origin: that to
-   the nearest slack constraint or to the unconstrained minimum, and at least 1.
+5. Moving the origin makes x and the constants large without changing the problem. So the terms in x
+   count for no more than a step of 1 in one variable: at tol = 10⁻⁶, x needs six right decimals.
+   A variable is large in its own right only if the problem itself marks the origin, by a slack
+   constraint such as x ≥ 0 or by a minimum such as that of x². Then it needs seven right digits.
 """
 
 from typing import NamedTuple
@@ -19,15 +20,17 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
+from svmqp.linalg import EPS
 from svmqp.matrices import Matrices
 from svmqp.tolerances import (
     CANCELLATION,
-    FAR_ORIGIN,
+    LARGE,
     LAST_DIGITS,
     NEARLY_ACTIVE,
     ROUNDING,
+    SAME_SIZE,
+    STEP_ROUNDING,
     TINY_CONSTANT,
-    UNDERFLOW,
     WEAK_COUPLING,
 )
 
@@ -51,7 +54,6 @@ class Scales(NamedTuple):
     whole_terms: np.ndarray  # by rule 1 alone, which is what rounding goes by
     constant: np.ndarray  # |r|
     in_play: np.ndarray  # a mask of all rows but the slack constraints
-    gradient: np.ndarray  # the size of each entry of the gradient, against which λ is measured
     x_unit: np.ndarray
     x_size: np.ndarray  # |x| by rule 5
     entries: KKTEntries  # of P, G and A, one below the other
@@ -65,19 +67,15 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
     sizes, constant = abs(z), abs(np.concatenate([matrices.c, matrices.h, matrices.k]))
     terms = whole_terms = constant + np.bincount(row, size * sizes[column], N)
 
-    given, origin_free = constant.copy(), np.ones(n)
-    if sizes[:n].max() > FAR_ORIGIN:  # rule 5
-        is_slack = slack > NEARLY_ACTIVE * terms[n : n + p]
-        length = _lengths(matrices, stacked, z, np.where(is_slack, slack, np.inf))
-        sizes[:n] = np.minimum(sizes[:n], FAR_ORIGIN * length + LAST_DIGITS * sizes[:n])
-        products = np.bincount(row, size * sizes[column], N)
-        given = np.minimum(constant, products + abs(residual))
-        terms = given + products
-        # The size of λ does not depend on the origin, and neither should the scale of its error.
-        shorter = np.append(np.minimum(sizes[:n], length), sizes[n:])
-        without_origin = 2 * np.bincount(row, size * shorter[column], N) + abs(residual)
-        origin_free = np.minimum(without_origin[:n] / terms[:n].clip(min=UNDERFLOW), 1)
-        origin_free[without_origin[:n] == 0] = 1
+    given, large, most = constant.copy(), sizes[:n], np.full(N, np.inf)
+    if not _is_exact(matrices, z, residual, whole_terms):  # rule 5
+        large = _large(matrices, stacked, z, residual)
+        one_step = _greatest(stacked.row, stacked.size, N)
+        counted = np.bincount(row, size * np.concatenate([large, sizes[n:]])[column], N)
+        given = np.minimum(constant, np.maximum(counted, one_step) + abs(residual))
+        # A row without x in it does not depend on the origin, and has no limit.
+        most = np.where(one_step > 0, one_step + counted + abs(residual), np.inf)
+        terms = np.minimum(terms, most)
 
     in_play = np.ones(N, bool)  # rule 3
     in_play[n : n + p] = (z[n : n + p] != 0) & (slack <= NEARLY_ACTIVE * terms[n : n + p])
@@ -100,16 +98,16 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
     row_unit[np.isinf(row_unit)] = 1.0
 
     capped = np.minimum(np.maximum(CANCELLATION * row_unit, terms / CANCELLATION**2), terms)
+    row_scale = np.minimum(row_unit + capped, np.where(given < np.inf, most, np.inf))
     return Scales(
-        row=np.maximum(row_unit + capped, LAST_DIGITS * whole_terms),
+        row=np.maximum(row_scale, LAST_DIGITS * whole_terms),
         row_unit=row_unit,
         terms=terms,
         whole_terms=whole_terms,
         constant=constant,
         in_play=in_play,
-        gradient=origin_free * (terms + row_unit)[:n],
         x_unit=x_unit,
-        x_size=sizes[:n],
+        x_size=np.maximum(large, np.minimum(sizes[:n], 1)),
         entries=stacked,
     )
 
@@ -164,18 +162,41 @@ def _spread(
     return z_unit, row_unit
 
 
-def _lengths(
-    matrices: Matrices, entries: KKTEntries, z: np.ndarray, slack: np.ndarray
+def _is_exact(matrices: Matrices, z: np.ndarray, residual: np.ndarray, terms: np.ndarray) -> bool:
+    """Whether the errors are so small that they pass at any origin, as most polished ones are."""
+    x, lam, _ = matrices.split(z)
+    errors = abs(residual)
+    matrices.split(errors)[1][(lam == 0) & (matrices.split(residual)[1] < 0)] = 0
+    share = max(STEP_ROUNDING / max(abs(x).max(), 1), EPS)
+    return bool((errors <= share * terms).all() and lam.min(initial=0) >= 0)
+
+
+def _large(
+    matrices: Matrices, entries: KKTEntries, z: np.ndarray, residual: np.ndarray
 ) -> np.ndarray:
-    """The length of each variable, by rule 5. `slack` is inf in the rows that do not count."""
-    (x, lam, nu), curvature = matrices.split(z), matrices.P.diagonal()
-    room = np.full(len(z), np.inf)
-    room[len(x) : len(x) + len(slack)] = slack
-    to_constraint = _least(entries.column, room[entries.row] / entries.size, len(x))
-    # The multipliers balance the slope of the objective, and slope / curvature is a distance.
-    slope = abs(lam @ matrices.G + nu @ matrices.A)
-    to_minimum = slope / np.where(curvature > 0, curvature, np.inf)
-    return np.maximum(np.where(to_constraint < np.inf, to_constraint, 0), to_minimum).clip(min=1)
+    """The size that each variable has in its own right, by rule 5."""
+    (n, p), (row, column, size) = (len(matrices.c), len(matrices.h)), entries
+    sizes = abs(z[:n])
+    if not sizes.max() > LARGE:
+        return np.zeros(n)
+    # A slack over a coefficient is a distance, and so is a slope over a curvature.
+    room = np.zeros(len(z))
+    room[:n], room[n : n + p] = abs(matrices.P @ z[:n] + matrices.c), -residual[n : n + p]
+    terms, room = size * sizes[column], room[row]
+    # One that is about |x| shows that the problem itself puts the origin there.
+    is_like = (room < SAME_SIZE * terms) & (terms < SAME_SIZE * room)
+    is_like &= ((row >= n) | (row == column)) & (sizes[column] > LARGE)
+    large = np.minimum(sizes, _greatest(column[is_like], (room / size)[is_like], n))
+    # A variable is also as large as the large terms beside it, unless their row is slack.
+    beside = _greatest(row, size * large[column], len(z))[row]
+    beside = np.where((row >= n) & (room > NEARLY_ACTIVE * beside), 0, beside / size)
+    return np.maximum(large, np.minimum(sizes, _greatest(column, beside, n)))
+
+
+def _greatest(places: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
+    greatest = np.zeros(length)
+    np.maximum.at(greatest, places, values)
+    return greatest
 
 
 def _least(places: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:

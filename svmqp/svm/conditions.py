@@ -12,11 +12,10 @@ from svmqp.kernels import Linear
 from svmqp.kernels.spaces import FeatureSpace
 from svmqp.linalg import EPS
 from svmqp.qp.report import Check, OptimalityReport, measure, precision_check, ratio, to_json
-from svmqp.qp.units import CANCELLATION
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.degeneracy import explain
 from svmqp.svm.problem import named_points, negative_curvature, space_of
-from svmqp.tolerances import LEAST_SLACKNESS_SCALE, UNDERFLOW
+from svmqp.tolerances import CANCELLATION, LEAST_SLACKNESS_SCALE, UNDERFLOW
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -61,23 +61,29 @@ def test_missing_multipliers_are_refused():
 
 @pytest.mark.parametrize("seed", range(20))
 @pytest.mark.parametrize("error", [0, 1e-9, 1e-3])
-def test_units_do_not_change_the_residuals(seed, error):
+def test_units_do_not_change_the_verdict(seed, error):
     (P, c, G, h, A, k), (x, lam, nu) = planted(seed)
     rng = np.random.default_rng(seed)
     x = x + error * rng.normal(size=5)
     before = check_kkt(QP(P=P, c=c, G=G, h=h, A=A, k=k), x, lam, nu)
     D, E, F, s = (10 ** rng.uniform(-6, 6, size) for size in (5, 8, 2, None))
-    rescaled = QP(
-        P=s * P * np.outer(D, D),
-        c=s * c * D,
-        G=G * np.outer(E, D),
-        h=h * E,
-        A=A * np.outer(F, D),
-        k=k * F,
-    )
-    after = check_kkt(rescaled, x / D, s * lam / E, s * nu / F)
+
+    def in_units(D):
+        rescaled = QP(
+            P=s * P * np.outer(D, D),
+            c=s * c * D,
+            G=G * np.outer(E, D),
+            h=h * E,
+            A=A * np.outer(F, D),
+            k=k * F,
+        )
+        return check_kkt(rescaled, x / D, s * lam / E, s * nu / F)
+
+    assert in_units(np.ones(5)).worst == pytest.approx(before.worst, rel=1e-3, abs=1e-12)
+    # A step of 1 limits what the origin can excuse, so the units of x matter within a factor.
+    after = in_units(D)
     assert before.passed == after.passed == (error < 1e-6)
-    assert after.worst == pytest.approx(before.worst, rel=1e-3, abs=1e-12)
+    assert before.worst / 10 - 1e-12 < after.worst < 10 * before.worst + 1e-12
 
 
 @pytest.mark.parametrize(

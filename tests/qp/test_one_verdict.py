@@ -101,22 +101,41 @@ def test_a_difference_that_only_fractions_hold_counts():
     assert not check_kkt(qp, [0.5, 0.5], [1])
 
 
-@pytest.mark.parametrize("seed", [*range(16), *map(slow, range(16, 60))])
+@pytest.mark.parametrize("seed", [*range(16), *map(slow, range(16, 100))])
 def test_neither_more_variables_nor_a_shift_turns_a_fail_into_a_pass(seed):
     qp, _, (x, lam, nu) = solved(seed)
     rng, count = np.random.default_rng(seed), (130, 400)[seed % 8 == 0]
     wider, rest = padded(qp, count), -np.ones(count)
-    s = rng.integers(-9, 10, len(x)) * 10.0 ** rng.integers(2, 10)
-    far = shifted(qp, s)
-    assert check_kkt(wider, [*x, *rest], lam, nu) and check_kkt(far, x + s, lam, nu).worst < 1e-3
-    for error in (1e-5, 3e-3, 0.25, 1):
+    shifts = [rng.integers(-9, 10, len(x)) * 10.0**power for power in (1, 3, 5, 7, 10)]
+    moved = [(shifted(qp, s), s) for s in shifts]
+    assert check_kkt(wider, [*x, *rest], lam, nu)
+    assert all(check_kkt(far, x + s, lam, nu) for far, s in moved)
+    # An error in the seventh digit of one of the problem's own lengths may pass, at any origin.
+    length = max(1, *(qp.h - qp.G @ x), *abs(qp.P @ x + qp.c))
+    for error in (1e-5, 1e-4, 3e-3, 1):
         wrong = x + error * rng.integers(-2, 3, len(x))
         # The multipliers keep the gradient at 0 where they can.
         fitted = np.linalg.lstsq(np.vstack([qp.G, qp.A]).T, -(qp.P @ wrong + qp.c))[0].round(12)
         for prices in ((lam, nu), np.split(fitted, [len(lam)])):
-            if not check_kkt(qp, wrong, *prices):
-                assert not check_kkt(wider, [*wrong, *rest], *prices)
-                assert error < 1e-3 or not check_kkt(far, wrong + s, *prices)
+            if check_kkt(qp, wrong, *prices):
+                continue
+            assert not check_kkt(wider, [*wrong, *rest], *prices)
+            for far, s in moved:
+                if error > max(100 * np.spacing(abs(s).max()), 5e-6 * length):
+                    assert not check_kkt(far, wrong + s, *prices)
+
+
+@pytest.mark.parametrize("origin", [0, 30, 1e3, 1e6, 1e9])
+@pytest.mark.parametrize("error", [-1e-5, 1e-5])
+def test_the_fifth_decimal_counts_wherever_the_origin_is(origin, error):
+    qp = QP(P=[[1]], c=[-origin], G=[[-1]], h=[-origin - 1])  # ½(x − origin)², x ≥ origin + 1
+    assert check(qp, x=[origin + 1]) and not check(qp, x=[origin + 1 + error])
+    assert check_kkt(qp, [origin + 1 + error], [1 + error]).verdict == "fail"
+
+
+def test_seven_digits_pass_where_the_problem_itself_is_large():
+    assert check_kkt(QP(P=[[2]], G=[[-3]], h=[-1000]), [333.3333], [222.2222])
+    assert check_kkt(QP(c=[-3], G=[[3], [-1]], h=[1000, 0]), [333.3333], [1, 0])
 
 
 @pytest.mark.parametrize("seed", range(12))

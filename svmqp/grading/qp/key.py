@@ -176,8 +176,10 @@ class QPKey(AnswerKey):
             scale = varying(self.optima.z, self.optima.unit, 0).scale
             with np.errstate(all="ignore"):
                 z = self.quantities.overwritten(z * (abs(z) > SOLVE_ROUNDING * scale), given)
-            yield z
-            if self._has_helpers and not self._has_x(given):
+            # The optimum's helpers beside the student's x would break rows that nobody wrote.
+            if not (self._has_helpers and self._has_x(given)):
+                yield z
+            if self._has_helpers:
                 yield self.completed(z)
 
     def _own_completions(self, given: Values) -> Iterator[np.ndarray]:
