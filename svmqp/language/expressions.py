@@ -55,6 +55,10 @@ class Expression:
         )
         return Expression(tuple(term for part in parts for term in part), self.size)
 
+    def with_symbols(self, new: Mapping[Symbol, Symbol]) -> "Expression":
+        """The same expression, with `new` symbols in the place of some."""
+        return Expression(tuple(Term(M.with_symbols(new), v) for M, v in self.terms), self.size)
+
     def value(self, values: Mapping[str, Any], exact: bool = False) -> Any:
         """The expression where each variable has the value under its name."""
         zero: Any = Fraction(0) if exact else 0.0
@@ -153,6 +157,11 @@ class Objective:
         """The objective with `solution` in the place of a block."""
         squares = (Square(inside.substitute(block, solution), W) for inside, W in self.squares)
         return Objective(tuple(squares), self.linear.substitute(block, solution))
+
+    def with_symbols(self, new: Mapping[Symbol, Symbol]) -> "Objective":
+        """The same objective, with `new` symbols in the place of some."""
+        squares = (Square(e.with_symbols(new), W.with_symbols(new)) for e, W in self.squares)
+        return Objective(tuple(squares), self.linear.with_symbols(new))
 
     def value(self, values: Mapping[str, Any], exact: bool = False) -> Any:
         """The objective where each variable has the value under its name."""

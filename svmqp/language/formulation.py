@@ -1,7 +1,7 @@
 """A QP in symbols, from which both its matrices and its formulas are made."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -88,6 +88,14 @@ class Formulation:
         coefficients = [term.coefficient for term in (*self.objective.linear.terms, *terms)]
         coefficients += [M for square in self.objective.squares for _, M, _ in square.products()]
         return list(dict.fromkeys(s for coefficient in coefficients for s in coefficient.symbols()))
+
+    def with_symbols(self, new: Mapping[Symbol, Symbol]) -> "Formulation":
+        """The same problem, with `new` symbols in the place of some."""
+        constraints = tuple(
+            Constraint(rows, Relation(left.with_symbols(new), sign, right.with_symbols(new)))
+            for rows, (left, sign, right) in self.constraints
+        )
+        return replace(self, objective=self.objective.with_symbols(new), constraints=constraints)
 
     @cached_property
     def is_exact(self) -> bool:

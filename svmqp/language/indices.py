@@ -47,7 +47,7 @@ def with_ranges(node: AnyNode, fixed: frozenset[str] = LENGTHS) -> AnyNode:
 
     The `fixed` letters have a value already.
     """
-    if not any(isinstance(each, Indexed) for each in walk(node)):
+    if not any(isinstance(each, Indexed) and not name_of(each) for each in walk(node)):
         return node
     if isinstance(node, Comparison):
         new = [i for i in free_indices(_without_conditions(node)) if i not in fixed]

@@ -54,6 +54,9 @@ class Naming(NamedTuple):
     blocks: Mapping[str, str] = MappingProxyType({})
     split: str | None = None
 
+    def __hash__(self) -> int:
+        return hash((*self.rows, self.split))
+
 
 class Link(NamedTuple):
     """One sign of a constraint with its two sides, as a tree and as expressions."""

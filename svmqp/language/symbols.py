@@ -1,6 +1,6 @@
 """Coefficients that have both a symbol and a value, in floats or in fractions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -132,6 +132,17 @@ class Coefficient:
     def symbols(self) -> Iterator[Symbol]:
         """Every symbol in it."""
         return (factor.symbol for factor in self.scalars + self.factors)
+
+    def with_symbols(self, new: Mapping[Symbol, Symbol]) -> "Coefficient":
+        """The same product, with `new` symbols in the place of some."""
+        assert not any(symbol.inputs for symbol in self.symbols()), "its formula has the old ones"
+        if not any(symbol in new for symbol in self.symbols()):
+            return self
+        scalars, factors = (
+            tuple(Factor(new.get(f.symbol, f.symbol), *f[1:]) for f in part)
+            for part in (self.scalars, self.factors)
+        )
+        return Coefficient(self.number, scalars, factors)
 
     def value(self, exact: bool = False) -> Any:
         """A number for a multiple of I, a vector for a diagonal matrix, or else a matrix."""

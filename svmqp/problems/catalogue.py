@@ -28,10 +28,11 @@ CATALOGUE: dict[str, Entry] = {}
 
 def named(function: Callable[Arguments, Problem]) -> Callable[Arguments, Problem]:
     """Enter a function in the catalogue. Its problems remember it, and a copy of its arguments."""
+    signature = inspect.signature(function)
 
     @wraps(function)
     def build(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Problem:
-        bound = inspect.signature(function).bind(*args, **kwargs)
+        bound = signature.bind(*args, **kwargs)
         bound.apply_defaults()
         bound.arguments.update(matched(bound.arguments))
         problem = function(*bound.args, **bound.kwargs)
