@@ -1,7 +1,7 @@
 """Every method by name: cvxpy's solvers, our own three, and the user's."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, singledispatch
 from typing import Any
 
 import numpy as np
@@ -17,35 +17,48 @@ from svmqp.backends.cvxpy_adapter import (
 )
 from svmqp.errors import InputError, SolverError
 from svmqp.kernels.spaces import FeatureSpace
+from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 from svmqp.svm.problem import SVM, space_of
 
 MAX_IPM_UNKNOWNS = 5000
 
 
-def _is_small(problem: Any) -> bool:
-    if isinstance(problem, SVM):  # its largest form has two variables for each point
-        return 2 * len(problem.y) < MAX_VARIABLES
-    return len((problem if isinstance(problem, QP) else problem.primal()).c) <= MAX_VARIABLES
+@singledispatch
+def _is_small(problem: Problem) -> bool:
+    return len(problem.primal().c) <= MAX_VARIABLES
 
 
-def _has_few_features(problem: Any) -> bool:
-    space = space_of(problem) if isinstance(problem, SVM) else None
-    return isinstance(space, FeatureSpace) and min(space.Phi.shape) <= MAX_IPM_UNKNOWNS
+@_is_small.register
+def _(svm: SVM) -> bool:
+    return 2 * len(svm.y) < MAX_VARIABLES  # its largest form has two variables for each point
+
+
+@singledispatch
+def _svm_methods(problem: object) -> tuple[str, ...]:
+    """Those of "smo" and "ipm" that can take the problem."""
+    return ()
+
+
+@_svm_methods.register
+def _(svm: SVM) -> tuple[str, ...]:
+    space = space_of(svm)
+    has_few_features = isinstance(space, FeatureSpace) and min(space.Phi.shape) <= MAX_IPM_UNKNOWNS
+    return ("smo", "ipm") if has_few_features else ("smo",)
 
 
 ACTIVE_SET = Method("active-set", run_active_set, _is_small, "a QP of moderate size")
 # These two count their iterations and stop at Ctrl-C, so they need no time limit.
 SMO = Method(
     "smo",
-    supports=lambda problem: isinstance(problem, SVM),
+    supports=lambda problem: "smo" in _svm_methods(problem),
     needs="the structure of an SVM",
     options=("warm_start", "allow_indefinite"),
     time_limit=np.inf,
 )
 IPM = Method(
     "ipm",
-    supports=_has_few_features,
+    supports=lambda problem: "ipm" in _svm_methods(problem),
     needs="an SVM with explicit features, as the linear kernel has, and at most "
     f"{MAX_IPM_UNKNOWNS:,} of them",
     options=(),
@@ -136,7 +149,7 @@ def method_for(problem: Any, name: str | None) -> Method:
     method = find_method(name)
     if method.is_general or method.supports(problem):
         return method
-    if isinstance(problem, SVM):
+    if SMO.supports(problem):
         advice = "Use backend='smo' for this problem"
     else:
         advice = f"Use svmqp.fit(svm, {method.name!r}), or a QP solver such as {default_backend()}"

@@ -57,7 +57,7 @@ class Expression:
 
     def with_symbols(self, new: Mapping[Symbol, Symbol]) -> "Expression":
         """The same expression, with `new` symbols in the place of some."""
-        return Expression(tuple(Term(M.with_symbols(new), v) for M, v in self.terms), self.size)
+        return Expression(tuple([Term(M.with_symbols(new), v) for M, v in self.terms]), self.size)
 
     def value(self, values: Mapping[str, Any], exact: bool = False) -> Any:
         """The expression where each variable has the value under its name."""

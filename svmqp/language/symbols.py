@@ -135,14 +135,13 @@ class Coefficient:
 
     def with_symbols(self, new: Mapping[Symbol, Symbol]) -> "Coefficient":
         """The same product, with `new` symbols in the place of some."""
-        assert not any(symbol.inputs for symbol in self.symbols()), "its formula has the old ones"
-        if not any(symbol in new for symbol in self.symbols()):
+        if not (old := self.scalars + self.factors):
             return self
-        scalars, factors = (
-            tuple(Factor(new.get(f.symbol, f.symbol), *f[1:]) for f in part)
-            for part in (self.scalars, self.factors)
-        )
-        return Coefficient(self.number, scalars, factors)
+        found, count = [], len(self.scalars)
+        for symbol, *marks in old:
+            assert not symbol.inputs, "its formula would keep the old symbols"
+            found.append(Factor(new.get(symbol, symbol), *marks))
+        return Coefficient(self.number, tuple(found[:count]), tuple(found[count:]))
 
     def value(self, exact: bool = False) -> Any:
         """A number for a multiple of I, a vector for a diagonal matrix, or else a matrix."""

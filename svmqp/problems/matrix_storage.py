@@ -13,7 +13,7 @@ from svmqp.qp.problem import QP, names_of, stated_matrices
 NAME = "matrices"
 
 
-def contents_of(problem: MatrixProblem, z: np.ndarray) -> dict[str, Any]:
+def contents_of(problem: MatrixProblem, z: np.ndarray) -> tuple[str, dict[str, Any]]:
     """The members of a saved QP with "qp " before their names, how it was written, and z."""
     qp = problem.primal()
     members = exchange.arrays_of(stated_matrices(qp), qp._originals, names_of(qp))
@@ -24,7 +24,7 @@ def contents_of(problem: MatrixProblem, z: np.ndarray) -> dict[str, Any]:
         "variables": _listed(problem._written_variables),
         "rows": _listed(problem._written_rows),
     }
-    return arrays | written | {"z": z}
+    return NAME, arrays | written | {"z": z}
 
 
 def read(stored: Mapping[str, Any]) -> tuple[MatrixProblem, np.ndarray]:

@@ -10,13 +10,10 @@ from svmqp.errors import SolverError
 from svmqp.files import PathLike
 from svmqp.formats.archive import opened_archive, write_archive
 from svmqp.kernels.given import KernelLike
-from svmqp.problems import matrix_storage
 from svmqp.problems.degeneracy import settled
-from svmqp.problems.matrix_problem import MatrixProblem
 from svmqp.problems.prediction import Predictor
-from svmqp.problems.problem import Problem
 from svmqp.problems.solution import Solution
-from svmqp.problems.storage import answer_in, contents_of, problem_in
+from svmqp.problems.storage import contents_of, read_contents
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.stats import stats_of
 from svmqp.tolerances import DEFAULT_TOL
@@ -83,21 +80,13 @@ class ProblemModel(Solution, Predictor):
         return model
 
     def _contents(self) -> tuple[str, dict[str, Any]]:
-        z = np.concatenate(self.point)
-        if isinstance(self.problem, MatrixProblem):
-            return matrix_storage.NAME, matrix_storage.contents_of(self.problem, z)
-        return contents_of(self.problem, z)
+        return contents_of(self.problem, np.concatenate(self.point))
 
     @classmethod
     def _from_contents(
         cls, stored: dict[str, Any], kernel: KernelLike | None, tol: float, origin: dict[str, Any]
     ) -> Self:
-        problem: Problem
-        if stored["problem"] == matrix_storage.NAME:
-            problem, z = matrix_storage.read(stored)
-        else:
-            problem = problem_in(stored, kernel)
-            z = answer_in(stored, problem)
+        problem, z = read_contents(stored, kernel)
         qp = problem.primal()
         report = check_kkt(qp, *qp.sparse.split(z), tol=tol)
         return cls(**settled(problem, z, report, move=False), **origin)

@@ -1,6 +1,7 @@
 """What a saved model holds: the arguments of its problem and its answer, and no verdict."""
 
 from collections.abc import Mapping
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,16 @@ from svmqp.arrays import as_finite, as_floats, as_vector
 from svmqp.errors import InputError
 from svmqp.kernels.given import KernelLike
 from svmqp.kernels.stored import kernel_from_values, kernel_to_values
+from svmqp.problems import matrix_storage
 from svmqp.problems.catalogue import CATALOGUE
+from svmqp.problems.matrix_problem import MatrixProblem
 from svmqp.problems.problem import Problem
 from svmqp.problems.typed import parse
 
 TYPED = "typed"  # in the place of a name, for a problem that is stored as its text
 
 
+@singledispatch
 def contents_of(problem: Problem, z: np.ndarray) -> tuple[str, dict[str, Any]]:
     """The problem's name, each argument as "given C", and each block of z as "found alpha"."""
     given, points = dict(problem.arguments), problem.points
@@ -35,7 +39,20 @@ def contents_of(problem: Problem, z: np.ndarray) -> tuple[str, dict[str, Any]]:
     return TYPED, contents | found | {"text": problem.statement.text}
 
 
-def problem_in(stored: Mapping[str, Any], kernel: KernelLike | None) -> Problem:
+contents_of.register(MatrixProblem, matrix_storage.contents_of)
+
+
+def read_contents(
+    stored: Mapping[str, Any], kernel: KernelLike | None
+) -> tuple[Problem, np.ndarray]:
+    """The problem and its answer z, from what `contents_of` gave."""
+    if stored["problem"] == matrix_storage.NAME:
+        return matrix_storage.read(stored)
+    problem = _problem_in(stored, kernel)
+    return problem, _answer_in(stored, problem)
+
+
+def _problem_in(stored: Mapping[str, Any], kernel: KernelLike | None) -> Problem:
     """The problem, built again from its arguments. `kernel` is the user's own, if it was one."""
     if stored["problem"] not in (TYPED, *CATALOGUE):
         advice = "Use svmqp.Model.load" if stored["problem"] == "svm" else "Upgrade svmqp"
@@ -50,7 +67,7 @@ def problem_in(stored: Mapping[str, Any], kernel: KernelLike | None) -> Problem:
     return problem
 
 
-def answer_in(stored: Mapping[str, Any], problem: Problem) -> np.ndarray:
+def _answer_in(stored: Mapping[str, Any], problem: Problem) -> np.ndarray:
     """z = (x, λ, ν) of the primal."""
     found, places = {}, problem.places
     for name in _kept(problem):

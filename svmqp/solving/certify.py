@@ -4,7 +4,7 @@ By weak duality, the dual's objective at any feasible multipliers is a bound on 
 the variables of one solve and the multipliers of another leave no gap, both are optimal.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any, Generic, TypeVar, overload
@@ -59,6 +59,12 @@ class Certification(OptimalityReport, Generic[Solved]):
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class SVMCertification(Certification[Model], SVMReport):
     """The same for an SVM, which has a `bracket` of its optimum too."""
+
+
+_CERTIFICATIONS: dict[type, Callable[..., Certification[Any]]] = {
+    OptimalityReport: Certification,
+    SVMReport: SVMCertification,
+}
 
 
 @overload
@@ -116,7 +122,7 @@ def certify(  # type: ignore[misc]
         across, checks = model.report, model.report.checks
         both = f"One solve gave both sides: {model.backend} finds α and (w, b, ξ) together."
         remarks = (both, *model.report.remarks)
-    kind: Any = SVMCertification if isinstance(across, SVMReport) else Certification
+    kind = _CERTIFICATIONS[type(across)]
     fields: dict[str, Any] = {name: getattr(across, name) for name in across.__dataclass_fields__}
     fields |= {"title": f"{problem.title}, on {primal.backend}", "checks": checks}
     return kind(**fields | {"remarks": tuple(dict.fromkeys(remarks))}, primal=primal, dual=dual)

@@ -1,19 +1,24 @@
 """The SVM behind a problem that was stated in another way. SMO needs its dual's special form."""
 
+from functools import singledispatch
+
 import numpy as np
 
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
 from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 from svmqp.svm.problem import SVM, soft_margin
 
 
 def as_svm(problem: ProblemLike) -> SVM:
     """The SVM whose dual is this problem's dual, or is this problem itself."""
-    problem = as_problem(problem)
-    if isinstance(problem, SVM):
-        return problem
+    return _svm_behind(as_problem(problem))
+
+
+@singledispatch
+def _svm_behind(problem: Problem) -> SVM:
     points, target = problem.points, problem.target
     for form in (problem.primal, problem.dual):
         if (C := _upper_bounds(dual := form())) is None:
@@ -28,6 +33,11 @@ def as_svm(problem: ProblemLike) -> SVM:
         "SMO solves the dual of an SVM: maximise Σα − ½αᵀQα with 0 ≤ α ≤ C and Σαy = 0. This "
         "problem has another form. Use the active-set method instead."
     )
+
+
+@_svm_behind.register
+def _(svm: SVM) -> SVM:
+    return svm
 
 
 def _upper_bounds(qp: QP) -> np.ndarray | None:

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import singledispatch
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
@@ -52,29 +53,39 @@ def render(verification: Verification, suffix: str) -> bytes:
 
 
 def _solutions(run: Run) -> Sequence[str | Table]:
-    report = run.report
-    if hasattr(report, "primal"):
-        answers = {
-            f"The {form} on {report.primal.backend}": getattr(report, form)
-            for form in _FORMS
-            if hasattr(report, form)  # a curved problem is solved by cases, without its dual
-        }
-    elif isinstance(report, SVMReport):
-        answers = {"Your solution": Model(report=report, form="primal", backend="", status="")}
-    else:
-        parts = tuple((name, shorten(str(value), 2000)) for name, value in run.typed.items())
-        return [Table(("part", "value"), parts, f"Your solution, in {Path(run.file).name}")]
-    return [block for name, answer in answers.items() for block in _answer(name, answer)]
+    # A curved problem is solved by cases, without its dual.
+    answers = {form: getattr(run.report, form) for form in _FORMS if hasattr(run.report, form)}
+    found = (_answer(each, f"The {form} on {each.backend}") for form, each in answers.items())
+    return [block for blocks in found for block in blocks] or _own_solution(run.report, run)
 
 
-def _answer(name: str, answer: Any) -> Sequence[str | Table]:
-    heading = f"{name}: objective {number(answer.objective, 9)}"
-    blocks: list[str | Table] = [f"{heading}, {answer.summary()}."]
-    if not isinstance(answer, Model):
-        return [*blocks, *answer.tables()]
-    if answer.w is not None and len(answer.w) > 6:
-        blocks.append(f"w = ({', '.join(map(number, answer.w[:MOST_POINTS]))})")
-    return [*blocks, replace(answer.points(), title=name)]
+@singledispatch
+def _own_solution(report: Any, run: Run) -> Sequence[str | Table]:
+    parts = tuple((name, shorten(str(value), 2000)) for name, value in run.typed.items())
+    return [Table(("part", "value"), parts, f"Your solution, in {Path(run.file).name}")]
+
+
+@_own_solution.register
+def _(report: SVMReport, run: Run) -> Sequence[str | Table]:
+    return _answer(Model(report=report, form="primal", backend="", status=""), "Your solution")
+
+
+def _answer(answer: Any, name: str) -> Sequence[str | Table]:
+    heading = f"{name}: objective {number(answer.objective, 9)}, {answer.summary()}."
+    return [heading, *_details(answer, name)]
+
+
+@singledispatch
+def _details(answer: Any, name: str) -> Sequence[str | Table]:
+    return [*answer.tables()]
+
+
+@_details.register
+def _(model: Model, name: str) -> Sequence[str | Table]:
+    table = replace(model.points(), title=name)
+    if model.w is None or len(model.w) <= 6:  # the summary has all of it
+        return [table]
+    return [f"w = ({', '.join(map(number, model.w[:MOST_POINTS]))})", table]
 
 
 def _matrices(problem: Problem | None) -> Sequence[str | Table]:

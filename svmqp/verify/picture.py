@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from functools import singledispatch
 from textwrap import fill
 from typing import Any
 
@@ -24,8 +25,6 @@ def render(verification: Verification, suffix: str) -> bytes:
     names = data.feature_names if data else None
     if report is None:
         figure = _without_an_answer(str(next(iter(verification.failure), "No back-end answered.")))
-    elif isinstance(report, SVMReport):
-        figure = plot.overview(report, feature_names=names)
     else:
         figure = _overview(report, names)
     buffer = io.BytesIO()
@@ -41,6 +40,7 @@ def _without_an_answer(reason: str) -> Figure:
     return figure
 
 
+@singledispatch
 def _overview(report: Any, feature_names: Sequence[str] | None) -> Figure:
     answer = getattr(report, "primal", None)  # a user's own answer has only its checks
     figure = Figure(figsize=(11, 4.5 if answer is None else 9), layout="constrained")
@@ -57,6 +57,11 @@ def _overview(report: Any, feature_names: Sequence[str] | None) -> Figure:
     title = f"{'PASSED' if report else 'NOT PASSED'}: {style.words(report.title, 100)}"
     figure.suptitle(title, parse_math=False, color=style.INK if report else style.VERMILION)
     return figure
+
+
+@_overview.register
+def _(report: SVMReport, feature_names: Sequence[str] | None) -> Figure:
+    return plot.overview(report, feature_names=feature_names)
 
 
 def _draw_solution(solution: Solution, ax: Axes) -> None:

@@ -14,6 +14,7 @@ from svmqp.data import Dataset
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.display.text import number
 from svmqp.kernels import RBF, Polynomial
+from svmqp.problems.door import as_problem
 from svmqp.qp.problem import QP
 from svmqp.qp.report import measure
 from svmqp.svm.problem import SVM, hard_margin, soft_margin
@@ -38,7 +39,7 @@ def verify_suite(args: Namespace, backends: list[str]) -> Verification:
         row = {
             backend: _compared(run_backend(problem, backend, args), known)
             for backend in backends
-            if find_method(backend).supports(problem)
+            if find_method(backend).supports(as_problem(problem))
         }
         objectives = [number(run.report.primal_objective) for run in row.values() if run.passed]
         verdicts = [(PASS if row[b].passed else FAIL) if b in row else "" for b in backends]

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import dataclass, field
+from functools import singledispatch
 from typing import Any
 
 import svmqp
@@ -37,7 +38,7 @@ class Run:
         if self.report is None:
             return entry | {"error": {"kind": "SolverError", "message": str(self.error)}}
         answer = getattr(self.report, "primal", None)
-        if answer is not None and not isinstance(answer, svmqp.Model):  # its report has w and b
+        if answer is not None:
             entry |= _figures_of(answer, getattr(self.report, "dual", answer))
         return entry | self.report.to_dict() | ({"file": self.file} if self.file else {})
 
@@ -68,6 +69,7 @@ def run_backend(problem: Any, backend: str, args: Namespace) -> Run:
         return Run(backend, error=error)
 
 
+@singledispatch
 def _figures_of(primal: Solution, dual: Solution) -> dict[str, Any]:
     figures: dict[str, Any] = {
         key: dict(getattr(primal, key)) for key in ("values", "multipliers", "prices")
@@ -78,3 +80,8 @@ def _figures_of(primal: Solution, dual: Solution) -> dict[str, Any]:
     elif primal.problem.is_convex_qp:
         figures |= primal.point._asdict()
     return to_json(figures)
+
+
+@_figures_of.register
+def _(primal: svmqp.Model, dual: Solution) -> dict[str, Any]:
+    return {}  # its report has w and b

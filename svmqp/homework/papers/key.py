@@ -19,7 +19,7 @@ from svmqp.homework.question import Question
 from svmqp.language.printing import to_latex
 from svmqp.language.reading import read_line, read_problem
 from svmqp.problems.problem import Problem
-from svmqp.qp.problem import QP, exact_matrices
+from svmqp.qp.problem import exact_matrices
 from svmqp.worked import methods
 
 GENERAL = "_derivations.tex"  # no student's file begins with _
@@ -125,10 +125,7 @@ def _formula(line: str) -> str:
 
 @lru_cache(maxsize=64)
 def _matrices(variant: Variant, form: str) -> Any:
-    problem = variant.problem
-    if isinstance(problem, QP):
-        return exact_matrices(problem if form == "primal" else problem.dual(reduced=True))
-    return exact_matrices(getattr(problem, form)())
+    return exact_matrices(getattr(variant.as_problem, form)())
 
 
 def _matrix(variant: Variant, form: str, letter: str) -> list[list[Any]]:
