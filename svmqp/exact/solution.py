@@ -1,6 +1,9 @@
-"""The solution of a QP in fractions."""
+"""One optimum of a QP in fractions, and the way from it to all the others.
 
-from collections.abc import Mapping, Sequence
+An index counts the entries of z = (x, λ, ν). Users get an `ExactProblemSolution`, which has names.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -8,8 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from svmqp.display.table import Displayed, Table
-from svmqp.errors import InputError, SolverError
+from svmqp.errors import SolverError
 from svmqp.exact.check import check_kkt_exactly
 from svmqp.exact.clock import Clock
 from svmqp.exact.optima import (
@@ -18,28 +20,19 @@ from svmqp.exact.optima import (
     optimal_multipliers,
     optimal_points,
 )
-from svmqp.exact.scaled import in_full, shown
 from svmqp.matrices import Matrices
 from svmqp.qp.problem import QP, exact_matrices
 from svmqp.qp.report import OptimalityReport
 
 Fractions = tuple[Fraction, ...]
 
-PROVED = "PROVED: every KKT condition holds exactly, and the duality gap is 0."
-ABRIDGED = "≈ marks a fraction too long to show; to_dict() has every digit."
-
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class ExactQPSolution(Displayed):
+class ExactQPSolution:
     """One optimum of `qp` in Fractions, and the `report` that proves it with a tolerance of 0.
 
     x has the multipliers `lam` (λ) and `nu` (ν), and the value `objective`. `gap` is the primal
     objective minus the dual one. Uniqueness is decided on first use.
-
-    >>> from svmqp import QP, solve_exact
-    >>> exact = solve_exact(QP(P=[[2]], G=[[-3]], h=[-1]))  # minimise x² subject to 3x ≥ 1
-    >>> exact.x, exact.to_dict()["lam"]
-    ((Fraction(1, 3),), ['2/9'])
     """
 
     qp: QP
@@ -74,91 +67,44 @@ class ExactQPSolution(Displayed):
             return False
         return self.lam_is_unique or not self._multipliers.varies(range(p, p + q), self._clock())
 
-    def optimum_with(
-        self,
-        *,
-        x: Mapping[int, Any] | None = None,
-        lam: Mapping[int, Any] | None = None,
-        nu: Mapping[int, Any] | None = None,
-    ) -> tuple[Fractions, Fractions, Fractions] | None:
-        """An optimal (x, λ, ν) with the given entries, or None if no optimum has them.
+    @cached_property
+    def z(self) -> np.ndarray:
+        """(x, λ, ν) in one array."""
+        return _array(self.x + self.lam + self.nu)
 
-        Each of `x`, `lam` and `nu` maps an index to a number, or to a tuple (low, high) of the ends
-        of a range.
+    def split(self, z: np.ndarray) -> tuple[Fractions, Fractions, Fractions]:
+        """The x, λ and ν of a z."""
+        n, p = len(self.x), len(self.lam)
+        return tuple(z[:n]), tuple(z[n : n + p]), tuple(z[n + p :])
 
-        >>> from svmqp import QP, solve_exact
-        >>> edge = solve_exact(QP(c=[1, 1], G=[[-1, -1]], h=[-1], lb=0))
-        >>> print(*edge.optimum_with(x={0: 0.25})[0], edge.optimum_with(x={0: 2}))
-        1/4 3/4 None
-        """
-        x, lam, nu, p = x or {}, lam or {}, nu or {}, len(self.lam)
-        for name, wanted in {"x": x, "lam": lam, "nu": nu}.items():
-            length = len(getattr(self, name))
-            if not isinstance(wanted, Mapping) or any(i not in range(length) for i in wanted):
-                raise InputError(f"{name} must map indices below {length} to values, as {{0: 1}}.")
-        point, clock = _array(self.x), self._clock()
-        prices, wanted = _array(self.lam + self.nu), {**lam, **{p + i: nu[i] for i in nu}}
-        found = self._points.member(x, clock) if x else point
-        priced = self._multipliers.member(wanted, clock) if wanted and found is not None else prices
-        if found is None or priced is None:
-            return None
-        return tuple(found), tuple(priced[:p]), tuple(priced[p:])
+    def optimum_with(self, wanted: Mapping[int, Any]) -> np.ndarray | None:
+        """An optimal z with these entries, each a number or (low, high). None if there is none."""
+        n, z, clock = len(self.x), self.z.copy(), self._clock()
+        for optima, place in (("_points", range(n)), ("_multipliers", range(n, len(z)))):
+            if entries := {i - place.start: value for i, value in wanted.items() if i in place}:
+                if (found := getattr(self, optima).member(entries, clock)) is None:
+                    return None
+                z[place] = found
+        return z
 
-    def moved_to(self, optimum: Any) -> "ExactQPSolution":
-        """The solution at another `optimum` (x, λ, ν), proved again. None leaves it as it is."""
-        if optimum is None:
+    def moved_to(self, z: np.ndarray | None) -> "ExactQPSolution":
+        """The solution at another optimum, proved again. None leaves it as it is."""
+        if z is None:
             return self
-        x, lam, nu = map(tuple, optimum)
+        x, lam, nu = self.split(z)
         report, _, _ = check_kkt_exactly(self.qp, x=x, lam=lam, nu=nu)
         if not report.passed:
             raise SolverError(f"The exact solve failed its own check. Use certify.\n{report}")
         return replace(self, x=x, lam=lam, nu=nu, report=report)
 
-    def range_of(self, part: str, index: int) -> tuple[Any, Any]:
-        """The least and the greatest value of the entry `index` of `part` over all optima.
-
-        `part` is "x", "lam" or "nu". An end is a Fraction, or else −inf or inf.
-
-        >>> from svmqp import QP, solve_exact
-        >>> print(*solve_exact(QP(c=[1, 2], G=[[-1, -2]], h=[-1], lb=0)).range_of("x", 1))
-        0 1/2
-        """
-        if part not in ("x", "lam", "nu"):
-            raise InputError(f"A solution has no part {part!r}. Choose 'x', 'lam' or 'nu'.")
-        values = getattr(self, part)
-        if index not in range(len(values)):
-            raise InputError(f"{part} has no entry {index!r}. Give an index below {len(values)}.")
-        if getattr(self, f"{part}_is_unique"):
-            return values[index], values[index]
-        optima = self._points if part == "x" else self._multipliers
-        return optima.extent(index + len(self.lam) * (part == "nu"), self._clock())
-
-    def to_dict(self) -> dict[str, Any]:
-        """The solution as JSON values, with each fraction as a string such as "3/20"."""
-        parts = ("x", "lam", "nu")
-        return {
-            **{name: [*map(in_full, getattr(self, name))] for name in parts},
-            "objective": in_full(self.objective),
-            "gap": in_full(self.gap),
-            **{f"{name}_is_unique": getattr(self, f"{name}_is_unique") for name in parts},
-            "report": self.report.to_dict(),
-        }
-
-    def blocks(self) -> Sequence[str | Table]:
-        qp, figures = self.qp, f"objective = {shown(self.objective)}, gap = {self.gap}"
-        parts = [
-            ("variable", "x", qp.variable_names, self.x, self.x_is_unique),
-            ("inequality", "λ", qp.inequality_names, self.lam, self.lam_is_unique),
-            ("equality", "ν", qp.equality_names, self.nu, self.nu_is_unique),
-        ]
-        tables, verdicts, long = [], [], "≈" in figures
-        for noun, letter, names, values, is_unique in parts:
-            if rows := tuple(zip(names, map(shown, values), strict=True)):
-                tables.append(Table((noun, letter), rows))
-                verdicts.append(f"{letter} is {'' if is_unique else 'not '}unique.")
-                long = long or any("≈" in text for _, text in rows)
-        notes = [" ".join(verdicts), *([ABRIDGED] if long else []), *self.report.notes]
-        return [self.report.title, figures, *tables, *notes, PROVED]
+    def range_of(self, index: int) -> tuple[Any, Any]:
+        """The least and the greatest value of one entry over all optima. An end may be infinite."""
+        n, p, value = len(self.x), len(self.lam), self.z[index]
+        if index < n:
+            return (value, value) if self.x_is_unique else self._points.extent(index, self._clock())
+        if self.lam_is_unique if index < n + p else self.nu_is_unique:
+            return value, value
+        return self._multipliers.extent(index - n, self._clock())
 
     @cached_property
     def _points(self) -> Polyhedron:

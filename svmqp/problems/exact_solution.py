@@ -11,12 +11,15 @@ import numpy as np
 from svmqp.display.table import Table
 from svmqp.errors import InputError
 from svmqp.exact.scaled import in_full, shown
-from svmqp.exact.solution import ABRIDGED, PROVED, ExactQPSolution, Fractions
+from svmqp.exact.solution import ExactQPSolution, Fractions
 from svmqp.problems.prediction import Predictor
 from svmqp.problems.values import values_of
 from svmqp.qp.report import to_json
 
 _PARTS = ("x", "lam", "nu")
+
+PROVED = "PROVED: every KKT condition holds exactly, and the duality gap is 0."
+ABRIDGED = "≈ marks a fraction too long to show; to_dict() has every digit."
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -76,14 +79,15 @@ class ExactProblemSolution(Predictor):
         }
         name = part if part in problem.places else of_rows.get(part)
         if part in _PARTS and (name is None or problem.came_as_qp) and not problem.has_kernel:
-            return self.solution.range_of(part, index)
-        if name is None:
+            entries: Sequence[int] = self._entries_of_part[part]
+        elif name is not None:
+            entries = self._entries(name)
+        else:
             known = ", ".join([*(block.name for block in problem.variables), *of_rows][:20])
             raise InputError(f"A solution has no part {part!r}. Choose from {known}.")
-        entries = self._entries(name)
         if index not in range(len(entries)):
             raise InputError(f"{part} has no entry {index!r}. Give an index below {len(entries)}.")
-        return self.solution.range_of(*entry_of(self.solution, entries[index]))
+        return self.solution.range_of(entries[index])
 
     def optimum_with(
         self,
@@ -101,7 +105,16 @@ class ExactProblemSolution(Predictor):
         >>> print(*edge.optimum_with(x={0: 0.25})[0], edge.optimum_with(x={0: 2}))
         1/4 3/4 None
         """
-        return self.solution.optimum_with(x=x, lam=lam, nu=nu)
+        wanted: dict[int, Any] = {}
+        for name, given in zip(_PARTS, (x or {}, lam or {}, nu or {}), strict=True):
+            entries = self._entries_of_part[name]
+            if not isinstance(given, Mapping) or any(i not in range(len(entries)) for i in given):
+                raise InputError(
+                    f"{name} must map indices below {len(entries)} to values, as {{0: 1}}."
+                )
+            wanted |= {entries[i]: value for i, value in given.items()}
+        z = self.solution.optimum_with(wanted)
+        return None if z is None else self.solution.split(z)
 
     def to_dict(self) -> dict[str, Any]:
         """The solution as JSON values, with each fraction as a string such as "3/20"."""
@@ -151,22 +164,18 @@ class ExactProblemSolution(Predictor):
             return True
         elif sum(len(self._entries(name)) for name in names) == len(getattr(self.solution, part)):
             return False
-        entries = (entry_of(self.solution, i) for name in names for i in self._entries(name))
-        return all(len({*self.solution.range_of(*entry)}) == 1 for entry in entries)
+        entries = (i for name in names for i in self._entries(name))
+        return all(len({*self.solution.range_of(i)}) == 1 for i in entries)
 
     def _entries(self, name: str) -> list[int]:
         if name not in self._solved_places:
             raise InputError(f"With a kernel only the dual is solved, and {name} is not in it.")
-        return self._indices[self._solved_places[name]].tolist()
+        return np.arange(len(self.solution.z))[self._solved_places[name]].tolist()
 
     @cached_property
-    def _indices(self) -> np.ndarray:
-        return np.arange(len(self._z))
-
-    @cached_property
-    def _z(self) -> np.ndarray:
-        solution = self.solution
-        return np.array([*solution.x, *solution.lam, *solution.nu], dtype=object)
+    def _entries_of_part(self) -> dict[str, Sequence[Any]]:
+        indices = self.solution.split(np.arange(len(self.solution.z)).astype(object))
+        return dict(zip(_PARTS, indices, strict=True))
 
     @cached_property
     def _solved_places(self) -> dict[str, Any]:
@@ -177,9 +186,9 @@ class ExactProblemSolution(Predictor):
     def _everything(self) -> Mapping[str, Any]:
         problem = self.problem
         if problem.has_kernel:
-            unknowns = problem.derivation.recover(self._z, problem.weights)
+            unknowns = problem.derivation.recover(self.solution.z, problem.weights)
         else:
-            unknowns = problem.unknowns(self._z)
+            unknowns = problem.unknowns(self.solution.z)
         return values_of(problem, unknowns, exact=True) | dict(self._extras)
 
     @property
@@ -197,15 +206,6 @@ class ExactProblemSolution(Predictor):
             for rows in kinds
         )
         return None, lam, nu
-
-
-def entry_of(solution: ExactQPSolution, index: int) -> tuple[str, int]:
-    """Which of x, λ and ν holds this entry of z = (x, λ, ν), and where."""
-    for part in ("x", "lam"):
-        if index < len(getattr(solution, part)):
-            return part, index
-        index -= len(getattr(solution, part))
-    return "nu", index
 
 
 def _written(value: Any) -> Any:

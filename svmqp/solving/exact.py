@@ -6,7 +6,7 @@ features φ(x) have square roots in them, and the dual needs only K.
 
 from dataclasses import replace
 from functools import singledispatch
-from typing import Any, overload
+from typing import overload
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from svmqp.exact.scaled import require_at_most
 from svmqp.exact.solve import MAX_VARIABLES
 from svmqp.problems.degeneracy import interval_note, zero_note
 from svmqp.problems.door import ProblemLike, as_problem
-from svmqp.problems.exact_solution import ExactProblemSolution, entry_of
+from svmqp.problems.exact_solution import ExactProblemSolution
 from svmqp.problems.gram import is_rational
 from svmqp.problems.problem import Problem
 from svmqp.qp.certificates import Farkas
@@ -84,13 +84,12 @@ def answer_of(problem: Problem, solution: ExactQPSolution) -> ExactProblemSoluti
     places = problem.derivation.dual.layout.places() if problem.has_kernel else {}
     intervals, notes = {}, list[str]()
     for block in problem.offsets:
-        part, index = entry_of(solution, (places or problem.places)[block.name].start)
-        low, high = intervals[f"{block.name}_interval"] = solution.range_of(part, index)
+        index = (places or problem.places)[block.name].start
+        low, high = intervals[f"{block.name}_interval"] = solution.range_of(index)
         if low != high:
             ends = [end for end in (low, high) if abs(end) != np.inf]
             if ends and not notes:
-                middle: dict[str, Any] = {part: {index: sum(ends) / len(ends)}}
-                solution = solution.moved_to(solution.optimum_with(**middle))
+                solution = solution.moved_to(solution.optimum_with({index: sum(ends) / len(ends)}))
             notes.append(interval_note(block.symbol, low, high))
     report, objective = solution.report, solution.objective
     if problem.has_kernel:
@@ -127,7 +126,7 @@ def _with_least_multipliers(problem: Problem, solution: ExactQPSolution) -> Exac
             return solution
         E = np.vstack([M.P, M.c, A])  # all optima have the same Px and the same objective
         nearest = solve_qp(ConvexQP(P=np.eye(len(x)), G=G, h=h, A=E, k=E @ x))
-        return solution.moved_to((nearest.x, solution.lam, solution.nu))
+        return solution.moved_to(np.concatenate([nearest.x, start]))
     if not start.any() or (solution.lam_is_unique and solution.nu_is_unique):
         return solution
     moving = np.flatnonzero(np.append(G @ x == h, np.ones(len(A), bool)))
@@ -135,7 +134,7 @@ def _with_least_multipliers(problem: Problem, solution: ExactQPSolution) -> Exac
     counted = counted_multipliers(problem, G, h, len(start))[moving]
     E = np.vstack([G, A])[moving].T
     start[moving] = least_norm(E, start[moving], lb, [np.inf] * len(moving), counted)
-    return solution.moved_to(M.split(np.concatenate([x, start])))
+    return solution.moved_to(np.concatenate([x, start]))
 
 
 def _solve_dual(problem: Problem, time_limit: float) -> ExactQPSolution:

@@ -45,11 +45,11 @@ class ExactSolution(ExactProblemSolution):
         svm = self.problem
         if svm.has_kernel:
             solved = solve_qp(svm.dual())
-            wanted = {"x": dict(enumerate(self.alpha)), "nu": {0: self.b}}
+            wanted = {**dict(enumerate(self.alpha)), len(solved.z) - 1: self.b}  # b is its only ν
         else:
             solved = solve_qp(svm.primal())
-            wanted = {"x": {len(self.w or ()): self.b}, "lam": dict(enumerate(self.alpha))}
-        return solved.moved_to(solved.optimum_with(**wanted))
+            wanted = {len(self.w or ()): self.b, **dict(enumerate(self.alpha, len(solved.x)))}
+        return solved.moved_to(solved.optimum_with(wanted))
 
     def summary(self) -> str:
         """w and b in a line."""

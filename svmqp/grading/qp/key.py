@@ -24,8 +24,10 @@ from svmqp.grading.qp.completion import fitted_multipliers, with_helpers
 from svmqp.grading.qp.mistakes import KKTDiagnosis
 from svmqp.grading.quantities import Quantities, Values
 from svmqp.language.expressions import Expression, as_expression
+from svmqp.matrices import numbered
 from svmqp.problems.problem import Problem
 from svmqp.problems.values import values_of
+from svmqp.qp.exact_data import is_typed
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.optima import Optima, Varying, optima_at, varying
 from svmqp.qp.problem import QP, exact_matrices, has_fractions
@@ -65,7 +67,7 @@ class QPKey(AnswerKey):
         """The solution in fractions, if the QP is small and its numbers are meant exactly."""
         # A float with all its digits, such as 1/3, was rounded. Read exactly, it could break a tie
         # or make a row infeasible, and a right answer to the problem that was meant would fail.
-        if not self.is_small or not (has_fractions(self.qp) or _has_short_numbers(self.qp)):
+        if not self.is_small or not (has_fractions(self.qp) or _has_typed_numbers(self.qp)):
             return None
         try:
             return solve_in_fractions(self.qp, time_limit=10)
@@ -235,7 +237,7 @@ class QPKey(AnswerKey):
         for name, result in problem.results.items():
             if (R := readouts.get(name)) is not None:
                 role = table.picking(R.indices)["role"]
-                entries = partial(_numbered, name, R.shape[0])
+                entries = partial(numbered, name + "{}", R.shape[0])
                 table.add_result(name, readout=R, role=role, entries=entries)
             elif getattr(result, "size", None) is None:  # a vector such as a normal follows from x
                 table.add_result(name, function=partial(self._result, name))
@@ -310,10 +312,6 @@ class QPKey(AnswerKey):
         return y * f - band
 
 
-def _numbered(name: str, count: int) -> list[str]:
-    return [f"{name}{i + 1}" for i in range(count)]
-
-
-def _has_short_numbers(qp: QP) -> bool:
+def _has_typed_numbers(qp: QP) -> bool:
     entries = np.concatenate([np.ravel(a.data if sp.issparse(a) else a) for a in qp.sparse])
-    return all(float(f"{value:.14g}") == value for value in np.unique(entries))
+    return all(map(is_typed, np.unique(entries)))

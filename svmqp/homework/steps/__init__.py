@@ -1,4 +1,4 @@
 """The steps of the command, in their order: `prepare`, `make` and `mark`.
 
-Each returns what is to be printed.
+Read `make.py` first, and then `mark.py`. Each step returns what is to be printed.
 """

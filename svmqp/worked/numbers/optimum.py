@@ -9,7 +9,6 @@ import numpy as np
 from svmqp.errors import InfeasibleError, InputError, NotSeparableError, UnboundedError
 from svmqp.exact import ExactQPSolution
 from svmqp.kernels import Precomputed
-from svmqp.problems.exact_solution import entry_of
 from svmqp.problems.problem import Problem
 from svmqp.qp.certificates import Ray
 from svmqp.solving.exact import solve_exact
@@ -48,7 +47,7 @@ class Optimum:
                 (span, dual[b.name].start) for b, span in instance.spans.items() if b.name in dual
             )
             places = {j: at for span, start in kept for at, j in enumerate(span, start)}
-        ends = {j: self.solution.range_of(*entry_of(self.solution, at)) for j, at in places.items()}
+        ends = {j: self.solution.range_of(at) for j, at in places.items()}
         return {j: sorted(self.signs[j] * v for v in e) for j, e in ends.items() if e[0] != e[1]}
 
 
