@@ -38,7 +38,7 @@ class CheckedLine:
 class LineReport(Report):
     """A report with a verdict for each of its `lines`. `noun` is "line" or "step".
 
-    It passes if some line is right and none is wrong.
+    Working passes if some line is right and none is wrong. Steps pass only if all are right.
 
     >>> from svmqp.grading.lines import CheckedLine, line_report
     >>> line = CheckedLine(number=1, text="x = 2", verdict="wrong", reason="It breaks x ≤ 1.")
@@ -55,6 +55,14 @@ class LineReport(Report):
         """The first line that is wrong, if there is one."""
         return next((line for line in self.lines if line.verdict == "wrong"), None)
 
+    @property
+    def undecided(self) -> bool:
+        """Whether no step is wrong, but one between the right ones could not be checked."""
+        return self.noun == "step" and {each.verdict for each in self.lines} == {
+            "right",
+            "unchecked",
+        }
+
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"lines": [asdict(line) for line in self.lines]}
 
@@ -66,7 +74,7 @@ class LineReport(Report):
         table = Table((self.noun, "read as", "verdict", "reason"), rows, self.title)
         others = self._opening() if len(self.parts) > 1 else []
         hints = [f"Hint: {hint}" for hint in self.hints]
-        ending = "PASSED." if self.passed else "FAILED."
+        ending = "PASSED." if self.passed else "UNDECIDED." if self.undecided else "FAILED."
         return [self._summary(), table, *others, *self.notes, *hints, ending]
 
     def _summary(self) -> str:
@@ -83,7 +91,8 @@ def line_report(title: str, lines: Iterable[CheckedLine], noun: str = "line") ->
     """The report on these lines, with a hint for each known mistake in them."""
     lines = tuple(lines)
     verdicts = [line.verdict for line in lines]
-    faults = verdicts.count("wrong") if "right" in verdicts else max(verdicts.count("wrong"), 1)
+    is_checked = "right" in verdicts and (noun == "line" or "unchecked" not in verdicts)
+    faults = verdicts.count("wrong") or not is_checked
     mistakes = tuple(dict.fromkeys(line.mistake for line in lines if line.mistake))
     return LineReport(
         title=title,

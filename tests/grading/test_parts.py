@@ -146,10 +146,15 @@ def test_no_number_is_right_without_an_optimum():
     assert "infeasible" in str(check(NOTHING, objective=3)) and not check(NOTHING, active=[1])
 
 
-def test_for_marks_the_steps_must_start_and_end_where_the_question_says():
+def test_as_a_part_the_steps_must_start_and_end_where_the_question_says():
     for steps, mistake in [("(0, 0)\n(5, 0)", "unfinished"), ("(5, 0)\n(3, 4)", "other_start")]:
         assert svmqp.check_steps(BAKERY, "simplex", steps)
         assert mark(BAKERY, {"simplex_steps": steps}).mistakes == (mistake,)
+        report = check(BAKERY, simplex_steps=steps)
+        assert (report.verdict, report.mistakes) == ("fail", (mistake,))
+    assert check(BAKERY, active_set_steps="(0, 0)\n(0, 5)").mistakes == ("unfinished",)
+    assert check(SOFT, smo_steps="0, 0, 0\n0.3, 0, 0.3").mistakes == ("unfinished",)
+    assert not check(BAKERY, simplex_steps="(3, 4)")
 
 
 @pytest.mark.parametrize(

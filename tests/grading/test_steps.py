@@ -75,6 +75,61 @@ def test_tableaux_in_any_convention():
     assert check_steps(LP, "simplex", TABLEAUX[1:])
 
 
+# The columns are x1, x2, a surplus, two artificial variables and a slack. The objective is first.
+MIXED = "min 4x1 + x2 st 3x1 + x2 = 3; 4x1 + 3x2 >= 6; x1 + 2x2 <= 4; x >= 0"
+FIRST_ROWS = "3 1 0 1 0 0 3; 4 3 -1 0 1 0 6; 1 2 0 0 0 1 4"
+SECOND_ROWS = "1 1/3 0 1/3 0 0 1; 0 5/3 -1 -4/3 1 0 2; 0 5/3 0 -1/3 0 1 3"
+THIRD_ROWS = "1 0 1/5 3/5 -1/5 0 3/5; 0 1 -3/5 -4/5 3/5 0 6/5; 0 0 1 1 -1 1 1"
+BIG_M = [
+    f"-4 -1 0 -M -M 0 0; {FIRST_ROWS}",
+    f"7M - 4, 4M - 1, -M, 0, 0, 0, 9M; {FIRST_ROWS}",
+    f"0 (1+5M)/3 -M (4-7M)/3 0 0 4+2M; {SECOND_ROWS}",
+    f"0 0 1/5 8/5-M -1/5-M 0 18/5; {THIRD_ROWS}",
+    "0 0 0 -1/5 17/5; 1 0 0 -1/5 2/5; 0 1 0 3/5 9/5; 0 0 1 1 1",
+]
+
+
+def test_big_m_tableaux():
+    assert svmqp.check(MIXED, simplex_steps=BIG_M) and check_steps(MIXED, "simplex", BIG_M[1:])
+    assert svmqp.check(MIXED, simplex_steps=BIG_M[:-1]).mistakes == ("unfinished",)
+    with_100 = [f"696 399 -100 0 0 0 900; {FIRST_ROWS}", f"0 167 -100 -232 0 0 204; {SECOND_ROWS}"]
+    assert check_steps(MIXED, "simplex", with_100)
+    for right, slip in [("4+2M", "4+3M"), ("4+2M", "5+2M")]:
+        report = check_steps(MIXED, "simplex", [BIG_M[1], BIG_M[2].replace(right, slip)])
+        assert report.mistakes == ("row_operations",) and "should be 2M+4" in str(report)
+    rewarded = f"-4 -1 0 M M 0 0; {FIRST_ROWS}"
+    assert check_steps(MIXED, "simplex", [rewarded]).mistakes == ("first_tableau",)
+
+
+def test_big_m_ends_with_an_artificial_variable_if_nothing_is_feasible():
+    steps = ["1 1 0 0 1; 1 0 -1 1 2; 1-M 0 M 0 -2M", "1 1 0 0 1; 0 -1 -1 1 1; 0 M-1 M 0 -M-1"]
+    assert "infeasible" in str(check_steps("min x st x <= 1; x >= 2; x >= 0", "simplex", steps))
+
+
+def test_two_phases_with_each_objective_before_its_elimination():
+    rows = "1 0 1/5 0 3/5; 0 1 -3/5 0 6/5; 0 0 1 1 1"
+    steps = [
+        f"0 0 0 -1 -1 0 0; {FIRST_ROWS}",
+        f"7 4 -1 0 0 0 9; {FIRST_ROWS}",
+        f"0 5/3 -1 -7/3 0 0 2; {SECOND_ROWS}",
+        f"0 0 0 -1 -1 0 0; {THIRD_ROWS}",
+        f"-4 -1 0 0 0; {rows}",
+        f"0 0 1/5 0 18/5; {rows}",
+        BIG_M[-1],
+    ]
+    assert svmqp.check(MIXED, simplex_steps=steps)
+
+
+def test_a_printed_tableau_is_read_with_its_labels():
+    assert check_steps(LP, "simplex", "\n\n".join(str(s.tableau) for s in simplex_steps(LP)))
+
+
+def test_a_point_that_cannot_be_checked_does_not_pass():
+    assert svmqp.check(MIXED, simplex_steps="(0, 0), (1, 0), (3/5, 6/5), (2/5, 9/5)")
+    for path in ["(0, 0), (9, 9), (3/5, 6/5), (2/5, 9/5)", "(0, 0), (7, 1), (2/5, 9/5)"]:
+        assert svmqp.check(MIXED, simplex_steps=path).verdict == "undecided"
+
+
 def test_a_slip_in_a_tableau_is_placed_and_carried_on():
     slip = "0, 5/3, 1, -1/3, 3; 1, 1/3, 0, 1/3, 2; 0, -2/3, 0, 1/3, 2"
     after = "0, 1, 3/5, -1/5, 9/5; 1, 0, -1/5, 2/5, 7/5; 0, 0, 2/5, 1/5, 16/5"

@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from svmqp.errors import InputError
-from svmqp.grading import typed
 from svmqp.grading.lines import CheckedLine, LineReport, line_report
 from svmqp.grading.steps.active_set import ActiveSetSteps
-from svmqp.grading.steps.iterates import listed, require_hand_size
+from svmqp.grading.steps.iterates import WrittenIterate, listed, require_hand_size
 from svmqp.grading.steps.smo import SMOSteps
-from svmqp.grading.steps.tableaux import TableauSteps
+from svmqp.grading.steps.tableaux import TableauSteps, rows_in
 from svmqp.grading.steps.vertices import VertexSteps
 from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
@@ -104,7 +103,9 @@ def _judge(problem: Problem, method: str, first: Any, rule: Any) -> Any:
     require_hand_size(problem.primal())
     if name == "active-set":
         return ActiveSetSteps(problem.primal(), rule)
-    is_tableau = isinstance(first, SimplexStep | Tableau)
-    is_tableau = is_tableau or typed.floats(first, "The start").squeeze().ndim == 2
+    is_tableau = (
+        isinstance(first, SimplexStep | Tableau)
+        or WrittenIterate.read(rows_in(first), "The start", has_M=True).values.squeeze().ndim == 2
+    )
     steps = TableauSteps if is_tableau else VertexSteps
     return steps(StandardForm(problem), None if rule is None else rule_named(rule))

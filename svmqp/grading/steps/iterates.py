@@ -13,6 +13,7 @@ from svmqp.arrays import as_fraction
 from svmqp.errors import InputError
 from svmqp.grading import typed
 from svmqp.grading.rounding import digits, typed_number
+from svmqp.grading.steps import big_m
 from svmqp.qp.problem import QP
 from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE, TWO_DIGITS
 
@@ -40,8 +41,18 @@ class WrittenIterate:
     room: np.ndarray
 
     @classmethod
-    def read(cls, value: Any, name: str) -> "WrittenIterate":
+    def read(cls, value: Any, name: str, *, has_M: bool = False) -> "WrittenIterate":
         """A decimal must be right to the digits that it shows, and to at least two places."""
+        if has_M and isinstance(value, list | tuple) and "M" in str(value):
+            texts = np.array(value, dtype=object)
+            is_big = np.vectorize(lambda entry: isinstance(entry, str) and "M" in entry)(texts)
+            if texts.ndim != 2 or texts.size > (MAX_ROWS + 1) * (MAX_VARIABLES + MAX_ROWS):
+                raise InputError(f"{name} is not a table. Put commas between entries with spaces.")
+            plain = cls.read(np.where(is_big, 0, texts), name)
+            values, room = plain.values.astype(complex), plain.room
+            values[is_big] = [*map(big_m.read_entry, texts[is_big])]
+            room[is_big] += [0.01 if "." in text else 0 for text in texts[is_big]]
+            return cls(values, room)
         values = typed.floats(value, name)
         if not np.all(abs(values) < 1e100):
             raise InputError(f"{name} holds a number that is too large. Give finite numbers.")
@@ -57,7 +68,7 @@ class WrittenIterate:
 
     def misses(self, values: Any) -> np.ndarray:
         """A mask of the entries that do not stand for these values."""
-        return ~(abs(self.values - np.asarray(values, dtype=float)) <= self.room)
+        return ~(abs(self.values - np.asarray(values, dtype=complex)) <= self.room)
 
     def fits(self, values: Any) -> bool:
         """Whether every entry stands for its value."""
@@ -65,7 +76,9 @@ class WrittenIterate:
 
     def fractions(self) -> np.ndarray:
         """For each entry, a simple fraction that it may stand for: 1/3 for 0.333."""
-        return np.frompyfunc(_simple_fraction, 2, 1)(self.values, self.room / 2)
+        simple = np.frompyfunc(_simple_fraction, 2, 1)
+        b, a = (simple(part, self.room / 2) for part in (self.values.real, self.values.imag))
+        return a * big_m.M + b
 
 
 def _simple_fraction(value: float, room: float) -> Fraction:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
-from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
+from svmqp.grading.judgement import NEEDS_MARKING_BY_HAND, AnswerPart, Judgement, Submitted
 from svmqp.grading.steps.check import judged_steps
 from svmqp.grading.steps.iterates import listed, point_text
 from svmqp.problems.problem import Problem
@@ -66,7 +66,7 @@ def _iterates(problem: Problem, method: str) -> Iterator[Any]:
 
 
 def _judge(problem: Problem, method: str, value: Any, submitted: Submitted) -> Judgement:
-    """For marks, the steps must also begin and end where the question says."""
+    """As a part, the steps must also begin and end where the question says."""
     iterates = listed(value)
     if len(iterates) > MAX_MARKED_STEPS:  # so that one answer cannot hold up a class
         raise InputError(f"There are more than {MAX_MARKED_STEPS} steps. Give fewer.")
@@ -75,12 +75,12 @@ def _judge(problem: Problem, method: str, value: Any, submitted: Submitted) -> J
     if wrong := report.first_wrong:
         reason = f"Step {wrong.number} is wrong. {wrong.reason}"
         return Judgement(False, (wrong.mistake,) if wrong.mistake else (), reason, report=report)
-    if submitted.decimals is None or not report:
-        return Judgement(report.passed, report=report)
-    start = next(_iterates(problem, method))
-    if point_text(run.points[0]) != point_text(start):
-        return Judgement(False, ("other_start",), report=report)
+    if point_text(run.points[0]) != (start := point_text(next(_iterates(problem, method)))):
+        reason = f"They must begin at {start}. For any other start, use check_steps."
+        return Judgement(False, ("other_start",), reason, report=report)
     updates = len({point_text(point) for point in run.points}) - 1
     if not (run.has_ended or (method == "smo" and updates >= SMO_UPDATES)):
         return Judgement(False, ("unfinished",), report=report)
-    return Judgement(True, report=report)
+    if report.undecided and submitted.decimals is not None:
+        raise InputError(f"{NEEDS_MARKING_BY_HAND} A step belongs to another form of phase I.")
+    return Judgement(report.passed, report=report)

@@ -1,53 +1,72 @@
-"""Steps of the simplex method, given as tableaux.
+"""Steps of the simplex method, given as tableaux: in two phases, or with a big M.
 
-The columns are the variables, the slack variables, any artificial ones, and the right side. Books
+The columns are the variables, then the slack and artificial variables, and the right side. Books
 differ in the rest, so the objective's row may be first or last, with either sign, and the objective
 may have a column of its own. The other rows may come in any order.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmqp.errors import InputError
-from svmqp.exact.scaled import shown
-from svmqp.grading.steps.iterates import StepVerdict, WrittenIterate
+from svmqp.grading.steps import big_m
+from svmqp.grading.steps.iterates import MOST_STATES, StepVerdict, WrittenIterate
 from svmqp.grading.steps.pivots import ending, pivots, tableaux_at
 from svmqp.train.simplex import SimplexStep, Tableau
 from svmqp.train.simplex.standard_form import StandardForm
 
+_NAME = re.compile(r"(?!M)[^\W\d]\w*[⁺⁻']?:?")
+
 
 class TableauConvention(NamedTuple):
-    """Whether the objective's row is first, the sign of its costs, and that of its last entry."""
+    """Whether the objective's row is first, the sign of its costs, and that of its last entry.
+
+    `order` has our number for each of the student's columns.
+    """
 
     on_top: bool
     sign: int
     corner: int
-
-
-CONVENTIONS = [TableauConvention(*choice) for choice in product((False, True), (1, -1), (1, -1))]
+    order: tuple[int, ...]
 
 
 class Standing(NamedTuple):
-    """The student's tableau, and the conventions that fit all of their tableaux so far."""
+    """The student's tableau, and the conventions that fit all of their tableaux so far.
+
+    If it `is_unreduced`, they have yet to eliminate the basic variables from the objective's row.
+    """
 
     tableau: Tableau
     conventions: list[TableauConvention]
+    is_unreduced: bool = False
 
 
 class Mismatch(NamedTuple):
-    """How a student's tableau differs from one of ours.
+    """The number of `errors` in a student's tableau, and a `remark` about the first.
 
-    `own` is our tableau with their wrong entries in it, and `remark` is about the first of those.
+    The tableau of `standing` is ours, with their wrong entries in it.
     """
 
     errors: int
-    convention: TableauConvention
-    own: Tableau
-    remark: str
+    standing: Standing
+    remark: str = ""
+
+
+def rows_in(value: Any) -> Any:
+    """The rows of a tableau that has M or names in it, without its header and its labels."""
+    if not isinstance(value, str) or not re.search(r"M|^\W*[^\W\d]\w*[\s,|]+[^\W\d]", value):
+        return value
+    rows = []
+    for line in re.split(r"[;\n]", value.strip("[] ")):
+        entries = [each.strip() for each in re.split(r"[,|]" if "," in line else r"[\s|]", line)]
+        entries = [each for each in entries if each.strip("-=") and not _NAME.fullmatch(each)]
+        rows += [entries] if entries else []
+    return rows
 
 
 class TableauSteps:
@@ -62,44 +81,46 @@ class TableauSteps:
     def read(self, value: Any, name: str) -> tuple[WrittenIterate, str]:
         """The tableau, and how it is shown."""
         value = value.tableau if isinstance(value, SimplexStep) else value
-        written = WrittenIterate.read(value.entries if isinstance(value, Tableau) else value, name)
-        first, shape = self.form.start, written.values.shape
-        rows, columns = first.entries.shape
+        value = value.entries if isinstance(value, Tableau) else rows_in(value)
+        written, first = WrittenIterate.read(value, name, has_M=True), self.form.start
+        (rows, columns), shape = first.entries.shape, written.values.shape
         if len(shape) != 2 or shape[0] != rows or not self.width < shape[1] <= columns + 1:
             raise InputError(
                 f"{name} is not a tableau of this problem. Give {rows} rows, one of them for the "
                 f"objective, with the columns {', '.join(first.columns)} and the right side."
             )
-        return written, "; ".join(" ".join(map(shown, row)) for row in written.fractions())
+        lines = (" ".join(map(big_m.entry_text, row)) for row in written.fractions())
+        return written, "; ".join(lines)
 
     def start(self, written: WrittenIterate) -> StepVerdict:
         """The first tableau is that of the slack variables, or that of any other vertex."""
-        options = [self.form.start, *self._with_same_basis(written)]
-        best = min(
-            (self._compare(written, tableau, CONVENTIONS) for tableau in options), key=_errors
-        )
-        if best[0].errors:
-            return StepVerdict(_standing(best), "wrong", best[0].remark, "first_tableau")
-        return StepVerdict(_standing(best), reason="It is a tableau of this problem.")
+        form, first = self.form, self.form.start
+        conventions = _conventions({tuple(range(len(first.columns))), *self._orders(written)})
+        options = [Standing(each, conventions) for each in (first, *self._with_same_basis(written))]
+        found = [self._compare(written, each) for each in options]
+        for cost, penalty in (
+            [(0, 1), *product([1], big_m.USUAL_VALUES)] if form.artificials else ()
+        ):
+            row = big_m.objective_row(form, cost, penalty)
+            standing = Standing(first.with_objective(row, phase=1 + cost), conventions)
+            found += [self._compare(written, standing), self._compare(written, standing, row)]
+        errors, standing, remark = min(found, key=lambda each: each.errors)
+        if errors:
+            return StepVerdict(standing, "wrong", remark, "first_tableau")
+        return StepVerdict(standing, reason="It is a tableau of this problem.")
 
     def step(self, standing: Standing, written: WrittenIterate) -> StepVerdict:
         """Find the pivot that gives this tableau, or else the one that comes closest."""
         tried = []
-        for tableau, mistake, reason in self._successors(standing.tableau):
-            same_phase = tableau.phase == standing.tableau.phase
-            found = self._compare(
-                written, tableau, standing.conventions if same_phase else CONVENTIONS
-            )
-            if not found[0].errors:
-                return StepVerdict(
-                    _standing(found), "wrong" if mistake else "right", reason, mistake
-                )
+        for found, mistake, reason in self._successors(standing, written):
+            if not found.errors:
+                return StepVerdict(found.standing, "wrong" if mistake else "right", reason, mistake)
             tried.append((found, mistake, reason))
-        if not tried or not self._compare(written, *standing)[0].errors:
+        if not tried or not self._compare(written, standing).errors:
             return StepVerdict(standing, "wrong", "No pivot leads to it from the tableau before.")
-        found, mistake, reason = min(tried, key=lambda attempt: _errors(attempt[0]))
-        reason = f"{reason} {found[0].remark}"
-        return StepVerdict(_standing(found), "wrong", reason, mistake or "row_operations")
+        found, mistake, reason = min(tried, key=lambda attempt: attempt[0].errors)
+        reason = f"{reason} {found.remark}"
+        return StepVerdict(found.standing, "wrong", reason, mistake or "row_operations")
 
     def point(self, standing: Standing) -> np.ndarray:
         """x."""
@@ -107,88 +128,121 @@ class TableauSteps:
 
     def ending(self, standing: Standing) -> str:
         """The status that the tableau shows, if it does."""
-        return ending(standing.tableau)
+        tableau = standing.tableau
+        status = "" if standing.is_unreduced else ending(tableau)
+        if status and tableau.phase == 2 and tableau.values[list(tableau.artificial)].any():
+            if tableau.columns != self.form.start.columns:
+                return ""
+            return ending(tableau.with_objective(big_m.objective_row(self.form, 0, 1), phase=1))
+        return status
 
-    def _successors(self, tableau: Tableau) -> Iterator[tuple[Tableau, str, str]]:
-        sources = [tableau]
+    def _successors(
+        self, standing: Standing, written: WrittenIterate
+    ) -> Iterator[tuple[Mismatch, str, str]]:
+        """The comparison with each tableau that may come next, its mistake, and its reason."""
+        tableau, sources = standing.tableau, [Standing(standing.tableau, standing.conventions)]
+        if standing.is_unreduced:
+            reason = "The basic variables are eliminated from the objective's row."
+            yield self._compare(written, sources[0]), "", reason
         is_feasible = tableau.phase == 1 and tableau.entries[-1, -1] == 0
         if is_feasible and max(tableau.basis) < len(self.form.parts) + len(self.form.rows):
-            sources.append(self.form.phase_two(tableau))
-            yield sources[1], "", "Phase II starts."
-        options = [pivot for source in sources for pivot in pivots(self.form, source, self.rule)]
-        for pivot in sorted(options, key=lambda pivot: bool(pivot.mistake)):
-            yield pivot.after(), pivot.mistake, pivot.reason
+            orders = {each.order for each in standing.conventions}
+            sources.append(Standing(self.form.phase_two(tableau), _conventions(orders)))
+            for row in (None, big_m.objective_row(self.form, 1, 0)):
+                yield self._compare(written, sources[1], row), "", "Phase II starts."
+        options = [(p, each) for each in sources for p in pivots(self.form, each[0], self.rule)]
+        for pivot, source in sorted(options, key=lambda option: bool(option[0].mistake)):
+            after = source._replace(tableau=pivot.after())
+            yield self._compare(written, after), pivot.mistake, pivot.reason
 
     def _with_same_basis(self, written: WrittenIterate) -> Iterator[Tableau]:
         for on_top in (False, True):
-            for values, room in self._layouts(written, on_top):
-                rows = WrittenIterate(values, room).fractions()[:-1]
+            for layout in self._layouts(written, on_top):
+                rows = layout.fractions()[:-1]
                 is_unit = (np.count_nonzero(rows, axis=0) == 1) & (rows.sum(axis=0) == 1)
-                is_basic = is_unit & (values[-1] == 0)
+                is_basic = is_unit & (layout.values[-1] == 0)
                 yield from tableaux_at(self.form, self.form.point(rows[:, -1] @ rows * is_basic))
 
-    def _layouts(
-        self, written: WrittenIterate, on_top: bool
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """The values and their room, with the objective's row last and without its column."""
+    def _orders(self, written: WrittenIterate) -> Iterator[tuple[int, ...]]:
+        """In a first tableau, each added variable has one entry, which tells which it is."""
+        form, n = self.form, len(self.form.parts)
+        ours, given = form.start.entries[:-1].astype(float), [*range(n), -1]
+        for layout in (each for top in (False, True) for each in self._layouts(written, top)):
+            theirs = layout.values[:-1]
+            if theirs.shape == ours.shape:
+                theirs = theirs[_matched(abs(theirs[None, :, given] - ours[:, None, given]))]
+                added = _matched(abs(ours.T[None, n:-1] - theirs.T[n:-1, None]))
+                yield (*range(n), *(n + j for j in added))
+
+    def _layouts(self, written: WrittenIterate, on_top: bool) -> Iterator[WrittenIterate]:
+        """The tableau with the objective's row last, with and without a column of its own."""
         values, room = (np.roll(M, -on_top, axis=0) for M in (written.values, written.room))
-        yield values, room
+        yield WrittenIterate(values, room)
         for j in (0, -2):
             is_objectives = abs(values[-1, j]) == 1 and not values[:-1, j].any()
             if is_objectives and values.shape[1] > self.width + 1:
-                yield np.delete(values, j, axis=1), np.delete(room, j, axis=1)
+                yield WrittenIterate(np.delete(values, j, axis=1), np.delete(room, j, axis=1))
+
+    def _columns(self, order: tuple[int, ...], count: int, ours: Tableau) -> Iterator[list[int]]:
+        """Our number for each of `count` columns. An artificial one may go once it is not basic."""
+        spare = sorted(self.form.start.artificial, key=lambda j: (j in ours.basis, -j))
+        if count <= len(order):
+            for dropped in islice(combinations(spare, len(order) - count), MOST_STATES // 16):
+                yield [j for j in order if j not in dropped]
 
     def _compare(
-        self, written: WrittenIterate, tableau: Tableau, conventions: list[TableauConvention]
-    ) -> list[Mismatch]:
-        """The comparisons with the fewest errors, one for each convention that has so few."""
-        ours = tableau.entries.astype(float)
-        found = [
-            self._comparison(WrittenIterate(*layout), tableau, ours, convention)
-            for convention in conventions
-            for layout in self._layouts(written, convention.on_top)
-        ]
-        least = min(comparison.errors for comparison in found)
-        return [comparison for comparison in found if comparison.errors == least]
-
-    def _comparison(
-        self,
-        written: WrittenIterate,
-        tableau: Tableau,
-        ours: np.ndarray,
-        convention: TableauConvention,
+        self, written: WrittenIterate, standing: Standing, row: np.ndarray | None = None
     ) -> Mismatch:
-        from scipy.optimize import linear_sum_assignment  # slow to import
-
-        # Books drop the column of an artificial variable at different times.
-        shared = ours.shape[1] - 1 if ours.shape == written.values.shape else self.width
-        columns = [*range(shared), -1]
-        signs = np.ones((len(ours), len(columns)), int)
-        signs[-1], signs[-1, -1] = convention.sign, convention.sign * convention.corner
-        values, room = written.values[:, columns] * signs, written.room[:, columns]
-        misses = abs(values[None] - ours[:, None, columns]) > room[None]
-        order = [*linear_sum_assignment(misses[:-1, :-1].sum(axis=2))[1], len(ours) - 1]
-        wrong = np.argwhere(misses[range(len(ours)), order])
-        if not len(wrong):
-            return Mismatch(0, convention, tableau, "")
-        entries, theirs = tableau.entries.copy(), WrittenIterate(values[order], room[order])
-        if len(wrong) <= ours.size // 2 + 1:
-            at = tuple(wrong.T)
-            entries[wrong[:, 0], np.array(columns)[wrong[:, 1]]] = WrittenIterate(
-                theirs.values[at], theirs.room[at]
-            ).fractions()
-        i, j = wrong[0]
-        row = "the objective" if i == len(ours) - 1 else tableau.columns[tableau.basis[i]]
-        column = "the right side" if columns[j] < 0 else f"the entry under {tableau.columns[j]}"
-        right = shown(tableau.entries[i, columns[j]] * int(signs[i, j]))
-        remark = f"In the row of {row}, {column} should be {right}."
-        return Mismatch(len(wrong), convention, replace(tableau, entries=entries), remark)
-
-
-def _errors(comparisons: list[Mismatch]) -> int:
-    return comparisons[0].errors
+        """The closest reading. With a `row`, that is the objective's row before elimination."""
+        tableau, entries = standing.tableau, standing.tableau.entries.copy()
+        if row is not None:
+            entries[-1] = row[[*range(len(tableau.columns)), -1]]
+        ours, found = big_m.as_pairs(entries), []
+        for convention in standing.conventions:
+            for layout in self._layouts(written, convention.on_top):
+                for columns in self._columns(convention.order, layout.values.shape[1] - 1, tableau):
+                    theirs, signs = _aligned(layout, convention, columns, ours)
+                    found.append((theirs.misses(ours), convention, theirs, signs))
+        if not found:
+            return Mismatch(ours.size + 1, standing, "It has one column too many.")
+        wrong, _, theirs, signs = min(found, key=lambda each: each[0].sum())
+        fitting = list(dict.fromkeys(c for misses, c, *_ in found if misses.sum() == wrong.sum()))
+        if not wrong.any():
+            return Mismatch(0, Standing(tableau, fitting, row is not None))
+        i, j = np.argwhere(wrong)[0]
+        line = "the objective" if i == len(ours) - 1 else tableau.columns[tableau.basis[i]]
+        column = [*(f"the entry under {name}" for name in tableau.columns), "the right side"][j]
+        right = big_m.entry_text(entries[i, j] * int(signs[i, j]))
+        if wrong.sum() <= ours.size // 2 + 1:
+            entries[wrong] = theirs.fractions()[wrong]
+        own = replace(tableau, entries=entries)
+        own = own if row is None else own.with_objective(entries[-1], own.phase)
+        remark = f"In the row of {line}, {column} should be {right}."
+        return Mismatch(int(wrong.sum()), Standing(own, fitting, row is not None), remark)
 
 
-def _standing(comparisons: list[Mismatch]) -> Standing:
-    conventions = list(dict.fromkeys(comparison.convention for comparison in comparisons))
-    return Standing(comparisons[0].own, conventions)
+def _conventions(orders: set[tuple[int, ...]]) -> list[TableauConvention]:
+    choices = product((False, True), (1, -1), (1, -1), sorted(orders))
+    return [TableauConvention(*choice) for choice in choices]
+
+
+def _aligned(
+    written: WrittenIterate, convention: TableauConvention, columns: list[int], ours: np.ndarray
+) -> tuple[WrittenIterate, np.ndarray]:
+    """The student's tableau in our order and signs. A column that they dropped fits anything."""
+    signs = np.ones(ours.shape, int)
+    signs[-1], signs[-1, -1] = convention.sign, convention.sign * convention.corner
+    shared = [k for k, j in enumerate(columns) if j < ours.shape[1] - 1]
+    values, room = np.zeros_like(ours), np.full(ours.shape, np.inf)
+    for target, source in ((values, written.values), (room, written.room)):
+        target[:, [*(columns[k] for k in shared), -1]] = source[:, [*shared, -1]]
+    values *= signs
+    rows = [*_matched(abs(values[None, :-1] - ours[:-1, None]) > room[None, :-1]), -1]
+    return WrittenIterate(values[rows], room[rows]), signs
+
+
+def _matched(differences: np.ndarray) -> list[int]:
+    """For each i, its own j, such that the sum of all differences[i, j, :] is least."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
+    return linear_sum_assignment(differences.sum(axis=2))[1].tolist()

@@ -1,11 +1,14 @@
 """Steps of the simplex method, given as the vertices that it visits."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from svmqp.display.text import listing
-from svmqp.grading.steps.iterates import StepVerdict, WrittenIterate, point_text
+from svmqp.grading.steps.big_m import with_penalty
+from svmqp.grading.steps.iterates import MOST_STATES, StepVerdict, WrittenIterate, point_text
 from svmqp.grading.steps.pivots import PivotChoice, ending, pivots, same_vertex, tableaux_at
 from svmqp.train.simplex import Tableau
 from svmqp.train.simplex.standard_form import StandardForm
@@ -51,11 +54,10 @@ class VertexSteps:
         if not tableaux:
             return self._resumed(point, there)
         if tableaux[0].phase == 1:  # books have several forms of phase I
-            if there:
-                return StepVerdict(there, reason="It is a vertex, so phase II can start from it.")
-            return StepVerdict(
-                tableaux, "unchecked", "This phase I is not the one that is used here."
-            )
+            if there and any(self._is_at(point, end.values) for end in self._ends(tableaux[0])):
+                return StepVerdict(there, reason="Phase I can end at this vertex.")
+            reason = "No pivot of the usual phase I leads to it, but books have other forms."
+            return StepVerdict(there or tableaux, "unchecked", reason)
         if self._is_at(point, tableaux[0].values):
             # A pivot at a degenerate vertex may stay there, and so does the change of phase.
             if self.form.start.phase == 1 or not tableaux[0].entries[:-1, -1].all():
@@ -76,6 +78,17 @@ class VertexSteps:
     def ending(self, tableaux: list[Tableau]) -> str:
         """The status that one of the tableaux shows, if any does."""
         return next(filter(None, map(ending, tableaux)), "")
+
+    def _ends(self, tableau: Tableau) -> Iterator[Tableau]:
+        """The first feasible tableau on each path of phase I, or of the big-M method."""
+        found = [with_penalty(self.form, tableau)]
+        for each in islice(found, MOST_STATES):
+            if not each.values[list(each.artificial)].any():
+                yield each
+                continue
+            for pivot in pivots(self.form, each, None):
+                if not pivot.mistake and {*pivot.after().basis} not in ({*t.basis} for t in found):
+                    found.append(pivot.after())
 
     def _resumed(self, point: WrittenIterate, there: list[Tableau]) -> StepVerdict:
         if there:
