@@ -157,6 +157,10 @@ def _with_others(report: Report, others: Mapping[AnswerPart, Judgement]) -> Repo
         ((part, only),) = own.items()
         if only.passed == others[part].is_right:
             return replace(only, parts={part.name: only.passed})
+    open_ = [part for part, found in others.items() if not found.is_right]
+    if open_ and all(part in own and own[part].undecided for part in open_) and not report.failures:
+        parts = {**report.parts, **{part.name: found.is_right for part, found in others.items()}}
+        return replace(own[open_[0]], parts=parts)
     hints, remarks = dict(zip(report.mistakes, report.hints, strict=True)), list(report.remarks)
     for part, found in others.items():
         report = with_checks(

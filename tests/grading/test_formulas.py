@@ -26,6 +26,9 @@ KERNEL_DUAL = f"max {W.replace('x_i·x_j', 'K(x_i, x_j)')} st a_i >= 0; sum_i a_
 BOWL_KKT = "2x = l, 4y = l, x + y >= 3, l >= 0, l = 0 or x + y = 3"
 KUHN_TUCKER = "8 - 2x <= l, 4 - 2y <= l, x(8 - 2x - l) = 0, y(4 - 2y - l) = 0, l(2 - x - y) = 0"
 
+CIRCLE = parse("min x^2 + 2y^2 st x^2 + y^2 = 1")
+TWO_BUMPS = hard_margin([0, 1], [-1, 1], kernel=RBF())
+
 RIGHT = [
     (BOWL, "lagrangian", "L(x, y, u) = x^2 + 2y^2 + 2u(x + y - 3)"),
     (BOWL, "stationarity", "dL/dx = 2x + m = 0; dL/dy = 4y + m = 0"),
@@ -44,6 +47,17 @@ RIGHT = [
     (CURVED, "dual_function", "4 + 24λ − (5 + 10λ)²/(4 + 4λ)"),
     (CURVED, "kkt", "x = (5 + 10λ)/(2 + 2λ); λ >= 0; λ(x^2 - 10x + 24) = 0; x^2 + 24 <= 10x"),
     (ENTROPY, "dual_function", "-v - 2 exp(-1 - v)"),
+    (CIRCLE, "dual_function", "-v if v >= -1; -inf otherwise"),
+    (parse("min x + 2y st x^2 + y^2 <= 1"), "dual", "max -5/(4l) - l st l > 0"),
+    (parse("min x^4 st x >= 1"), "dual_function", "l - 3 (l/4)^(4/3)"),
+    (parse("min exp(x) st x >= 1"), "dual_function", "2l - l log(l)"),
+    (parse("min -log(x) - log(y) st x + 2y <= 4"), "dual_function", "2 + log(2 l^2) - 4l"),
+    (parse("min |x| + x^2/2 st x >= 2"), "dual_function", "2l - max(0, l - 1)^2/2"),
+    (KERNEL, "classifier", "(K(x, (1, 1)) + K(x, (-1, -1)) - K(x, (1, -1)) - K(x, (-1, 1)))/8"),
+    (KERNEL, "boundary", "x1 = 0 or x2 = 0"),
+    (SQUARE, "classifier", "+1 if x1 + x2 >= 3; -1 otherwise"),
+    (hard_margin([-2, 0, 2], [1, -1, 1], kernel=KERNEL.kernel), "boundary", "|x| = sqrt(2)"),
+    (TWO_BUMPS, "classifier", "(exp(-(x - 1)^2) - exp(-x^2))/(1 - exp(-1))"),
     (SOFT, "lagrangian", L),
     (SOFT, "stationarity", "w = sum_i a_i y_i x_i; sum_i a_i y_i = 0; a_i + r_i = C"),
     (SOFT, "dual", "max Σα − ½αᵀQα with 0 ≤ α ≤ C and yᵀα = 0"),
@@ -88,6 +102,18 @@ WRONG = [
     (BAKERY, "dual_function", "10u + 15v", "domain_missing"),
     (BAKERY, "dual", "min 10u + 15v st 2u + v >= 3; u, v >= 0", "constraint_missing"),
     (CURVED, "dual_function", "4 + 24λ − (5 + 10λ)²/(4 + 5λ)", None),
+    (CURVED, "dual", "max 4 + 24λ − (5 + 10λ)²/(4 + 4λ) st 0 <= λ <= 100", None),
+    (CURVED, "dual_function", "1/max(0, -λ)", None),
+    (CIRCLE, "dual_function", "-v if v >= -1.001", "domain_missing"),
+    (CIRCLE, "dual_function", "-v if v > -1", None),
+    (CIRCLE, "dual_function", "-v if v >= -1; inf otherwise", None),
+    (ENTROPY, "dual_function", "-v - 2 exp(-1 - v) if v <= 50", None),
+    (BOWL, "dual_function", "3l - 3l^2/8 + max(0, l - 1000)", None),
+    (BOWL, "dual_function", "3l - 3l^2/8 + l^3/10^14", None),
+    (KERNEL, "classifier", "x1 x2 + max(0, x1 - 100)", None),
+    (KERNEL, "classifier", "x1 x2 + x1^3/10^9", None),
+    (TWO_BUMPS, "classifier", "K(x, 1) - K(x, 0)", "classifier_scaled"),
+    (SOFT, "w(C)", "(2C, 0) if C^2 <= 0.24; (1, 0) otherwise", None),
     (SOFT, "lagrangian", L.rpartition(" - ")[0], "constraint_missing"),
     (SOFT, "lagrangian", L.removeprefix("1/2"), "half_lost"),
     (SOFT, "dual", f"max {W} st 0 <= a_i <= 1; sum_i a_i y_i = 0", "only_for_these_numbers"),
@@ -163,6 +189,13 @@ def test_the_letters_of_the_lagrangian_are_parts():
     assert check(BAKERY, lagrangian=own, u="7/5", v="1/5")
     assert not check(BAKERY, lagrangian=own, v="7/5", u="1/5")
     assert check(SOFT, lagrangian=L, a="(1/4, 1/4, 1/2)")
+
+
+def test_what_cannot_be_decided_neither_passes_nor_fails():
+    far = "(K(x, 1) - K(x, 0))/(1 - exp(-1)) + max(0, x - 99)"
+    assert check(TWO_BUMPS, classifier=far).verdict == "undecided"
+    assert check(TWO_BUMPS, b=0, classifier=far).verdict == "undecided"
+    assert check(TWO_BUMPS, b=1, classifier=far).verdict == "fail"
 
 
 def test_the_offset_may_be_subtracted():

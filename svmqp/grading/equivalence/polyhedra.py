@@ -1,5 +1,7 @@
 """What linear inequalities imply, and their projections. A row r means r·(v, 1) ≤ 0."""
 
+from typing import Any
+
 import numpy as np
 
 from svmqp.grading.deadline import Undecided
@@ -51,11 +53,17 @@ def has_interior(arithmetic: ExactArithmetic, rows: np.ndarray) -> bool:
         if is_upper.all() or not is_upper.any():
             return True
         return bool(arithmetic.sum(ends[is_upper].min(), -ends[~is_upper].max()) > 0)
-    # Minimise s ≥ −1, where no row may be above s.
-    s = arithmetic.array([0] * len(pivots) + [1, 0])
-    lifted = np.insert(rows, -1, -s[-2], axis=1)
-    least, _ = arithmetic.minimum(linear(s), np.vstack([lifted, -s - np.roll(s, 1)]))
+    least = deepest_point(arithmetic, rows)[0]
     return bool(least < 0 and not arithmetic.agree(1 + least, 1))
+
+
+def deepest_point(arithmetic: ExactArithmetic, rows: np.ndarray) -> tuple[Any, np.ndarray]:
+    """The least s ≥ −1 such that no row is above s at some v, and that v."""
+    rows, s = normalised(rows), arithmetic.array([0] * (rows.shape[1] - 1) + [1, 0])
+    lifted = np.insert(rows, -1, -s[-2], axis=1)
+    least, point = arithmetic.minimum(linear(s), np.vstack([lifted, -s - np.roll(s, 1)]))
+    assert point is not None
+    return least, point[:-2]
 
 
 def affine_hull(arithmetic: ExactArithmetic, rows: np.ndarray) -> np.ndarray | None:

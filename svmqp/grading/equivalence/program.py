@@ -50,6 +50,11 @@ class LiftedProgram:
         rows = (np.hstack([M.reshape(len(r), len(c)), -r[:, None]]) for M, r in ((G, h), (A, k)))
         return cls(Q, next(rows), next(rows), np.eye(len(c), len(Q), dtype=int))
 
+    def in_fractions(self) -> "LiftedProgram":
+        """The same program, where its numbers are all integers or Fractions already."""
+        Q, G, A, R = (EXACT.array(getattr(self, name)) for name in _ARRAYS)
+        return LiftedProgram(Q, G, A, R, EXACT, True)
+
     def reading(self, picks: Sequence[tuple[int, Any]]) -> "LiftedProgram":
         """The same program with only these readouts, each times its factor."""
         readouts = self.readouts[[index for index, _ in picks]]

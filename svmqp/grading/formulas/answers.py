@@ -9,9 +9,9 @@ import sympy
 from svmqp.errors import InputError
 from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.formulas import conditions
-from svmqp.grading.formulas.claims import NOTHING, StatedRelation, degree, expanded, is_zero
+from svmqp.grading.formulas.claims import NOTHING, StatedRelation, degree, expanded
 from svmqp.grading.formulas.conventions import Convention, Finding
-from svmqp.grading.formulas.dual_function import cases_of, dual_function
+from svmqp.grading.formulas.dual_function import dual_function
 from svmqp.grading.formulas.judging import (
     Judge,
     Marker,
@@ -21,6 +21,7 @@ from svmqp.grading.formulas.judging import (
     read_lagrangian,
 )
 from svmqp.grading.formulas.reader import Reader, used_names
+from svmqp.grading.formulas.regions import is_zero
 from svmqp.grading.formulas.setting import Setting
 from svmqp.language import tree
 from svmqp.language.printing import to_text
@@ -83,7 +84,7 @@ def _dual_function(
     if nodes[1:]:  # as in g = …, λ ≥ 0
         formula = tree.Piecewise((tree.Branch(formula, tuple(nodes[1:])),))  # type: ignore[arg-type]
     letters = reader.learn([formula])
-    cases = cases_of(reader, formula)
+    cases = reader.cases(formula)
     if any(case.value.free_symbols - set(letters) for case in cases):
         return Finding("The dual function depends on the multipliers alone.")
     stated = [claim for case in cases for claim in case.conditions]
@@ -92,7 +93,9 @@ def _dual_function(
     found = []
     for orientation in (1, -1) if setting.smooth.sense == "max" and given is None else (1,):
         gaps = [
-            StatedRelation(expanded(orientation * c.value - setting.lagrangian), "=") for c in cases
+            StatedRelation(expanded(orientation * c.value - setting.lagrangian), "=")
+            for c in cases
+            if not c.value.is_infinite
         ]
 
         def judge(convention: Convention, orientation: int = orientation) -> Finding:
@@ -117,7 +120,7 @@ def _follows(marker: Marker, name: str, nodes: Sequence[tree.Node]) -> bool:
             if name == "stationarity":
                 reader.learn(nodes := without_derivatives(nodes))
                 return conditions.of_own_lagrangian(setting, L, reader.claims(nodes))
-            g = cases_of(reader, last_side(nodes[0]))[0].value
+            g = reader.cases(last_side(nodes[0]))[0].value
             solved = NOTHING.given([L.diff(each) for each in x], x)
             is_dual = degree(L, x) in (1, 2) and g != sympy.S.Zero and not g.free_symbols & {*x}
             return is_dual and solved is not None and is_zero(solved.reduced(g - L))

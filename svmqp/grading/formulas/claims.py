@@ -36,6 +36,11 @@ class StatedRelation(NamedTuple):
         """The claim with these values put in."""
         return self._replace(formula=expanded(self.formula.xreplace(values)))
 
+    def negated(self) -> "StatedRelation":
+        """The claim that holds where this one does not."""
+        sign = {"≤": "<", "<": "≤", "=": "≠", "≠": "="}[self.sign]
+        return StatedRelation(expanded(-self.formula), sign)
+
     def holds(self) -> bool:
         """Whether a claim about numbers is true."""
         value = self.formula if self.formula.is_Rational else self.formula.evalf(_DIGITS)
@@ -104,6 +109,15 @@ def terms_of(formula: Expr) -> dict[Expr, Fraction]:
     return {term: Fraction(factor.p, factor.q) for term, factor in pairs if factor}
 
 
+def factors_of(formula: Expr, symbols: Sequence[Symbol]) -> dict[Expr, Expr]:
+    """What multiplies each different function of these symbols, in an expanded formula."""
+    found: dict[Expr, Expr] = {}
+    for term in sympy.Add.make_args(formula) if formula != 0 else ():
+        factor, part = term.as_independent(*symbols, as_Add=False)
+        found[part] = found.get(part, 0) + factor
+    return found
+
+
 def degree(formula: Expr, symbols: Iterable[Symbol] | None = None) -> float:
     """The degree of an expanded formula in these symbols, or inf if it is no polynomial in them."""
     among = formula.free_symbols if symbols is None else set(symbols)
@@ -122,25 +136,6 @@ def numerator(formula: Expr) -> Expr:
         return formula
     with watched():
         return expanded(sympy.together(formula).as_numer_denom()[0])
-
-
-def is_zero(formula: Expr) -> bool:
-    """Whether it is 0 everywhere. What is no quotient of polynomials is tried at 24 points."""
-    formula = numerator(expanded(formula))
-    if formula == 0 or (degree(formula) < float("inf") and not formula.has(sympy.Pow, sympy.log)):
-        return formula == 0
-    symbols, values = sorted(formula.free_symbols, key=lambda each: each.name), []
-    rng = np.random.default_rng(0)
-    for trial in range(24):
-        draws = rng.integers(-999 * (trial % 2), 999, len(symbols)) * 10 ** (trial % 6 // 2 * 3)
-        point = {s: sympy.Rational(int(n), 331) for s, n in zip(symbols, draws, strict=True)}
-        with watched():
-            parts = [term.evalf(_DIGITS, subs=point) for term in sympy.Add.make_args(formula)]
-        if all(part.is_real for part in parts):
-            if abs(sum(parts)) > sum(map(abs, parts)) / 10 ** (_DIGITS - 10):
-                return False
-            values.append(parts)
-    return bool(values)
 
 
 def ratio(formula: Expr, other: Expr) -> Expr | None:

@@ -1,147 +1,278 @@
-"""The classifier f, or its boundary. Both are compared with the solution at seeded points."""
+"""The classifier f, or its boundary.
 
-from collections.abc import Callable
+With a linear or a polynomial kernel, f is a polynomial, and its coefficients are compared. With any
+other kernel, a formula must be a constant plus multiples of the K(xᵢ, x). The values of such a sum
+at the xᵢ and at one more point decide it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache, reduce
+from itertools import combinations_with_replacement
+from math import comb
 from typing import Any
 
 import numpy as np
+import sympy
+from sympy import Expr
 
 from svmqp.errors import InputError
+from svmqp.grading.deadline import Undecided, limited
+from svmqp.grading.formulas.claims import degree, expanded, factors_of, numerator
+from svmqp.grading.formulas.reader import Formulas
+from svmqp.grading.formulas.regions import Piece, differences, pieces
 from svmqp.grading.judgement import Judgement, Submitted
 from svmqp.grading.keys import optima_of
-from svmqp.kernels import Linear, Polynomial
+from svmqp.kernels import RBF, Linear, Polynomial
 from svmqp.language import tree
-from svmqp.language.arithmetic import FLOATS
+from svmqp.language.arithmetic import FLOATS, symbolic
 from svmqp.language.evaluation import evaluate
+from svmqp.language.from_sympy import text_of
 from svmqp.language.mistakes import TextError, located
 from svmqp.language.printing import to_text
 from svmqp.language.reading import read_line
 from svmqp.problems.problem import Problem
 from svmqp.solving.fit import fit
+from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE
 
-PROBES = 40
+MAX_COEFFICIENTS = 500
 
 _FUNCTIONS = {*"fghFDd", "ŷ"}
+_AS_KERNELS = "Write f as a constant plus multiples of K(x, xᵢ), one for each point."
+_ANOTHER = Judgement(False, reason="This is another boundary.")
 
 
 def judge_classifier(problem: Problem, is_line: bool, text: str, submitted: Submitted) -> Judgement:
     """An equation is right in any scale. So is a function, if the question `is_line` alone."""
     nodes = read_line(text, ["x", "z", "y", "w", "b", "α"])
-    with located(text):
-        if len(nodes) > 1 or isinstance(nodes[0], tree.Either):
+    with located(text), limited():
+        if len(nodes) > 1:
             raise TextError("Give one formula, as in f = x1 + x2 - 3 or x1 + x2 = 3.", nodes[-1].at)
         formula, scale = _as_function(nodes[0])
-        probes, right = _probes(problem)
-        given = np.array([*map(_function(problem, formula), probes)])
-    numbers = (node for node in tree.walk(formula) if isinstance(node, tree.Number))
-    is_rounded = submitted.decimals and any((n.places or 0) >= submitted.decimals for n in numbers)
-    decimals = submitted.decimals if is_rounded else None
-    tol = 10.0 ** -(decimals or 0) * 2 if decimals else submitted.tol
-    reading = to_text(nodes[0])
-    # The least-squares fit of f as a multiple of theirs, plus a constant.
-    columns = np.column_stack([given, np.ones(len(given))])
-    factor = np.linalg.lstsq(np.nan_to_num(columns), right)[0][0]
-    size = abs(right).max() or 1.0
-
-    def is_optimal(factor: float) -> bool:
-        gaps = factor * given - right
-        if not np.ptp(gaps) <= 2 * tol * size:
-            return False
-        if abs(gaps).max() <= tol * size:
-            return True
-        b = _model(problem).values.get("b")
-        return b is not None and optima_of(problem).has(decimals=decimals or 6, b=b + gaps[0])
-
-    if is_optimal(1) and (np.ptp(right) > tol or scale == "canonical"):
-        return Judgement(True, reading=reading)
-    if np.ptp(right) <= tol or not is_optimal(factor):
-        return Judgement(False, reason="This is another boundary.", reading=reading)
-    if is_line or scale == "any" or (scale == "positive" and factor > 0):
-        return Judgement(True, reading=reading)
-    return Judgement(
-        False, ("classifier_scaled" if factor > 0 else "classes_swapped",), reading=reading
-    )
+        if {*tree.names(formula)} & {"w", "α"}:
+            raise TextError("Put in the numbers that you found, as in f = x1 + x2 - 3.", formula.at)
+        formula = _with_kernels(formula)
+        formula = _with_letters(formula) if "y" in tree.names(formula) else formula
+        found = _classifier(problem).judge(formula, "any" if is_line else scale, submitted)
+    return replace(found, reading=to_text(nodes[0]))
 
 
 def model_classifier(problem: Problem, is_line: bool) -> str:
     """f multiplied out, for a linear or a polynomial kernel."""
-    import sympy
-
-    from svmqp.language.from_sympy import text_of
-
-    assert problem.points is not None
-    model, kernel, X = _model(problem), problem.points.kernel, problem.points.X
-    if not isinstance(kernel, Linear | Polynomial):
+    if not (classifier := _classifier(problem)).monomials:
         raise InputError("This classifier has no short formula. Ask for α and b.")
-    x = sympy.symbols(f"x1:{X.shape[1] + 1}")
-    powers = sorted(
-        sympy.itermonomials(x, getattr(kernel, "degree", 1)), key=sympy.default_sort_key
-    )
-    Z = np.random.default_rng(0).uniform(-2, 2, (3 * len(powers), len(x)))
-    columns = [np.prod(Z ** np.array(sympy.degree_list(p, *x), float), axis=1) for p in powers]
-    factors = np.linalg.lstsq(np.column_stack(columns), model.decision_function(Z))[0]
-    simple = [
-        sympy.Rational(*Fraction(each).limit_denominator(10**5).as_integer_ratio())
-        for each in factors
-    ]
-    f = text_of(sum(factor * power for factor, power in zip(simple, powers, strict=True)))
-    return f"{f} = 0" if is_line else f"f = {f}"
+    return f"{text_of(classifier.f)} = 0" if is_line else f"f = {text_of(classifier.f)}"
 
 
-def _as_function(node: tree.Node) -> tuple[tree.Node, str]:
-    """A formula that is 0 on the boundary, and the scales that it may have."""
-    if isinstance(node, tree.Comparison):
-        head = node.sides[0]
-        name = head.function if isinstance(head, tree.Call) else tree.name_of(head)
-        is_sign = isinstance(node.sides[-1], tree.Call) and node.sides[-1].function == "sign"
-        skipped = int(name in _FUNCTIONS or (is_sign and name is not None))
-        sides, sign = node.sides[skipped:], node.signs[-1]
-        if len(sides) > 1:
-            left, right = sides[-2:][:: -1 if sign in "≤<" else 1]
-            return tree.Sum((left, tree.Negative(right))), "any" if sign in "=≈" else "positive"
-        node = sides[0]
-    if isinstance(node, tree.Call) and node.function == "sign":
-        return node.arguments[0], "positive"
-    return node, "canonical"
+class Classifier:
+    """The right f. Its `numbers` are its coefficients, or else its values at the `probes`.
 
+    The first is the only one that depends on b: the other values have the first subtracted.
+    """
 
-def _function(problem: Problem, formula: tree.Node) -> Callable[[np.ndarray], float]:
-    """The formula as a function of a point: (x1, x2), (z1, z2) or (x, y)."""
-    assert problem.points is not None
-    X, kernel = problem.points.X, problem.points.kernel
-    used = set(tree.names(formula))
-    if used & {"w", "α"}:
-        raise TextError("Put in the numbers that you found, as in f = x1 + x2 - 3.", formula.at)
+    def __init__(self, problem: Problem) -> None:
+        assert problem.points is not None
+        self.problem, self.model = problem, fit(problem)
+        self.X, self.kernel = X, kernel = problem.points.X, problem.points.kernel
+        self.x = x = sympy.symbols(f"x1:{X.shape[1] + 1}", real=True)
+        power, self.monomials = getattr(kernel, "degree", 1), list[Expr]()
+        if not isinstance(kernel, Linear | Polynomial):
+            self.probes = np.vstack([X.max(axis=0) + np.ptp(X, axis=0) / 3 + 1, X])
+            self.numbers = _from_first(self.model.decision_function(self.probes))
+            self.units = np.ones(len(self.probes))
+            return
+        if comb(len(x) + power, power) > MAX_COEFFICIENTS:
+            raise Undecided(f"The classifier has more than {MAX_COEFFICIENTS} coefficients.")
+        picks = [*combinations_with_replacement(range(len(x) + 1), power)]
+        self.monomials = [sympy.Mul(*((1, *x)[j] for j in each)) for each in picks]
+        sizes = np.append(1, np.where(X.any(axis=0), abs(X).max(axis=0), 1))
+        Z = np.random.default_rng(0).uniform(-1, 1, (3 * len(picks), len(sizes)))
+        Z[:, 0], self.units = 1, sizes[picks].prod(axis=1)
+        values = self.model.decision_function((Z * sizes)[:, 1:])
+        self.numbers = np.linalg.lstsq(Z[:, picks].prod(axis=2), values)[0] / self.units
 
-    def at(point: np.ndarray) -> float:
-        values: dict[str, Any] = {"x": point, "z": point, "x_": X}
-        values["K"] = lambda u, v: kernel(
-            np.array([np.ravel(u)], float), np.array([np.ravel(v)], float)
-        ).item()
-        values |= {f"{letter}{j + 1}": v for letter in "xz" for j, v in enumerate(point)}
-        if len(point) == 1:
-            values |= {"x": point[0], "z": point[0]}
-        elif len(point) in (2, 3) and "y" in used:
-            values |= dict(zip("xyz", point, strict=False))
-        value = evaluate(formula, values, FLOATS)
+    @cached_property
+    def f(self) -> Expr:
+        """The polynomial, with the nearest short fraction for each coefficient."""
+        short = (Fraction(each).limit_denominator(10**5) for each in self.numbers)
+        return sum(symbolic().number(a) * v for a, v in zip(short, self.monomials, strict=True))
+
+    def judge(self, formula: tree.Node, scale: str, submitted: Submitted) -> Judgement:
+        """The formula may be f times any number, a "positive" one, or 1 if it is "canonical"."""
+        if (given := self._numbers_of(formula, scale)) is None:
+            return Judgement(True) if self._is_same(formula, scale) else _ANOTHER
+        if scale != "canonical" and not (self.monomials or self._is_sum_of_kernels(formula)):
+            raise Undecided(_AS_KERNELS)  # another formula may have the same zeros
+        room = submitted.tol * abs(given * self.units).max() / self.units
+        for moved in _with_last_digit_moved(formula, submitted.decimals):
+            room = room + abs(self._numbers_of(moved, scale) - given)
+        is_flat = abs(self.numbers * self.units)[1:].max() <= submitted.tol
+        ends = (1.0, 1.0) if is_flat else _multiples(given, self.numbers, room)
+        ends = ends or _multiples(given[1:], self.numbers[1:], room[1:])
+        if not ends or ends[0] <= 0 <= ends[1] or (is_flat and scale != "canonical"):
+            return _ANOTHER
+        factor = 1.0 if ends[0] <= 1 <= ends[1] else sum(ends) / 2
+        misses = abs(given - factor * self.numbers) > room + submitted.tol * is_flat
+        if misses.any():  # b need not be unique
+            b, gap = self.model.values.get("b"), given[0] / factor - self.numbers[0]
+            is_free = b is not None and not misses[1:].any()
+            if not (
+                is_free and optima_of(self.problem).has(decimals=submitted.decimals or 6, b=b + gap)
+            ):
+                return _ANOTHER
+        if not (self.monomials or self._is_sum_of_kernels(formula)):
+            raise Undecided(_AS_KERNELS)
+        if factor == 1 or scale == "any" or (scale == "positive" and factor > 0):
+            return Judgement(True)
+        return Judgement(False, ("classifier_scaled" if factor > 0 else "classes_swapped",))
+
+    def _numbers_of(self, formula: tree.Node, scale: str) -> Any:
+        """The student's `numbers`, or None if the formula is no polynomial of the right degree."""
+        if not self.monomials:
+            values = [self._at(point, formula) for point in self.probes]
+            return _from_first(np.array(values, float))
+        (f, conditions), *others = self._cases(formula)
+        terms = factors_of(numerator(f) if scale == "any" else f, self.x)
+        if conditions or others or not terms.keys() <= {*self.monomials}:
+            return None
+        return np.array([float(terms.get(each, 0)) for each in self.monomials])
+
+    def _is_same(self, formula: tree.Node, scale: str) -> bool:
+        """Whether a formula with cases, corners or roots is f, or has its signs or its zeros."""
+        terms, size = factors_of(self.f, self.x), abs(self.numbers * self.units).max()
+        short = np.array([float(terms.get(each, 0)) for each in self.monomials])
+        if abs((short - self.numbers) * self.units).max() > NEGLIGIBLE * size:
+            raise Undecided("Write f as a polynomial.")
+        seen = {"canonical": sympy.S, "positive": sympy.sign}.get(
+            scale, lambda f: abs(sympy.sign(f))
+        )
+        theirs = pieces([case._replace(value=seen(case.value)) for case in self._cases(formula)])
+        return not any(differences(pieces([Piece(seen(self.f))]), theirs))
+
+    def _is_sum_of_kernels(self, formula: tree.Node) -> bool:
+        (f, conditions), *others = self._cases(formula)
+        kernels = [s for s in f.free_symbols if s not in self.x]
+        for term in factors_of(f, [*self.x, *kernels]).keys() - {1, *kernels}:
+            exponent = expanded(sympy.log(sympy.factor_terms(term.expand())).expand(force=True))
+            if not isinstance(self.kernel, RBF) or degree(exponent) != 2:
+                return False
+            square = sum(v**2 for v in self.x) * symbolic().number(self.kernel.gamma)
+            slopes = factors_of(expanded(exponent + square), self.x)
+            centre = np.array([slopes.pop(v, 0) for v in self.x], float) / (2 * self.kernel.gamma)
+            if self._number_of(centre) is None or any(
+                abs(a) > DEFAULT_TOL for v, a in slopes.items() if v != 1
+            ):
+                return False
+        return not (conditions or others)
+
+    def _cases(self, formula: tree.Node) -> list[Piece]:
+        return Formulas(self._values(self.x, self._kernel_formula)).cases(formula)
+
+    def _at(self, point: np.ndarray, formula: tree.Node) -> float:
+        value = evaluate(formula, self._values(point, self._kernel_value), FLOATS)
         if np.size(value) != 1:
             raise TextError("f must be one number at each point. Write x1 and x2.", formula.at)
         return float(np.ravel(value)[0])
 
-    return at
+    def _values(self, point: Any, kernel: Any) -> dict[str, Any]:
+        """A point is called (x1, x2), (z1, z2) or (x, y), and xᵢ is a point of the data."""
+        whole = np.array(point, dtype=object) if len(point) > 1 else point[0]
+        values = {f"{letter}{j + 1}": v for letter in "xz" for j, v in enumerate(point)}
+        return values | {"x": whole, "z": whole, "x_": self.X, "K": kernel}
+
+    def _kernel_value(self, u: Any, v: Any) -> float:
+        return self.kernel(*(np.array([np.ravel(each)], float) for each in (u, v))).item()
+
+    def _kernel_formula(self, u: Any, v: Any) -> Expr:
+        u, v, number = np.ravel(u), np.ravel(v), symbolic().number
+        if self.monomials:
+            gamma, r = (
+                number(getattr(self.kernel, *each)) for each in (("gamma", 1), ("coef0", 0))
+            )
+            return (gamma * (u @ v) + r) ** getattr(self.kernel, "degree", 1)
+        known = [each for each in (u, v) if tuple(each) != self.x]
+        if len(known) != 1 or not all(entry.is_number for entry in known[0]):
+            raise Undecided("Write each kernel as K(x, xᵢ), with the numbers of the point xᵢ.")
+        if (i := self._number_of(known[0].astype(float))) is None:
+            raise Undecided("Each K(x, xᵢ) must have a point of the data for xᵢ.")
+        return sympy.Symbol(f"K{i}")
+
+    def _number_of(self, point: np.ndarray) -> int | None:
+        return next(iter(np.flatnonzero(np.isclose(self.X, point, DEFAULT_TOL).all(axis=1))), None)
 
 
-@lru_cache(maxsize=16)
-def _model(problem: Problem) -> Any:
-    return fit(problem)
+_classifier = lru_cache(maxsize=16)(Classifier)
 
 
-def _probes(problem: Problem) -> tuple[np.ndarray, np.ndarray]:
-    """Points around the data, of which the first is its mean, and f at each."""
-    assert problem.points is not None
-    X = problem.points.X
-    steps = np.random.default_rng(0).uniform(-1, 1, (PROBES + 2 * X.shape[1], X.shape[1]))
-    steps[0] = 0
-    probes = X.mean(axis=0) + steps * (np.ptp(X, axis=0) + 1)
-    return probes, _model(problem).decision_function(probes)
+def _as_function(node: tree.Node) -> tuple[tree.Node, str]:
+    """A formula that is 0 on the boundary, and the scales that it may have."""
+    if isinstance(node, tree.Either):  # x1 = 0 or x2 = 0
+        return reduce(tree.Times, (_as_function(option)[0] for option in node.options)), "any"
+    if isinstance(node, tree.Comparison):
+        head = node.sides[0]
+        name = head.function if isinstance(head, tree.Call) else tree.name_of(head)
+        is_rule = _as_function(node.sides[-1])[1] == "positive"
+        sides = node.sides[int(name in _FUNCTIONS or (is_rule and name is not None)) :]
+        if len(sides) > 1:
+            left, right = sides[-2:][:: -1 if node.signs[-1] in "≤<" else 1]
+            scale = "any" if node.signs[-1] in "=≈" else "positive"
+            return tree.Sum((left, tree.Negative(right))), scale
+        node = sides[0]
+    if isinstance(node, tree.Call) and node.function == "sign":
+        return node.arguments[0], "positive"
+    if isinstance(node, tree.Piecewise) and len(node.branches) == 2:  # +1 if …; −1 otherwise
+        (one, other), labels = node.branches, [tree.numeral(1), tree.numeral(-1)]
+        if (
+            {one.value, other.value} == {*labels}
+            and len(one.conditions) == 1
+            and not other.conditions
+        ):
+            side, scale = _as_function(one.conditions[0])
+            if scale == "positive" and len(one.conditions[0].signs) == 1:
+                return tree.Times(one.value, side), scale
+    return node, "canonical"
+
+
+def _with_kernels(node: tree.Node) -> tree.Node:
+    """K(x, (−1, 0)) is first read as K times a vector."""
+    node = tree.with_children(node, _with_kernels)
+    match node:
+        case tree.Times(tree.Name("K"), tree.Vector(pair)):
+            return tree.Call("K", pair, at=node.at)
+        case tree.Times(tree.Times(factor, tree.Name("K")), tree.Vector(pair)):
+            return tree.Times(factor, tree.Call("K", pair, at=node.at))
+    return node
+
+
+def _with_letters(node: tree.Node) -> tree.Node:
+    """The node with x1, x2 and x3 for x, y and z."""
+    name = node.text if isinstance(node, tree.Name) else ""
+    if name in ("x", "y", "z"):
+        return tree.named(f"x{'xyz'.index(name) + 1}")
+    return node if tree.name_of(node) else tree.with_children(node, _with_letters)
+
+
+def _with_last_digit_moved(node: tree.Node, places: int | None) -> Iterator[tree.Node]:
+    """The formula once for each rounded decimal, with one added to that decimal's last digit."""
+
+    def moved(part: tree.Node, number: tree.Number) -> tree.Node:
+        if part is number:
+            return replace(number, value=number.value + Fraction(1, 10 ** (number.places or 0)))
+        return tree.with_children(part, lambda child: moved(child, number))
+
+    for each in tree.walk(node):
+        if places and isinstance(each, tree.Number) and (each.places or 0) >= places:
+            yield moved(node, each)
+
+
+def _from_first(values: np.ndarray) -> np.ndarray:
+    return np.append(values[0], values[1:] - values[0])
+
+
+def _multiples(given: np.ndarray, right: np.ndarray, room: np.ndarray) -> tuple[float, ...]:
+    """The least and the greatest t with |given − t·right| ≤ room, or nothing if there is none."""
+    with np.errstate(all="ignore"):
+        ends = np.sort([(given - room) / right, (given + room) / right], axis=0)
+    low, high = np.nan_to_num(ends[0], nan=-np.inf).max(), np.nan_to_num(ends[1], nan=np.inf).min()
+    return (low, high) if low <= high else ()

@@ -1,12 +1,12 @@
 """The dual function g: the best value of L over the variables, with the domain where it is finite.
 
-For a QP, g and its domain are a program, which is compared with the dual exactly. For a curved
-problem, g is compared with the least value of L at seeded multipliers.
+One quadratic formula for a QP is a program, which is compared with the dual. Any other formula is
+compared with the true g piece by piece. Both comparisons are exact.
 """
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import product
 
 import numpy as np
 import sympy
@@ -14,45 +14,24 @@ from sympy import Expr, Symbol
 
 from svmqp.display.letters import symbol_of
 from svmqp.grading.deadline import Undecided
-from svmqp.grading.equivalence.arithmetic import EXACT
+from svmqp.grading.equivalence.matching import Pick
 from svmqp.grading.equivalence.problems import FAULTS, bound_mistake
 from svmqp.grading.equivalence.program import LiftedProgram
-from svmqp.grading.equivalence.targets import dual_target
+from svmqp.grading.equivalence.proof import CostFunction
+from svmqp.grading.equivalence.targets import Target, dual_target
 from svmqp.grading.formulas.claims import (
-    NOTHING,
     StatedRelation,
     degree,
     expanded,
-    is_zero,
+    factors_of,
     quadratic_of,
     rows_of,
 )
 from svmqp.grading.formulas.conventions import Convention, Finding
-from svmqp.grading.formulas.reader import Reader
+from svmqp.grading.formulas.infimum import infimum
+from svmqp.grading.formulas.regions import NO_VALUE, Piece, differences, is_zero, pieces
 from svmqp.grading.formulas.setting import Setting
-from svmqp.language import tree
-from svmqp.smooth.numbers import in_floats
-from svmqp.tolerances import DEFAULT_TOL, ROUNDING
-
-SAMPLES = 24
-
-
-class DualFunctionCase(NamedTuple):
-    """g is `value` where the `conditions` hold. Where no case applies, it is infinite."""
-
-    value: Expr
-    conditions: Sequence[StatedRelation] = ()
-
-
-def cases_of(reader: Reader, node: tree.Node) -> list[DualFunctionCase]:
-    """The cases of a formula, without a last one such as "−∞ otherwise"."""
-    branches = node.branches if isinstance(node, tree.Piecewise) else [tree.Branch(node, ())]
-    cases = [
-        DualFunctionCase(reader.formula(b.value), reader.claims(b.conditions)) for b in branches
-    ]
-    while cases[1:] and cases[-1].value.is_infinite:
-        cases.pop()
-    return cases
+from svmqp.language.arithmetic import symbolic
 
 
 def program_of(
@@ -64,7 +43,7 @@ def program_of(
     return LiftedProgram(quadratic_of(cost, letters), G, A, readouts)
 
 
-def is_quadratic(cases: Sequence[DualFunctionCase]) -> bool:
+def is_quadratic(cases: Sequence[Piece]) -> bool:
     """Whether it is one quadratic formula under linear conditions."""
     are_linear = all(degree(c.formula) <= 1 and c.sign in "≤=" for c in cases[0].conditions)
     return len(cases) == 1 and degree(cases[0].value) <= 2 and are_linear
@@ -72,7 +51,7 @@ def is_quadratic(cases: Sequence[DualFunctionCase]) -> bool:
 
 def dual_function(
     setting: Setting,
-    cases: Sequence[DualFunctionCase],
+    cases: Sequence[Piece],
     convention: Convention,
     *,
     with_signs: bool = False,
@@ -81,6 +60,11 @@ def dual_function(
     count = len(setting.signs)
     if setting.rows and not convention.rows:
         return Finding("The dual is a function of the multipliers, and this has none.")
+    side = _side(setting, convention)
+    if any(side * case.value == sympy.oo for case in cases):
+        return Finding("Outside its domain, g is −∞ for a minimum of L, and +∞ for a maximum.")
+    while cases[1:] and cases[-1].value.is_infinite:
+        cases = cases[:-1]
     if not with_signs:
         convention = _with_every_multiplier(setting, convention)
     signs = [
@@ -103,27 +87,26 @@ def dual_function(
             and (lacks_only_domain or found.mistake.endswith("_missing"))
         )
         return found._replace(mistake="domain_missing") if is_domain else found
-    if not setting.is_smooth:
-        raise Undecided("This form of the dual function cannot be checked.")
-    samples = [each for each in _samples(setting, cases, convention) if not np.isnan(each[1])]
-    if len(samples) < SAMPLES / 3:
-        raise Undecided("The dual function of this problem cannot be checked.")
-    if with_signs:
-        for point, _ in samples:
-            for claim in signs:
-                turned = point | {s: -point[s] for s in claim.formula.free_symbols}
-                if _value(cases, turned) > -np.inf:
-                    return Finding(FAULTS["too wide"].format(form="dual"), "lower_bound_missing")
-    side = _side(setting, convention)
-    pairs = np.array(
-        [(_value([c._replace(value=side * c.value) for c in cases], p), v) for p, v in samples]
-    )
-    agree = np.isclose(pairs[:, 0], pairs[:, 1], rtol=DEFAULT_TOL, atol=DEFAULT_TOL)
-    if agree.all():
-        return Finding(convention=convention)
-    if agree.any() and np.isinf(pairs[~agree, 1]).all():
+    ours = [*_true_pieces(setting, convention, signs)]
+    finite = [each for each in ours if each.value != NO_VALUE]
+    theirs = pieces([case._replace(value=expanded(side * case.value)) for case in cases], finite)
+    beyond = [Piece(NO_VALUE, [sign.negated()]) for sign in signs] if with_signs else []
+    for mine, yours in differences(finite, theirs):
+        if _is_rounding(mine.value, yours.value):
+            raise Undecided("It seems to have a rounded number. Write log(2) or sqrt(2) as it is.")
+        return Finding("This is not the best value of L over the variables.")
+    if any(differences(beyond, theirs)):
+        return Finding(FAULTS["too wide"].format(form="dual"), "lower_bound_missing")
+    if any(differences([each for each in ours if each not in finite], theirs)):
         return Finding("L has no best value for some of these multipliers.", "domain_missing")
-    return Finding("This is not the best value of L over the variables.")
+    return Finding(convention=convention)
+
+
+def _is_rounding(right: Expr, given: Expr) -> bool:
+    """Whether the two differ only as an irrational number does from its first three places."""
+    x, gap = [*(right - given).free_symbols], sympy.expand(right - given, force=True)
+    factors = factors_of(gap, x).values() if x and gap.is_finite is not False else [gap]
+    return all(each.is_real and not each.is_Rational and abs(each) < 1e-3 for each in factors)
 
 
 def _with_every_multiplier(setting: Setting, convention: Convention) -> Convention:
@@ -158,11 +141,8 @@ def _exactly(
     convention: Convention,
     diagnose: bool,
 ) -> Finding:
-    n, letters = len(setting.smooth.variables), list(convention.rows)
-    names = [*map(str, setting.smooth.variables), *setting.names]
-    target = dual_target(setting.matrices, names, bound_mistake(setting.problem))
-    work = program_of(expanded(-_side(setting, convention) * g), conditions, letters)
-    picks = [(n + i, Fraction(t.p, t.q)) for i, t in convention.rows.values()]
+    target, picks = _dual(setting, convention)
+    work = program_of(expanded(-_side(setting, convention) * g), conditions, [*convention.rows])
     if (fault := target.compare(work, picks).fault) is None:
         return Finding(convention=convention)
     mistake = target.mistake(work, picks) if diagnose else ""
@@ -171,72 +151,42 @@ def _exactly(
     return Finding(FAULTS[fault].format(form="dual"), mistake)
 
 
-def _value(cases: Sequence[DualFunctionCase], point: dict[Symbol, Expr]) -> float:
-    for value, conditions in cases:
-        if all(claim.replaced(point).holds() for claim in conditions):
-            number = value.xreplace(point).evalf()
-            return float(number) if number.is_real else -np.inf
-    return -np.inf
+def _dual(setting: Setting, convention: Convention) -> tuple[Target, list[Pick]]:
+    """The dual of a QP, and the readout that each letter is."""
+    names, n = [*map(str, setting.smooth.variables), *setting.names], len(setting.smooth.variables)
+    picks = [(n + i, Fraction(t.p, t.q)) for i, t in convention.rows.values()]
+    return dual_target(setting.matrices, names, bound_mistake(setting.problem)), picks
 
 
-def _samples(
-    setting: Setting, cases: Sequence[DualFunctionCase], convention: Convention
-) -> Iterator[tuple[dict[Symbol, Expr], float]]:
-    """Values of the letters, each with the least value of the Lagrangian of the minimum."""
-    rng, count = np.random.default_rng(0), len(setting.signs)
-    used = {i for i, _ in convention.rows.values()}
-    kept = [i for i in range(len(setting.rows)) if i not in used]
-    if any(i not in setting.sign_rows for i in kept):
+def _true_pieces(
+    setting: Setting, convention: Convention, signs: list[StatedRelation]
+) -> Iterator[Piece]:
+    """The least value of the Lagrangian of the minimum, for multipliers that have these signs."""
+    if setting.is_qp:
+        yield from _pieces_of_qp(setting, convention, signs)
+        return
+    if not setting.is_smooth:
+        raise Undecided("This form of the dual function cannot be checked.")
+    kept = set(range(len(setting.rows))) - {i for i, _ in convention.rows.values()}
+    if not kept <= setting.sign_rows.keys():
         raise Undecided("Give the dual function in the multipliers of all the constraints.")
-    is_exact = degree(setting.lagrangian, setting.smooth.variables) <= 2  # so far values are safe
-    equations = (c.formula for case in cases for c in case.conditions if c.sign == "=")
-    on_domain = NOTHING.given(equations) or NOTHING
-    for trial in range(SAMPLES):
-        point = {
-            s: t
-            * sympy.Rational(
-                int(rng.integers(1 if i < count else -300, 300)) or 1,
-                101 if trial % 3 or not is_exact else 7,
-            )
-            for s, (i, t) in convention.rows.items()
-        }
-        if trial % 2:
-            point |= {s: value.xreplace(point) for s, value in on_domain.values.items()}
-        ours = {i: point[s] / t for s, (i, t) in convention.rows.items()}
-        if all(value >= 0 for i, value in ours.items() if i < count):
-            L = setting.smooth.cost + sum(value * setting.excesses[i] for i, value in ours.items())
-            yield (
-                point,
-                _least(expanded(L), setting.smooth.variables, [setting.excesses[i] for i in kept]),
-            )
+    terms = (s / t * setting.excesses[i] for s, (i, t) in convention.rows.items())
+    L, bounds = expanded(setting.smooth.cost + sum(terms)), [setting.excesses[i] for i in kept]
+    yield from infimum(L, setting.smooth.variables, bounds, signs)
 
 
-def _least(L: Expr, x: Sequence[Symbol], signs: list[Expr]) -> float:
-    from scipy.optimize import minimize  # slow to import
+def _pieces_of_qp(
+    setting: Setting, convention: Convention, signs: list[StatedRelation]
+) -> Iterator[Piece]:
+    target, picks = _dual(setting, convention)
+    cost, u = CostFunction(target.program.in_fractions().reading(picks)), [*convention.rows, 1]
 
-    if degree(L) <= 2:
-        arithmetic, Q = EXACT, quadratic_of(L, x)
-        if arithmetic.is_convex(Q):
-            return float(arithmetic.minimum(Q, rows_of(signs, x))[0])
-        if signs:
-            raise Undecided("The dual function of this problem cannot be checked.")
-        return -np.inf
-    value, gradient = in_floats(L, x), [in_floats(L.diff(each), x) for each in x]
-    bounds = [(0 if -each in signs else None, 0 if each in signs else None) for each in x]
+    def times(row: np.ndarray) -> Expr:
+        return sympy.Add(*(symbolic().number(a) * v for a, v in zip(row, u, strict=True)))
 
-    def at(point: np.ndarray) -> tuple[float, np.ndarray]:
-        found = float(value(*point))
-        slopes = np.nan_to_num([float(each(*point)) for each in gradient])
-        return (found if np.isfinite(found) else 1e30), slopes
-
-    with np.errstate(all="ignore"):
-        ends = [
-            minimize(
-                at, np.full(len(x), start), jac=True, method="SLSQP", bounds=bounds, tol=ROUNDING
-            )
-            for start in (1.0, -0.5)
-        ]
-    best = min(ends, key=lambda end: (end.fun >= -1e9 and not end.success, end.fun))
-    if abs(best.x).max() > 1e6 or best.fun < -1e9:
-        return -np.inf
-    return float(best.fun) if best.success else np.nan
+    domain = [StatedRelation(times(row), "≤") for row in cost.domain]
+    yield from (Piece(NO_VALUE, [*signs, claim.negated()]) for claim in domain)
+    for chosen in product(*cost.terms()):
+        g = -sum(v * times(row) for v, row in zip(u, sum(Q for _, Q in chosen), strict=True)) / 2
+        bends = (StatedRelation(times(row), "≤") for rows, _ in chosen for row in rows)
+        yield Piece(expanded(g), [*domain, *bends])

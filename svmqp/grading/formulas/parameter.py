@@ -15,9 +15,10 @@ import sympy
 
 from svmqp.arrays import as_fraction
 from svmqp.errors import InfeasibleError, InputError, UnboundedError
-from svmqp.grading.deadline import limited, watched
-from svmqp.grading.formulas.claims import degree, expanded
+from svmqp.grading.deadline import Undecided, limited, watched
+from svmqp.grading.formulas.claims import expanded
 from svmqp.grading.formulas.judging import last_side
+from svmqp.grading.formulas.regions import Piece, pieces
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
 from svmqp.language import tree
 from svmqp.language.arithmetic import symbolic
@@ -27,6 +28,7 @@ from svmqp.language.mistakes import TextError, located
 from svmqp.language.printing import to_text
 from svmqp.language.reading import read_line
 from svmqp.problems.problem import Problem
+from svmqp.smooth.equations import RealSolutions, real_solutions
 from svmqp.solving.path.general import path
 from svmqp.solving.path.parameter import allows, parameter_of
 
@@ -120,10 +122,17 @@ def _breakpoints(formula: tree.Node, letter: str) -> Iterator[Fraction]:
     t = sympy.Symbol(letter, real=True)
     for node in tree.walk(formula):
         sides: tuple[tree.Node, ...] = node.sides if isinstance(node, tree.Comparison) else ()
-        if isinstance(node, tree.Call) and node.function in ("abs", "max", "min"):
+        if isinstance(node, tree.Call) and node.function in ("abs", "max", "min", "sign"):
             sides = (*node.arguments, tree.numeral(0))
+        if isinstance(node, tree.Norm) or (isinstance(node, tree.Call) and node.function == "sqrt"):
+            sides = (*tree.children(node), tree.numeral(0))
         values = [v for side in sides for v in np.ravel(evaluate(side, {letter: t}, symbolic()))]
         for a, b in combinations(values[:MAX_BREAKPOINTS], 2):
-            if (a - b).is_finite is not False and degree(gap := expanded(a - b)) == 1:
-                root = -gap.subs(t, 0) / gap.coeff(t)
-                yield Fraction(root.p, root.q) if root.is_Rational else as_fraction(float(root))
+            for gap, _ in pieces([Piece(expanded(a - b))]) if (a - b).free_symbols else ():
+                found = real_solutions([gap], [t]) if gap.free_symbols else RealSolutions()
+                if not found.complete:
+                    raise Undecided(f"Write each condition as a bound on {letter}.")
+                roots = (point[t] for point in found.points)
+                yield from (
+                    Fraction(r.p, r.q) if r.is_Rational else as_fraction(float(r)) for r in roots
+                )

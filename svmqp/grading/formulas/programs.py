@@ -17,13 +17,13 @@ from svmqp.grading.equivalence.program import LiftedProgram
 from svmqp.grading.formulas.claims import StatedRelation, System, expanded, ratio
 from svmqp.grading.formulas.conventions import Convention, Finding
 from svmqp.grading.formulas.dual_function import (
-    DualFunctionCase,
     dual_function,
     is_quadratic,
     program_of,
 )
 from svmqp.grading.formulas.judging import Marker, in_some_convention
 from svmqp.grading.formulas.reader import Reader, used_names
+from svmqp.grading.formulas.regions import Piece, is_possible
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.matrices.report import FormulationReport, by_meaning
 from svmqp.language import tree
@@ -89,7 +89,7 @@ def _judged(
         return _as_dual_function(setting, cost, claims, letters, convention)
     if not setting.problem.is_convex_qp:
         return _curved_primal(setting, cost, claims, letters)
-    if is_quadratic([DualFunctionCase(cost, claims)]):
+    if is_quadratic([Piece(cost, claims)]):
         work, names = program_of(cost, claims, letters), [each.name for each in letters]
     elif (lifted := _lifted(program, reader)) is not None:
         work, names = lifted
@@ -153,11 +153,9 @@ def _as_dual_function(
 
     def judge(convention: Convention) -> Finding:
         convention = convention._replace(orientation=1)
-        found = dual_function(setting, [DualFunctionCase(g, claims)], convention, with_signs=True)
+        found = dual_function(setting, [Piece(g, claims)], convention, with_signs=True)
         if found.fault and not (found.mistake or setting.is_qp):
-            turned = dual_function(
-                setting, [DualFunctionCase(-g, claims)], convention, with_signs=True
-            )
+            turned = dual_function(setting, [Piece(-g, claims)], convention, with_signs=True)
             return found if turned.fault else found._replace(mistake="min_for_max")
         return found
 
@@ -180,25 +178,19 @@ def _curved_primal(
         f.as_independent(*x.values(), as_Add=True)[1] for f in (cost, expanded(setting.smooth.cost))
     ]
     factor = ratio(*varying)
-    theirs, right = System(claims), System(setting.feasibility)
-    is_inside, is_whole = (
-        all(map(theirs.implies, setting.feasibility)),
-        all(map(right.implies, claims)),
-    )
-    if is_inside and is_whole and factor:
-        return (
-            Finding()
-            if factor > 0
-            else Finding(FAULTS["objective"].format(form="primal"), "min_for_max")
-        )
-    if is_named and not factor and not setting.smooth.equalities:
-        return Finding("Your objective is not that of the problem.")
-    for draw in np.random.default_rng(0).integers(-400, 400, (200, len(x))) if is_named else ():
-        point = {s: sympy.Rational(int(n), 61) for s, n in zip(x.values(), draw, strict=True)}
-        yours, mine = (
-            all(c.replaced(point).holds() for c in each) for each in (claims, setting.feasibility)
-        )
-        if yours != mine:
-            fault = FAULTS["too wide" if yours else "too narrow"].format(form="primal")
-            return Finding(fault, "constraint_missing" if is_whole and factor else "")
-    raise Undecided("It is not written as the problem is, and could not be compared with it.")
+    for fault, inside, outside in (
+        ("too wide", claims, setting.feasibility),
+        ("too narrow", setting.feasibility, claims),
+    ):
+        open_ = [claim for claim in outside if not System(inside).implies(claim)]
+        if any(is_possible([*inside, claim.negated()]) for claim in open_):
+            if not is_named:
+                raise Undecided("A curved primal is checked in the letters of the problem.")
+            lacks_one = factor and all(map(System(setting.feasibility).implies, claims))
+            mistake = "constraint_missing" if lacks_one else ""
+            return Finding(FAULTS[fault].format(form="primal"), mistake)
+    if not factor and (setting.smooth.equalities or not is_named):
+        raise Undecided("Its objective is not written as that of the problem is.")
+    if not factor or factor < 0:
+        return Finding(FAULTS["objective"].format(form="primal"), "min_for_max" if factor else "")
+    return Finding()

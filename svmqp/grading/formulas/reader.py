@@ -9,12 +9,13 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from sympy import Expr, Symbol
+from sympy import Expr, S, Symbol
 
 from svmqp.grading.deadline import Undecided, watched
 from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.conventions import Convention
 from svmqp.grading.formulas.data import usable
+from svmqp.grading.formulas.regions import Piece
 from svmqp.grading.formulas.setting import MAX_UNKNOWNS, Setting, symbols
 from svmqp.language import tree
 from svmqp.language.algebra import described
@@ -52,7 +53,53 @@ def unrounded(node: Node, places: int) -> Node:
     return with_children(node, lambda child: unrounded(child, places))
 
 
-class Reader:
+class Formulas:
+    """Nodes as SymPy's formulas, where the names have these `values`."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.values = values
+
+    def formula(self, node: Node) -> Expr:
+        """The value of a formula that is one number."""
+        with _care_for(node):
+            value = evaluate(node, self.values, symbolic())
+        if np.size(value) != 1 or isinstance(value, tuple):
+            raise TextError(f"This is {described(np.shape(value))}, and not one number.", node.at)
+        return expanded(_real(np.ravel(value)[0], node))
+
+    def instances(self, comparison: tree.Comparison) -> list[ScalarRelation]:
+        """The comparisons of single numbers that it stands for."""
+        with _care_for(comparison):
+            found = instances(comparison, self.values, symbolic())
+        if not all(isinstance(side, Expr) for each in found for side in each[::2]):
+            raise TextError("This does not compare numbers.", comparison.at)
+        for left, _, right in found:
+            _real(left - right, comparison)
+        return found
+
+    def claims(self, nodes: Iterable[Node]) -> list[StatedRelation]:
+        """What the comparisons state. "a = 0 or b = 0" is ab = 0."""
+        found: list[StatedRelation] = []
+        for node in nodes:
+            if isinstance(node, tree.Either):
+                options = [self.claims([option]) for option in node.options]
+                if len({*map(len, options)}) > 1 or any(c.sign != "=" for o in options for c in o):
+                    raise TextError('"or" can join only equations here.', node.at)
+                products = np.prod([[claim.formula for claim in each] for each in options], axis=0)
+                found += [StatedRelation(expanded(product), "=") for product in products]
+            elif isinstance(node, tree.Comparison):
+                found += [StatedRelation.of(*each) for each in self.instances(node)]
+            elif not isinstance(node, tree.Declaration):
+                raise TextError("This is not a condition. Compare it by <=, >= or =.", node.at)
+        return found
+
+    def cases(self, node: Node) -> list[Piece]:
+        """The cases of a formula. The first that applies counts."""
+        branches = node.branches if isinstance(node, tree.Piecewise) else [tree.Branch(node, ())]
+        return [Piece(self.formula(each.value), self.claims(each.conditions)) for each in branches]
+
+
+class Reader(Formulas):
     """`values` has the value of each name so far, and `letters` the student's own symbols.
 
     With `free_variables`, as in a dual, the problem's variables are only letters like any other.
@@ -68,7 +115,7 @@ class Reader:
     ) -> None:
         self.setting, self.letters = setting, dict[str, Symbol]()
         self.data = usable(setting.problem, dict(setting.data), used)
-        self.values: dict[str, Any] = self.data | ({} if free_variables else {**setting.variables})
+        super().__init__(self.data | ({} if free_variables else {**setting.variables}))
         if "X" in self.data and "x" not in setting.variables:
             self.values = {"m": len(self.data["X"]), "φ": self._features} | self.values
         self._sizes = {name: np.shape(value) for name, value in setting.variables.items()}
@@ -140,38 +187,6 @@ class Reader:
                 self.values[name] = evaluate(each.sides[-1], self.values, symbolic())
         return known
 
-    def formula(self, node: Node) -> Expr:
-        """The value of a formula that is one number."""
-        with _care_for(node):
-            value = evaluate(node, self.values, symbolic())
-        if np.size(value) != 1 or isinstance(value, tuple):
-            raise TextError(f"This is {described(np.shape(value))}, and not one number.", node.at)
-        return expanded(np.ravel(value)[0])
-
-    def instances(self, comparison: tree.Comparison) -> list[ScalarRelation]:
-        """The comparisons of single numbers that it stands for."""
-        with _care_for(comparison):
-            found = instances(comparison, self.values, symbolic())
-        if not all(isinstance(side, Expr) for each in found for side in each[::2]):
-            raise TextError("This does not compare numbers.", comparison.at)
-        return found
-
-    def claims(self, nodes: Iterable[Node]) -> list[StatedRelation]:
-        """What the comparisons state. "a = 0 or b = 0" is ab = 0."""
-        found: list[StatedRelation] = []
-        for node in nodes:
-            if isinstance(node, tree.Either):
-                options = [self.claims([option]) for option in node.options]
-                if len({*map(len, options)}) > 1 or any(c.sign != "=" for o in options for c in o):
-                    raise TextError('"or" can join only equations here.', node.at)
-                products = np.prod([[claim.formula for claim in each] for each in options], axis=0)
-                found += [StatedRelation(expanded(product), "=") for product in products]
-            elif isinstance(node, tree.Comparison):
-                found += [StatedRelation.of(*each) for each in self.instances(node)]
-            elif not isinstance(node, tree.Declaration):
-                raise TextError("This is not a condition. Compare it by <=, >= or =.", node.at)
-        return found
-
     def _has_value(self, name: str) -> bool:
         """Whether the evaluator finds a value for it, as for w1, x* and I."""
         stem = re.sub(r"\d+$", "", name)
@@ -189,6 +204,12 @@ class Reader:
             if [*map(number, row)] == list(np.ravel(point)):
                 return np.array([*map(number, features)], dtype=object)
         raise TextError("φ is known only at the points of the problem.")
+
+
+def _real(value: Any, node: Node) -> Expr:
+    if not isinstance(value, Expr) or value.has(S.NaN, S.ComplexInfinity, S.ImaginaryUnit):
+        raise TextError("This has no real value. Check its denominators and logarithms.", node.at)
+    return value
 
 
 def _slacks(constraints: Sequence[Node], shapes: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -12,12 +12,13 @@ from sympy import Expr
 from svmqp.errors import InputError
 from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.formulas import conditions
-from svmqp.grading.formulas.claims import StatedRelation, expanded, is_zero
+from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.classifier import judge_classifier
 from svmqp.grading.formulas.conventions import Convention, Finding
-from svmqp.grading.formulas.dual_function import cases_of, dual_function
+from svmqp.grading.formulas.dual_function import dual_function
 from svmqp.grading.formulas.judging import Marker, lagrangian, read_lagrangian
 from svmqp.grading.formulas.reader import Reader, unrounded, used_names
+from svmqp.grading.formulas.regions import is_zero
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.judgement import Submitted
 from svmqp.grading.working import solutions
@@ -195,7 +196,7 @@ class StudentDerivation:
         if not sides:
             raise Undecided("It only says what the letter means.")
         with limited():
-            formula = cases_of(self.notation.reader, sides[-1])[0].value
+            formula = self.notation.reader.cases(sides[-1])[0].value
             self.notation.translated(StatedRelation(formula, "="))
         faults = (self.marker.judge(self._is_lagrangian_there, [side]) for side in sides)
         found = next((each for each in faults if each.fault), Finding())
@@ -254,7 +255,7 @@ class StudentDerivation:
         reader.values = {
             n: v for n, v in self.notation.reader.values.items() if n not in self.notation.functions
         } | reader.values
-        cases, convention = cases_of(reader, nodes[0]), self.notation.convention
+        cases, convention = reader.cases(nodes[0]), self.notation.convention
         used = set().union(
             *(f.free_symbols for c in cases for f in (c.value, *(e.formula for e in c.conditions)))
         )

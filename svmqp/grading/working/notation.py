@@ -15,7 +15,7 @@ from svmqp.grading.deadline import Undecided
 from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.conventions import Convention, likely_conventions
 from svmqp.grading.formulas.judging import Marker, lagrangian, read_lagrangian
-from svmqp.grading.formulas.reader import Reader, used_names
+from svmqp.grading.formulas.reader import Formulas, Reader, used_names
 from svmqp.language import tree
 from svmqp.language.arithmetic import symbolic
 from svmqp.language.evaluation import evaluate
@@ -148,11 +148,9 @@ class StudentNotation:
             if name_of(left) in self.functions and not product.sign:
                 raise Undecided(f"It is not clear what {name_of(left)} means here.")
         values = self.values(functions)
-        reader = Reader(self.setting, set())
         node = self._resolved(node, functions, values)
-        reader.values = values
-        slack = _slack(node)
-        return [self.translated(claim)._replace(slack=slack) for claim in reader.claims([node])]
+        claims = Formulas(values).claims([node])
+        return [self.translated(claim)._replace(slack=_slack(node)) for claim in claims]
 
     def values(self, functions: dict[str, Expr]) -> dict[str, Any]:
         """The value of each name."""

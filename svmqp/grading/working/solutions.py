@@ -6,7 +6,6 @@ keeps only the equations, as a student does until the contradiction shows.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 import sympy
@@ -14,8 +13,6 @@ from sympy import Expr, Symbol
 
 from svmqp.exact.kkt_point import NoKKTPoint, kkt_point
 from svmqp.grading.deadline import CLOCK, Undecided, watched
-from svmqp.grading.equivalence.arithmetic import EXACT
-from svmqp.grading.equivalence.polyhedra import linear
 from svmqp.grading.formulas.claims import (
     NOTHING,
     Solved,
@@ -23,8 +20,8 @@ from svmqp.grading.formulas.claims import (
     degree,
     expanded,
     ratio,
-    rows_of,
 )
+from svmqp.grading.formulas.regions import is_possible
 from svmqp.grading.formulas.setting import Setting
 from svmqp.language.arithmetic import symbolic
 from svmqp.smooth.equations import real_solutions
@@ -64,27 +61,12 @@ class Solutions(NamedTuple):
         open_ = [claim for claim in reduced if claim.formula.free_symbols]
         if solved.left or any(degree(claim.formula) > 1 or claim.sign == "≠" for claim in open_):
             return None
-        return _is_feasible(open_)
+        return is_possible(open_)
 
 
 def _holds_at(claim: StatedRelation, point: Mapping[Symbol, Expr]) -> bool:
     value = claim.formula.xreplace(point)
     return not value.free_symbols and claim._replace(formula=value).holds()
-
-
-def _is_feasible(claims: Sequence[StatedRelation]) -> bool:
-    """Whether linear claims can all hold. A strict one must hold with some room, which is s."""
-    room = sympy.Dummy("s")
-    formulas = [room - 1]
-    for formula, sign, slack in claims:
-        allowed = -room if sign == "<" else symbolic().number(float(slack))
-        formulas += [
-            expanded(side * formula - allowed) for side in ((1, -1) if sign == "=" else (1,))
-        ]
-    rows = rows_of(formulas)
-    cost = -rows[0]
-    cost[-1] = Fraction(0)
-    return bool(EXACT.minimum(linear(cost), rows)[0] < 0)
 
 
 def optima(setting: Setting) -> tuple[list[Solutions], bool]:
