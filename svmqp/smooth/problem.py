@@ -54,12 +54,14 @@ class SmoothProblem:
     parts: tuple[Expr, ...] = ()  # these must have a value too, though they cancel, as √x in (√x)²
 
     @classmethod
-    def of_matrices(cls, M: Matrices, variables: Sequence[str], rows: Sequence[str]) -> Self:
+    def of_matrices(
+        cls, M: Matrices, variables: Sequence[str], rows: Sequence[str], **assumptions: bool
+    ) -> Self:
         """The QP that has these matrices of Fractions. `rows` names those of G, then those of A."""
-        x = [Symbol(name) for name in variables]
+        x = [Symbol(name, **assumptions) for name in variables]
 
         def times(row: Iterable[object]) -> Expr:
-            return sympy.Add(*(sympy.Rational(a) * v for a, v in zip(row, x, strict=True)))
+            return sympy.Add(*(sympy.Rational(a) * v for a, v in zip(row, x, strict=True) if a))
 
         quadratic = sympy.Add(*(v * times(row) for v, row in zip(x, M.P, strict=True)))
         objective = sympy.expand(quadratic / 2 + times(M.c) + sympy.Rational(M.d))

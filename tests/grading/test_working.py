@@ -171,6 +171,23 @@ DERIVATIONS = {
         - value = sqrt(5)
         """,
     ),
+    "a chain of equations over several lines": (
+        BOWL,
+        """
+        + L = x^2 + 2y^2 + a(3 - x - y)
+        + g(a) = a^2/4 + a^2/8 + a(3 - 3a/4)
+        - = 3a - 3a^2/4
+        > g'(a) = 3 - 3a/2 = 0
+        """,
+    ),
+    "a wrong case that is given as the answer": (
+        BOWL,
+        "? case λ = 0:\n+ x = 0, y = 0\n- Hence the solution is x = 0, y = 0",
+    ),
+    "the letters of a dual": (
+        BAKERY,
+        "+ min 15p + 10w\n+ s.t. p + 2w >= 3; 3p + w >= 2; p, w >= 0\n+ w = 7/5\n- p = 7/5",
+    ),
     "many optima": (
         parse("min x1 + x3 st x1 + 2x2 <= 5; x1 + 2x3 = 6; x >= 0"),
         "+ x2 = 1, x3 = 3\n+ x2 = 5/2\n- x2 = 3",

@@ -33,7 +33,9 @@ class ExactArithmetic:
 
     def array(self, values: Any) -> np.ndarray:
         """Integers or Fractions, as an array of this arithmetic."""
-        return np.asarray(values).astype(object) + ZERO
+        array = np.asarray(values)
+        entries = [Fraction(each) if each else ZERO for each in array.ravel().tolist()]
+        return np.array(entries, dtype=object).reshape(array.shape)
 
     def product(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """The product of two matrices."""

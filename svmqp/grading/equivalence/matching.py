@@ -6,6 +6,7 @@ every wrong partner at once. An assignment that survives is then proved.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def assignments(
         many = many.fitted_to(few, factor)
     elif any_multiple:
         few, many = few.optimal_set, many.optimal_set
-    targets = generic_numbers(arithmetic, count)
+    targets, mine, yours = generic_numbers(arithmetic, count), _at_optimum(few), _at_optimum(many)
 
     def envelope(program: LiftedProgram, *picks: Pick) -> Any:
         return program.envelope(picks, targets[: len(picks)])[0]
@@ -49,19 +50,24 @@ def assignments(
         if i == count:
             yield chosen
             return
-        # Most people keep our order, so the next readout is tried first.
+        # A partner with the same optimal value is likeliest, and most people keep our order.
         start, sign = chosen[-1] if chosen else (-1, 1)
-        for index in np.roll(range(len(many.readouts)), -start - 1).tolist():
-            for pick in ((index, s) for s in sorted(signs, key=lambda s: s != sign)):
-                if index in used or not arithmetic.agree(
-                    envelope(few, (i, 1)), envelope(many, pick)
-                ):
-                    continue
+        places = (
+            j for j in np.roll(range(len(many.readouts)), -start - 1).tolist() if j not in used
+        )
+        picks = product(places, sorted(signs, key=lambda s: s != sign))
+        for pick in sorted(picks, key=lambda p: not arithmetic.agree(mine[i], p[1] * yours[p[0]])):
+            if arithmetic.agree(envelope(few, (i, 1)), envelope(many, pick)):
                 together = envelope(few, *((j, 1) for j in range(i + 1)))
                 if arithmetic.agree(together, envelope(many, *chosen, pick)):
                     yield from extended([*chosen, pick])
 
     yield from extended([])
+
+
+def _at_optimum(program: LiftedProgram) -> np.ndarray:
+    point = program.optimum[1]
+    return 0 * program.readouts[:, 0] if point is None else program.reduced.readouts @ point
 
 
 def _multiple(one: LiftedProgram, other: LiftedProgram) -> Any:

@@ -23,15 +23,21 @@ def normalised(rows: np.ndarray) -> np.ndarray:
     rows = rows[(rows[:, :-1] != 0).any(axis=1) | (rows[:, -1] > 0)]
     if len(rows) == 0:
         return rows
-    rows = rows / abs(rows).max(axis=1)[:, None]
-    return rows[list({tuple(row): i for i, row in enumerate(rows)}.values())]
+    used = rows != 0  # most entries are 0, and Fractions are slow
+    rows, keys = rows.copy(), {}
+    for i, (row, at) in enumerate(zip(rows, used, strict=True)):
+        if (size := abs(row[at]).max()) != 1:
+            row[at] = row[at] / size
+        keys[at.tobytes(), *row[at]] = i
+    return rows[list(keys.values())]
 
 
 def implied(arithmetic: ExactArithmetic, rows: np.ndarray, others: np.ndarray) -> bool:
     """Whether every point that meets the `rows` meets the `others` too."""
     rows = normalised(rows)
+    used = rows != 0
     for other in normalised(others):
-        alike = rows[((rows != 0) == (other != 0)).all(axis=1)]
+        alike = rows[(used == (other != 0)).all(axis=1)]
         if any(not arithmetic.sum(row, -other).any() for row in alike):
             continue
         if arithmetic.minimum(linear(-other), rows)[0] < 0:

@@ -108,7 +108,8 @@ class LiftedProgram:
         program, arithmetic = self.reduced, self.arithmetic
         gaps = program.reading(picks).readouts
         gaps[:, -1] -= targets
-        Q = program.Q + 2 * arithmetic.product(gaps.T, gaps)
+        squares, Q = arithmetic.product(gaps.T, 2 * gaps), program.Q.copy()
+        Q[squares != 0] += squares[squares != 0]
         value, point = arithmetic.minimum(Q, program.inequalities)
         if point is None:
             return value, None

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,15 +12,21 @@ import numpy as np
 
 from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.equivalence.matching import Pick, assignments
-from svmqp.grading.equivalence.program import LiftedProgram, in_one_arithmetic
+from svmqp.grading.equivalence.program import (
+    MAX_EXACT_VARIABLES,
+    LiftedProgram,
+    generic_numbers,
+    in_one_arithmetic,
+)
 from svmqp.grading.equivalence.proof import difference
 from svmqp.matrices import Matrices
 from svmqp.tolerances import DEFAULT_TOL
 
 # Up to this many rows, each is tried by itself as the one that is missing or turned round.
 _FEW_ROWS = 12
-_MOST_DIAGNOSED_VARIABLES = 80
 _DIAGNOSIS_SECONDS = 2.0
+
+_IS_DIAGNOSING = ContextVar("is_diagnosing", default=True)
 
 # For each mistake in an objective, what undoes it: a factor for its squares, and one for the rest.
 REPAIRS: dict[str, list[tuple[Fraction | int, Fraction | int]]] = {
@@ -94,22 +101,35 @@ class Target:
         any_constant: bool = False,
     ) -> str:
         """The usual mistake without which the work would be right, or "" if there is none."""
-        if max(len(work.Q), len(self.program.Q)) > _MOST_DIAGNOSED_VARIABLES:
+        size = max(len(work.Q), len(self.program.Q))
+        if size > MAX_EXACT_VARIABLES or not _IS_DIAGNOSING.get():
             return ""
         ours, work = in_one_arithmetic([self.program, work], tol)
         with suppress(Undecided), limited(_DIAGNOSIS_SECONDS):  # it is wrong in any case
             for name, target, repaired in replace(self, program=ours)._repairs(work):
                 shifts = any_constant or name == "constant_wrong"
-                if target.compare(repaired, picks, any_constant=shifts).fault is None:
+                is_likely = shifts or not self.is_dual or target._may_equal(repaired, picks)
+                if is_likely and not target.compare(repaired, picks, any_constant=shifts).fault:
                     return name
         return ""
 
+    def _may_equal(self, work: LiftedProgram, picks: Sequence[Pick] | None) -> bool:
+        """Whether two duals have the same envelope at one point. A proof takes much longer."""
+        if picks is None or not work.is_convex:
+            return work.is_convex
+        targets = generic_numbers(work.arithmetic, len(picks))
+        theirs = work.envelope([(i, 1) for i in range(len(picks))], targets)[0]
+        return work.arithmetic.agree(self.program.envelope(picks, targets)[0], theirs)
+
     def _repairs(self, work: LiftedProgram) -> Iterator[tuple[str, "Target", LiftedProgram]]:
+        tried = [work.Q]
         for name, factors in REPAIRS.items():
             for squares, rest in work.arithmetic.array(factors):
                 Q = work.Q * rest
                 Q[:-1, :-1] = work.Q[:-1, :-1] * squares
-                yield name, self, replace(work, Q=Q)
+                if not any(np.array_equal(Q, each) for each in tried):  # an LP has no squares
+                    tried.append(Q)
+                    yield name, self, replace(work, Q=Q)
         counts = [
             len(each.inequalities) + 2 * len(each.equalities) for each in (work, self.program)
         ]
@@ -118,7 +138,8 @@ class Target:
             G = np.delete(self.program.inequalities, list(inequalities), axis=0)
             A = np.delete(self.program.equalities, list(equalities), axis=0)
             fewer = replace(self.program, inequalities=G, equalities=A)
-            yield name, replace(self, program=fewer), work
+            if equalities or len(work.inequalities) < len(self.program.inequalities):
+                yield name, replace(self, program=fewer), work
         rows, is_sign = work.inequalities, work.is_sign_row
         singles = np.eye(len(rows), dtype=bool) if len(rows) <= _FEW_ROWS else ()
         for turned in (is_sign, ~is_sign, *singles):
@@ -127,6 +148,16 @@ class Target:
                 yield "inequality_reversed", self, replace(work, inequalities=others)
         if self.is_dual:
             yield "constant_wrong", self, work
+
+
+@contextmanager
+def without_diagnosis() -> Iterator[None]:
+    """A block that needs only verdicts. The search for a mistake takes most of the time."""
+    before = _IS_DIAGNOSING.set(False)
+    try:
+        yield
+    finally:
+        _IS_DIAGNOSING.reset(before)
 
 
 def primal_target(M: Matrices, readouts: Mapping[str, np.ndarray], rows: Sequence[str]) -> Target:

@@ -13,6 +13,7 @@ from sympy import Expr, Symbol
 from svmqp.grading.deadline import CLOCK, Undecided, watched
 from svmqp.grading.equivalence.arithmetic import EXACT
 from svmqp.grading.equivalence.polyhedra import implied, linear
+from svmqp.language.arithmetic import symbolic
 
 MAX_TERMS = 20_000  # of a formula, once its brackets are multiplied out
 
@@ -159,6 +160,11 @@ def rows_of(formulas: Sequence[Expr], terms: Sequence[Expr] | None = None) -> np
             raise Undecided("This has irrational numbers, or terms that are not linear.")
         row[[columns[term] for term in each]] = list(each.values())
     return rows
+
+
+def formula_of(row: np.ndarray, terms: Sequence[Any]) -> Expr:
+    """The sum of each term times its factor in a row of Fractions."""
+    return sympy.Add(*(symbolic().number(a) * v for a, v in zip(row, terms, strict=True) if a))
 
 
 def quadratic_of(formula: Expr, symbols: Sequence[Symbol]) -> np.ndarray:

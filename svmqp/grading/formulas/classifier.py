@@ -199,7 +199,8 @@ class Classifier:
         return sympy.Symbol(f"K{i}")
 
     def _number_of(self, point: np.ndarray) -> int | None:
-        return next(iter(np.flatnonzero(np.isclose(self.X, point, DEFAULT_TOL).all(axis=1))), None)
+        is_there = np.isclose(self.X, point, DEFAULT_TOL).all(axis=1)
+        return int(is_there.argmax()) if is_there.any() else None
 
 
 _classifier = lru_cache(maxsize=16)(Classifier)

@@ -7,7 +7,6 @@ with the multiplier eliminated. So both systems are compared after that eliminat
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import sympy
 from sympy import Expr, Symbol
 
 from svmqp.grading.equivalence.arithmetic import EXACT
@@ -15,12 +14,11 @@ from svmqp.grading.formulas.claims import (
     NOTHING,
     StatedRelation,
     System,
-    degree,
     expanded,
     rows_of,
     terms_of,
 )
-from svmqp.grading.formulas.conventions import Finding
+from svmqp.grading.formulas.conventions import Finding, but_for_signs
 from svmqp.grading.formulas.setting import Setting
 
 
@@ -38,11 +36,14 @@ def judged(setting: Setting, claims: Sequence[StatedRelation], whole: bool) -> F
 def mistake_in(setting: Setting, claims: Sequence[StatedRelation]) -> str:
     """The usual mistake without which these claims would be KKT conditions, or ""."""
     for mistake, other, repaired in _repairs(setting, claims):
-        gradient = (StatedRelation(each, "=") for each in other.stationarity)
-        ours = System([*gradient, *other.signs, *other.feasibility])
-        if not slack_rows(other, [claim for claim in repaired if not ours.implies(claim)])[1]:
+        if all(is_condition(other, claim) for claim in repaired):
             return mistake
     return ""
+
+
+def is_condition(setting: Setting, claim: StatedRelation) -> bool:
+    """Whether the claim follows from the linear KKT conditions, or states slackness."""
+    return setting.conditions.implies(claim) or not slack_rows(setting, [claim])[1]
 
 
 def _judged(setting: Setting, claims: Sequence[StatedRelation], whole: bool) -> Finding:
@@ -106,22 +107,9 @@ def _repairs(
     setting: Setting, claims: Sequence[StatedRelation]
 ) -> Iterator[tuple[str, Setting, list[StatedRelation]]]:
     """Each usual mistake, with a problem and claims that agree if it was made."""
-    objective = setting.objective
-    squares = sympy.Add(*(term for term in sympy.Add.make_args(objective) if degree(term) == 2))
-    for name, wrong in (
-        ("half_lost", objective + squares),
-        ("half_extra", objective - squares / 2),
-    ):
-        if squares != 0:
-            yield name, replace(setting, smooth=replace(setting.smooth, objective=wrong)), [*claims]
-    ours = System(
-        [
-            *(StatedRelation(e, "=") for e in setting.stationarity),
-            *setting.signs,
-            *setting.feasibility,
-        ]
-    )
-    wrong_ones = [c for c in claims if not ours.implies(c) and slack_rows(setting, [c])[1]]
+    for name, wrong in setting.with_wrong_half.items():
+        yield name, replace(setting, smooth=replace(setting.smooth, objective=wrong)), [*claims]
+    wrong_ones = [claim for claim in claims if not is_condition(setting, claim)]
     if all(claim.sign == "≤" for claim in wrong_ones):
         turned = [c._replace(formula=-c.formula) if c in wrong_ones else c for c in claims]
         is_sign = all(
@@ -130,13 +118,13 @@ def _repairs(
         )
         yield "multiplier_sign" if is_sign else "inequality_reversed", setting, turned
     right = [*setting.stationarity, *setting.slackness, *setting.excesses]
-    sizes = [{term: abs(factor) for term, factor in terms_of(each).items()} for each in right]
-    mended = []
-    for claim in claims:
-        own = {term: abs(factor) for term, factor in terms_of(claim.formula).items()}
-        is_mended = claim in wrong_ones and claim.sign == "=" and own in sizes
-        mended.append(claim._replace(formula=right[sizes.index(own)]) if is_mended else claim)
-    yield "term_sign", setting, mended
+    mended = {
+        claim: claim._replace(formula=each)
+        for claim in wrong_ones
+        for each in right
+        if claim.sign == "=" and but_for_signs(claim.formula, each)
+    }
+    yield "term_sign", setting, [mended.get(claim, claim) for claim in claims]
 
 
 def of_own_lagrangian(setting: Setting, L: Expr, claims: Sequence[StatedRelation]) -> bool:

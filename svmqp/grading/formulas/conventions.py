@@ -79,11 +79,11 @@ def of_lagrangian(
         missing = set()
     is_turned = orientation < 0 and convention.negative(setting)
     if f != expanded(orientation * setting.objective) or is_turned:
-        mistake = "" if wrong or missing else _in_objective(f, setting.objective)
+        mistake = "" if wrong or missing else _in_objective(f, setting)
         return Finding("Without its multipliers, L must be the objective.", mistake, convention)
     if wrong:
         left = [setting.excesses[i] for i in missing]
-        is_sign = all(any(_but_for_signs(factor, e) for e in left) for _, factor in wrong)
+        is_sign = all(any(but_for_signs(factor, e) for e in left) for _, factor in wrong)
         mistake = "term_sign" if is_sign and len(wrong) == len(left) else ""
         fault = f"What {wrong[0][0]} multiplies is not one of the constraints."
         return Finding(fault, mistake, convention)
@@ -108,17 +108,17 @@ def _may_be_left_out(setting: Setting, missing: set[int], stated: Sequence[State
     return all(i in signs and setting.feasibility[i] in stated for i in missing)
 
 
-def _but_for_signs(formula: Expr, other: Expr) -> bool:
+def but_for_signs(formula: Expr, other: Expr) -> bool:
+    """Whether two expanded formulas differ only in the signs of their terms."""
     mine, theirs = terms_of(formula), terms_of(other)
     return mine.keys() == theirs.keys() and all(abs(mine[t]) == abs(theirs[t]) for t in mine)
 
 
-def _in_objective(given: Expr, right: Expr) -> str:
-    squares = sympy.Add(*(term for term in sympy.Add.make_args(right) if degree(term) == 2))
-    for name, extra in (("half_lost", squares), ("half_extra", -squares / 2)):
-        if squares != 0 and given == expanded(right + extra):
-            return name
-    if _but_for_signs(given, right):
+def _in_objective(given: Expr, setting: Setting) -> str:
+    right = setting.objective
+    if names := [name for name, wrong in setting.with_wrong_half.items() if given == wrong]:
+        return names[0]
+    if but_for_signs(given, right):
         return "term_sign"
     return "" if (given - right).free_symbols else "constant_wrong"
 

@@ -24,6 +24,7 @@ from svmqp.grading.formulas.claims import (
     degree,
     expanded,
     factors_of,
+    formula_of,
     quadratic_of,
     rows_of,
 )
@@ -31,7 +32,6 @@ from svmqp.grading.formulas.conventions import Convention, Finding
 from svmqp.grading.formulas.infimum import infimum
 from svmqp.grading.formulas.regions import NO_VALUE, Piece, differences, is_zero, pieces
 from svmqp.grading.formulas.setting import Setting
-from svmqp.language.arithmetic import symbolic
 
 
 def program_of(
@@ -180,13 +180,10 @@ def _pieces_of_qp(
 ) -> Iterator[Piece]:
     target, picks = _dual(setting, convention)
     cost, u = CostFunction(target.program.in_fractions().reading(picks)), [*convention.rows, 1]
-
-    def times(row: np.ndarray) -> Expr:
-        return sympy.Add(*(symbolic().number(a) * v for a, v in zip(row, u, strict=True)))
-
-    domain = [StatedRelation(times(row), "≤") for row in cost.domain]
+    domain = [StatedRelation(formula_of(row, u), "≤") for row in cost.domain]
     yield from (Piece(NO_VALUE, [*signs, claim.negated()]) for claim in domain)
     for chosen in product(*cost.terms()):
-        g = -sum(v * times(row) for v, row in zip(u, sum(Q for _, Q in chosen), strict=True)) / 2
-        bends = (StatedRelation(times(row), "≤") for rows, _ in chosen for row in rows)
+        Q = np.sum([each.Q for each in chosen], axis=0)
+        g = -sum(v * formula_of(row, u) for v, row in zip(u, Q, strict=True)) / 2
+        bends = (StatedRelation(formula_of(row, u), "≤") for rows, _ in chosen for row in rows)
         yield Piece(expanded(g), [*domain, *bends])

@@ -10,6 +10,7 @@ from sympy import Expr, Symbol
 from svmqp.display.letters import spelled
 from svmqp.errors import InputError
 from svmqp.grading.deadline import Undecided, limited
+from svmqp.grading.equivalence.targets import without_diagnosis
 from svmqp.grading.formulas.claims import StatedRelation
 from svmqp.grading.formulas.conventions import (
     Convention,
@@ -18,7 +19,14 @@ from svmqp.grading.formulas.conventions import (
     of_lagrangian,
 )
 from svmqp.grading.formulas.data import variations
-from svmqp.grading.formulas.reader import Reader, unrounded, used_names, vocabulary
+from svmqp.grading.formulas.reader import (
+    Reader,
+    tidied,
+    unrounded,
+    used_names,
+    vocabulary,
+    with_summed_index,
+)
 from svmqp.grading.formulas.setting import Setting, settings_of, with_sign_of_b
 from svmqp.language import tree
 from svmqp.language.mistakes import TextError, located
@@ -60,7 +68,7 @@ class Marker(NamedTuple):
         if not isinstance(text, str):
             return self
         try:
-            return self._replace(lagrangian=read_line(text, self.known))
+            return self._replace(lagrangian=read_line(tidied(text), self.known))
         except InputError:
             return self
 
@@ -85,6 +93,7 @@ class Marker(NamedTuple):
 
     def judge(self, judge: Judge, nodes: Sequence[tree.Node], text: str = "") -> Finding:
         """The verdict. It raises InputError for a text without a value, or else `Undecided`."""
+        nodes = with_summed_index(nodes)
         with located(text), limited():
             found = self._judged(judge, nodes)
             simpler = [unrounded(node, self.places or _CHECKED_PLACES) for node in nodes]
@@ -126,12 +135,14 @@ class Marker(NamedTuple):
         data = dict(self.settings()[k].data)
         for other in variations(self.problem, data, used_names(nodes)):
             if len(settings := self.settings(other)) > k:
-                stated = self.convention_in(settings[k])
-                found = judge(settings[k], nodes, stated or convention)
-                if found.fault and convention and not self.lagrangian:  # as for β = yα
-                    found = judge(settings[k], nodes, None)
-                if found.fault:
-                    return Finding(_ONLY_HERE, found.mistake or "only_for_these_numbers")
+                # Without a Lagrangian, the signs may change with the data, as those of β = yα do.
+                options = [self.convention_in(settings[k]) or convention]
+                options += [None] if convention and not self.lagrangian else []
+                with without_diagnosis():
+                    is_wrong = all(judge(settings[k], nodes, each).fault for each in options)
+                if is_wrong:
+                    mistake = judge(settings[k], nodes, options[0]).mistake
+                    return Finding(_ONLY_HERE, mistake or "only_for_these_numbers")
         return None
 
 

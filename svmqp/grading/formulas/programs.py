@@ -10,6 +10,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from svmqp.display.letters import spelled
+from svmqp.display.text import listing
 from svmqp.errors import SolverError
 from svmqp.grading.deadline import Undecided
 from svmqp.grading.equivalence.problems import FAULTS, pairing, pinned, target_of
@@ -22,7 +23,7 @@ from svmqp.grading.formulas.dual_function import (
     program_of,
 )
 from svmqp.grading.formulas.judging import Marker, in_some_convention
-from svmqp.grading.formulas.reader import Reader, used_names
+from svmqp.grading.formulas.reader import Reader, tidied, used_names
 from svmqp.grading.formulas.regions import Piece, is_possible
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.matrices.report import FormulationReport, by_meaning
@@ -37,7 +38,7 @@ from svmqp.qp.problem import QP, exact_matrices
 def check_program(marker: Marker, text: str, form: str) -> FormulationReport:
     """The report on the text of a "primal" or a "dual"."""
     title = f"The {form} of: {marker.problem.title}"
-    reading = ""
+    text, reading = tidied(text), ""
     if form == "dual" and not marker.problem.is_convex_qp:  # its g may need λ > 0
         text = re.sub(r"(?<![=<-])([<>])(?![=>])", r"\1=", text)
     try:
@@ -95,6 +96,9 @@ def _judged(
         work, names = lifted
     elif any(f.has(sympy.Abs, sympy.Max, sympy.Min) for f in (cost, *(c.formula for c in claims))):
         raise Undecided("Its |·| or max could not be written with linear constraints.")
+    elif len(letters) > len(setting.unknowns):
+        data = listing("", [*reader.data], 12)
+        raise Undecided(f"It has more letters than the problem has unknowns. The data are {data}.")
     else:
         return Finding(f"The {form} of this problem is a convex QP, and yours is not.")
     if not names:

@@ -42,6 +42,35 @@ def used_names(nodes: Iterable[Node]) -> set[str]:
     return {name for node in nodes for name in names(node)} | {call.function for call in calls}
 
 
+def tidied(text: str) -> str:
+    """The text with ⟨w, xᵢ⟩ for <w, x_i>, and without the numbers (1), (2), … of its lines."""
+    labels = re.findall(r"(?m)^[ \t]*\(?(\d+)[.)][ \t]", text)
+    if labels[1:] and labels == [str(k + 1) for k in range(len(labels))]:
+        text = re.sub(r"(?m)^[ \t]*\(?\d+[.)][ \t]", lambda label: " " * len(label[0]), text)
+    return re.sub(r"<([^<>=,;\n]{1,20}, *(?:phi|φ)?\(?x[^<>=,;\n]{1,6})>", r"⟨\1⟩", text)
+
+
+def with_summed_index(nodes: Sequence[Node]) -> list[Node]:
+    """Alone, aₙ is the last entry. But in a text that sums over n, aₙ ≥ 0 is meant for each n."""
+    ranges = (each for node in nodes for each in walk(node) if isinstance(each, tree.Range))
+    summed = {each.index for each in ranges} & {*"mnN"}
+
+    def free(node: Node) -> set[str]:
+        own = {*names(node)} if isinstance(node, tree.Name) else set()
+        inside = node.indices if isinstance(node, tree.Indexed) else tree.children(node)
+        bound = {each.index for each in inside if isinstance(each, tree.Range)}
+        return (
+            own.union(*(free(each) for each in inside if not isinstance(each, tree.Range))) - bound
+        )
+
+    def ranged(node: Node) -> Node:
+        if not isinstance(node, tree.Comparison):
+            return with_children(node, ranged)
+        return replace(node, ranges=(*node.ranges, *map(tree.Range, sorted(free(node) & summed))))
+
+    return [*map(ranged, nodes)] if summed else [*nodes]
+
+
 def unrounded(node: Node, places: int) -> Node:
     """The node with 1/3 for 0.333: each decimal of so many places as the simplest fraction."""
     if isinstance(node, tree.Number) and (node.places or 0) >= places:
@@ -137,6 +166,8 @@ class Reader(Formulas):
         for each in (n for node in nodes for n in walk(node) if isinstance(n, tree.Range)):
             if each.last and not names(each.last) and evaluate(each.last, {}) > MAX_UNKNOWNS:
                 raise Undecided(f"An index may run up to {MAX_UNKNOWNS}.")
+        if "y" in self.data and _means_ones(nodes):
+            self.values.setdefault("e", np.ones(len(self.data["y"]), int))
         known = {n: np.shape(v) for n, v in self.values.items() if n != "φ"}
         if "x" not in known and "X" in known and any(map(_has_point, nodes)):
             known["x"] = known["X"]
@@ -240,6 +271,20 @@ def _care_for(node: Node) -> AbstractContextManager[None]:
     is_short = len(nodes) < _SHORT and len({each.index for each in ranges}) <= 2
     is_quick = is_plain and is_short and not any(each.last for each in ranges)
     return nullcontext() if is_quick else watched()
+
+
+def _means_ones(nodes: Sequence[Node]) -> bool:
+    """Whether e is the vector of ones, as in eᵀα. It is then never squared or compared."""
+    parts, e = [each for node in nodes for each in walk(node)], tree.Name("e")
+    products = [
+        each.right
+        for each in parts
+        if isinstance(each, tree.Times) and each.left == tree.Transpose(e)
+    ]
+    is_alone = any(
+        e in tree.children(each) for each in parts if isinstance(each, tree.Comparison | tree.Norm)
+    )
+    return bool(products) and e not in products and not is_alone
 
 
 def _has_point(node: Node) -> bool:

@@ -20,6 +20,7 @@ from svmqp.grading.formulas.claims import (
     StatedRelation,
     degree,
     expanded,
+    formula_of,
     numerator,
     ratio,
     rows_of,
@@ -101,7 +102,7 @@ def is_possible(claims: Sequence[StatedRelation]) -> bool:
         return False
     # From here on the linear claims have an interior, in the coordinates t.
     number, t = symbolic().number, sympy.symbols(f"t:{T.shape[1] - 1}", cls=sympy.Dummy)
-    plane = [sympy.Add(*(number(a) * v for a, v in zip(row, [*t, 1], strict=True))) for row in T]
+    plane = [formula_of(row, [*t, 1]) for row in T]
     claims = [claim.replaced(dict(zip(x, plane, strict=False))) for claim in claims]
     if not all(claim.holds() for claim in claims if not claim.formula.free_symbols):
         return False

@@ -19,15 +19,17 @@ from svmqp.grading.formulas.claims import (
     NOTHING,
     Solved,
     StatedRelation,
+    System,
     degree,
     expanded,
+    formula_of,
     quadratic_of,
     rows_of,
 )
 from svmqp.grading.formulas.data import letters_of, workable
 from svmqp.language.arithmetic import symbolic
 from svmqp.language.evaluation import evaluate, instances
-from svmqp.matrices import Matrices
+from svmqp.matrices import Matrices, numbered
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import exact_matrices
 from svmqp.smooth.problem import SmoothConstraint, SmoothProblem
@@ -107,6 +109,20 @@ class Setting:
         return [
             StatedRelation(-each, "≤") for each in self.multipliers[: len(self.smooth.inequalities)]
         ]
+
+    @cached_property
+    def conditions(self) -> System:
+        """The KKT conditions but for complementary slackness."""
+        gradient = (StatedRelation(each, "=") for each in self.stationarity)
+        return System([*gradient, *self.signs, *self.feasibility])
+
+    @cached_property
+    def with_wrong_half(self) -> dict[str, Expr]:
+        """The objective with a ½ lost from its squares, and with one too many, if it has any."""
+        terms = sympy.Add.make_args(self.objective)
+        squares = sympy.Add(*(term for term in terms if degree(term) == 2))
+        wrong = {"half_lost": self.objective + squares, "half_extra": self.objective - squares / 2}
+        return wrong if squares != 0 else {}
 
     @cached_property
     def slackness(self) -> list[Expr]:
@@ -219,22 +235,13 @@ def _as_typed(problem: Problem, data: Mapping[str, Any], stands_in: bool) -> Set
 def _of_matrices(problem: Problem, data: Mapping[str, Any], stands_in: bool) -> Setting:
     qp, names = problem.primal(), unknown_names(problem)
     _require_few(len(names))
-    (P, c, d, G, h, A, k), number = exact_matrices(qp), symbolic().number
-    n = len(c)
-    is_named = len(set(names[:n])) == n
-    x = [Symbol(names[j] if is_named else f"x{j + 1}", real=True) for j in range(n)]
-
-    def times(row: np.ndarray) -> Expr:
-        return sympy.Add(*(number(row[j]) * x[j] for j in np.flatnonzero(row)))
-
-    cost = sympy.Add(*(v * times(row) / 2 for v, row in zip(x, P, strict=True))) + times(c)
-    sides = zip([*G, *A], "≤" * len(h) + "=" * len(k), [*h, *k], strict=True)
-    rows = [
-        SmoothConstraint(f"row {i}", times(row), sign, number(right))
-        for i, (row, sign, right) in enumerate(sides, 1)
-    ]
-    objective = (cost + number(d)) * (1 if problem.sense == "min" else -1)
-    z = np.array([*x, *[None] * len(rows)], dtype=object)
+    n, M = len(qp.c), exact_matrices(qp)
+    labels = names[:n] if len(set(names[:n])) == n else numbered("x{}", n)
+    smooth = SmoothProblem.of_matrices(M, labels, numbered("row {}", len(names) - n), real=True)
+    smooth = (
+        smooth if problem.sense == "min" else replace(smooth.opposite(), objective=-smooth.cost)
+    )
+    z = np.array([*smooth.variables, *[None] * (len(names) - n)], dtype=object)
     variables = {
         symbol_of(name): value
         for name, value in problem.unknowns(z).items()
@@ -242,7 +249,6 @@ def _of_matrices(problem: Problem, data: Mapping[str, Any], stands_in: bool) -> 
     }
     if problem.came_as_qp:
         variables.setdefault("x", z[:n])
-    smooth = SmoothProblem(problem.sense, objective, tuple(x), tuple(rows))
     return Setting(problem, smooth, names[n:], variables, data, stands_in)
 
 
@@ -261,12 +267,8 @@ def _without_helpers(lifted: Setting) -> Iterator[Setting]:
     except Undecided:
         return
     # Rows that were written keep their scale, and so their multipliers.
-    own: dict[Any, Any] = {tuple(row / abs(row).max()): row for row in given if row.any()}
-    terms, number = [*smooth.variables, 1], symbolic().number
-    excesses = [
-        sum(number(a) * term for a, term in zip(own.get(tuple(row), [*row]), terms, strict=True))
-        for row in rows
-    ]
+    own = {tuple(row / abs(row).max()): row for row in given if row.any()}
+    excesses = [formula_of(own.get(tuple(row), row), [*smooth.variables, 1]) for row in rows]
     split = [SmoothConstraint(f"part {i}", e, "≤", sympy.S.Zero) for i, e in enumerate(excesses, 1)]
     variables = tuple(each for each in smooth.variables if each in written)
     smooth = replace(smooth, variables=variables, constraints=(*split, *smooth.equalities))

@@ -13,7 +13,8 @@ from functools import lru_cache
 from itertools import takewhile
 
 from svmqp.errors import InputError, SolverError
-from svmqp.grading.deadline import Undecided, limited
+from svmqp.grading.deadline import PROBLEM_SECONDS, Undecided, limited
+from svmqp.grading.equivalence.targets import without_diagnosis
 from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.programs import judge_program
 from svmqp.grading.lines import CheckedLine, LineReport, line_report
@@ -26,7 +27,6 @@ from svmqp.language.mistakes import TextError
 from svmqp.language.printing import to_text
 from svmqp.language.reading import read_line, read_problem
 
-MAX_SECONDS = 20.0  # for all lines together
 MAX_PROGRAM_LINES = 30
 
 _IMPLIES = re.compile(r"⇒|(?<![<=])=>|⟹|\\Rightarrow|\\implies")
@@ -54,7 +54,7 @@ def check_working(marker: Marker, text: str) -> LineReport:
     with limited():
         derivation = StudentDerivation(marker, [nodes for nodes in read if nodes])
     checked: list[CheckedLine] = []
-    end = time.process_time() + MAX_SECONDS
+    end = time.process_time() + PROBLEM_SECONDS
     while len(checked) < len(lines):
         line, rest = lines[len(checked)], lines[len(checked) + 1 :]
         if time.process_time() > end:
@@ -136,17 +136,15 @@ def _program(
     shown = read_problem("\n".join(rows[:plain]), known)
     is_dual = derivation.is_about_multipliers(shown)
     form = "dual" if is_dual else "primal"
-    if not (found := judge_program(derivation.marker, shown, form)).fault:
-        return plain, _one_line(shown), LineVerdict("right", f"It is the {form}.")
-    # Wolfe's dual has the variables in it, and a constraint may follow without "subject to".
-    for count, other in [
-        (plain, "primal" if is_dual else "dual"),
-        *((k + 1, form) for k in range(plain, len(rows))),
-    ]:
-        with suppress(InputError, Undecided):
+    # A constraint may follow without "subject to", and Wolfe's dual has the variables in it.
+    readings = [(count, form) for count in range(plain, len(rows) + 1)]
+    for count, name in [*readings, (plain, "primal" if is_dual else "dual")]:
+        with suppress(InputError, Undecided), without_diagnosis():
             program = read_problem("\n".join(rows[:count]), known)
-            if not judge_program(derivation.marker, program, other).fault:
-                return count, _one_line(program), LineVerdict("right", f"It is the {other}.")
+            if not (found := judge_program(derivation.marker, program, name)).fault:
+                derivation.learn_from_dual(found.convention if name == "dual" else None)
+                return count, _one_line(program), LineVerdict("right", f"It is the {name}.")
+    found = judge_program(derivation.marker, shown, form)
     return plain, _one_line(shown), derivation.wrong_program(shown, found, is_dual)
 
 

@@ -385,6 +385,11 @@ class StudentDerivation:
         stems = {name.rstrip("0123456789") for name in tree.names(program.objective)}
         return not stems & {name.rstrip("0123456789") for name in self.setting.variables}
 
+    def learn_from_dual(self, convention: Convention | None) -> None:
+        """Without a Lagrangian, a right dual says which letter is which multiplier."""
+        if convention and not self.marker.lagrangian and len(self.marker.settings()) == 1:
+            self.notation.adopt(convention)
+
     def wrong_program(self, program: tree.Program, found: Finding, is_dual: bool) -> LineVerdict:
         """A wrong dual follows if its only fault is the student's own wrong g."""
         if (

@@ -126,7 +126,7 @@ class Facts:
         return own == 0 and bool(claim.formula.free_symbols)
 
     def _is_condition(self, claim: StatedRelation) -> bool:
-        if claim in self.setting.feasibility or self._conditions.implies(claim):
+        if claim in self.setting.feasibility or self.setting.conditions.implies(claim):
             return True
         return degree(claim.formula) > 1 and not conditions.slack_rows(self.setting, [claim])[1]
 
@@ -139,11 +139,6 @@ class Facts:
     def stationary(self) -> Solutions:
         """The points that meet stationarity and the equality constraints."""
         return Solutions(solutions.equations_of(self.setting, ()) or NOTHING)
-
-    @cached_property
-    def _conditions(self) -> System:
-        gradient = (StatedRelation(each, "=") for each in self.setting.stationarity)
-        return System([*gradient, *self.setting.signs, *self.setting.feasibility])
 
     @cached_property
     def active(self) -> list[Expr]:

@@ -57,15 +57,17 @@ class StudentNotation:
         self.functions = [
             n for n in ("L", *DUAL_NAMES, *_OBJECTIVE_NAMES, "margin") if self._is_free(n, read)
         ]
-        self.convention = self._convention(read)
-        self.ours = self.convention.values(self.setting)
-        in_letters = {
-            self.setting.multipliers[i]: s / t for s, (i, t) in self.convention.rows.items()
-        }
-        L = expanded(self.convention.orientation * self.setting.lagrangian.xreplace(in_letters))
-        self._in_letters = in_letters
-        self.true: dict[str, Expr] = {"L": L}
+        self.true: dict[str, Expr] = {}
         self.own: dict[str, Expr] = {}
+        self.adopt(self._convention(read))
+
+    def adopt(self, convention: Convention) -> None:
+        """Read the student's letters in this convention from now on."""
+        setting, rows = self.setting, convention.rows.items()
+        self.convention, self.ours = convention, convention.values(setting)
+        self._in_letters = {setting.multipliers[i]: s / t for s, (i, t) in rows}
+        L = convention.orientation * setting.lagrangian
+        self.true["L"] = expanded(L.xreplace(self._in_letters))
 
     def _is_free(self, name: str, read: Sequence[Sequence[Node]]) -> bool:
         """Whether a name such as g or f is no variable or multiplier here."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from svmqp.display.letters import SPELLINGS
 from svmqp.errors import InputError
+from svmqp.grading.formulas.reader import tidied
 from svmqp.language.words import FUNCTIONS, KEYWORDS, Vocabulary
 
 MAX_LINES = 300
@@ -103,11 +104,19 @@ def lines_of(text: str, known: Collection[str]) -> list[TypedLine]:
             "Leave out some steps."
         )
     words = Vocabulary(text, known)
-    return [_line(number, row, words) for number, row in enumerate(rows, 1) if row.strip()]
+    lines = [_line(number, row, words) for number, row in enumerate(rows, 1) if row.strip()]
+    for k, line in enumerate(lines[1:], 1):
+        head, has_equation, _ = lines[k - 1].formula.partition("=")
+        if line.formula.startswith("=") and has_equation and not _RELATION.search(head):
+            lines[k] = line._replace(formula=head + line.formula)  # it goes on from the line above
+    # Inside a case, "the solution" may be that of its equations. In the last line it is the answer.
+    if lines and not lines[-1].rejects and re.search(r"(?i)solution|\w\* *=", lines[-1].text):
+        lines[-1] = lines[-1]._replace(concludes=True)
+    return lines
 
 
 def _line(number: int, text: str, words: Vocabulary) -> TypedLine:
-    rest, opens, assumption = _after(_BULLET, " ".join(text.split())), "", ""
+    rest, opens, assumption = _after(_BULLET, " ".join(tidied(text).split())), "", ""
     for pattern, spelling in _SPELLINGS.items():
         rest = re.sub(pattern, spelling, rest)
     rest = re.sub(
