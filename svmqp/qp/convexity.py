@@ -33,6 +33,8 @@ def is_semidefinite(P: sp.csr_array | np.ndarray) -> bool:
             P * unit * unit[:, None], eigenvalue_noise(len(P), 1.0)
         ):
             return True
+    elif np.count_nonzero(P.diagonal() > 0) == P.nnz:  # a sum of squares
+        return True
     S, _ = _balanced(sp.csr_array(P))
     n = S.shape[0]
     if S.nnz > n * n / 10:

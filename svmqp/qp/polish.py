@@ -130,7 +130,7 @@ def _factorised(M: sp.csr_array, shift: np.ndarray) -> Callable[[np.ndarray], np
     usable = np.flatnonzero((abs(entry) > POLISH_PIVOT) & ((given > lone) | ~is_lone[given]))
     given, first = np.unique(given[usable], return_index=True)
     lone, entry = lone[usable[first]], entry[usable[first]]
-    rest = np.setdiff1d(np.arange(len(shift)), [*lone, *given])
+    rest = np.delete(np.arange(len(shift)), np.append(lone, given))
     core = M[rest][:, rest] + sp.diags_array(shift[rest])
     if core.nnz >= len(rest) ** 2 / 20:
         solve_core = partial(scipy.linalg.lu_solve, scipy.linalg.lu_factor(core.toarray()))
