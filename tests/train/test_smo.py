@@ -6,7 +6,7 @@ from sklearn import datasets
 from sklearn.metrics.pairwise import rbf_kernel
 
 import svmqp
-from svmqp.backends.smo import ascent
+from svmqp.backends.smo import ascent, driver
 from svmqp.backends.smo.gram import is_sparse
 from svmqp.kernels import RBF, Linear, Polynomial, Precomputed, Sigmoid
 from tests.problems import CASES, EXACT, assert_solves_case, awkward_problems, blobs, public_data
@@ -222,12 +222,16 @@ def far_apart(name):
 
 @pytest.mark.parametrize("C", [0.01, 1, 1000])
 @pytest.mark.parametrize("name", ["scattered", "repeated", "on a line", "many columns"])
-def test_a_nearly_diagonal_kernel_matrix(name, C):
+def test_a_nearly_diagonal_kernel_matrix(name, C, monkeypatch):
     svm = svmqp.soft_margin(*far_apart(name), C, kernel=RBF())
     assert is_sparse(svm.kernel, svm.X)
     model = smo(svm)
     assert_optimal_by_hand(model, gamma=1)
     assert model.raw.dual_objective <= model.dual_objective * (1 + 1e-12)
+    monkeypatch.setattr(driver, "is_sparse", lambda kernel, X: False)
+    plain = smo(svm)
+    assert model.objective == pytest.approx(plain.objective, rel=1e-10)
+    assert model.yf == pytest.approx(plain.yf, abs=1e-7)
 
 
 def test_a_nearly_diagonal_kernel_matrix_with_a_hard_margin_or_a_limit():

@@ -16,8 +16,9 @@ from svmqp.backends.smo.budget import Budget
 from svmqp.backends.smo.dual import Dual
 from svmqp.linalg import EPS
 
-# Pair updates take over after this many rounds.
-MAX_ROUNDS = 40
+# Pair updates take over after this many rounds, or once the violation is still above a quarter of
+# its largest value in the last few. It falls that slowly where neighbours are nearly equal.
+MAX_ROUNDS, RECENT = 40, 7
 
 # The free set may still change, so conjugate gradients stop early: after so many steps, or once
 # the gradient has fallen to this fraction.
@@ -26,11 +27,12 @@ MAX_STEPS, PROGRESS = 50, 0.03
 
 def project_gradients(K: sp.csr_array, dual: Dual, tol: float, budget: Budget) -> bool:
     """Raise W, and say whether the violation is now below `tol` or lost in rounding."""
-    everything = np.arange(len(dual.beta))
-    for _ in range(MAX_ROUNDS):
-        if dual.violation() <= max(tol, 16 * EPS * (1 + (K @ abs(dual.beta)).max())):
+    everything, violations = np.arange(len(dual.beta)), []
+    for count in range(MAX_ROUNDS):
+        violations.append(dual.violation())
+        if violations[-1] <= max(tol, 16 * EPS * (1 + (K @ abs(dual.beta)).max())):
             return True
-        if budget.exhausted:
+        if budget.exhausted or (count >= RECENT and 4 * violations[-1] > max(violations[-RECENT:])):
             break
         budget.steps += 1
         for _ in range(2):
