@@ -12,6 +12,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
+from threadpoolctl import threadpool_limits
 
 import svmqp
 from svmqp import SVC
@@ -115,6 +116,19 @@ def test_shared_rows_give_the_same_pairs():
     X, y = clouds(4, 1200)
     ours, theirs = (kind(decision_function_shape="ovo").fit(X, y) for kind in (SVC, libsvm))
     assert ours.decision_function(X) == pytest.approx(theirs.decision_function(X), **CLOSE)
+
+
+def test_pairs_side_by_side_give_the_same_digits_on_any_number_of_threads():
+    X, y = clouds(4, 1120)
+    fitted = []
+    for threads in (1, 2, 4):
+        with threadpool_limits(threads):
+            fitted.append(SVC(backend="smo").fit(X, y))
+    for other in fitted[1:]:
+        assert np.array_equal(other.dual_coef_, fitted[0].dual_coef_)
+    assert fitted[0].intercept_ == pytest.approx(libsvm().fit(X, y).intercept_, abs=1e-5)
+    with threadpool_limits(2), pytest.raises(svmqp.SolverError, match="against"):
+        SVC(backend="smo", max_iter=1).fit(X, y)  # a pair that fails leaves no other waiting
 
 
 def test_sample_weights_and_zeros():

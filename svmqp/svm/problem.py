@@ -388,6 +388,8 @@ def require_svm(svm: Any) -> None:
 
 
 def _prices(C: Any, m: int) -> np.ndarray:
+    if isinstance(C, int | float) and LEAST_PARAMETER <= C <= MOST_PARAMETER:
+        return frozen(np.full(m, float(C)))  # the usual case, which needs no search for faults
     given = as_floats(C, "C")
     prices = as_vector(given if given.ndim else np.full(m, given), "C", m, "one for each point")
     wrong = ~((prices >= LEAST_PARAMETER) & (prices <= MOST_PARAMETER))

@@ -105,7 +105,8 @@ def _next_block(dual: Dual, previous: np.ndarray, violation: float) -> np.ndarra
     n_free = int(np.count_nonzero(free))
     size = min(max(len(free) // 8, 2 * n_free, MIN_BLOCK), MAX_BLOCK)
     kept = np.flatnonzero(free) if n_free <= size // 2 else previous[free[previous]]
-    ends = [kept := _thinned(kept, size // 2)]
+    kept, chosen = _thinned(kept, size // 2), np.zeros(len(free), dtype=bool)
+    chosen[kept] = True
     count = (size - len(kept)) // 2
     # Where the classes overlap, the very worst points are neighbours, and moving a few of them
     # cures the rest. A sample of all the bad ones lets many more move.
@@ -115,8 +116,8 @@ def _next_block(dual: Dual, previous: np.ndarray, violation: float) -> np.ndarra
         worst = np.flatnonzero(order < order.min() + overlap * BAD * violation)
         if len(worst) < count:
             worst = np.argpartition(order, count)[:count]
-        ends.append(_thinned(worst[order[worst] < np.inf], count))
-    return np.unique(np.concatenate(ends))
+        chosen[_thinned(worst[order[worst] < np.inf], count)] = True
+    return np.flatnonzero(chosen)
 
 
 def _thinned(points: np.ndarray, most: int) -> np.ndarray:

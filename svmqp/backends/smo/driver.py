@@ -194,5 +194,5 @@ def _dual(svm: SVM, gram: Gram, alpha: np.ndarray) -> Dual:
         sample = np.arange(0, len(y), 1 + len(y) // 64)
         C = np.full(len(y), max(1 / (EPS * (abs(gram.square(sample)).max() or 1.0)), alpha.max()))
     beta, far_end = alpha * y, C * y
-    t = y - gram.combine(used, beta[used], alpha[used] < C[used])
+    t = y - (gram.combine(used, beta[used], alpha[used] < C[used]) if len(used) else 0)
     return Dual(beta, t, np.minimum(0, far_end), np.maximum(0, far_end))

@@ -72,8 +72,10 @@ def _walk(L: np.ndarray, face: Dual) -> tuple[np.ndarray, int]:
     def solve(right: np.ndarray) -> np.ndarray:
         return _centred(dtrsv(L, dtrsv(L, _centred(right), lower=1), lower=1, trans=1))
 
-    beta, n = face.beta.copy(), len(L)
-    d, moving = solve(face.t), np.ones(n, dtype=bool)
+    d, n = solve(face.t), len(L)
+    if ((face.low < (end := face.beta + d)) & (end < face.high)).all():
+        return end, 0
+    beta, moving = face.beta.copy(), np.ones(n, dtype=bool)
     U = np.empty((min(n - 1, MAX_BLOCKED), n))
     blocked = 0
     while blocked < len(U):
