@@ -1,4 +1,4 @@
-"""The command on three points, from start to exit, beside the import that it cannot avoid."""
+"""The command from start to exit: on three points, and on an LP that it proves in fractions."""
 
 import os
 import subprocess
@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import table
+from benchmarks.workloads import data_path
 
 
 def three_points() -> Iterator[str]:
@@ -30,4 +31,15 @@ def three_points() -> Iterator[str]:
         )
 
 
-LINES = {"command": three_points}
+def stocfor1() -> Iterator[str]:
+    command = [sys.executable, "-m", "svmqp.verify", str(data_path("netlib/stocfor1.mps.gz"))]
+    yield from table.side_by_side(
+        "the command on stocfor1",
+        {
+            "with `--exact`": partial(subprocess.check_output, [*command, "--exact"]),
+            "in floats": partial(subprocess.check_output, command),
+        },
+    )
+
+
+LINES = {"command": three_points, "stocfor1": stocfor1}

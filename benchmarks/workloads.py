@@ -51,7 +51,7 @@ def a9a() -> Work:
 
 
 def usps() -> Work:
-    train, test = (np.loadtxt(_path(f"usps/zip.{part}.gz")) for part in ("train", "test"))
+    train, test = (np.loadtxt(data_path(f"usps/zip.{part}.gz")) for part in ("train", "test"))
     return Work(train[:, 1:], train[:, 0], C=10, gamma=1 / 128, test=(test[:, 1:], test[:, 0]))
 
 
@@ -64,16 +64,17 @@ def svmguide1(scaled: bool, C: float, gamma: float) -> Work:
 
 
 def _mnist(part: str, m: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-    with np.load(_path("mnist.npz")) as file:
+    with np.load(data_path("mnist.npz")) as file:
         return file[f"X_{part}"][:m].reshape(-1, 784) / 255, file[f"y_{part}"][:m]
 
 
 def _libsvm(name: str) -> tuple[np.ndarray, np.ndarray]:
-    X, y = datasets.load_svmlight_file(_path(f"libsvm/{name}"))
+    X, y = datasets.load_svmlight_file(data_path(f"libsvm/{name}"))
     return X.toarray(), y
 
 
-def _path(relative: str) -> Path:
+def data_path(relative: str) -> Path:
+    """A file of the public data."""
     path = Path(os.environ.get("SVMQP_DATA", "SVMQP_DATA")) / relative
     if not path.exists():
         raise FileNotFoundError(f"needs {relative} in the folder that SVMQP_DATA names")
