@@ -98,7 +98,8 @@ def _side_by_side(
     """
     # The pairs with the same i + j, modulo the number of classes, have no class in common.
     order = sorted(pairs, key=lambda pair: sum(pair.classes) % classes)
-    done, before, latest, models = {pair: Event() for pair in order}, {}, {}, {}
+    done, before, models = {pair: Event() for pair in order}, {}, {}
+    latest: dict[int, TwoClassProblem] = {}
     for pair in order:
         before[pair] = [done[latest[c]] for c in pair.classes if c in latest]
         latest |= dict.fromkeys(pair.classes, pair)

@@ -22,6 +22,7 @@ from svmqp.exact.clock import Clock
 from svmqp.exact.kkt_point import NoKKTPoint, feasibility, kkt_point
 from svmqp.exact.parametric import trace_exactly
 from svmqp.exact.scaled import ZERO, Scaled
+from svmqp.kernels.threads import serial_blas
 from svmqp.tolerances import LP_TOL, NEGLIGIBLE, SOLVE_ROUNDING, TIE
 
 # The ends of a range of t, or None if it is empty.
@@ -58,7 +59,8 @@ class Segment:
 def traced(line: ParametricBox, enough: Enough, clock: Clock) -> Trace:
     """The corners of a line of QPs, in the arithmetic of its numbers."""
     if line.box.q.dtype != object:
-        return trace(line, lambda t, z: clock.check() or enough(t, z))  # type: ignore[func-returns-value]
+        with serial_blas():  # a pivot is too short to share among threads
+            return trace(line, lambda t, z: clock.check() or enough(t, z))  # type: ignore[func-returns-value]
     if not isinstance(line.box.M, Scaled):
         line = replace(line, box=replace(line.box, M=Scaled.of(line.box.M, "the path's matrix")))
     return trace_exactly(line, enough, clock)
@@ -228,9 +230,10 @@ def _joined(left: Segment, right: Segment) -> Segment | None:
 
 def _checked(box: Box, slope: np.ndarray, start: Any, clock: Clock) -> Trace:
     """The trace from `start` to 0, whose KKT conditions were computed afresh at each corner."""
-    line = ParametricBox(box, slope, start, *first_guess(box, box.q + start * slope))
     try:
-        found = traced(line, lambda *_: False, clock)
+        with serial_blas():
+            line = ParametricBox(box, slope, start, *first_guess(box, box.q + start * slope))
+            found = traced(line, lambda *_: False, clock)
     except NoSolution:
         raise _failure() from None
     if len(found.t) < 2 or found.t[-1] > 0 or not found.is_right.all():
