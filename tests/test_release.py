@@ -8,7 +8,7 @@ keyword-only. A break is excused only if it is listed below and CHANGELOG.md has
 import inspect
 import json
 import re
-import subprocess
+import runpy
 import sys
 from functools import cache
 from importlib import import_module
@@ -94,8 +94,11 @@ def test_a_released_object_has_its_members(name, pinned):
 
 
 @released("flags")
-def test_a_released_command_has_its_flags(name, pinned):
-    usage = subprocess.check_output([sys.executable, "-m", *name.split(), "--help"], text=True)
+def test_a_released_command_has_its_flags(name, pinned, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", [*name.split(), "--help"])
+    with pytest.raises(SystemExit):
+        runpy.run_module(name.split()[0], run_name="__main__")
+    usage = capsys.readouterr().out
     assert set(pinned) - REMOVED <= set(re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", usage))
 
 

@@ -78,7 +78,7 @@ def test_an_svm_in_floats(kernel):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((TEXTBOOK, [-1, 0]), "breaks row 'x1 ≥ 0'"),
+        ((TEXTBOOK, [-1, 0]), "violates row 'x1 ≥ 0'"),
         ((TEXTBOOK, [1, 2, 3]), "length 2"),
         ((TEXTBOOK, [np.nan, 0]), "NaN"),
         ((TEXTBOOK, [2, 0], [0]), r"active at the start are \[2, 4\]"),

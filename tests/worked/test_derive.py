@@ -73,7 +73,7 @@ def test_every_method_ends_at_the_answer_of_the_exercise(name):
         ("rbf", "K(x, z) = exp(−(1/4)‖x − z‖²)"),
         ("one row", "g = 3λ − (3/8)λ²"),
         ("by cases", "Suppose that x + y = 2, λ₂ = 0 and λ₃ = 0."),
-        ("by cases", "x = 4 and y = 2. This breaks x + y ≤ 2"),
+        ("by cases", "x = 4 and y = 2. This violates x + y ≤ 2"),
         ("tableaux", "minimise 4λ₁ + 6λ₂ subject to λ₁ + 3λ₂ ≥ 1 2λ₁ + λ₂ ≥ 1 λ₁ ≥ 0, λ₂ ≥ 0"),
         ("edge", "0 ≤ x₂ ≤ 5/2"),
         ("lp in letters", "minimise bᵀλ subject to λ ≥ 0 Aᵀλ ≥ c"),

@@ -39,7 +39,7 @@ def case(number: int, conditions: Sequence[Node], equations: Sequence[Node]) -> 
 
 def verdict(broken: Sequence[Node], negative: Sequence[Node]) -> Paragraph:
     """Why a solution fails, or that it holds."""
-    faults = ["breaks {}"] if broken else []
+    faults = ["violates {}"] if broken else []
     faults += ["has {}"] if negative else []
     if not faults:
         return say("This meets every condition, so it is a KKT point.")
