@@ -98,7 +98,7 @@ def _shared_point(
     if not stated.has_kernel:
         mixes.append(write.vector((weights * (y > 0)) @ points.features.symbol.fractions))
     yield say(
-        "The weights of each class add up to 1, and they give the same weighted mean in both classes:",
+        "The weights of each class add up to 1, and both classes have the same weighted mean:",
         title="The classes are not separable",
     )
     yield aside(equal(*mixes))
