@@ -203,6 +203,20 @@ def test_what_cannot_be_decided_neither_passes_nor_fails():
     assert check(TWO_BUMPS, b=1, classifier=far).verdict == "fail"
 
 
+def test_one_empty_set_does_not_pass_for_another():
+    infeasible = "min x + z st x + 2y <= -5; x + 2z = 6; x, y, z >= 0"
+    assert check(infeasible, primal="max -a - c st -a - 2b >= 5; a/2 + c = 3; a, b, c >= 0")
+    for right, wrong in [("-5", "-6"), ("= 6", "= 7"), ("x + z", "x + 2z")]:
+        assert check(infeasible, primal=infeasible.replace(right, wrong)).verdict == "fail"
+    unbounded = "max x + 2y st x - y <= 1; x - 2y <= 3; x, y >= 0"
+    dual = "min 3v + u st u + v >= 1; -u - 2v >= 2; u, v >= 0"
+    assert check(unbounded, dual=dual) and check(
+        unbounded, dual="min u - 3v st u - v >= 1; 2v - u >= 2; u >= 0; v <= 0"
+    )
+    for right, wrong in [("3v", "4v"), (">= 2", ">= 3"), ("u + v", "2u + v")]:
+        assert check(unbounded, dual=dual.replace(right, wrong)).verdict == "fail"
+
+
 def test_the_offset_may_be_subtracted():
     minus = L.replace("+ b", "- b")
     assert check(SOFT, lagrangian=minus, offset="minus") and not check(SOFT, lagrangian=minus)

@@ -22,7 +22,8 @@ def assignments(
 ) -> Iterator[list[Pick]]:
     """Each likely way to give every readout of `few` its own readout of `many`, times a sign.
 
-    No right assignment is left out. With `any_multiple`, the objectives may differ in scale.
+    No right assignment is left out, unless neither program has a feasible point.
+    With `any_multiple`, the objectives may differ in scale.
     """
     arithmetic, count = few.arithmetic, len(few.readouts)
     if count > len(many.readouts) or not (few.is_convex and many.is_convex):
@@ -31,8 +32,15 @@ def assignments(
     is_finite = np.inf not in map(abs, values)
     if not arithmetic.agree(*values) and not (is_finite and any_multiple):
         return
+    # A partner with the same optimal value is likeliest, or else one with the same cost.
+    mine, yours = (_at_optimum(each) if is_finite else _costs(each) for each in (few, many))
+    is_empty, idle = values[0] == np.inf, _idle(many) & (not _idle(few).any())
     is_linear = not any(each.Q[:-1, :-1].any() for each in (few, many))
-    if not is_finite and is_linear and not any_multiple:
+    if (
+        is_empty
+    ):  # its rows must be the same one by one, and without their constants they have points
+        few, many = few.cone, many.cone
+    elif not is_finite and is_linear and not any_multiple:
         few, many = few.sublevel_set, many.sublevel_set
     elif not is_finite:
         few, many = few.feasible_set, many.feasible_set
@@ -40,7 +48,7 @@ def assignments(
         many = many.fitted_to(few, factor)
     elif any_multiple:
         few, many = few.optimal_set, many.optimal_set
-    targets, mine, yours = generic_numbers(arithmetic, count), _at_optimum(few), _at_optimum(many)
+    targets = generic_numbers(arithmetic, count)
 
     def envelope(program: LiftedProgram, *picks: Pick) -> Any:
         return program.envelope(picks, targets[: len(picks)])[0]
@@ -50,13 +58,14 @@ def assignments(
         if i == count:
             yield chosen
             return
-        # A partner with the same optimal value is likeliest, and most people keep our order.
-        start, sign = chosen[-1] if chosen else (-1, 1)
-        places = (
-            j for j in np.roll(range(len(many.readouts)), -start - 1).tolist() if j not in used
-        )
+        start, sign = chosen[-1] if chosen else (-1, 1)  # most people keep our order
+        places = np.roll(range(len(many.readouts)), -start - 1).tolist()
         picks = product(places, sorted(signs, key=lambda s: s != sign))
-        for pick in sorted(picks, key=lambda p: not arithmetic.agree(mine[i], p[1] * yours[p[0]])):
+        is_likely = {(j, s): arithmetic.agree(mine[i], s * yours[j]) for j, s in picks}
+        for pick in sorted(is_likely, key=lambda each: not is_likely[each]):
+            is_other_row = is_empty and not (any_multiple or is_likely[pick])
+            if pick[0] in used or idle[pick[0]] or is_other_row:
+                continue
             if arithmetic.agree(envelope(few, (i, 1)), envelope(many, pick)):
                 together = envelope(few, *((j, 1) for j in range(i + 1)))
                 if arithmetic.agree(together, envelope(many, *chosen, pick)):
@@ -66,8 +75,17 @@ def assignments(
 
 
 def _at_optimum(program: LiftedProgram) -> np.ndarray:
-    point = program.optimum[1]
-    return 0 * program.readouts[:, 0] if point is None else program.reduced.readouts @ point
+    return program.reduced.readouts @ program.optimum[1]
+
+
+def _costs(program: LiftedProgram) -> np.ndarray:
+    return program.readouts[:, :-1] @ program.Q[-1, :-1]
+
+
+def _idle(program: LiftedProgram) -> np.ndarray:
+    """A mask of the readouts that stand nowhere, as x does in the dual of a linear program."""
+    is_used = (np.vstack([program.Q, program.inequalities, program.equalities]) != 0).any(axis=0)
+    return ~(program.readouts[:, is_used] != 0).any(axis=1)
 
 
 def _multiple(one: LiftedProgram, other: LiftedProgram) -> Any:

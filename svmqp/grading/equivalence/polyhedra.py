@@ -72,11 +72,15 @@ def deepest_point(arithmetic: ExactArithmetic, rows: np.ndarray) -> tuple[Any, n
     return least, point[:-2]
 
 
+def stated_plane(arithmetic: ExactArithmetic, rows: np.ndarray) -> np.ndarray | None:
+    """T such that (v, 1) = T(t, 1) solves the equalities, which are the pairs of opposite rows."""
+    opposite = {tuple(-row) for row in rows}
+    return arithmetic.solutions(rows[[tuple(row) in opposite for row in rows]])
+
+
 def affine_hull(arithmetic: ExactArithmetic, rows: np.ndarray) -> np.ndarray | None:
     """T such that (v, 1) = T(t, 1) is the smallest plane around the set. None if it is empty."""
-    rows = normalised(rows)
-    opposite = {tuple(-row) for row in rows}
-    T = arithmetic.solutions(rows[[tuple(row) in opposite for row in rows]])
+    T = stated_plane(arithmetic, rows := normalised(rows))
     if T is None or has_interior(arithmetic, arithmetic.product(rows, T)):
         return T
     least = [arithmetic.minimum(linear(row), rows)[0] for row in rows]

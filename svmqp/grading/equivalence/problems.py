@@ -22,9 +22,11 @@ from svmqp.qp.problem import QP, convex_matrices, exact_matrices, has_semidefini
 MAX_COMPARED_UNKNOWNS = 1_500  # variables and multipliers
 
 FAULTS = {
-    "different": "No choice of which variable is which makes this the {form} of the problem.",
+    "different": "This is not the {form} of the problem, in any order of your variables.",
     "too wide": "Your constraints allow points that the {form} does not allow.",
     "too narrow": "Your constraints forbid points that the {form} allows.",
+    "other rows": "The {form} has no feasible point, so your constraints were compared with its "
+    "constraints one by one. They differ.",
     "objective": "Your constraints are right, but your objective is not that of the {form}.",
 }
 
@@ -114,7 +116,7 @@ def pairing(target: Target, outcome: Outcome, names: Sequence[str]) -> str:
         partner = f"({many[index]})" if " " in many[index] and factor != 1 else many[index]
         times = {1: "", -1: "−"}.get(factor, f"{factor}·")
         pairs.append(f"{name} as {times}{partner}" if target.is_dual else f"{partner} as {name}")
-    return f"Your variables were read so: {listing('', pairs, 12)}."
+    return f"Your variables were read as follows: {listing('', pairs, 12)}."
 
 
 def _matrices(qp: QP) -> Matrices:

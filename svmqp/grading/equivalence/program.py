@@ -129,6 +129,13 @@ class LiftedProgram:
         return replace(self, Q=0 * self.Q)
 
     @cached_property
+    def cone(self) -> "LiftedProgram":
+        """The same constraints with 0 on their right sides, and with nothing to minimise."""
+        G, A = self.inequalities.copy(), self.equalities.copy()
+        G[:, -1], A[:, -1] = 0 * G[:, -1], 0 * A[:, -1]
+        return replace(self.feasible_set, inequalities=G, equalities=A)
+
+    @cached_property
     def sublevel_set(self) -> "LiftedProgram":
         """The feasible points of a linear program that cost at most 0."""
         cost = self.Q[-1].copy()

@@ -23,6 +23,7 @@ from svmqp.grading.equivalence.polyhedra import (
     implied,
     normalised,
     projected,
+    stated_plane,
 )
 from svmqp.grading.equivalence.program import LiftedProgram, generic_numbers
 
@@ -85,7 +86,7 @@ class CostFunction:
 def difference(
     ours: LiftedProgram, theirs: LiftedProgram, *, any_multiple: bool = False
 ) -> str | None:
-    """None for the same cost. Or else "too wide", "too narrow" or "objective", said of `theirs`.
+    """None for the same cost. Or else one of the `FAULTS`, said of `theirs`.
 
     With `any_multiple`, the objective may be multiplied by a positive number, and shifted.
     """
@@ -95,8 +96,12 @@ def difference(
         return "too wide"
     if not implied(arithmetic, mine.domain, yours.domain):
         return "too narrow"
-    if (T := affine_hull(arithmetic, mine.domain)) is None:
-        return None
+    region = mine.domain
+    if (T := affine_hull(arithmetic, region)) is None:  # any two empty sets would be equal
+        region, T = region[:0], stated_plane(arithmetic, region)
+        T = arithmetic.array(np.eye(region.shape[1], dtype=int)) if T is None else T
+        if not _have_same_rows(arithmetic, mine.domain, yours.domain, T):
+            return "other rows"
     factor = multiple(ours, theirs) if any_multiple else 1
     if not factor > 0 or not theirs.is_convex:
         return "objective"
@@ -111,7 +116,7 @@ def difference(
     if not all(terms):  # some helper has no least cost
         return "objective"
     terms = _folded(arithmetic, terms)
-    sums = _sums(arithmetic, terms, arithmetic.product(mine.domain, T))
+    sums = _sums(arithmetic, terms, arithmetic.product(region, T))
     shift = None
     for Q in sums:
         if any_multiple and shift is None:
@@ -119,6 +124,22 @@ def difference(
         if Q[:-1].any() or not arithmetic.agree(Q[-1, -1], shift or 0):
             return "objective"
     return None
+
+
+def _have_same_rows(
+    arithmetic: ExactArithmetic, mine: np.ndarray, yours: np.ndarray, T: np.ndarray
+) -> bool:
+    """Whether they state the same equalities, and the same inequalities on the plane T of those."""
+    planes = (stated_plane(arithmetic, rows) for rows in (mine, yours))
+    rows = (normalised(arithmetic.product(each, T)) for each in (mine, yours))
+    return all(
+        one is other if one is None or other is None else _entries(one) == _entries(other)
+        for one, other in (planes, rows)
+    )
+
+
+def _entries(rows: np.ndarray) -> set[tuple[str, ...]]:
+    return {tuple(f"{float(entry) + 0:.9g}" for entry in row) for row in rows}
 
 
 def multiple(ours: LiftedProgram, theirs: LiftedProgram) -> Any:

@@ -105,7 +105,12 @@ class Target:
         if size > MAX_EXACT_VARIABLES or not _IS_DIAGNOSING.get():
             return ""
         ours, work = in_one_arithmetic([self.program, work], tol)
-        with suppress(Undecided), limited(_DIAGNOSIS_SECONDS):  # it is wrong in any case
+        # Without an optimum, few repairs are refuted quickly. The work is wrong in any case.
+        has_optimum = ours.is_convex and ours.optimum[1] is not None
+        with (
+            suppress(Undecided),
+            limited(_DIAGNOSIS_SECONDS if has_optimum else _DIAGNOSIS_SECONDS / 8),
+        ):
             for name, target, repaired in replace(self, program=ours)._repairs(work):
                 shifts = any_constant or name == "constant_wrong"
                 is_likely = shifts or not self.is_dual or target._may_equal(repaired, picks)

@@ -6,6 +6,7 @@ compared with the true g piece by piece. Both comparisons are exact.
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -170,9 +171,19 @@ def _true_pieces(
     kept = set(range(len(setting.rows))) - {i for i, _ in convention.rows.values()}
     if not kept <= setting.sign_rows.keys():
         raise Undecided("Give the dual function in the multipliers of all the constraints.")
-    terms = (s / t * setting.excesses[i] for s, (i, t) in convention.rows.items())
-    L, bounds = expanded(setting.smooth.cost + sum(terms)), [setting.excesses[i] for i in kept]
-    yield from infimum(L, setting.smooth.variables, bounds, signs)
+    letters = {setting.multipliers[i]: s / t for s, (i, t) in convention.rows.items()}
+    for value, conditions in _infimum(setting, frozenset(kept)):
+        yield Piece(expanded(value.xreplace(letters)), [c.replaced(letters) for c in conditions])
+
+
+@lru_cache(maxsize=32)  # it is the same for each convention, and for each student
+def _infimum(setting: Setting, kept: frozenset[int]) -> list[Piece]:
+    """In our multipliers, where the sign constraints that are `kept` have none."""
+    used = [i for i in range(len(setting.rows)) if i not in kept]
+    L = setting.smooth.cost + sum(setting.multipliers[i] * setting.excesses[i] for i in used)
+    signs = [setting.signs[i] for i in used if i < len(setting.signs)]
+    bounds = [setting.excesses[i] for i in kept]
+    return [*infimum(expanded(L), setting.smooth.variables, bounds, signs)]
 
 
 def _pieces_of_qp(

@@ -268,7 +268,9 @@ def _without_helpers(lifted: Setting) -> Iterator[Setting]:
         return
     # Rows that were written keep their scale, and so their multipliers.
     own = {tuple(row / abs(row).max()): row for row in given if row.any()}
-    excesses = [formula_of(own.get(tuple(row), row), [*smooth.variables, 1]) for row in rows]
+    excesses = [
+        formula_of(np.array(own.get(tuple(row), row)), [*smooth.variables, 1]) for row in rows
+    ]
     split = [SmoothConstraint(f"part {i}", e, "≤", sympy.S.Zero) for i, e in enumerate(excesses, 1)]
     variables = tuple(each for each in smooth.variables if each in written)
     smooth = replace(smooth, variables=variables, constraints=(*split, *smooth.equalities))
