@@ -115,7 +115,11 @@ def _stationary(phi: Expr, low: Expr, high: Expr, start: Expr, stop: Expr) -> Pi
     side, near = sympy.sign(start + stop), min(abs(start), abs(stop))
     t, example = side * _POSITIVE, near + min(abs(stop - start) / 2, 1)
     try:
-        roots = [*map(sympy.expand_complex, sympy.solve(phi.diff(_V) - t, _V, check=False))]
+        roots = [
+            *map(
+                sympy.expand_complex, sympy.solve(phi.diff(_V) - t, _V, check=False, simplify=False)
+            )
+        ]
     except NotImplementedError:
         roots = []
     values = [root.subs(_POSITIVE, example).evalf() for root in roots]
