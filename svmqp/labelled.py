@@ -71,6 +71,34 @@ class Axis:
         return 0 if self.labels is None else len(self.labels)
 
 
+def by_labels(name: str, values: Any, labels: Any, axis: int = -1) -> Any:
+    """`values` in the order of a problem's `labels`, if it is a pandas object with just those.
+
+    >>> import pandas as pd
+    >>> by_labels("x", pd.Series({"b": 2, "a": 1}), ("a", "b")).tolist()
+    [1, 2]
+    """
+    if labels is None or not hasattr(values, "iloc") or set(values.axes[axis]) != set(labels):
+        return values
+    import pandas as pd  # it is loaded already
+
+    known = Axis()
+    known.labels, known.source = pd.Index(labels), "the problem"
+    return known.match(name, values, axis)
+
+
+def labels_of(values: Any) -> Any:
+    """The index of a pandas object, and None for anything else."""
+    return values.index if hasattr(values, "iloc") else None
+
+
+def row_names(matrix: Any) -> list[str] | None:
+    """The index of a DataFrame, if it holds a different word for each row."""
+    labels: Any = matrix.index if hasattr(matrix, "columns") else None
+    is_named = labels is not None and labels.is_unique and labels.inferred_type == "string"
+    return list(labels) if is_named else None
+
+
 def matched_matrices(arguments: Mapping[str, Any], variables: Axis) -> dict[str, Any]:
     """Those of P, c, G, h, A, k, lb and ub that are among the `arguments`, each in one order."""
     found = {name: arguments.get(name) for name in ("P", "c", "G", "h", "A", "k", "lb", "ub")}

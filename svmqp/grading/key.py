@@ -12,6 +12,7 @@ from svmqp.errors import InfeasibleError, InputError, SvmqpError, UnboundedError
 from svmqp.grading import typed
 from svmqp.grading.quantities import Quantities, Quantity, Values
 from svmqp.grading.rounding import rounding_interval
+from svmqp.labelled import by_labels
 from svmqp.problems.problem import Problem
 from svmqp.qp.optima import Optima, Varying, varying
 from svmqp.qp.report import Report
@@ -100,11 +101,16 @@ class AnswerKey:
         """z with the helper variables that belong to its written ones."""
         return z
 
-    def labels(self, quantity: Quantity) -> list[Any]:
+    def labels(self, quantity: Quantity) -> Any:
         """The user's own labels for the entries of a quantity, such as the columns of X for w."""
         block, _ = self.quantities.blocks.get(quantity.name, (None, None))
-        if block is not None and block.per_feature and self.problem.points is not None:
-            return list(self.problem.points.columns or ())
+        if (points := self.problem.points) is not None:
+            return points.columns if block is not None and block.per_feature else points.rows
+        if quantity.name == "lam":
+            return self.items(SLACK)[0]
+        if quantity.name == "nu":
+            rows = (row for row, _ in self.quantities.rows.values() if row.sign == "=")
+            return [name for row in rows for name in row.block.names()]
         return [item for item in (block and block.items) or () if isinstance(item, str)]
 
     def items(self, pattern: str) -> tuple[list[str], np.ndarray | None]:
@@ -283,9 +289,9 @@ class AnswerKey:
         return z, solution
 
     def _read(self, quantity: Quantity, value: Any) -> GivenNumbers:
-        if hasattr(value, "iloc") and value.ndim == 1:  # a pandas Series is matched by its labels
-            orders = (self.labels(quantity), quantity.entries())
-            value = next((value.loc[o] for o in orders if o and set(o) == set(value.index)), value)
+        if hasattr(value, "iloc") and value.ndim == 1:  # a pandas Series
+            for labels in (self.labels(quantity), quantity.entries()):
+                value = by_labels(quantity.label, value, labels)
         names = quantity.entries() if isinstance(value, str) else ()
         is_multiplier = quantity.role in ("lam", "nu")  # one that is not named is 0
         found = typed.entries(

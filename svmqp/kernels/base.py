@@ -8,6 +8,7 @@ import numpy as np
 from svmqp.arrays import ArrayLike, as_points, slices
 from svmqp.errors import InputError
 from svmqp.kernels.threads import spread
+from svmqp.labelled import by_labels
 
 # Entries of a kernel matrix that are held at once when it is only multiplied (16 MiB).
 BLOCK_ENTRIES = 2**21
@@ -42,7 +43,7 @@ class Kernel:
         return False
 
     def __call__(self, X: Any, Z: Any = None) -> np.ndarray:
-        X = self.as_points(X)
+        X, Z = self.as_points(X), by_labels("Z", Z, getattr(X, "columns", None))
         return self.block(X, X if Z is None else self.as_queries(Z, X), slice(None))
 
     def n_features(self, n: int) -> int | None:

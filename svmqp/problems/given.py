@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from svmqp.arrays import as_finite, as_floats, frozen
+from svmqp.arrays import as_finite, as_floats, check_sparse_shape, frozen
 from svmqp.display.letters import symbol_of
 from svmqp.errors import InputError
 from svmqp.labelled import Axis
@@ -39,6 +39,7 @@ def given_data(program: Program, keywords: Mapping[str, Any]) -> dict[str, Any]:
 def checked(value: Any, name: str, is_points: bool = False) -> Any:
     """A private copy of a number, a vector or a matrix. A column or a row is a vector."""
     if sp.issparse(value):
+        check_sparse_shape(value, name)
         matrix = sp.csr_array(value, dtype=float, copy=True)
         as_finite(matrix.data, name)
         return matrix

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
-from svmqp.labelled import Axis, matched_matrices
+from svmqp.labelled import Axis, by_labels, matched_matrices
 
 
 def label_order(label: Any) -> tuple[int, float, str]:
@@ -77,20 +78,24 @@ def _is_missing(value: Any) -> bool:
         return True
 
 
-def column_names(X: Any) -> tuple[Any, ...] | None:
-    """The names of the columns of a DataFrame."""
+def column_names(X: Any, kernel: Any = None) -> tuple[Any, ...] | None:
+    """The names of the columns of a DataFrame. Those of a kernel matrix may be numbers."""
     names = tuple(getattr(X, "columns", ()))
+    if isinstance(kernel, Precomputed) and all(isinstance(name, int) for name in names):
+        return None if names == tuple(range(len(names))) else names
     return names if any(isinstance(name, str) for name in names) else None
 
 
-def require_columns(X: Any, columns: tuple[Any, ...] | None) -> None:
-    """Refuse a table whose columns have other names than those that were trained on."""
-    names = column_names(X)
+def with_columns(X: Any, columns: tuple[Any, ...] | None) -> Any:
+    """New points with their columns in the order of training. Other columns are refused."""
+    names = column_names(X := by_labels("X", X, columns))
     if names and columns and names != columns:
+        given, known = (listing("the column", [*map(repr, each)]) for each in (names, columns))
         raise InputError(
-            f"These points have the columns {list(names)}, and the training points have "
-            f"{list(columns)}. Give the same columns, in the same order."
+            f"These points have {given}, and the training points have {known}. "
+            "Give the same columns."
         )
+    return X
 
 
 def matched(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The points that a problem learns from, in the feature space of a kernel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,12 @@ from svmqp.kernels.base import multiply
 from svmqp.kernels.given import KernelLike, as_kernel
 from svmqp.kernels.mercer import gram_matrix, noise_of
 from svmqp.kernels.spaces import FeatureSpace, space_for
+from svmqp.labelled import labels_of
 from svmqp.language.expressions import Matrix
 from svmqp.language.symbols import Symbol
 from svmqp.linalg import is_definite, lowest_eigenpair, pivoted_cholesky
 from svmqp.problems.gram import feature_matrix, gram_symbol, rational_values
-from svmqp.problems.labels import column_names, require_columns
+from svmqp.problems.labels import column_names, with_columns
 from svmqp.problems.sizes import require_explicit_size
 from svmqp.qp.convexity import Curvature
 
@@ -41,6 +42,7 @@ class Points(ReadOnly):
     norms: Symbol  # ‖φ(xᵢ)‖²
     explicit: bool
     columns: tuple[Any, ...] | None  # of a DataFrame
+    rows: Any = None  # its index
 
     def __len__(self) -> int:
         return len(self.X)
@@ -52,7 +54,7 @@ class Points(ReadOnly):
 
     def queries(self, Z: Any, exact: bool) -> np.ndarray:
         """New points, checked against these, in Fractions or in floats."""
-        require_columns(Z, self.columns)
+        Z = with_columns(Z, self.columns)
         checked = self.kernel.as_queries(Z, self.X)
         return as_fractions(as_typed(Z, checked)) if exact else checked
 
@@ -92,8 +94,9 @@ def points_of(X: Any, kernel: KernelLike = LINEAR) -> Points:
         require_explicit_size(len(points), None, _FEWER)
         K = frozen(gram_matrix(kernel, points))
         Phi, gram = _factor(kernel, K), gram_symbol(kernel, typed, K)
-    columns = None if isinstance(kernel, Precomputed) else column_names(X)
-    return with_features(points, typed, kernel, Phi, gram, isinstance(space, FeatureSpace), columns)
+    explicit = isinstance(space, FeatureSpace)
+    found = with_features(points, typed, kernel, Phi, gram, explicit, column_names(X, kernel))
+    return replace(found, rows=labels_of(X))
 
 
 def with_features(

@@ -23,7 +23,14 @@ from svmqp.errors import InfeasibleError, UnboundedError
 from svmqp.linalg import EPS
 from svmqp.qp.certificates import raise_if_unsolvable
 from svmqp.qp.forward_error import SEARCH_SECONDS, has_short_steps
-from svmqp.qp.problem import QP, float_matrices, has_semidefinite_P, require_qp
+from svmqp.qp.problem import (
+    QP,
+    as_multipliers,
+    as_point,
+    float_matrices,
+    has_semidefinite_P,
+    require_qp,
+)
 from svmqp.qp.report import PRECISION, OptimalityReport, measure, precision_check, ratio
 from svmqp.qp.units import KKTEntries, Scales, multiplier_scale, scales
 from svmqp.tolerances import CANCELLATION, DEFAULT_TOL, LAST_DIGITS
@@ -66,8 +73,8 @@ def check_kkt(
     ('pass', 'fail')
     """
     require_qp(qp)
-    tol, matrices = as_positive(tol, "tol"), float_matrices(qp)
-    z = np.concatenate([matrices.as_point(x), *matrices.as_multipliers(lam, nu)])
+    tol = as_positive(tol, "tol")
+    z = np.concatenate([as_point(qp, x), *as_multipliers(qp, lam, nu)])
     return decide(residuals_at(qp, z, tol))
 
 

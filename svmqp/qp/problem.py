@@ -15,7 +15,7 @@ import scipy.sparse as sp
 from svmqp.arrays import MAX_UNROUNDED, ArrayLike, MatrixLike, NumberLike, ReadOnly, as_fractions
 from svmqp.display.matrix import LabelledMatrix
 from svmqp.errors import InputError
-from svmqp.labelled import Axis, matched_matrices
+from svmqp.labelled import Axis, by_labels, matched_matrices, row_names
 from svmqp.language.blocks import Layout, Names, runs
 from svmqp.language.duality import Derivation, derive_dual, is_separable
 from svmqp.language.formulation import Formulation
@@ -93,6 +93,8 @@ class QP(Exchangeable, ReadOnly):
         M, exact = checked_matrices(P, c, d, G, h, A, k)
         if variable_names is None and len(columns) == len(M.c):
             variable_names = columns.names
+        inequality_names = row_names(G) if inequality_names is None else inequality_names
+        equality_names = row_names(A) if equality_names is None else equality_names
         variables = checked_names(variable_names, "variable_names", "x{}", len(M.c))
         bounds: tuple[str, ...]
         p, bounds = len(M.h), ()
@@ -178,7 +180,7 @@ class QP(Exchangeable, ReadOnly):
         >>> QP(P=[[2]], c=[1], d=5).objective([3])
         17.0
         """
-        x = self._finite.as_point(x)
+        x = as_point(self, x)
         return float(0.5 * x @ (self._finite.P @ x) + self.c @ x + self.d)
 
     def lagrangian(
@@ -192,8 +194,8 @@ class QP(Exchangeable, ReadOnly):
         >>> qp.lagrangian([3], lam=[2])  # 9 + 2(1 − 3)
         5.0
         """
-        _, _, _, G, h, A, k = M = self._finite
-        x, (lam, nu) = M.as_point(x), M.as_multipliers(lam, nu)
+        _, _, _, G, h, A, k = self._finite
+        x, (lam, nu) = as_point(self, x), as_multipliers(self, lam, nu)
         return float(self.objective(x) + lam @ (G @ x - h) + nu @ (A @ x - k))
 
     def dual_function(self, lam: ArrayLike | None = None, nu: ArrayLike | None = None) -> float:
@@ -206,7 +208,7 @@ class QP(Exchangeable, ReadOnly):
         >>> qp.dual_function(lam=[1])  # λ − λ²/4
         0.75
         """
-        lam, nu = self.sparse.as_multipliers(lam, nu)
+        lam, nu = as_multipliers(self, lam, nu)
         if self._equivalent is not None:
             return -np.inf
         return dual_function(self.sparse, lam, nu)
@@ -350,6 +352,18 @@ def given_matrices(qp: QP) -> Matrices:
 def exact_matrices(qp: QP) -> Matrices:
     """The finite matrices as dense Fractions. A float is read as the decimal that it prints as."""
     return qp._fractions
+
+
+def as_point(qp: QP, x: Any) -> np.ndarray:
+    """x, checked for its length. A pandas Series is matched with the names of the variables."""
+    return qp._finite.as_point(by_labels("x", x, qp.variable_names) if hasattr(x, "iloc") else x)
+
+
+def as_multipliers(qp: QP, lam: Any, nu: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The same for λ and ν, with the names of the rows."""
+    if hasattr(lam, "iloc") or hasattr(nu, "iloc"):  # a derived QP writes its names only on demand
+        lam, nu = by_labels("lam", lam, qp.inequality_names), by_labels("nu", nu, qp.equality_names)
+    return qp._finite.as_multipliers(lam, nu)
 
 
 def has_fractions(qp: QP) -> bool:

@@ -24,11 +24,12 @@ from svmqp.kernels.given import KernelLike, as_kernel
 from svmqp.kernels.mercer import centred, gram_matrix, noise_of, precision_remarks
 from svmqp.kernels.projected import project
 from svmqp.kernels.spaces import FeatureSpace, Space, space_for
+from svmqp.labelled import labels_of
 from svmqp.language.expressions import Expression, constant, unknown
 from svmqp.language.formulation import Formulation
 from svmqp.linalg import is_definite, lowest_eigenpair, pivoted_cholesky
 from svmqp.problems.gram import gram_symbol
-from svmqp.problems.labels import column_names, encode_labels, matched, require_columns
+from svmqp.problems.labels import column_names, encode_labels, matched, with_columns
 from svmqp.problems.points import Points, with_features
 from svmqp.problems.problem import Problem
 from svmqp.problems.sizes import require_explicit_size
@@ -68,6 +69,7 @@ class SVM(Problem):
     classes: np.ndarray
     remarks: tuple[str, ...] = ()
     _columns: tuple[Any, ...] | None = None  # of a DataFrame
+    _rows: Any = None  # its index
     # X and C before they became float64, where that may have lost digits. Exact proofs use them.
     _given: dict[str, np.ndarray] = field(default_factory=dict)
 
@@ -211,8 +213,13 @@ class SVM(Problem):
             "X": np.ix_(rows, rows) if isinstance(self.kernel, Precomputed) else rows,
             "C": rows,
         }
+        columns = self._columns
+        if columns and isinstance(self.kernel, Precomputed):
+            columns = tuple(columns[i] for i in rows)
         return replace(
             self,
+            _columns=columns,
+            _rows=None if self._rows is None else self._rows[rows],
             X=frozen(self.X[pick["X"]]),
             y=frozen(self.y[rows]),
             C=frozen(self.C[rows]),
@@ -320,7 +327,8 @@ def soft_margin(
         kernel=kernel,
         classes=frozen(classes),
         remarks=precision_remarks(kernel),
-        _columns=None if isinstance(kernel, Precomputed) else column_names(X),
+        _columns=column_names(X, kernel),
+        _rows=labels_of(X),
         _given={name: values for name, values in given.items() if values is not None},
     )
 
@@ -352,8 +360,7 @@ def space_of(svm: SVM) -> Space:
 
 def as_queries(svm: SVM, X: Any) -> np.ndarray:
     """New points, checked against the training points and the names of their columns."""
-    require_columns(X, svm._columns)
-    return svm.kernel.as_queries(X, svm.X)
+    return svm.kernel.as_queries(with_columns(X, svm._columns), svm.X)
 
 
 def as_given(svm: SVM) -> tuple[np.ndarray, np.ndarray]:

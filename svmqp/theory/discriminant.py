@@ -1,15 +1,14 @@
 """Gaussian discriminant analysis: model each class, and let the boundary follow."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from svmqp.arrays import ArrayLike, ReadOnly, frozen
 from svmqp.errors import InputError
-from svmqp.kernels import Linear
-from svmqp.svm.problem import hard_margin
+from svmqp.svm.problem import SVM, as_queries, hard_margin
 from svmqp.tolerances import LAST_BITS
 
 
@@ -26,10 +25,11 @@ class Discriminant(ReadOnly):
     w: np.ndarray
     b: float
     classes: np.ndarray
+    _data: SVM = field(repr=False)
 
     def decision_function(self, X: Any) -> np.ndarray:
         """log P(+1 | x)/P(−1 | x) for each row of X."""
-        return Linear().as_queries(X, self.means) @ self.w + self.b
+        return as_queries(self._data, X) @ self.w + self.b
 
     def probability(self, X: Any) -> np.ndarray:
         """P(+1 | x), the logistic function of the log odds."""
@@ -73,4 +73,5 @@ def gaussian_discriminant(X: ArrayLike, y: ArrayLike, *, positive: Hashable = No
         w=frozen(w),
         b=float(-0.5 * w @ (means[1] + means[0]) + np.log(prior / (1 - prior))),
         classes=data.classes,
+        _data=data,
     )

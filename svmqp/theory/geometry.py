@@ -9,6 +9,7 @@ from svmqp.arrays import ArrayLike, ReadOnly, as_finite, as_number, frozen
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.kernels.spaces import FeatureSpace
+from svmqp.labelled import by_labels
 from svmqp.svm.model import Model
 from svmqp.svm.problem import SVM, require_svm, space_of
 
@@ -45,7 +46,7 @@ def signed_distance(X: ArrayLike, w: ArrayLike, b: float) -> np.ndarray:
     >>> signed_distance([[3, 4], [0, 0]], w=[3, 4], b=-5)
     array([ 4., -1.])
     """
-    normal, length = _unit(w, "w")
+    normal, length = _unit(by_labels("w", w, getattr(X, "columns", None)), "w")
     return _points(X, normal, "w") @ normal + as_finite(as_number(b, "b"), "b") / length
 
 
@@ -55,7 +56,7 @@ def project_on_plane(X: ArrayLike, w: ArrayLike, b: float) -> np.ndarray:
     >>> project_on_plane([[3, 4]], w=[1, 0], b=-1)
     array([[1., 4.]])
     """
-    normal, _ = _unit(w, "w")
+    normal, _ = _unit(by_labels("w", w, getattr(X, "columns", None)), "w")
     return _points(X, normal, "w") - np.outer(signed_distance(X, w, b), normal)
 
 
@@ -73,7 +74,7 @@ def directional_margin(svm: SVM, phi: ArrayLike) -> DirectionalMargin:
     space = space_of(svm)
     if not isinstance(space, FeatureSpace):
         raise InputError(f"{svm.kernel} has no explicit directions here. Use the linear kernel.")
-    phi, _ = _unit(phi, "phi")
+    phi, _ = _unit(by_labels("phi", phi, svm._columns), "phi")
     heights = _points(space.Phi, phi, "phi") @ phi
     lowest, highest = float(heights[svm.y > 0].min()), float(heights[svm.y < 0].max())
     return DirectionalMargin(phi=frozen(phi), rho=(lowest - highest) / 2, b=-(lowest + highest) / 2)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmqp.arrays import ArrayLike, ReadOnly, frozen
-from svmqp.kernels import Linear
-from svmqp.svm.problem import SVM, hard_margin
+from svmqp.svm.problem import SVM, as_queries, hard_margin
 from svmqp.theory.counts import as_count
 
 
@@ -27,7 +26,7 @@ class Perceptron(ReadOnly):
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """f(x) for each row of X."""
-        return Linear().as_queries(X, self._problem.X) @ self.w + self.b
+        return as_queries(self._problem, X) @ self.w + self.b
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """For each row of X, the positive label where f(x) > 0, and the other one elsewhere."""

@@ -206,6 +206,8 @@ def test_a_huge_empty_matrix_is_refused_before_memory_is_taken(name):
     given = {"P": [[1]], "G": [[1]], "h": [1]} | {name: sp.coo_array((10**9, 10**9))}
     with pytest.raises(InputError, match="past the limit"):
         QP(**given)
+    with pytest.raises(InputError, match="past the limit"):
+        svmqp.parse("min ||X w||^2", X=given[name])
 
 
 def test_whole_numbers_that_only_round_to_a_convex_P_are_refused():

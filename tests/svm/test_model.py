@@ -154,12 +154,13 @@ def test_a_precomputed_model_predicts_from_rows_of_the_kernel():
     assert given.decision_function(RBF()(Z, X)) == pytest.approx(direct.decision_function(Z))
 
 
-def test_columns_in_another_order_are_refused():
+def test_columns_are_matched_by_name_and_others_are_refused():
     frame = pd.DataFrame({"height": [0, 2], "weight": [0, 0]})
     model = fit(hard_margin(frame, [-1, 1]))
     assert model.predict(frame).tolist() == [-1, 1]
-    with pytest.raises(svmqp.InputError, match="same order"):
-        model.predict(frame[["weight", "height"]])
+    assert model.predict(frame[["weight", "height"]]).tolist() == [-1, 1]
+    with pytest.raises(svmqp.InputError, match=r"'age'.*same columns"):
+        model.predict(frame.rename(columns={"weight": "age"}))
 
 
 def test_the_ends_of_a_narrow_interval_are_told_apart():

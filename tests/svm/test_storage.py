@@ -63,8 +63,8 @@ def test_labels_and_columns_come_back(path, y):
     fit(hard_margin(X, y, positive=y[0]), "smo").save(path)
     model = Model.load(path)
     assert model.predict(X).tolist() == list(y) and model.w == pytest.approx([-1, -1])
-    with pytest.raises(InputError, match="same order"):
-        model.predict(X[["age", "height"]])
+    with pytest.raises(InputError, match="same columns"):
+        model.predict(X.rename(columns={"age": "weight"}))
 
 
 def test_fractions_stay_exact(path):

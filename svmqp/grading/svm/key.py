@@ -127,8 +127,8 @@ class SVMKey(AnswerKey):
         fitted = read_fitted(self.svm, answer)
         return Held(fitted.answer.values(), partial(with_differences, fitted), is_by_hand=False)
 
-    def labels(self, quantity: Quantity) -> list[Any]:
-        return list(self.svm._columns or ()) if quantity.name == "w" else []
+    def labels(self, quantity: Quantity) -> Any:
+        return self.svm._columns if quantity.name == "w" else self.svm._rows
 
     def items(self, pattern: str) -> tuple[list[str], np.ndarray | None]:
         return super().items(pattern) if pattern == SLACK else ([], self.svm.X)

@@ -10,6 +10,7 @@ from svmqp.display.table import Table
 from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.kernels.spaces import FeatureSpace
+from svmqp.labelled import by_labels, labels_of
 from svmqp.svm.candidate import best_offsets
 from svmqp.svm.problem import SVM, as_queries, space_of, with_C
 from svmqp.tolerances import SOLVE_ROUNDING, TIE
@@ -44,7 +45,7 @@ class Curves:
     def errors(self, X: Any, y: Any) -> Table:
         """The intervals of C on which the number of errors on these points stays the same."""
         Z = as_queries(self.svm, X)
-        is_positive = self._is_positive(y, len(Z))
+        is_positive = self._is_positive(by_labels("y", y, labels_of(X), 0), len(Z))
         C = np.unique(np.concatenate([self.knots, self._kinks_of_b()]))
         b = np.array([self._offset(values) for values in self._between(self._values, C)])
         f = self._between(self._products(Z), C) + b[:, None]

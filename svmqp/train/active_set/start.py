@@ -11,7 +11,7 @@ from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.exact.solve import feasible_start, require_convex
 from svmqp.matrices import Matrices
-from svmqp.qp.problem import QP, exact_matrices, has_fractions
+from svmqp.qp.problem import QP, as_point, exact_matrices, has_fractions
 from svmqp.solving.solve import solve
 from svmqp.train.active_set.arithmetic import Arithmetic, InFloats, InFractions
 
@@ -29,7 +29,7 @@ def prepare(
             f"active_set_steps is limited to {MAX_VARIABLES} variables and {MAX_ROWS:,} "
             f"constraints, and this QP has {n:,} and {rows:,}. Use solve(qp, 'active-set')."
         )
-    x = np.zeros(n) if start is None else as_finite(qp.sparse.as_point(start), "start")
+    x = np.zeros(n) if start is None else as_finite(as_point(qp, start), "start")
     arithmetic: Arithmetic
     if has_fractions(qp):
         arithmetic = InFractions(exact_matrices(qp))
