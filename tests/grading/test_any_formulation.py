@@ -57,7 +57,7 @@ def test_a_qp_in_any_order_and_never_with_a_wrong_entry(seed):
     work["k"] = work["A"][:, 0]
     assert check_formulation(qp, work)
     work["c"][0] = 1.37
-    assert not (report := check_formulation(qp, work)) and not report.mistakes
+    assert (report := check_formulation(qp, work)).verdict == "fail" and not report.mistakes
 
 
 @pytest.mark.parametrize(

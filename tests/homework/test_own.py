@@ -115,11 +115,11 @@ def test_an_answer_of_several_lines_survives_a_table(setting, run, table):
     assert outcome(course) == {"s0": ("marked", "3")}
 
 
-def test_a_formula_that_cannot_be_decided_waits_for_a_person(setting, run, tmp_path, monkeypatch):
+def test_a_formula_that_cannot_be_decided_waits_for_a_person(setting, run, tmp_path):
     course, _, _ = setting(BAKERY.replace("[2, 3]", "[3]").replace(", 15, 20", ""), students=1)
     table = rows(course / "key/key.csv")
     table[1][-1] = "min 10u + 15v st 2u + v - s = 3; u + 3v >= 2; u, v, s >= 0"
-    monkeypatch.setattr("svmqp.grading.equivalence.arithmetic.MAX_SOLVES", 0)
+    table[1][-1] += "; (u + v + s + 1)^400 >= 0"
     assert run("mark", course, write(tmp_path / "a.csv", table))[0] == 1
     assert outcome(course) == {"s0": ("undecided", "")}
 

@@ -35,23 +35,16 @@ def assignments(
     # A partner with the same optimal value is likeliest, or else one with the same cost.
     mine, yours = (_at_optimum(each) if is_finite else _costs(each) for each in (few, many))
     is_empty, idle = values[0] == np.inf, _idle(many) & (not _idle(few).any())
-    is_linear = not any(each.Q[:-1, :-1].any() for each in (few, many))
-    if (
-        is_empty
-    ):  # its rows must be the same one by one, and without their constants they have points
-        few, many = few.cone, many.cone
-    elif not is_finite and is_linear and not any_multiple:
-        few, many = few.sublevel_set, many.sublevel_set
-    elif not is_finite:
-        few, many = few.feasible_set, many.feasible_set
-    elif any_multiple and count == len(many.readouts) and (factor := _multiple(few, many)):
-        many = many.fitted_to(few, factor)
-    elif any_multiple:
-        few, many = few.optimal_set, many.optimal_set
-    targets = generic_numbers(arithmetic, count)
+    views, targets = _views(few, many, any_multiple), generic_numbers(arithmetic, count)
 
-    def envelope(program: LiftedProgram, *picks: Pick) -> Any:
-        return program.envelope(picks, targets[: len(picks)])[0]
+    def agree(own: Sequence[int], picks: Sequence[Pick], at: np.ndarray = targets) -> bool:
+        return all(
+            arithmetic.agree(
+                one.envelope([(i, 1) for i in own], at[: len(own)])[0],
+                other.envelope(picks, at[: len(own)])[0],
+            )
+            for one, other in views
+        )
 
     def extended(chosen: list[Pick]) -> Iterator[list[Pick]]:
         i, used = len(chosen), {index for index, _ in chosen}
@@ -66,12 +59,30 @@ def assignments(
             is_other_row = is_empty and not (any_multiple or is_likely[pick])
             if pick[0] in used or idle[pick[0]] or is_other_row:
                 continue
-            if arithmetic.agree(envelope(few, (i, 1)), envelope(many, pick)):
-                together = envelope(few, *((j, 1) for j in range(i + 1)))
-                if arithmetic.agree(together, envelope(many, *chosen, pick)):
-                    yield from extended([*chosen, pick])
+            if agree([i], [pick]) and agree(range(i + 1), [*chosen, pick]):
+                yield from extended([*chosen, pick])
 
-    yield from extended([])
+    # With one target for all readouts, their order does not matter. That settles most wrong work.
+    is_reordered, as_given = len(signs) == 1 and count == len(yours), [(i, 1) for i in range(count)]
+    if not is_reordered or all(agree(range(count), as_given, 0 * targets + t) for t in targets[:2]):
+        yield from extended([])
+
+
+def _views(
+    few: LiftedProgram, many: LiftedProgram, any_multiple: bool
+) -> list[tuple[LiftedProgram, LiftedProgram]]:
+    """Programs made from the two, which have an optimum and are the same if the two are."""
+    sets = few.feasible_set, many.feasible_set
+    if few.optimum[0] == np.inf:  # the rows must then be the same one by one
+        return [(few.cone, many.cone)]
+    if few.optimum[0] == -np.inf:
+        is_linear = not (any_multiple or few.Q[:-1, :-1].any() or many.Q[:-1, :-1].any())
+        return [(few.sublevel_set, many.sublevel_set) if is_linear else sets]
+    if not any_multiple:
+        return [(few, many)]
+    if len(few.readouts) == len(many.readouts) and (factor := _multiple(few, many)):
+        return [sets, (few, many.fitted_to(few, factor))]
+    return [sets, (few.optimal_set, many.optimal_set)]
 
 
 def _at_optimum(program: LiftedProgram) -> np.ndarray:
