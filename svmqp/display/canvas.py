@@ -93,7 +93,7 @@ class Canvas:
         self.words.append(((x + 0.12 + 0.07 * len(name), y + 0.2), name, colour))
 
     def label(self, point: Sequence[float], name: str) -> None:
-        """The name of a line, in a circle on that line."""
+        """The name of a line, in a small box on that line."""
         self.labels.append((self._cm(point), name))
 
     def to_tikz(self) -> str:
@@ -112,8 +112,8 @@ class Canvas:
             text = f"${stem}_{{{index}}}$" if index else _in_latex(word)
             lines.append(rf"\node[{colour}] at ({x:.2f},{y:.2f}) {{{text}}};")
         for (x, y), word in self.labels:
-            paint = "circle,draw=ink,fill=white,inner sep=1pt"
-            lines.append(rf"\node[{paint}] at ({x:.2f},{y:.2f}) {{{word}}};")
+            paint = "rounded corners=4pt,draw=ink,fill=white,inner sep=2pt"
+            lines.append(rf"\node[{paint}] at ({x:.2f},{y:.2f}) {{{_in_latex(word)}}};")
         return "\n".join([*lines, r"\end{tikzpicture}"])
 
     def to_svg(self) -> str:
@@ -134,7 +134,9 @@ class Canvas:
             shapes.append(f'<circle cx="{x}" cy="{y}" r="4" stroke-width="2" {paint}/>')
         for point, word in self.labels:
             (x, y), paint = place(point), f'fill="#FFF" stroke="#{_COLOURS["ink"]}"'
-            shapes.append(f'<ellipse cx="{x}" cy="{y}" rx="{5 + 3 * len(word)}" ry="8" {paint}/>')
+            half = 4 + 4 * len(word)
+            box = f'x="{x - half:.1f}" y="{y - 8:.1f}" width="{2 * half}" height="16" rx="8"'
+            shapes.append(f"<rect {box} {paint}/>")
         for point, word, colour in [*self.words, *((*label, "ink") for label in self.labels)]:
             (x, y), (stem, index) = place(point), _indexed(word)
             text = escape(printable(word).replace("-", "−"))

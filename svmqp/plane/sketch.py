@@ -17,7 +17,7 @@ from svmqp.problems.problem import Problem
 
 _MOST_POINTS, _MOST_LINES = 50, 20
 _GRID = 41  # points along each side, where a curve is drawn
-_LETTER_CM = 0.3
+_LETTER_CM, _LONGEST_NAME = 0.3, 10
 
 
 class Learnt(NamedTuple):
@@ -85,8 +85,7 @@ def sketch_region(scene: Scene, target: np.ndarray | None = None) -> Canvas | No
     outlines, captions = Outlines(scene, canvas.limits, _GRID), []
     if scene.inequalities:
         canvas.fill(outlines.region())
-        captions += ["The shaded region meets every inequality."]
-        captions += ["A circle has the number of its inequality."]
+        captions += ["The shaded points satisfy every inequality."]
     for row, curves in zip(scene.rows, outlines.boundaries, strict=True):
         canvas.draw(curves, "thick" if row.is_equality else "solid")
     for point in also:
@@ -96,11 +95,22 @@ def sketch_region(scene: Scene, target: np.ndarray | None = None) -> Canvas | No
         captions += ["On a dashed line, the objective has its optimal value."]
     for each in scene.points:
         canvas.dot(each.x.tolist(), each.name, "plus")
-    numbers = iter(range(1, len(scene.rows) + 1))
-    names = ["=" if row.is_equality else str(next(numbers)) for row in scene.rows]
+    names = _labels(scene)
+    if any(name.isdigit() for name in names):
+        captions += ["The inequalities are numbered in the order in which they are written."]
     for at, name, _ in outlines.places(names, also + marked, np.divide(canvas.size, _LETTER_CM)):
         canvas.label(at.tolist(), name)
     if missing := [n for n, curves in zip(names, outlines.boundaries, strict=True) if not curves]:
         captions += [f"Outside the picture: {', '.join(missing)}."]
     canvas.caption = " ".join(captions)
     return canvas
+
+
+def _labels(scene: Scene) -> list[str]:
+    """For each line, the short name of its constraint, or else "=" or its inequality's number."""
+    labels, number = [], 0
+    for row in scene.rows:
+        number += not row.is_equality
+        is_named = row.name.isidentifier() and len(row.name) <= _LONGEST_NAME
+        labels.append(row.name if is_named else "=" if row.is_equality else str(number))
+    return labels

@@ -89,7 +89,7 @@ def _case(number: int, found: Case) -> Iterator[Item]:
     if not found.complete:
         yield say("The equations may have solutions that we have not found.")
     elif not (found.candidates or found.continua):
-        yield say("They have no real solution, so this case fails.")
+        yield say("The equations of this case have no real solution.")
 
 
 def _comparison(points: KKTPoints) -> Iterator[Item]:

@@ -298,3 +298,9 @@ def test_the_command_writes_it(points, labels, status, said, name, start, tmp_pa
     written, printed = (tmp_path / name).read_text(encoding="utf-8"), capsys.readouterr().out
     assert written.startswith(start) and said in written
     assert "Wrote" in printed and "No file" not in printed
+
+
+def test_a_line_in_the_picture_has_the_name_of_its_constraint():
+    worked = derive("max x + y st oak_wood: 2x + y <= 4; x + 2y <= 4; x, y >= 0")
+    words = {text.text for text in ElementTree.fromstring(worked.picture).findall("{*}text")}
+    assert "oak_wood" in words and r"\_\text{wood}$};" in worked.to_latex()

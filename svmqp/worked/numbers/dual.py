@@ -102,16 +102,14 @@ def dual_in_numbers(instance: Instance, write: Numerals) -> Iterator[Item]:
             yield show(formulas)
             title = ""
         if domain:
-            text = (
-                "Where one of the equations in the multipliers alone fails, $L$ {} without limit. "
-            )
+            text = "If an equation without variables does not hold, $L$ {} without limit. "
         text += f"So the {words.best} value of $L$ is"
         yield say(text, words.improves, title=title)
         conditions = [*map(write.equation, domain)]
         yield show(dual_function(value, conditions, instance.problem.sense))
         text = f"Each value of $g$ is {words.bound} on the {words.optimum}. We look for the best."
     else:
-        text = "Put these equations into $L$, and keep those that have multipliers alone."
+        text = "Put these equations into $L$, and keep those that contain only multipliers."
     lines, dropped = _constraints(instance, write, domain, g)
     if dropped:
         text += " We leave out {}. Such a multiplier of a sign constraint occurs in one equation "

@@ -86,7 +86,7 @@ def _solved(
     items = [*case(number, conditions, equations)]
     system = [*slopes, *(row.slack for row in active + instance.equalities), *units[zeros]]
     if (solution := general_solution(system, size)) is None:
-        return [*items, say("They have no solution, so this case fails.")], False
+        return [*items, say("The equations of this case have no solution.")], False
     general, free = solution
     unknowns, point = [j for j in range(size) if j not in zeros], general[:-1, -1]
     if free:
