@@ -11,6 +11,7 @@ from svmqp.display.text import number, vector
 from svmqp.errors import InputError, NotConvexError
 from svmqp.problems.labels import encode_labels
 from svmqp.problems.points import Points, as_typed
+from svmqp.qp.convexity import SINGLE_ADVICE, is_single_rounding
 from svmqp.qp.problem import QP, given_matrices
 from svmqp.tolerances import LEAST_PARAMETER, MOST_PARAMETER
 
@@ -93,9 +94,11 @@ def covariance_matrix(values: Any, name: str) -> Any:
     try:
         return given_matrices(QP(P=as_typed(values, as_floats(values, name)))).P
     except NotConvexError as error:
+        is_rounding = is_single_rounding(error.eigenvalue, np.atleast_2d(as_floats(values, name)))
+        advice = SINGLE_ADVICE if is_rounding else "Estimate all of it from the same rows."
         raise NotConvexError(
             f"{name} is not positive semidefinite: the mix {vector(error.direction)} would have "
-            f"the variance {number(error.eigenvalue)}. Estimate all of it from the same rows.",
+            f"the variance {number(error.eigenvalue)}. {advice}",
             error.certificate,
         ) from None
     except InputError as error:

@@ -8,6 +8,7 @@ import numpy as np
 from svmqp.arrays import frozen
 from svmqp.language.blocks import Block
 from svmqp.language.expressions import Expression, Objective
+from svmqp.matrices import numbered
 from svmqp.problems.problem import Problem
 from svmqp.tolerances import NEGLIGIBLE
 
@@ -33,6 +34,9 @@ class ByName(dict[str, Any]):
                 return np.ravel(value).tolist()[names.index(name)]
             if name in (block.symbol, block.multiplier and block.multiplier.name):
                 return value
+        for key, value in self.items():  # a result that is no block, such as the lasso's w
+            if np.ndim(value) == 1 and name in (names := numbered(key + "{}", len(value))):
+                return np.ravel(value).tolist()[names.index(name)]
         raise KeyError(f"There is no {name!r}. Choose from {', '.join(list(self)[:20])}.")
 
 

@@ -9,9 +9,20 @@ import scipy.sparse as sp
 from svmqp.arrays import ReadOnly, frozen
 from svmqp.display.text import number, vector
 from svmqp.errors import InputError, NotConvexError
-from svmqp.linalg import eigenvalue_noise, is_definite, lowest_eigenpair, pivoted_cholesky
-from svmqp.matrices import Matrices
+from svmqp.linalg import (
+    SINGLE_EPS,
+    eigenvalue_noise,
+    is_definite,
+    lowest_eigenpair,
+    pivoted_cholesky,
+)
+from svmqp.matrices import Matrices, Matrix
 from svmqp.tolerances import UNDERFLOW
+
+SINGLE_ADVICE = (
+    "That is so near 0 that rounding may be the cause. If the matrix was computed in float32, or "
+    "copied with few digits, compute it again in float64."
+)
 
 MAX_INDEFINITE_VARIABLES = 6000
 
@@ -98,15 +109,22 @@ def _balanced(P: sp.csr_array) -> tuple[sp.csr_array, np.ndarray]:
     return P, unit
 
 
+def is_single_rounding(eigenvalue: float, P: Matrix) -> bool:
+    """Whether rounding the entries of P to float32 could have caused this negative eigenvalue."""
+    return bool(-eigenvalue <= P.shape[0] * SINGLE_EPS * abs(P).max())
+
+
 def _not_convex(M: Matrices, basis: np.ndarray, found: np.ndarray) -> NotConvexError:
     # Report the eigenpair in the user's units, unless rounding hides it there.
     N = np.linalg.qr(basis)[0]
     candidates = [N @ lowest_eigenpair(N.T @ (M.P @ N))[1], basis @ found]
     v = min((v / np.linalg.norm(v) for v in candidates), key=lambda v: v @ (M.P @ v))
     eigenvalue = float(v @ (M.P @ v))
+    advice = "Check the signs in P; to maximise a concave objective, minimise its negative."
+    if is_single_rounding(eigenvalue, M.P):
+        advice = SINGLE_ADVICE
     return NotConvexError(
         f"The QP is not convex: P has the eigenvalue {number(eigenvalue)} along {vector(v)}"
-        f"{', a direction that Ax = k allows' if len(M.k) else ''}. "
-        "Check the signs in P; to maximise a concave objective, minimise its negative.",
+        f"{', a direction that Ax = k allows' if len(M.k) else ''}. {advice}",
         Curvature(eigenvalue, frozen(v)),
     )

@@ -151,3 +151,37 @@ def test_a_late_table_with_the_same_name_and_answers_takes_nobodys_marks(course,
         table = [["id", "q1.w", "q1.b", "q1.support"], [student, 1, -1, "1, 2"]]
         said = run("mark", course, write(tmp_path / "a.csv", table))[1]
     assert [*outcome(course).values()][:2] == [FULL, FULL] and "still count for 1" in said
+
+
+@pytest.mark.parametrize(("counter", "zeros"), [("Student No", ""), ("ID", "00")])
+def test_a_column_that_counts_the_rows_yields_to_the_others(course, run, tmp_path, counter, zeros):
+    header, *key = rows(course / "key/key.csv")
+    key[5][0] = "0O6"
+    table = [[f"{zeros}{i}", row[0], *row[2:]] for i, row in enumerate(reversed(key), start=1)]
+    run("mark", course, write(tmp_path / "form.csv", [[counter, "学号", *header[2:]], *table]))
+    assert [*outcome(course).values()] == [*[FULL] * 5, NOTHING, FULL]
+
+
+def test_two_columns_of_small_numbers_are_not_guessed_between(course, run, tmp_path):
+    header, *key = rows(course / "key/key.csv")
+    table = [["ID", "Kennung", *header[2:]], [1, 5, *key[4][2:]], [2, 3, *key[2][2:]]]
+    status, said = run("mark", course, write(tmp_path / "form.csv", table))
+    assert status == 2 and "'ID' and 'Kennung'" in said
+
+
+@pytest.mark.parametrize(
+    ("later", "earlier", "expected"),
+    [
+        ("2026/03/02 1:05:00 PM GMT+1", "2026/03/02 11:00:00 AM GMT+1", FULL),
+        ("01.11.26 08:00", "31.10.26 09:00", FULL),
+        ("3/2/2026 9:00:00", "2/3/2026 9:00:00", ("repeated", "")),  # either may be the later one
+    ],
+)
+def test_the_last_attempt_is_the_one_with_the_latest_time(
+    course, run, tmp_path, later, earlier, expected
+):
+    header, right, *_ = rows(course / "key/key.csv")
+    wrong = [*right[:-1], "99"]
+    table = [["Timestamp", *header], [later, *right], [earlier, *wrong]]
+    run("mark", course, write(tmp_path / "form.csv", table), "--last")
+    assert outcome(course)["001"] == expected

@@ -213,3 +213,13 @@ def test_a_huge_empty_matrix_is_refused_before_memory_is_taken(name):
 def test_whole_numbers_that_only_round_to_a_convex_P_are_refused():
     with pytest.raises(svmqp.NotConvexError):
         solve(QP(P=[[10**7, 10**7 + 1], [10**7 + 1, 10**7 + 2]]))  # the determinant is −1
+
+
+def test_a_matrix_that_float32_made_indefinite_is_refused_with_that_cause():
+    X = np.random.default_rng(0).normal(size=(20, 3)).astype("float32")
+    with pytest.raises(svmqp.NotConvexError, match="float32"):
+        QP(P=X @ X.T)
+    with pytest.raises(svmqp.NotConvexError, match="float32"):
+        svmqp.problems.portfolio(X @ X.T, np.arange(20), 1)
+    with pytest.raises(svmqp.NotConvexError, match="signs"):
+        QP(P=-X @ X.T)

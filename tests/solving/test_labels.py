@@ -106,3 +106,8 @@ def test_new_points_are_matched_with_the_features():
     assert svmqp.kernels.RBF(gamma=1)(TALL, swapped).diagonal().tolist() == [1] * 4
     path = theory.path_C(svmqp.soft_margin(TALL, Y))
     assert path.validation_errors(swapped, Y[::-1])["errors"][-1] == 0
+
+
+@pytest.mark.parametrize("verb", [svmqp.solve, svmqp.solve_exact])
+def test_an_entry_of_a_result_is_found_by_its_name(verb):
+    assert verb(problems.lasso(np.eye(2), [1, 2], 0.5)).values["w2"] == pytest.approx(1.5)

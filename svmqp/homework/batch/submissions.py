@@ -13,7 +13,7 @@ from svmqp.errors import InputError
 from svmqp.files import decode
 from svmqp.formats import parse_object
 from svmqp.homework.batch.downloads import Download, File, Origin, TooMuch
-from svmqp.homework.batch.matching import Clue, matched, row_clues
+from svmqp.homework.batch.matching import Clue, matched, row_clues, row_order
 from svmqp.homework.batch.roster import Roster, Student
 from svmqp.homework.batch.tables import heading, read_grid
 from svmqp.homework.papers.markup import EATEN_BACKSLASH
@@ -180,18 +180,19 @@ def _rows(file: File, origin: Origin, roster: Roster, fields: list[str]) -> Iter
     ]
     if absent := [name for name in fields if boxes.count(name) != 1]:
         raise InputError(f"There must be one column for each of {listed(absent)}. Mend the header.")
-    clues = row_clues(grid, roster, added | {j for j, box in enumerate(boxes) if box})
+    answers = added | {j for j, box in enumerate(boxes) if box}
+    clues = row_clues(grid, roster, answers)
     if grid.rows and not origin.clues and not any(clues(row.cells) for row in grid.rows):
         raise InputError(f"No column says whose each row is. Head one {quoted(roster.column)}.")
     headings = [*map(heading, grid.header)]
-    for row in grid.rows:
+    for row, rank in zip(grid.rows, row_order(grid, answers), strict=True):
         one = HandIn(
             f"{file.source}, line {row.line}",
             answers={
                 box: cell for box, cell in zip(boxes, row.cells, strict=False) if box and cell
             },
             sheet=row.cells[headings.index("sheet")] if "sheet" in headings else "",
-            attempt=(*origin.attempt, row.line),
+            attempt=(*origin.attempt, rank),
             table=file.source,
         )
         if grid.is_ragged(row):
