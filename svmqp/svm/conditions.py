@@ -1,4 +1,13 @@
-"""The KKT conditions and the duality gap, in the SVM's own words."""
+"""The KKT conditions and the duality gap, in the SVM's own words.
+
+Let S be the larger size of the two objectives. Slackness and the gap are compared with S, Σαy with
+Σα, the margins with 1, and α with C or with the largest α if that is less. Stationarity is compared
+with its own terms; without explicit features, its effect on f is compared with 1.
+
+The bracket needs no search. Clip α to its bounds and scale down the class with the larger sum: then
+the dual objective is a lower bound. Recompute ξ from w and b: then the primal objective is an upper
+bound, which for a hard margin is ½‖w‖²/(min yf)².
+"""
 
 import math
 from dataclasses import dataclass

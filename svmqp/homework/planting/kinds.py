@@ -50,6 +50,7 @@ def generate(kind: str, *, seed: int | str, **structure: object) -> Problem | QP
         structure: For the learning problems, `points` and `dimension`; the number of `support`
             vectors of a hard margin, or else how many are `free` and `at_C`; and `C`, `degree` and
             `epsilon`. For the others, `variables`, `inequalities`, `active` and `equalities`.
+            By default an SVM has 6 points in the plane, and a QP 2 variables and 3 inequalities.
 
     >>> from svmqp import solve_exact
     >>> svm = generate("soft_margin", points=6, free=2, at_C=1, seed=17)
