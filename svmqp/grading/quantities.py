@@ -337,7 +337,8 @@ class Quantities:
 
 def _plain(title: str) -> str:
     """The name of a row without what people type in different ways."""
-    title = re.sub(r"[\s_*]", "", normalize("NFKC", title)).replace("−", "-").replace("||", "‖")
+    title = re.sub(r"\*(?= *[^\W_ᵢⱼₖₗ]| *\()", "", title)  # that of a product, and not of ξ*
+    title = re.sub(r"[\s_]", "", normalize("NFKC", title)).replace("−", "-").replace("||", "‖")
     return title.replace(">=", "≥").replace("<=", "≤").replace("==", "=")
 
 
