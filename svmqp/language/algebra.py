@@ -124,6 +124,6 @@ def inverse(matrix: np.ndarray) -> np.ndarray:
         table[[j, rows[0]]] = table[[rows[0], j]]
         table[j] = table[j] / table[j, j]
         for i in range(size):
-            if i != j:
+            if i != j and table[i, j] != 0:
                 table[i] = table[i] - table[j] * table[i, j]
     return table[:, size:]

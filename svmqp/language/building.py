@@ -255,6 +255,8 @@ class Builder:
             return replace(base, inside=self.indexed([base.inside, parts[1]]))
         if isinstance(base, Norm):
             return replace(base, order=_order(indices[0]))
+        if isinstance(base, Call) and base.function == "abs" and not names(indices[0]):
+            return Norm(base.arguments[0], _order(indices[0]), at=base.at)
         if isinstance(base, Indexed):
             return replace(base, indices=base.indices + indices)
         if isinstance(base, Number):

@@ -54,6 +54,17 @@ def joined(parts: list[Any]) -> list[Clause]:
     return _quantified(_distributed(list(zip(separators, parts[::2], strict=True))))
 
 
+def require_clear_list(entries: tuple[Node, ...]) -> None:
+    """Below a min, the bound in "x, y ≥ 0" may be that of y alone. That of a slack ξ is."""
+    spread = _distributed([(",", each) for each in entries])
+    listed = {"ξ", *(name for each in entries if _is_variable(each) for name in names(each))}
+    for k, (typed, (_, row)) in enumerate(zip(entries, spread, strict=True)):
+        is_bound = isinstance(row, Comparison) and row != typed
+        if is_bound and not (entries[k + 1 :] and {*names(entries[-1])} <= listed):
+            both, alone = f"{to_text(row)} too", f"{to_text(typed)} without a bound"
+            raise two_readings(f"{both}, written as a constraint", alone, typed.at)
+
+
 def _is_variable(node: Node) -> bool:
     return isinstance(node, Name | Indexed)
 

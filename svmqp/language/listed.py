@@ -9,7 +9,7 @@ import numpy as np
 from svmqp.language.evaluation import evaluate
 from svmqp.language.mistakes import TextError, located
 from svmqp.language.reading import read_formula
-from svmqp.language.tree import Node
+from svmqp.language.tree import Node, Sum
 
 _HEAD = re.compile(r"\s*(?:(hard|soft)[- ]margin(?: +SVM)?|SVM)(?![^\W_])", re.I)
 _POINT = re.compile(r"(.+?)\s*:?\s*([-+−–])(?:1(?<=[)\s:].1))?", re.S)
@@ -48,7 +48,9 @@ def read_points(text: str) -> ListedPoints:
                 formula = _read(item[setting.end() :], start + setting.end())
                 settings[setting[1][0].upper()] = formula
             elif point := _PAIR.fullmatch(item) or _POINT.fullmatch(item):
-                points.append(np.ravel(_value(_read(point[1], start), start)))
+                if isinstance(node := _read(point[1], start), Sum):
+                    raise TextError("Put a comma between two points.", start)
+                points.append(np.ravel(_value(node, start)))
                 labels.append(1 if point[2] in ("+", "") else -1)
                 if len(points[-1]) != len(points[0]):
                     reason = f"The first point has {len(points[0])} coordinates, and this has not."

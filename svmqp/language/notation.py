@@ -30,6 +30,7 @@ from svmqp.language.tree import (
     Times,
     Transpose,
     Vector,
+    named,
     numeral,
 )
 from svmqp.language.words import FUNCTION_LETTERS
@@ -114,7 +115,8 @@ class PlainNotation:
 
     def indexed(self, node: Indexed) -> str:
         indices = ",".join(map(self.show, node.indices))
-        return self.show(node.base, ATOM) + self.script("_", indices)
+        least = ATOM + 1 if isinstance(node.base, Call | Norm) else ATOM  # |x|₁ is a norm
+        return self.show(node.base, least) + self.script("_", indices)
 
     def negative(self, node: Negative) -> str:
         return self.minus + self.show(node.inside, ITERATED)
@@ -249,7 +251,8 @@ class PlainNotation:
     reals = "∈ ℝ"
 
     def program(self, node: Program) -> str:
-        lines = [(_SENSES[node.sense], self.show(node.objective))]
+        name = f"{self.show(named(node.name))} = " if node.name else ""
+        lines = [(_SENSES[node.sense], name + self.show(node.objective))]
         declarations = [self.listed(node.declarations)] if node.declarations else []
         parts = {
             "subject to": [*map(self.show, node.constraints)],
@@ -288,7 +291,7 @@ class AsciiNotation(PlainNotation):
         return self.show(node, PRODUCT)
 
     def adjacent(self, left: str, right: str) -> str:
-        return f"{left} {right}"
+        return left + right if right[0] == "(" else f"{left} {right}"
 
     def transpose(self, node: Transpose) -> str:
         return self.show(node.inside, ATOM) + "'"

@@ -12,6 +12,7 @@ import scipy.sparse as sp
 
 from svmqp.arrays import MAX_DENSE_BYTES
 from svmqp.errors import InputError
+from svmqp.language import algebra
 from svmqp.linalg import eigenvalue_noise, is_definite
 
 MAX_DENSE_ENTRIES = MAX_DENSE_BYTES // 32
@@ -40,16 +41,13 @@ def inverse(value: Any) -> Any:
         return 1 / value
     if value.dtype != object:
         return np.linalg.inv(value.toarray() if sp.issparse(value) else value)
-    size = len(value)
-    table = np.hstack([value, np.eye(size, dtype=object)])
-    _eliminate(table)
-    return table[:, size:]
+    return algebra.inverse(value * Fraction(1))
 
 
 def has_inverse(matrix: Any) -> bool:
     """Whether a semidefinite matrix is definite: exactly in Fractions, and safely in floats."""
     if matrix.dtype == object:  # what is safely definite needs no slow elimination
-        return has_inverse(matrix.astype(float)) or _eliminate(matrix.copy())
+        return has_inverse(matrix.astype(float)) or _has_pivots(matrix, definite=True)
     require_dense(*matrix.shape)
     dense = matrix.toarray() if sp.issparse(matrix) else matrix
     if not np.all(dense.diagonal() > 0):
@@ -61,15 +59,14 @@ def has_inverse(matrix: Any) -> bool:
 
 def is_semidefinite(matrix: np.ndarray) -> bool:
     """Whether a symmetric matrix has xᵀMx ≥ 0: exactly in Fractions, and to rounding in floats."""
+    if matrix.dtype == object:
+        return _has_pivots(matrix, definite=False)
     curved = matrix.diagonal() > 0
     if matrix[~curved].any():
         return False
     matrix = matrix[curved][:, curved]
     if not len(matrix):
         return True
-    if matrix.dtype == object:  # eliminate the first variable
-        first = matrix[0, 1:]
-        return is_semidefinite(matrix[1:, 1:] - np.outer(first, first) / matrix[0, 0])
     unit = matrix.diagonal() ** -0.5
     return is_definite(unit[:, None] * matrix * unit, eigenvalue_noise(len(matrix), 1.0))
 
@@ -89,13 +86,12 @@ def _whole(fractions: np.ndarray) -> tuple[np.ndarray, int]:
     return np.array(integers, dtype=object).reshape(fractions.shape), common
 
 
-def _eliminate(table: np.ndarray) -> bool:
-    """Gauss–Jordan elimination in place. It stops, with False, at a pivot that is not positive."""
-    for j in range(len(table)):
-        if table[j, j] <= 0:
+def _has_pivots(matrix: np.ndarray, definite: bool) -> bool:
+    """Whether elimination meets only positive pivots, or unless `definite` also rows of zeros."""
+    while len(matrix):
+        pivot, row, matrix = Fraction(matrix[0, 0]), matrix[0, 1:], matrix[1:, 1:]
+        if pivot < 0 or (pivot == 0 and (definite or row.any())):
             return False
-        table[j] = table[j] / Fraction(table[j, j])
-        for i in np.flatnonzero(table[:, j]):
-            if i != j:
-                table[i] = table[i] - table[i, j] * table[j]
+        if row.any():
+            matrix = matrix - np.outer(row, row / pivot)
     return True

@@ -8,7 +8,7 @@ from typing import Any
 from svmqp.display.letters import symbol_of
 from svmqp.language import tree
 from svmqp.language.building import Goal
-from svmqp.language.clauses import joined
+from svmqp.language.clauses import joined, require_clear_list
 from svmqp.language.indices import free_indices, with_all_ranges
 from svmqp.language.mistakes import STRICT, TextError, two_readings
 from svmqp.language.printing import to_text
@@ -38,6 +38,7 @@ def program(parts: list[Any], known: Iterable[str]) -> tree.Program:
     if goal is None:
         raise TextError("A problem begins with min or max, as in: min x^2 st x >= 1.", 0)
     objective, found = _written_out(goal, [each for each in found if each[1] is not goal], given)
+    require_clear_list(goal.unknowns)
     listed = [each.name if isinstance(each, Declaration) else each for each in goal.unknowns]
     below = [name for each in listed for name in names(each)]
     match goal.objective:
@@ -52,7 +53,7 @@ def program(parts: list[Any], known: Iterable[str]) -> tree.Program:
     found += [(";", each) for each in goal.unknowns if not isinstance(each, Name | Indexed)]
     rows: list[Comparison] = []
     definitions: list[Comparison] = []
-    is_data, formulas = False, [objective, *(node for _, node in found)]
+    is_data, coefficients = False, _coefficients(objective, (node for _, node in found))
     for separator, node in found:
         is_data = separator in _BEFORE_DATA or (is_data and separator in (",", ";", "and"))
         if separator == "or" or isinstance(node, tree.Branch):
@@ -62,15 +63,23 @@ def program(parts: list[Any], known: Iterable[str]) -> tree.Program:
         node = _plainly(node) if isinstance(node, Comparison) else node
         if isinstance(node, Declaration):
             declarations.append(node)
-        elif _defines(node, is_data or _is_left_out(node.sides[0], below), formulas):
+        elif _defines(node, is_data or _is_left_out(node.sides[0], below), coefficients):
             definitions.append(node)
         else:
             rows.append(node)
+            is_data = False  # "where" began the constraints
     given |= {name for each in definitions for name in names(each.sides[0])}
+    data = {"I", *given}
+    for row in [each for each in rows if _follows_from(each, data, coefficients)]:
+        put_in = partial(_with_value, row.sides[0], row.sides[1])
+        objective = put_in(objective)
+        rows = [with_children(each, put_in) for each in rows if each.at != row.at]
     unknowns = [n for n in names(Vector((objective, *rows))) if n not in {"all", *given}]
     constraints = [_checked(each, given) for row in rows for each in _for_every(row, unknowns)]
     stated = tuple(constraints), tuple(declarations), tuple(definitions), tuple(below)
-    whole = _by_two_indices(tree.Program(goal.sense, objective, *stated), given)
+    own = name_of(goal.objective.sides[0]) if isinstance(goal.objective, Comparison) else None
+    own = None if own in {*unknowns, *given} else own
+    whole = _by_two_indices(tree.Program(goal.sense, objective, *stated, own), given)
     whole = with_all_ranges(whole, given)
     _require_clear_sums(whole)
     return whole
@@ -149,20 +158,30 @@ def _is_left_out(name: Node, below: list[str]) -> bool:
     return bool(below) and isinstance(name, Name) and name.text not in below
 
 
-def _defines(row: Comparison, is_data: bool, formulas: list[Node]) -> bool:
+def _defines(row: Comparison, is_data: bool, coefficients: set[Node]) -> bool:
     """Whether name = numbers gives data. For a single number it may also be a constraint."""
     name, value = row.sides[0], row.sides[-1]
     if row.signs != ("=",) or row.label or names(value) or not name_of(name):
         return False
-    if is_data or isinstance(value.inside if isinstance(value, tree.Transpose) else value, Vector):
-        return True
-    if not isinstance(name, Name) or name.text in "xyz":
-        return False
-    if any(isinstance(n, tree.Power) and n.base == name for n in walk(formulas[0])):
-        return False  # as in min a² + ab + b² with a = 1
-    # C = 1 is data if C is a factor of another name, as in CΣξ.
-    products = (n for each in formulas for n in walk(each) if isinstance(n, Times))
-    return any(names(n.left) == [name.text] and {*names(n.right)} - {name.text} for n in products)
+    value = value.inside if isinstance(value, tree.Transpose) else value
+    is_array = isinstance(value, Vector) or (isinstance(value, Call) and value.function == "diag")
+    return is_data or is_array or name in coefficients
+
+
+def _follows_from(row: Comparison, given: set[str], coefficients: set[Node]) -> bool:
+    """Whether it gives a coefficient by other data, as Q = AᵀA does."""
+    name, value = row.sides[0], row.sides[-1]
+    is_stated = row.signs == ("=",) and not row.label and name_of(name) not in given
+    return is_stated and {*names(value)} <= given and name in coefficients
+
+
+def _coefficients(objective: Node, clauses: Iterable[Node]) -> set[Node]:
+    """The letters that multiply another name, as C does in CΣξ. The a of min a² + ab is none."""
+    products = (n for each in (objective, *clauses) for n in walk(each) if isinstance(n, Times))
+    pairs = ((names(n.left)[-1:], names(n.right)) for n in products)
+    found = {left[0] for left, right in pairs if left and right not in ([], left)} - {*"xyz"}
+    squared = {n.base for n in walk(objective) if isinstance(n, tree.Power)}
+    return {Name(name) for name in found} - squared
 
 
 def _for_every(row: Comparison, unknowns: list[str]) -> Iterator[Comparison]:

@@ -216,7 +216,7 @@ class Declaration(Node):
 class Program(Node):
     """A whole problem. Its `definitions` are the data in the text, such as a = (1, 2).
 
-    `listed` has the names that are written below the min or max.
+    `listed` has the names that are written below the min or max. `name` is the z of max z = 3x.
     """
 
     sense: Literal["min", "max"]
@@ -225,6 +225,7 @@ class Program(Node):
     declarations: tuple[Declaration, ...] = ()
     definitions: tuple[Comparison, ...] = ()
     listed: tuple[str, ...] = field(default=(), compare=False)
+    name: str | None = field(default=None, compare=False)
 
 
 INFINITY = Name("∞")

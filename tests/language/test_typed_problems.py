@@ -159,3 +159,9 @@ def test_a_list_of_points_names_its_kernel_by_a_formula(formula, kernel):
     assert parse(f"SVM, C = 1, K = {formula}: (0, 1): +1, (1, 0): -1").kernel == kernel
     with pytest.raises(InputError, match="is not known"):
         parse("hard margin, K = x·z + ||x||^2: (0, 1)+, (1, 0)-")
+
+
+def test_the_objective_keeps_its_name():
+    problem = parse("max profit = 40x + 30y st x + y <= 4; x, y >= 0")
+    for again in (problem, parse(str(problem)), parse(problem.to_latex())):
+        assert (again.objective_name, solve_exact(again).objective) == ("profit", 160)

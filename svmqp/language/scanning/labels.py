@@ -121,7 +121,7 @@ class Labels:
     def _after(self) -> bool:
         """x ≤ 4 (flour), and likewise (1), [1], (*) and … (1)."""
         scanner, match = self.scanner, self.scanner.sees(_AFTER)
-        if not match or not {"RELATION", "SENSE", "FREE", "REALS"} & {*scanner.clause}:
+        if not match or not {"RELATION", "SENSE", "FREE", "REALS"} & scanner.clause:
             return False
         tag, is_objective = match[2], "SENSE" in scanner.clause
         if re.search(r"\b(?:free|unrestricted)$", tag):
@@ -184,7 +184,7 @@ class Labels:
 
     def _name_row(self, tag: str) -> None:
         words = re.findall(r"\w+(?:[-.]\w+)*", re.sub(r"_\{?(\w+)\}?$", _index_or_name, tag))
-        is_free = not {"SENSE", "LABEL"} & {*self.scanner.clause}
+        is_free = not {"SENSE", "LABEL"} & self.scanner.clause
         if self.scanner.has_sense and is_free and 0 < len(words) < _MOST_WORDS:
             if words[0][0].isdigit() or words[0].lower() in KEYWORDS:
                 words.insert(0, "constraint")

@@ -55,6 +55,8 @@ def add_function(scanner: Scanner, name: str) -> None:
         scanner.add("ITERATED", "Σ")
     elif name in ("max", "min") and scanner.sees(r"\a?_"):
         scanner.add("ITERATED", name)
+    elif name == "log" and (base := scanner.sees(r"(2|10) +(?!st\b)[^\W\d]")):
+        raise scanner.two_readings(f"log(…)/log({base[1]})", f"log({base[1]})*…")
     elif name == "sqrt" and scanner.sees(r"\["):
         scanner.add("ROOT")
     elif scanner.sees(rf"{GAP}[({{\[]"):

@@ -36,7 +36,7 @@ def read_number(scanner: Scanner) -> bool:
 
 
 def _in_problem(scanner: Scanner, number: str) -> str:
-    """5% and 0·5, and the refusal of 2·5 and of the range 10-20."""
+    """5% and 0·5, and the refusal of 2·5, 0.(3), 10-3 and the range 10-20."""
     if "e" not in number.lower() and scanner.take("%"):
         return f"{Decimal(number + 'e-2'):f}"
     if number.endswith(".") and scanner.sees(r"\w") and _has_second_relation(scanner, scanner.at):
@@ -46,6 +46,12 @@ def _in_problem(scanner: Scanner, number: str) -> str:
             raise scanner.two_readings(f"{number}.{dot[1]}", f"{number} * {dot[1]}")
         scanner.at = dot.end()
         return f"0.{dot[1]}"
+    if match := scanner.sees(r"\.?\((\d+)\)" if "." in number else r"\.\((\d+)\)"):
+        raise scanner.two_readings("a recurring decimal, as a fraction", f"{number} * {match[1]}")
+    if number == "10" and (match := scanner.sees(r"-(\d+)(?![\w.(*/^]| *[^\W\d](?!t\b))")):
+        raise scanner.two_readings(f"10^-{match[1]}", f"10 - {match[1]}")
+    if re.match(r"0\d", number) and scanner.last == ",":
+        raise scanner.error("Write a large number without a comma, as in 1000.")
     end = scanner.last == "RELATION" and scanner.sees(rf"-(\d+(?:\.\d+)?){GAP}{CLAUSE_END}")
     if end and float(end[1]) > float(number):
         raise scanner.two_readings(f"{number} <= … <= {end[1]}", f"{number} - {end[1]}")
@@ -94,7 +100,7 @@ def _after_decimal_comma(scanner: Scanner, whole: str) -> str | None:
         if not is_term:  # nobody writes the entry x − 0
             raise scanner.two_readings(f"{whole}.{match[1]}", f"{whole}, {match[1]}")
     elif not scanner.open:
-        is_complete = {"RELATION", "SENSE"} & {*scanner.clause}
+        is_complete = {"RELATION", "SENSE"} & scanner.clause
         if is_complete and HAS_RELATION.match(scanner.text, match.end()):
             return None
         if not (is_problem or has_factor or is_term):

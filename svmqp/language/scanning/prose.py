@@ -5,11 +5,12 @@ Only words that are listed here are left out. Any other word might change the pr
 """
 
 import re
+from collections.abc import Iterable
 from itertools import accumulate
 
 from svmqp.language.mistakes import STRICT, TextError, two_readings
 from svmqp.language.scanning.spelling import Source
-from svmqp.language.words import KEYWORDS
+from svmqp.language.words import FUNCTION_LETTERS, KEYWORDS
 
 GAP = r"[ \a]*"
 END = r"(?![^\W_])"
@@ -19,7 +20,7 @@ SENSE = rf"(?i:(?:arg ?)?(min|max)(?:imi[sz]e|imum)?){END}(?:\.(?!\d))?"
 
 _SPACE = r"[\s\a]*"
 _CONSTRAINTS = r"(?:the +)?(?:following +)?(?:constraints?|conditions?|restrictions?)\b"
-_CONSTRAINTS += r"(?! [\w. ]{1,20}:)"  # which would be a label
+_CONSTRAINTS += r"(?! [\w. \a]{1,20}:)"  # which would be a label
 _SUBJECT_TO = re.compile(
     r"(?<![^\W\d])(?:s\. ?t\b\.?|s/t\b|(?:s\. ?|sub(?:j|ject|jected)?\.? +)to\b"
     rf"|(?:such|given|provided) +that\b)(?:{_SPACE}{_CONSTRAINTS})?(?:{GAP}:)?",
@@ -55,6 +56,11 @@ _NAME_OF_OBJECTIVE = re.compile(
     rf"|(?:\\[a-z]+\{{\w\}}|\w+(?:_\{{\w+\}})?)(\([\w\a ,{{}}]+\)) *=|=)?{_SPACE}"  # f(x, y) =
 )
 _SECOND_SENSE = re.compile(rf"{_SPACE}m(?:in|ax)_\{{?([a-z])(?![\s\S]*[_\[,]\{{?\1)")  # no index
+_ASIDE = re.compile(  # as in x + y ≤ 4 (both non-negative)
+    rf"(\b0{GAP})?\(((?:{_LETTERS}|(?:all|both)[a-z ]{{0,20}}) (?:is |are )?"
+    r"(?:free|unrestricted[a-z ]*|(non-? ?negative|positive)))\)"
+)
+_LOST_SUBSCRIPT = re.compile(r" +([a-z]) +(?:[(|‖⌹∑](?:(?! st )[^\n;])*?(?<![a-z]))?\1(?![^\W\d])")
 _WHOLE = re.compile(
     r"ℤ|\b(?:integers?|integral|binary|int|bin|(?:whole|natural) numbers?)\b|(?:∈|\bin) *[ZN]\b"
     r"|(?:∈|\bin) *\{ *-?\d+ *,|= *0(?: or |, *)1(?= *(?:$|[\n;]))"
@@ -92,16 +98,16 @@ def reword_formula(source: Source) -> None:
     source.replace(_SUBJECT_TO, " st ")
 
 
-def reword_problem(source: Source) -> None:
+def reword_problem(source: Source, known: Iterable[str]) -> None:
     """The same for the other words of a problem."""
     source.replace(_HEADING, " st ")
     if len(re.findall(r"\b[st]\b", source.text)) == 2:  # so neither letter is an unknown
         source.replace(r"\bs t\b", " st ")
     source.replace(r"= *(?=m(?:in|ax)!)", "⇒")
     source.replace(r"(?<=min|max)!", "")
-    source.replace(
-        rf"\(({_LETTERS} (?:is |are )?(?:free|unrestricted)[ a-z]*)\)", lambda m: f";{m[1]}"
-    )
+    source.replace(_ASIDE, _as_clause)
+    if not re.search(r"≥[ \a]*0|0[ \a]*≤|[ℝR]\S*\+", source.text):
+        source.refuse("(?i)non-? ?negativity", "Write these constraints out, as in x, y >= 0.")
     source.replace(r"(?:^|(?<=[\n;])) *var +(\w+ *;)?", " ")  # as in AMPL
     source.replace(
         r"(?<=[\n;]) *(?i:free) +(\w+(?:, *\w+)*)(?= *(?:$|[\n;]))", lambda m: f"{m[1]} free"
@@ -115,13 +121,18 @@ def reword_problem(source: Source) -> None:
     if head := _HEAD.search(source.text):
         sense = head[1] or {"inf": "min", "sup": "max"}[head[2]]
         source.edit(head.start(), head.end(), f" {sense.lower()}")
-        start = _after_unknowns(source, head.start() + len(" min"))
+        start = _after_unknowns(source, head.start() + len(" min"), known)
         if second := _SECOND_SENSE.match(source.text, start):
             raise TextError(ONE_OBJECTIVE, source.places[second.start(1)])
         name = _NAME_OF_OBJECTIVE.match(source.text, start)
         assert name is not None  # each of its parts may be missing
         source.edit(start, name.end(), f" φ{name[1]} = " if name[1] else " ")
         _open_set(source, start + 1)
+
+
+def _as_clause(aside: re.Match[str]) -> str:
+    """A statement in brackets is a constraint, unless it only puts the ≥ 0 before it into words."""
+    return aside[0] if aside[1] and aside[3] else f"{aside[1] or ''};{aside[2]}"
 
 
 def _closed(match: re.Match[str], source: Source) -> str:
@@ -136,7 +147,7 @@ def _closed(match: re.Match[str], source: Source) -> str:
     return f"{word} [{low},{high}]" if opening + closing != "[]" else match[0]
 
 
-def _after_unknowns(source: Source, start: int) -> int:
+def _after_unknowns(source: Source, start: int, known: Iterable[str]) -> int:
     """Where the objective starts. Its unknowns are put below the min, however they were listed."""
     text = source.text
     if below := re.compile(_BELOW).match(text, start):
@@ -151,8 +162,9 @@ def _after_unknowns(source: Source, start: int) -> int:
         listed = None
     listed = listed or re.search(rf"\b{_OVER}{GAP}({_LETTERS})(?={GAP}{CLAUSE_END})", text)
     if not listed:
-        if twice := re.compile(r" +([^\W\d]) +\1(?![^\W\d])").match(text, start):
-            readings = f"min_{twice[1]}", f"the product {twice[1]}*{twice[1]}"
+        twice = _LOST_SUBSCRIPT.match(text, start)
+        if twice and "\\" not in source.typed and twice[1] not in {*FUNCTION_LETTERS, *known}:
+            readings = f"min_{twice[1]}", f"a factor, as in {twice[1]}*…"
             raise two_readings(*readings, source.places[twice.start(1)])
         return start
     unknowns = "_{" + re.sub(",? and", ",", listed[listed.lastindex or 0]) + "}"

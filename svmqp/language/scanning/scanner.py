@@ -39,7 +39,7 @@ class Scanner:
         self.indices = {*"ijklmn", *named_indices(self.text)}
         self.found: list[Lexeme] = []
         self.open: list[tuple[Lexeme, bool]] = []  # each open bracket, and if it holds a list
-        self.clause: list[str] = []  # the kinds of the tokens since the last separator
+        self.clause: set[str] = set()  # the kinds of the tokens since the last separator
         self.at = self.start = 0
         self.spaced = self.has_sense = False
 
@@ -102,9 +102,9 @@ class Scanner:
         elif self.found and (kind != "SEPARATOR" or (text != "," and self.last == kind)):
             self.found[-1] = token
         if kind in SEPARATORS or kind == "IF":
-            self.clause = []
+            self.clause = set()
         elif not self.open or kind == "OPEN":
-            self.clause.append(kind)
+            self.clause.add(kind)
         self.spaced = False
 
     def begin_clause_with(self, kind: str, text: str) -> None:
@@ -113,7 +113,7 @@ class Scanner:
         while start and self.found[start - 1].kind not in SEPARATORS:
             start -= 1
         self.found.insert(start, Lexeme(kind, text, self.place))
-        self.clause.insert(0, kind)
+        self.clause.add(kind)
 
     def _starts_entry(self, kind: str) -> bool:
         """As in MATLAB, [1 -2] has two entries, while [1 - 2] and [1-2] have one."""
@@ -129,6 +129,9 @@ class Scanner:
         holds_numbers = sign == "[" and self.sees(r"[-+\d\s.,;/\[⌹{}e]*\]")
         is_list = bool(holds_numbers or (self.mode == "list" and sign in "([⟨"))
         is_index = self.last == "_"
+        is_row = sign == "[" and self.mode == "problem" and not (is_list or is_index)
+        if is_row and self.sees(r"-?[\w.]+(?: +-?[\w.]+)+ *[\];]"):
+            raise self.two_readings("a list, with commas", "one formula, in round brackets")
         self.add(kind, sign)
         self.open.append((self.found[-1], is_list and not is_index))
 

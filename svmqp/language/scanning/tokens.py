@@ -76,6 +76,7 @@ def tokens(text: str, known: Iterable[str] = (), mode: Mode = "formula") -> list
 def _rewritten(text: str, known: Iterable[str], mode: Mode) -> Source:
     source = Source(prose.without_comments(text) if mode == "problem" else text)
     if mode == "problem":
+        source.replace(r"[\s\a]{2,}", _one_gap)
         source.replace(_TWO_COLUMNS, lambda match: f"{match[0]};")
     source.replace("\t", "  " if mode == "problem" else " ")
     if mode in ("problem", "formula"):
@@ -83,9 +84,17 @@ def _rewritten(text: str, known: Iterable[str], mode: Mode) -> Source:
         prose.reword_formula(source)
         shorthand.rewrite_ranges(source)
     if mode == "problem":
-        prose.reword_problem(source)
+        prose.reword_problem(source, known)
         shorthand.rewrite_problem(source, known)
     return source
+
+
+def _one_gap(match: re.Match[str]) -> str:
+    """A run of empty lines or of gaps as one, which keeps the patterns after it quick."""
+    gap = match[0]
+    if "\n" in gap:
+        return "\n"
+    return gap if len(gap) < 5 else "\t" if gap.strip("\a") else "\a"
 
 
 def _phrase(scanner: Scanner) -> bool:
@@ -163,7 +172,7 @@ def _sign(scanner: Scanner) -> None:
         add_function(scanner, "sqrt" if sign == "√" else "Σ")
     elif sign == "⇒":
         _arrow(scanner)
-    elif sign == ":" and not scanner.open and {"SENSE", "FOR_ALL"} & {*scanner.clause}:
+    elif sign == ":" and not scanner.open and {"SENSE", "FOR_ALL"} & scanner.clause:
         scanner.add("SEPARATOR", ",")  # as in ∀i: xᵢ ≥ 0
     elif sign == "…":
         if "_FROM" not in [token.kind for token in scanner.found[-10:]]:
@@ -224,6 +233,6 @@ def _goes_on(scanner: Scanner) -> bool:
         return bool(scanner.sees(rf"{GAP}(?:[≤≥=]|\+ )"))
     if not scanner.sees(r"[\s\a]*[-+]"):
         return bool(scanner.sees(r"[\s\a]*[≤≥=]"))
-    is_complete = {"RELATION", "SENSE", "FREE", "REALS", "FOR_ALL"} & {*scanner.clause}
+    is_complete = {"RELATION", "SENSE", "FREE", "REALS", "FOR_ALL"} & scanner.clause
     compares = scanner.sees(r"[\s\a]*(?:(?!\bst\b|_\{)[^\n;]|_\{[^{}]*\})*?(?:[≤≥=<>]|\n *[≤≥=])")
     return scanner.after_operand and not (is_complete and compares)
