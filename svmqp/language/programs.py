@@ -181,7 +181,7 @@ def _coefficients(objective: Node, clauses: Iterable[Node]) -> set[Node]:
     pairs = ((names(n.left)[-1:], names(n.right)) for n in products)
     found = {left[0] for left, right in pairs if left and right not in ([], left)} - {*"xyz"}
     squared = {n.base for n in walk(objective) if isinstance(n, tree.Power)}
-    return {Name(name) for name in found} - squared
+    return {Name(name) for name in found if Name(name) not in squared}
 
 
 def _for_every(row: Comparison, unknowns: list[str]) -> Iterator[Comparison]:

@@ -18,7 +18,8 @@ def one_class(X: ArrayLike, nu: NumberLike = 0.5, *, kernel: KernelLike = LINEAR
 
     The region f(x) = w·φ(x) − ρ ≥ 0 leaves out at most νm of the points. `predict` gives 1 inside
     it and −1 outside. scikit-learn's `OneClassSVM` gives νm·f. The points xᵢ are the rows of X,
-    `nu` is ν, and `kernel` gives φ.
+    `nu` is ν, and `kernel` gives φ. w is 0 if the origin lies among the points. Clarabel can fail
+    at ν = 1 with unscaled features.
 
     >>> from svmqp import solve_exact
     >>> exact = solve_exact(one_class([[1, 2], [2, 1], [3, 3], [4, 2]], 0.25))

@@ -25,7 +25,8 @@ def origin_svm(
 
     With no b, the dual has no equality. C is a number, one for each point, or inf for a hard
     margin, which has no ξ. y holds any two labels, of which `positive` is +1. The points xᵢ are the
-    rows of X, and `kernel` gives φ.
+    rows of X, and `kernel` gives φ. scikit-learn's `LinearSVC` penalises b, so it agrees with this
+    problem and not with the SVM.
 
     >>> from svmqp import solve_exact
     >>> print(*solve_exact(origin_svm([[1, 0], [0, 2], [3, 3]], [-1, 1, 1], float("inf"))).w)

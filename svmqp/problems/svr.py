@@ -23,7 +23,7 @@ def svr(
 
     and ξ, ξ* ≥ 0, where f(x) = w·φ(x) + b. A target inside the tube f ± ε costs nothing. C is a
     number, or one for each point. The points xᵢ are the rows of X, and t holds their targets.
-    `epsilon` is ε, and `kernel` gives φ.
+    `epsilon` is ε, and `kernel` gives φ. HiGHS can fail on the primal with an RBF kernel.
 
     >>> from svmqp import solve_exact
     >>> exact = solve_exact(svr([0, 1, 2, 3], [0, 1, 1, 4], C=1, epsilon=0.5))
