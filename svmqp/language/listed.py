@@ -8,7 +8,9 @@ import numpy as np
 
 from svmqp.language.evaluation import evaluate
 from svmqp.language.mistakes import TextError, located
+from svmqp.language.printing import to_text
 from svmqp.language.reading import read_formula
+from svmqp.language.statement import literal
 from svmqp.language.tree import Node, Sum
 
 _HEAD = re.compile(r"\s*(?:(hard|soft)[- ]margin(?: +SVM)?|SVM)(?![^\W_])", re.I)
@@ -25,6 +27,17 @@ class ListedPoints(NamedTuple):
     y: list[int]
     C: Any
     kernel: Node | None
+
+    def as_text(self) -> str:
+        """The list as it was read."""
+        head = [f"{self.margin or 'soft'} margin"]
+        if self.margin != "hard":
+            head.append(f"C = {to_text(literal(1 if self.C is None else self.C))}")
+        if self.kernel:
+            head.append(f"K = {to_text(self.kernel)}")
+        points = (to_text(literal(x if len(x) > 1 else x[0])) for x in self.X)
+        signed = (x + ("+" if y > 0 else "−") for x, y in zip(points, self.y, strict=True))
+        return f"{', '.join(head)}: {', '.join(signed)}"
 
 
 def is_listed(text: str) -> bool:

@@ -92,7 +92,7 @@ class Statement(ReadOnly):
                 ambiguities(replace(self.program, declarations=(), listed=()), self.unknowns)
             )
         definitions = tuple(
-            Comparison((named(name), _literal(self._shortened(name, value))), ("=",))
+            Comparison((named(name), literal(self._shortened(name, value))), ("=",))
             for name, value in self.data.items()
             if name not in self.left_out
         )
@@ -212,10 +212,11 @@ def _place_of(name: str, program: Program) -> int | None:
     return next((node.at for node in walk(program) if name_of(node) == name), None)
 
 
-def _literal(value: Any) -> Node:
+def literal(value: Any) -> Node:
+    """The tree of a number, a vector or a matrix."""
     if np.ndim(value):
         rows = value.toarray() if hasattr(value, "toarray") else value
-        return Vector(tuple(map(_literal, rows)))
+        return Vector(tuple(map(literal, rows)))
     number = as_fractions(value).item()
     is_decimal = np.asarray(value).dtype != object and number.denominator > 1
     size = Number(abs(number), str(abs(np.asarray(value)[()])) if is_decimal else None)

@@ -17,7 +17,7 @@ from svmqp.arrays import (
     frozen,
     unrounded,
 )
-from svmqp.display.text import listing, number, vector
+from svmqp.display.text import for_console, listing, number, vector
 from svmqp.errors import InputError, NotConvexError
 from svmqp.kernels import Kernel, Linear, Precomputed
 from svmqp.kernels.given import KernelLike, as_kernel
@@ -72,6 +72,7 @@ class SVM(Problem):
     _rows: Any = None  # its index
     # X and C before they became float64, where that may have lost digits. Exact proofs use them.
     _given: dict[str, np.ndarray] = field(default_factory=dict)
+    _as_read: str = field(default="", init=False)  # of a typed list of points. A copy has none
 
     description = "SVM"
     lists_every_block = True
@@ -251,7 +252,7 @@ class SVM(Problem):
         return problem
 
     def __repr__(self) -> str:
-        return self.title
+        return for_console(self._as_read) or self.title
 
     def _convex_gram(self) -> tuple[np.ndarray, bool]:
         """K for an explicit QP, and whether it is semidefinite even before it is centred."""

@@ -25,6 +25,7 @@ def listed_svm(read: ListedPoints, data: Mapping[str, Any], kernel: KernelLike |
     if others := [name for name in data if name != "C"]:
         raise InputError(f"A list of points takes C and kernel, and not {others[0]}. Leave it out.")
     C = data.get("C", read.C)
+    is_whole = kernel is None and not data  # so the text alone states the problem
     if kernel is None:
         kernel = kernel_of(read.kernel) if read.kernel else Linear()
     if read.margin == "hard" and C is not None:
@@ -32,8 +33,10 @@ def listed_svm(read: ListedPoints, data: Mapping[str, Any], kernel: KernelLike |
     if read.margin is None and C is None:
         raise InputError('Say which SVM this is: begin with "hard margin", or add C = 1.')
     if read.margin == "hard":
-        return hard_margin(read.X, read.y, kernel=kernel)
-    return soft_margin(read.X, read.y, 1 if C is None else C, kernel=kernel)
+        svm = hard_margin(read.X, read.y, kernel=kernel)
+    else:
+        svm = soft_margin(read.X, read.y, 1 if C is None else C, kernel=kernel)
+    return svm._with(_as_read=read.as_text()) if is_whole else svm
 
 
 def kernel_of(formula: Node) -> Kernel:

@@ -164,4 +164,16 @@ def test_a_list_of_points_names_its_kernel_by_a_formula(formula, kernel):
 def test_the_objective_keeps_its_name():
     problem = parse("max profit = 40x + 30y st x + y <= 4; x, y >= 0")
     for again in (problem, parse(str(problem)), parse(problem.to_latex())):
-        assert (again.objective_name, solve_exact(again).objective) == ("profit", 160)
+        assert (again.statement.program.name, solve_exact(again).objective) == ("profit", 160)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hard margin: 0+, 1−, −1/2−",
+        "soft margin, C = 1/2, K = (1 + x·z)²: (1, 2)+, (0, −3/2)−",
+        "soft margin, C = (1, 2): 1+, 0−",
+    ],
+)
+def test_a_list_of_points_prints_as_it_was_read(text):
+    assert str(parse(text.replace(", ", ",").replace("−", "-"))) == text
