@@ -44,7 +44,7 @@ def ambiguities(
     for name in usage.free:
         if readings := usage.other_reading(name):
             yield two_readings(readings, f"an unknown, with {name} in R", usage.places.get(name))
-    for doubt in (usage.left_out, usage.no_unknown, usage.without_value):
+    for doubt in (usage.left_out, usage.no_unknown, usage.without_value, usage.only_bounded):
         for name in usage.free:
             if reason := doubt(name):
                 advice = f"If it is an unknown, add {name} in R."
@@ -67,6 +67,8 @@ class _Usage:
         self.in_rows = {name for row in self.rows for name in names(row)}
         sides = [side for row in self.rows for side in row.sides]
         self.in_sums = {name for side in sides if isinstance(side, Sum) for name in names(side)}
+        bounds = (row for row in self.rows if len(names(row)) == 1 and "=" not in row.signs)
+        self.as_bounded = Counter(name_of(side) for row in bounds for side in row.sides)
         self.as_unit = Counter(unit for side in sides for unit in _units(side, text))
         self.as_factor = Counter(n for each in self.clauses for n in _cofactors(each, {*unknowns}))
 
@@ -135,6 +137,15 @@ class _Usage:
         is_bound = any(names(r.sides[-1]) == [name] and names(r.sides[0]) for r in self.rows)
         is_constant = has_vectors and Name(name) in getattr(self.program.objective, "terms", ())
         return _no_value(name) if is_factor or (uses == 1 and (is_bound or is_constant)) else None
+
+    def only_bounded(self, name: str) -> str | None:
+        """x ≥ 0 beside the unknowns u and v, which it was meant for and does not bound."""
+        is_stem = any(re.fullmatch(rf"{re.escape(name)}[\d_]+", each) for each in self.unknowns)
+        if self.as_bounded[name] != self.uses[name] or not self.uses[name] or is_stem:
+            return None
+        if other := next((each for each in self.unknowns if not self.as_bounded[each]), None):
+            return f"{name} occurs only in its own bound, which does not hold for {other}."
+        return None
 
 
 def _no_value(name: str) -> str:

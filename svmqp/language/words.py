@@ -50,7 +50,7 @@ class Vocabulary:
             return [way for way in ways if len(way) == fewest]
         if len(word) == 2 and word.isascii():  # one of its letters occurs nowhere else, as in Ax
             is_matrix = word[0].isupper() and word[1].islower() and self.letters & {*word}
-            if is_matrix or word[0] in self.stems or word[1] in _USUAL_UNKNOWNS:
+            if is_matrix or word[0] in self.stems or re.fullmatch("[^o][xyz]", word):
                 return [[*word]]
         return [[word]]
 

@@ -16,6 +16,8 @@ def read_word(scanner: Scanner) -> bool:
     if not (match := scanner.take(r"sum_squares|quad_form|norm1") or scanner.take(WORD)):
         return False
     word, lower = match[0], match[0].lower()
+    if scanner.mode == "problem" and (rest := scanner.sees(r"-([a-z]{4,})")):
+        _require_no_hyphen(scanner, word, rest[1])
     if word == "Σ" in scanner.words.stems and scanner.starts_clause and scanner.sees(_TOTAL):
         raise scanner.two_readings("a sum, as in sum(x)", "the matrix, as in Σ*x")
     if word in scanner.words.stems and not (lower in FUNCTIONS and scanner.sees(r"\(")):
@@ -34,6 +36,12 @@ def read_word(scanner: Scanner) -> bool:
             scanner.add("NAME", piece)
         _name(scanner, first[-1])
     return True
+
+
+def _require_no_hyphen(scanner: Scanner, first: str, second: str) -> None:
+    """t-shirts is meant as one name, if it is repeated and "shirts" never stands alone."""
+    if scanner.text.count(second) == scanner.text.count(f"{first}-{second}") > 1:
+        raise scanner.two_readings(f"one name, as in {first}{second}", f"{first} - {second}")
 
 
 def _keyword(scanner: Scanner, word: str) -> None:

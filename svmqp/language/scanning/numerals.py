@@ -22,8 +22,9 @@ def read_number(scanner: Scanner) -> bool:
     number = match[0]
     digits, _, power = number.lower().partition("e")
     is_whole = digits.isdigit() and not power.lstrip("+-").startswith("0")
-    if power and is_whole and "e" in scanner.words.letters and "e^" not in scanner.text:
-        raise scanner.two_readings(f"{digits}*10^{power}", f"{digits} e{power}")
+    e = "E" if "E" in number else "e"
+    if power and is_whole and e in scanner.words.letters and "e^" not in scanner.text:
+        raise scanner.two_readings(f"{digits}*10^{power}", f"{digits} {e}{power}")
     if scanner.mode in ("problem", "formula"):
         if decimals := _after_decimal_comma(scanner, number):
             number = f"{number}.{decimals}"
