@@ -85,15 +85,15 @@ def check_formulation(
         from svmqp.grading.formulas.programs import check_program, in_features
 
         if (qp := in_features(problem, work, form)) is None:
-            return with_hints(problem, check_program(Marker(problem, sign), work, form))
+            return with_hints(problem, check_program(Marker(problem, sign), work, form), form)
         work = qp
     with np.errstate(all="ignore"):  # what overflows fails its check
-        return with_hints(problem, _judged(problem, form, read_submission(work), sign, tol))
+        return with_hints(problem, _judged(problem, form, read_submission(work), sign, tol), form)
 
 
-def with_hints(problem: Problem, report: FormulationReport) -> FormulationReport:
+def with_hints(problem: Problem, report: FormulationReport, form: str) -> FormulationReport:
     """The report with a sentence for each mistake, and with the problem's remarks."""
-    report = replace(report, remarks=(*problem.remarks, *report.remarks))
+    report = replace(report, form=form, remarks=(*problem.remarks, *report.remarks))
     return diagnosed(report, {name: HINTS[name] for name in report.mistakes})
 
 

@@ -42,14 +42,12 @@ HINTS = {
     "labels_in_update": "Your step changes Σαy. With equal labels, one α rises and the other "
     "falls. With different labels, both move in the same direction.",
     # Matrices
-    "P_halved": "P has half the weight that it should have beside the linear term: the ½ of "
-    "½xᵀPx is already part of the standard form.",
-    "P_doubled": "P has twice the weight that it should have beside the linear term: write out "
-    "½xᵀPx, and compare it with the objective.",
-    "b_penalised": "Your objective charges for the size of b: which variables does the width of "
-    "the margin depend on?",
-    "b_left_out": "Your constraints leave no freedom for the offset b, which is an unknown just "
-    "as w is.",
+    "P_halved": "P is half as large as it should be. The ½ of ½xᵀPx is already part of the "
+    "standard form.",
+    "P_doubled": "P is twice as large as it should be. Write out ½xᵀPx, and compare it with the "
+    "objective.",
+    "b_penalised": "Your objective has a term in b. The width of the margin depends only on w.",
+    "b_left_out": "Your constraints do not have the offset b. It is an unknown, just as w is.",
     "label_off_b": "The column of b in G has the same sign in every row: in y(w·x + b), the label "
     "multiplies b as well as w·x.",
     "P_triangular": "Your P has only one triangle, as some solvers take it: in ½xᵀPx it is "
@@ -59,18 +57,15 @@ HINTS = {
     "G_sign": "Signs in G are reversed: bring each constraint into the form Gx ≤ h before you "
     "read off its row.",
     "h_sign": "Signs in h are reversed: turning ≥ into ≤ changes both sides of a constraint.",
-    "labels_01": "Your matrices use the labels 0 and 1: see what a label of 0 does to each "
-    "formula that has y in it.",
-    "slack_bound_missing": "Nothing in your constraints keeps a slack from going negative and "
-    "earning a reward.",
-    "upper_bound_missing": "Nothing in your dual keeps α from growing past C. See what "
-    "stationarity in ξ says about α.",
-    "lower_bound_missing": "The multiplier of an inequality has only one sign, as in α ≥ 0. You "
-    "have left out such a condition.",
-    "equality_missing": "An equality is missing. Where L is linear in a variable, such as b, the "
-    "factor of that variable must be 0.",
-    "K_for_Q": "Your P is the plain Gram matrix: substitute w into ½‖w‖², and see what else comes "
-    "along with each α.",
+    "labels_01": "Your matrices use the labels 0 and 1. The formulas of the SVM need −1 and +1.",
+    "slack_bound_missing": "Your slack variables may be negative. Add the constraints ξ ≥ 0.",
+    "upper_bound_missing": "Your dual has no upper bound on α. See what stationarity in ξ says "
+    "about α and C.",
+    "lower_bound_missing": "The multiplier of an inequality has a fixed sign, and you have left "
+    "out that condition.",
+    "equality_missing": "An equality is missing. Where L is linear in a variable, the factor of "
+    "that variable must be 0.",
+    "K_for_Q": "Your P is the Gram matrix without the labels. Substitute w = Σαyx into ½‖w‖².",
     "dual_not_negated": "The dual is a maximisation and a QP minimises, so check the sign of "
     "each term of your objective.",
     "other_form": "These are the matrices of the other problem. Check whether the question asks "
@@ -100,10 +95,11 @@ HINTS = {
     "Remember that the gradient of ½xᵀPx is Px.",
     "multiplier_order": "Your multipliers have the right values in the wrong order. Give them in "
     "the order in which the problem states its constraints.",
-    "unconstrained_minimum": "Your point is the optimum without the constraints, and it breaks at "
-    "least one of them. Which constraints hold with equality at the optimum?",
-    "wrong_active_set": "You treated the wrong constraints as equalities. Add one that your point "
-    "breaks, or drop one that has a negative multiplier.",
+    "unconstrained_minimum": "Your point is the optimum without the constraints, and it violates "
+    "at least one of them. Which constraints hold with equality at the optimum?",
+    "wrong_active_set": "Your point is the best one for another set of active constraints. If it "
+    "violates a constraint, make that one active. If it is feasible, another point is better, so "
+    "drop a constraint that has a negative multiplier.",
     "not_global": "Your point meets the KKT conditions, but another point is better. This problem "
     "has several KKT points, so compare the objective at all of them.",
     "not_all_optima": "All of your points are optimal, but other points are optimal too.",
@@ -157,6 +153,8 @@ HINTS |= {
     "constant_wrong": "Your formula is right but for its constant term. Keep every constant of L.",
     "constraint_missing": "A constraint is missing. Go through the constraints one by one, and "
     "remember signs such as x ≥ 0.",
+    "signs_ignored": "This is the dual of the problem without its sign constraints, such as x ≥ 0. "
+    "Give each of those a multiplier too.",
     "inequality_reversed": "An inequality points the wrong way. Multiplying by a negative number "
     "turns ≤ into ≥.",
     "multiplier_sign": "The sign of a multiplier does not fit your Lagrangian. At a feasible point "

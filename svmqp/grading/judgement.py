@@ -43,6 +43,7 @@ class Judgement:
         reading: How the student's text was read.
         follows_from: A wrong part of the student's, if this wrong one is right given that.
         report: The part's own full report, which `check` returns if this is the only part.
+        place: Where the first mistake is in the student's text, such as "line 3".
     """
 
     is_right: bool
@@ -51,6 +52,7 @@ class Judgement:
     reading: str = ""
     follows_from: str = ""
     report: Report | None = None
+    place: str = ""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

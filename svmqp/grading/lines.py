@@ -38,10 +38,10 @@ class CheckedLine:
 class LineReport(Report):
     """A report with a verdict for each of its `lines`. `noun` is "line" or "step".
 
-    Working passes if some line is right and none is wrong. Steps pass only if all are right.
+    It passes if no line is wrong, and each step or the last formula of the working is right.
 
     >>> from svmqp.grading.lines import CheckedLine, line_report
-    >>> line = CheckedLine(number=1, text="x = 2", verdict="wrong", reason="It breaks x ≤ 1.")
+    >>> line = CheckedLine(number=1, text="x = 2", verdict="wrong", reason="It violates x ≤ 1.")
     >>> report = line_report("Your working", [line])
     >>> report.passed, report.first_wrong.number
     (False, 1)
@@ -57,11 +57,11 @@ class LineReport(Report):
 
     @property
     def undecided(self) -> bool:
-        """Whether no step is wrong, but one between the right ones could not be checked."""
-        return self.noun == "step" and {each.verdict for each in self.lines} == {
-            "right",
-            "unchecked",
-        }
+        """Whether nothing is wrong, but too little could be checked. A start alone just fails."""
+        verdicts = [line.verdict for line in self.lines]
+        is_start = self.noun == "step" and len(verdicts) == 1
+        is_own_fault = [each.name for each in self.failures] == [f"{self.noun}s"]
+        return is_own_fault and not (is_start or {"wrong", "follows"} & {*verdicts})
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"lines": [asdict(line) for line in self.lines]}
@@ -82,17 +82,20 @@ class LineReport(Report):
             return f"{self.noun.capitalize()} {wrong.number} is wrong. {wrong.reason}".strip()
         if not any(line.verdict == "right" for line in self.lines):
             return f"No {self.noun} could be checked."
+        if self.undecided:
+            return f"No {self.noun} is wrong, but an important one could not be checked."
         if any(line.verdict == "unchecked" for line in self.lines):
             return f"Every {self.noun} that could be checked is right."
         return f"Every {self.noun} is right."
 
 
-def line_report(title: str, lines: Iterable[CheckedLine], noun: str = "line") -> LineReport:
-    """The report on these lines, with a hint for each known mistake in them."""
+def line_report(
+    title: str, lines: Iterable[CheckedLine], noun: str = "line", *, is_open: bool = False
+) -> LineReport:
+    """The report on these lines, with their hints. If it `is_open`, it cannot pass."""
     lines = tuple(lines)
     verdicts = [line.verdict for line in lines]
-    is_checked = "right" in verdicts and (noun == "line" or "unchecked" not in verdicts)
-    faults = verdicts.count("wrong") or not is_checked
+    faults = verdicts.count("wrong") or is_open or "follows" in verdicts or "right" not in verdicts
     mistakes = tuple(dict.fromkeys(line.mistake for line in lines if line.mistake))
     return LineReport(
         title=title,

@@ -100,7 +100,7 @@ def canonical(name: Any) -> Any:
 def find_part(key: AnswerKey, name: Any, where: str) -> AnswerPart:
     """The part of this name. A user's own variable comes before any name of ours."""
     if isinstance(name, str):
-        usual = canonical(name)
+        usual = "objective" if symbol_of(name) == key.problem.objective_name else canonical(name)
         if quantity := key.quantities.find(name) or key.quantities.find(usual):
             return _number_part(key, quantity)
         part = _others(key).get(usual) or step_part(key.problem, usual)

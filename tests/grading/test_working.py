@@ -9,6 +9,9 @@ VERDICTS = {"+": "right", "-": "wrong", ">": "follows", "?": "unchecked"}
 BOWL = parse("min x^2 + 2y^2 st x + y >= 3")
 HILL = parse("max 8x - x^2 + 4y - y^2 st x + y <= 2; x, y >= 0")
 BAKERY = parse("max 3x + 2y st 2x + y <= 10; x + 3y <= 15; x, y >= 0")
+SHOP = parse(
+    "max profit = 40 tables + 30 chairs st 4 tables + 2 chairs <= 72; 2 tables + 4 chairs <= 60"
+)
 SOFT = soft_margin([[1, 2], [2, 2], [0, 0], [-2, 3]], [1, 1, -1, -1], 1)
 
 DERIVATIONS = {
@@ -188,6 +191,11 @@ DERIVATIONS = {
         BAKERY,
         "+ min 15p + 10w\n+ s.t. p + 2w >= 3; 3p + w >= 2; p, w >= 0\n+ w = 7/5\n- p = 7/5",
     ),
+    "initials, and the name of the objective": (
+        SHOP,
+        "+ 4t + 2c = 72\n+ 2t + 4c = 60\n+ 6c = 48\n+ t = 14\n+ profit = 800\n- profit = 700",
+    ),
+    "letters that are declared": (SHOP, "? let x = tables, y = chairs\n+ y = 8\n- x = 15"),
     "many optima": (
         parse("min x1 + x3 st x1 + 2x2 <= 5; x1 + 2x3 = 6; x >= 0"),
         "+ x2 = 1, x3 = 3\n+ x2 = 5/2\n- x2 = 3",
@@ -215,6 +223,18 @@ def test_nothing_to_check_does_not_pass(text):
     assert not check(BOWL, working=text)
 
 
+@pytest.mark.parametrize(
+    "text", ["x = 14\ny = 8", "u = 14, v = 8", "4 tables + 2 chairs <= 72", "tables = 14\nP = 700"]
+)
+def test_working_that_cannot_be_judged_is_left_to_the_lecturer(text):
+    assert check(SHOP, working=text).verdict == "undecided"
+    assert "by hand" in homework.mark(SHOP, {"working": text}, {"working": 1}).feedback
+
+
+def test_the_objective_is_a_part_under_its_own_name():
+    assert check(SHOP, profit=800) and not check(SHOP, profit=700)
+
+
 def test_limits():
     lines = ["(x + y + λ + 1)^400 = 0", "x^400^400 = 1", "sum_{i=1}^{10^9} i = x", "x = 2"]
     report = check(BOWL, working="\n".join(lines))
@@ -226,3 +246,4 @@ def test_limits():
 def test_feedback_has_no_figure_from_the_key():
     marks = homework.mark(BOWL, {"working": "λ = 7\nx = 7/2"}, {"working": 2})
     assert marks.total == 0 and not set("2346") & set(marks.feedback)
+    assert "first in line 1" in marks.feedback

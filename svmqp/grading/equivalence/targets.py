@@ -44,6 +44,7 @@ class Omission(NamedTuple):
     mistake: str
     inequalities: Iterable[int] = ()
     equalities: Sequence[int] = ()
+    multipliers: Sequence[int] = ()  # the readouts that are then 0
 
 
 class Outcome(NamedTuple):
@@ -139,11 +140,12 @@ class Target:
             len(each.inequalities) + 2 * len(each.equalities) for each in (work, self.program)
         ]
         may_lack_rows = self.is_dual or counts[0] < counts[1]
-        for name, inequalities, equalities in self.omissions if may_lack_rows else ():
+        for name, inequalities, equalities, zeros in self.omissions if may_lack_rows else ():
             G = np.delete(self.program.inequalities, list(inequalities), axis=0)
             A = np.delete(self.program.equalities, list(equalities), axis=0)
+            A = np.vstack([A, self.program.readouts[list(zeros)]])
             fewer = replace(self.program, inequalities=G, equalities=A)
-            if equalities or len(work.inequalities) < len(self.program.inequalities):
+            if equalities or zeros or len(work.inequalities) < len(self.program.inequalities):
                 yield name, replace(self, program=fewer), work
         rows, is_sign = work.inequalities, work.is_sign_row
         singles = np.eye(len(rows), dtype=bool) if len(rows) <= _FEW_ROWS else ()
@@ -203,6 +205,8 @@ def dual_target(M: Matrices, names: Sequence[str], bound: str = "constraint_miss
     omissions += [Omission("lower_bound_missing", at) for at in _groups(names[n : n + p])]
     if primal.is_sign_row.any():  # the multipliers of x ≥ 0 are seldom written
         omissions.append(Omission("lower_bound_missing", np.flatnonzero(~primal.is_sign_row)))
+        signs = (n + np.flatnonzero(primal.is_sign_row)).tolist()
+        omissions.append(Omission("signs_ignored", multipliers=signs))
     return Target(program, names, True, omissions)
 
 

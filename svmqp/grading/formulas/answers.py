@@ -20,17 +20,16 @@ from svmqp.grading.formulas.judging import (
     last_side,
     read_lagrangian,
 )
-from svmqp.grading.formulas.reader import Reader, tidied, used_names
+from svmqp.grading.formulas.reader import Reader, read_formulas, used_names
 from svmqp.grading.formulas.regions import is_zero
 from svmqp.grading.formulas.setting import Setting
 from svmqp.language import tree
 from svmqp.language.printing import to_text
-from svmqp.language.reading import read_line
 
 
 def judge_formula(marker: Marker, name: str, text: str) -> tuple[Finding, str, bool]:
     """The verdict, how the text was read, and whether it follows from a wrong Lagrangian."""
-    nodes = read_line(text := tidied(text), marker.known)
+    nodes = read_formulas(text, marker.known)
     found = marker.judge(_JUDGES[name], nodes, text)
     follows = bool(found.fault) and name != "lagrangian" and _follows(marker, name, nodes)
     return found, "; ".join(map(to_text, nodes)), follows

@@ -21,16 +21,14 @@ from svmqp.grading.formulas.conventions import (
 from svmqp.grading.formulas.data import variations
 from svmqp.grading.formulas.reader import (
     Reader,
-    tidied,
+    read_formulas,
     unrounded,
     used_names,
     vocabulary,
-    with_summed_index,
 )
 from svmqp.grading.formulas.setting import Setting, settings_of, with_sign_of_b
 from svmqp.language import tree
 from svmqp.language.mistakes import TextError, located
-from svmqp.language.reading import read_line
 from svmqp.problems.problem import Problem
 
 # `check` takes a decimal of this many places for the fraction that it rounds.
@@ -68,7 +66,7 @@ class Marker(NamedTuple):
         if not isinstance(text, str):
             return self
         try:
-            return self._replace(lagrangian=read_line(tidied(text), self.known))
+            return self._replace(lagrangian=read_formulas(text, self.known))
         except InputError:
             return self
 
@@ -93,7 +91,6 @@ class Marker(NamedTuple):
 
     def judge(self, judge: Judge, nodes: Sequence[tree.Node], text: str = "") -> Finding:
         """The verdict. It raises InputError for a text without a value, or else `Undecided`."""
-        nodes = with_summed_index(nodes)
         with located(text), limited():
             found = self._judged(judge, nodes)
             simpler = [unrounded(node, self.places or _CHECKED_PLACES) for node in nodes]

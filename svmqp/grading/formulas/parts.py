@@ -91,9 +91,15 @@ def _judge(problem: Problem, name: str, value: Any, submitted: Submitted) -> Jud
             from svmqp.grading.working.check import check_working
 
             report = check_working(_marker(problem, submitted), _text(value))
-            wrong = report.first_wrong
-            reason = f"Line {wrong.number} is wrong. {wrong.reason}" if wrong else ""
-            return Judgement(report.passed, report.mistakes, reason, report=report)
+            if wrong := report.first_wrong:
+                reason, place = (
+                    f"Line {wrong.number} is wrong. {wrong.reason}",
+                    f"line {wrong.number}",
+                )
+                return Judgement(False, report.mistakes, reason, report=report, place=place)
+            if not report and submitted.decimals is not None:
+                raise InputError(NEEDS_MARKING_BY_HAND)
+            return Judgement(report.passed, report=report)
         from svmqp.grading.formulas.answers import judge_formula
 
         found, reading, follows = judge_formula(_marker(problem, submitted), name, _text(value))
@@ -119,7 +125,7 @@ def _program(problem: Problem, form: Any, work: Any, submitted: Submitted) -> Ju
     if isinstance(work, str) and not (problem.has_kernel and form == "primal"):
         from svmqp.grading.formulas.programs import check_program
 
-        report = with_hints(problem, check_program(_marker(problem, submitted), work, form))
+        report = with_hints(problem, check_program(_marker(problem, submitted), work, form), form)
     else:
         report = check_formulation(problem, work, form=form, offset=submitted.offset, tol=tol)
     reason = " ".join(line.culprits for line in report.failures)

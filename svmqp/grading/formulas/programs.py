@@ -23,7 +23,7 @@ from svmqp.grading.formulas.dual_function import (
     program_of,
 )
 from svmqp.grading.formulas.judging import Marker, in_some_convention
-from svmqp.grading.formulas.reader import Reader, tidied, used_names
+from svmqp.grading.formulas.reader import Reader, used_names
 from svmqp.grading.formulas.regions import Piece, is_possible
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.matrices.report import FormulationReport, by_meaning
@@ -38,7 +38,7 @@ from svmqp.qp.problem import QP, exact_matrices
 def check_program(marker: Marker, text: str, form: str) -> FormulationReport:
     """The report on the text of a "primal" or a "dual"."""
     title = f"The {form} of: {marker.problem.title}"
-    text, reading = tidied(text), ""
+    reading = ""
     if form == "dual" and not marker.problem.is_convex_qp:  # its g may need λ > 0
         text = re.sub(r"(?<![=<-])([<>])(?![=>])", r"\1=", text)
     try:

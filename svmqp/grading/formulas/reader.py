@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from sympy import Expr, S, Symbol
@@ -21,11 +22,14 @@ from svmqp.language import tree
 from svmqp.language.algebra import described
 from svmqp.language.arithmetic import symbolic
 from svmqp.language.evaluation import ScalarRelation, evaluate, instances
+from svmqp.language.indices import LENGTHS, with_ranges
 from svmqp.language.mistakes import TextError
+from svmqp.language.reading import read_line
 from svmqp.language.shapes import Inference, shapes_of
 from svmqp.language.tree import Node, names, walk, with_children
 
 _SHORT = 300  # nodes
+_LABEL = r"(?m)^[ \t]*\(?(\d+)[.)][ \t]"
 
 
 def vocabulary(setting: Setting) -> list[str]:
@@ -44,31 +48,20 @@ def used_names(nodes: Iterable[Node]) -> set[str]:
 
 def tidied(text: str) -> str:
     """The text with ⟨w, xᵢ⟩ for <w, x_i>, and without the numbers (1), (2), … of its lines."""
-    labels = re.findall(r"(?m)^[ \t]*\(?(\d+)[.)][ \t]", text)
+    labels = re.findall(_LABEL, text)
     if labels[1:] and labels == [str(k + 1) for k in range(len(labels))]:
-        text = re.sub(r"(?m)^[ \t]*\(?\d+[.)][ \t]", lambda label: " " * len(label[0]), text)
-    return re.sub(r"<([^<>=,;\n]{1,20}, *(?:phi|φ)?\(?x[^<>=,;\n]{1,6})>", r"⟨\1⟩", text)
+        text = re.sub(_LABEL, lambda label: " " * len(label[0]), text)
+    return re.sub(r"<((?:w|(?:phi|φ)?\(?x[^<>=,;\n]{1,6}) *,[^<>=,;\n]{1,12})>", r"⟨\1⟩", text)
 
 
-def with_summed_index(nodes: Sequence[Node]) -> list[Node]:
-    """Alone, aₙ is the last entry. But in a text that sums over n, aₙ ≥ 0 is meant for each n."""
-    ranges = (each for node in nodes for each in walk(node) if isinstance(each, tree.Range))
-    summed = {each.index for each in ranges} & {*"mnN"}
-
-    def free(node: Node) -> set[str]:
-        own = {*names(node)} if isinstance(node, tree.Name) else set()
-        inside = node.indices if isinstance(node, tree.Indexed) else tree.children(node)
-        bound = {each.index for each in inside if isinstance(each, tree.Range)}
-        return (
-            own.union(*(free(each) for each in inside if not isinstance(each, tree.Range))) - bound
-        )
-
-    def ranged(node: Node) -> Node:
-        if not isinstance(node, tree.Comparison):
-            return with_children(node, ranged)
-        return replace(node, ranges=(*node.ranges, *map(tree.Range, sorted(free(node) & summed))))
-
-    return [*map(ranged, nodes)] if summed else [*nodes]
+def read_formulas(text: str, known: Iterable[str], context: str = "") -> tuple[Node, ...]:
+    """What a text states. If it or its `context` sums over n, then aₙ ≥ 0 is meant for each n."""
+    nodes = read_line(tidied(text), known)
+    summed = re.findall(r"(?:Σ|∑|sum)_?\{?([mnN])\b", normalize("NFKC", f"{text} {context}"))
+    summed += [n.index for node in nodes for n in walk(node) if isinstance(n, tree.Range)]
+    if not LENGTHS & {*summed}:
+        return nodes
+    return tuple(with_ranges(node, LENGTHS - {*summed}) for node in nodes)
 
 
 def unrounded(node: Node, places: int) -> Node:

@@ -18,9 +18,8 @@ from svmqp.tolerances import REORDERED_SUM
 UNDECIDED = "undecided"
 
 _CANCELS = (
-    "Each entry is within the tolerance, yet your problem has another optimum: large terms cancel "
-    "here, and leave the small ones to decide. Look for a small term that is missing or wrong, and "
-    "give every digit."
+    "Each entry is within the tolerance, but your problem has another optimum, because large terms "
+    "cancel. Look for a small term that is missing or wrong, and give every digit."
 )
 
 
@@ -32,6 +31,7 @@ class FormulationReport(Report):
     """
 
     order: tuple[str, ...] = ()
+    form: str = "primal"
     reading: str = ""  # how a text was read
 
     @property
@@ -44,10 +44,11 @@ class FormulationReport(Report):
             (line.condition, line.formula, short(line.relative), PASS if line else FAIL)
             for line in self.checks
         )
-        ending = "PASSED: this states the problem."
-        if not self.passed:
-            failed = ", ".join(line.condition for line in self.failures)
-            ending = "UNDECIDED." if self.undecided else f"FAILED: {failed}."
+        ending = "UNDECIDED." if self.undecided else f"FAILED: your {self.form} is wrong."
+        if self.passed:
+            ending = f"PASSED: your {self.form} is right."
+        elif "P" in self:
+            ending = f"FAILED: {', '.join(line.condition for line in self.failures)}."
         by_entry = [Table(("block", "meaning", "relative difference", "verdict"), rows)]
         return [
             self.title,

@@ -84,7 +84,7 @@ class ActiveSetSteps:
         x, W = iterate[0].fractions(), iterate[1]
         place = self._place(x, W)
         if broken := self._broken(x):
-            return StepVerdict(place, "wrong", f"It breaks {broken}.", "infeasible_start")
+            return StepVerdict(place, "wrong", f"It violates {broken}.", "infeasible_start")
         if W is not None and not (set(W) <= set(self._active(x)) and self._is_independent(W)):
             reason = "A working set holds only rows that are active at x, and independent."
             return StepVerdict(place, "wrong", reason, "working_set")
@@ -170,11 +170,14 @@ class ActiveSetSteps:
             i = abs(p).argmax()
             if p.any() and written.fits(x + p * ((written.fractions() - x)[i] / p[i])):
                 if broken:
-                    return "blocking_row", f"The direction is right, but the step breaks {broken}."
+                    return (
+                        "blocking_row",
+                        f"The direction is right, but the step violates {broken}.",
+                    )
                 if not written.fits(x):
                     return "step_length", "The direction is right, but the step's length is not."
         if broken:
-            return "", f"The point breaks {broken}."
+            return "", f"The point violates {broken}."
         if written.fits(x):
             return "", "The direction p is not 0 here, so x must move."
         if (

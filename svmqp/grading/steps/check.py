@@ -88,7 +88,8 @@ def judged_steps(problem: Problem, method: str, iterates: Any, rule: Any) -> Jud
     ending = judge.ending(state)
     if len(lines) == 1 and not ending and lines[0].verdict == "right":
         lines = [replace(lines[0], verdict="unchecked", reason="No step follows the start.")]
-    report = line_report(judge.title, lines, "step")
+    is_open = any(line.verdict == "unchecked" for line in lines)
+    report = line_report(judge.title, lines, "step", is_open=is_open)
     if report:
         report = replace(report, remarks=(_ENDINGS[ending],))
     return JudgedSteps(report, points, bool(ending))

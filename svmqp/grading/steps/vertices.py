@@ -115,7 +115,7 @@ class VertexSteps:
         broken = np.flatnonzero(np.append(M.G @ x > M.h, M.A @ x != M.k))
         if len(broken):
             names = qp.inequality_names + qp.equality_names
-            return f"It breaks {listing('', [names[i] for i in broken])}."
+            return f"It violates {listing('', [names[i] for i in broken])}."
         if tableaux_at(self.form, x):
             return "Its slack variables do not belong to its x."
         return "It is feasible, but it is not a vertex."

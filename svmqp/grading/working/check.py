@@ -8,8 +8,6 @@ these *follows* if it is right given an earlier wrong line. What cannot be decid
 import re
 import time
 from contextlib import suppress
-from dataclasses import replace
-from functools import lru_cache
 from itertools import takewhile
 
 from svmqp.errors import InputError, SolverError
@@ -17,100 +15,98 @@ from svmqp.grading.deadline import PROBLEM_SECONDS, Undecided, limited
 from svmqp.grading.equivalence.targets import without_diagnosis
 from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.programs import judge_program
+from svmqp.grading.formulas.reader import used_names
 from svmqp.grading.lines import CheckedLine, LineReport, line_report
 from svmqp.grading.working.derivation import StudentDerivation
-from svmqp.grading.working.facts import ARITHMETIC, LineVerdict
-from svmqp.grading.working.notation import RESERVED
-from svmqp.grading.working.prose import TypedLine, lines_of
+from svmqp.grading.working.facts import ARITHMETIC, CONSTRAINT, LineVerdict
+from svmqp.grading.working.prose import TypedLine
+from svmqp.grading.working.reader import LineReader, Nodes
 from svmqp.language import tree
 from svmqp.language.mistakes import TextError
 from svmqp.language.printing import to_text
-from svmqp.language.reading import read_line, read_problem
+from svmqp.language.reading import read_problem
 
 MAX_PROGRAM_LINES = 30
 
 _IMPLIES = re.compile(r"⇒|(?<![<=])=>|⟹|\\Rightarrow|\\implies")
 # The reasons of verdicts that hold whatever point a line is about.
-_IN_ANY_PLACE = ("It is ", "It equals", "It follows from the KKT", "Words")
+_IN_ANY_PLACE = ("It is ", "It equals", "It follows from the", "Words")
+# Those of lines that only repeat the problem, or say nothing about it.
+_IDLE = (ARITHMETIC.reason, CONSTRAINT.reason, "It is the primal", "It belongs to")
 _PROSE = LineVerdict("unchecked", "Words are not checked.")
 
 
 def check_working(marker: Marker, text: str) -> LineReport:
     """The report on a derivation of the marker's problem."""
-    known = (*marker.known, *RESERVED)
-    lines = lines_of(text, known)
-    known += tuple(
-        re.findall(
-            r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])(?<![fgLWq])",
-            " ".join(line.formula for line in lines),
-        )
-    )
-    read = [
-        _read(part, known)
-        for line in lines
-        for part in (line.assumption, line.formula)
-        if not line.starts_program
-    ]
+    reader = LineReader(marker, text)
+    lines, checked = reader.lines, list[CheckedLine]()
     with limited():
-        derivation = StudentDerivation(marker, [nodes for nodes in read if nodes])
-    checked: list[CheckedLine] = []
+        derivation = StudentDerivation(marker, reader.everything())
     end = time.process_time() + PROBLEM_SECONDS
     while len(checked) < len(lines):
         line, rest = lines[len(checked)], lines[len(checked) + 1 :]
         if time.process_time() > end:
             raise Undecided("The working takes too long to check. Leave out some steps.")
-        count, reading = 1, ""
+        count, reading, nodes = (
+            1,
+            "",
+            reader.readable(line.assumption) + reader.readable(line.formula),
+        )
         try:
             if line.starts_program:
-                count, reading, found = _program(derivation, [line, *rest], known)
+                count, reading, found = _program(derivation, [line, *rest], reader.known)
             else:
-                reading = "; ".join(
-                    to_text(n) for n in _read(line.assumption, known) + _read(line.formula, known)
-                )
-                found = _judged(derivation, line, known)
+                reading = "; ".join(map(to_text, nodes))
+                found = _doubted(derivation, line, nodes, _judged(derivation, line, reader))
         except TextError as error:
             found = LineVerdict("unchecked", f"It could not be read. {error.reason}")
         except (InputError, SolverError) as error:
             found = LineVerdict("unchecked", str(error))
-        if found.verdict == "wrong" and line.rejects:
-            found = LineVerdict("unchecked", "It does not hold, and your words seem to say so.")
-        if line.is_qualified and not found.reason.startswith(_IN_ANY_PLACE):
-            found = LineVerdict("unchecked", "The words before the colon may change what it means.")
-        first = CheckedLine(
-            number=line.number, text=line.text.strip(), reading=reading, **found._asdict()
-        )
-        checked.append(first)
-        for each in rest[: count - 1]:
-            verdict = "follows" if first.verdict == "wrong" else first.verdict
-            reason = f"It belongs to line {line.number}."
-            checked.append(
-                CheckedLine(
-                    number=each.number, text=each.text.strip(), verdict=verdict, reason=reason
-                )
-            )
-    if all(each.reason == ARITHMETIC.reason for each in checked if each.verdict == "right"):
-        idle = {"verdict": "unchecked", "reason": "It says nothing about the problem."}
-        checked = [replace(each, **idle) if each.verdict == "right" else each for each in checked]  # type: ignore[arg-type]
-    return line_report(f"Your working on: {marker.problem.title}", checked)
+        verdict = "follows" if found.verdict == "wrong" else found.verdict
+        continued = LineVerdict(verdict, f"It belongs to line {line.number}.")
+        checked.append(_checked(line, found, reading))
+        checked += [_checked(each, continued) for each in rest[: count - 1]]
+    stated = [
+        c for c, line in zip(checked, lines, strict=True) if line.formula and not line.rejects
+    ]
+    if all(each.reason.startswith(_IDLE) for each in checked if each.verdict == "right"):
+        idle = LineVerdict("unchecked", "It is true, but it is no step towards a solution.")
+        checked = [
+            _checked(line, idle, each.reading) if each.verdict == "right" else each
+            for each, line in zip(checked, lines, strict=True)
+        ]
+    is_open = bool(stated) and stated[-1].verdict == "unchecked"  # it may be a wrong answer
+    return line_report(f"Your working on: {marker.problem.title}", checked, is_open=is_open)
 
 
-@lru_cache(maxsize=1024)  # each line is read to find the letters, to show it, and to judge it
-def _read(text: str, known: tuple[str, ...]) -> tuple[tree.Node, ...]:
-    try:
-        return read_line(text, known) if text else ()
-    except TextError:
-        return ()
+def _checked(line: TypedLine, found: LineVerdict, reading: str = "") -> CheckedLine:
+    text = line.text.strip()
+    return CheckedLine(number=line.number, text=text, reading=reading, **found._asdict())
 
 
-def _judged(derivation: StudentDerivation, line: TypedLine, known: tuple[str, ...]) -> LineVerdict:
+def _doubted(
+    derivation: StudentDerivation, line: TypedLine, nodes: Nodes, found: LineVerdict
+) -> LineVerdict:
+    """The verdict, unless the line may mean something else than was read."""
+    if found.verdict == "wrong" and line.rejects:
+        return LineVerdict("unchecked", "It does not hold, and your words seem to say so.")
+    if line.is_qualified and not found.reason.startswith(_IN_ANY_PLACE):
+        return LineVerdict("unchecked", "The words before the colon may change what it means.")
+    guessed = derivation.notation.guessed & used_names(nodes)
+    if guessed and found.verdict in ("wrong", "follows"):
+        return LineVerdict("unchecked", f"It is not clear what {min(guessed)} stands for.")
+    return found
+
+
+def _judged(derivation: StudentDerivation, line: TypedLine, reader: LineReader) -> LineVerdict:
     assumption, formula, opens = line.assumption, line.formula, line.opens
     first, *others = _IMPLIES.split(formula, maxsplit=1)
-    if others and not opens and derivation.is_premise(read_line(first, known)):
+    if others and not opens and derivation.is_premise(reader.read(first)):
         assumption, formula, opens = first, others[0], "if"
-    premises = _read(assumption, known)
+    premises = reader.readable(assumption)
     if opens == "if" and any(isinstance(n, tree.Comparison) and n.ranges for n in premises):
         with limited():
-            return derivation.judge_rule(premises, read_line(formula, known))
+            return derivation.judge_rule(premises, reader.read(formula))
     if opens:
         derivation.assume(premises, opens)
     elif line.concludes:
@@ -119,7 +115,7 @@ def _judged(derivation: StudentDerivation, line: TypedLine, known: tuple[str, ..
     derivation.facts.is_final = derivation.facts.is_final and line.concludes and not opens
     if not formula:
         return LineVerdict("unchecked", "It is an assumption.") if premises else _PROSE
-    return derivation.judge(_read(formula, known) or read_line(formula, known), formula)
+    return derivation.judge(reader.read(formula), formula)
 
 
 def _program(

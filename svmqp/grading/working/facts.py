@@ -22,6 +22,7 @@ class LineVerdict(NamedTuple):
 
 
 ARITHMETIC = LineVerdict("right", "It is true.")
+CONSTRAINT = LineVerdict("right", "It follows from the constraints.")
 
 
 class Facts:
@@ -61,6 +62,8 @@ class Facts:
         if all(not claim.formula.free_symbols for claim in claims):
             is_true = all(claim.holds() for claim in claims)
             return ARITHMETIC if is_true else LineVerdict("wrong", "Worked out, it is not true.")
+        if all(map(self._constraints.implies, claims)):
+            return CONSTRAINT
         claims = [c for c in claims if not (self.stationary.always(c) or self._is_condition(c))]
         if not claims:
             return LineVerdict("right", "It follows from the KKT conditions.")
@@ -139,6 +142,10 @@ class Facts:
     def stationary(self) -> Solutions:
         """The points that meet stationarity and the equality constraints."""
         return Solutions(solutions.equations_of(self.setting, ()) or NOTHING)
+
+    @cached_property
+    def _constraints(self) -> System:
+        return System(self.setting.feasibility)
 
     @cached_property
     def active(self) -> list[Expr]:

@@ -60,11 +60,17 @@ class StudentNotation:
         self.true: dict[str, Expr] = {}
         self.own: dict[str, Expr] = {}
         self.adopt(self._convention(read))
+        # Without L, a Latin letter may be the student's own name for a variable.
+        letters, stems = self.reader.letters, {name.rstrip("0123456789") for name in used}
+        has_variables = stems & {name.rstrip("0123456789") for name in self.setting.variables}
+        if not stated and (not has_variables or len(letters) > len(self.convention.rows)):
+            self.guessed = {name for name in letters if name.isascii()}
 
     def adopt(self, convention: Convention) -> None:
         """Read the student's letters in this convention from now on."""
         setting, rows = self.setting, convention.rows.items()
         self.convention, self.ours = convention, convention.values(setting)
+        self.guessed = set()
         self._in_letters = {setting.multipliers[i]: s / t for s, (i, t) in rows}
         L = convention.orientation * setting.lagrangian
         self.true["L"] = expanded(L.xreplace(self._in_letters))

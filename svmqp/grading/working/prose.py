@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from svmqp.display.letters import SPELLINGS
 from svmqp.errors import InputError
-from svmqp.grading.formulas.reader import tidied
 from svmqp.language.words import FUNCTIONS, KEYWORDS, Vocabulary
 
 MAX_LINES = 300
@@ -116,7 +115,7 @@ def lines_of(text: str, known: Collection[str]) -> list[TypedLine]:
 
 
 def _line(number: int, text: str, words: Vocabulary) -> TypedLine:
-    rest, opens, assumption = _after(_BULLET, " ".join(tidied(text).split())), "", ""
+    rest, opens, assumption = _after(_BULLET, " ".join(text.split())), "", ""
     for pattern, spelling in _SPELLINGS.items():
         rest = re.sub(pattern, spelling, rest)
     rest = re.sub(

@@ -128,6 +128,7 @@ def mark(
     verdicts = {name: found.verdicts.get(name, BLANK) for name in worth}
 
     remarks = {name: f"could not be read. {cause}" for name, cause in found.causes.items()}
+    remarks |= {name: f"wrong, first in {place}." for name, place in found.places.items()}
     for name, source in found.sources.items():
         remarks[name] = f"wrong, but it follows from your {labels.get(source, source)}."
     lines = [f"{labels[name]}: {remarks.get(name, verdicts[name] + '.')}" for name in worth]

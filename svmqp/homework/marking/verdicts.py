@@ -34,6 +34,7 @@ class Verdicts:
         self.verdicts: dict[str, str] = {}
         self.causes: dict[str, str] = {}
         self.sources: dict[str, str] = {}
+        self.places: dict[str, str] = {}  # of the first wrong line
         self.mistakes: list[str] = []
         own = {part.name: self._judge(part, value) for part, value in answers.items()}
         readable = {part: value for part, value in answers.items() if part.name not in self.causes}
@@ -62,6 +63,8 @@ class Verdicts:
             self.verdicts[part.name] = RIGHT
         elif found.follows_from:
             self.sources[part.name] = found.follows_from
+        elif found.place:
+            self.places[part.name] = found.place
         return found.mistakes
 
     def _require_one_optimum(self, answers: Mapping[AnswerPart, Any]) -> None:

@@ -1,0 +1,72 @@
+"""The lines of a derivation as trees, with the problem's names for the student's abbreviations."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from svmqp.grading.formulas.judging import Marker
+from svmqp.grading.formulas.reader import read_formulas, used_names
+from svmqp.grading.working.notation import RESERVED
+from svmqp.grading.working.prose import lines_of
+from svmqp.language import tree
+from svmqp.language.mistakes import TextError
+
+Nodes = tuple[tree.Node, ...]
+
+
+class LineReader:
+    """`known` has the names that a word may be split into, and `aliases` our name for theirs."""
+
+    def __init__(self, marker: Marker, text: str) -> None:
+        objective, words = marker.problem.objective_name, marker.settings()[0].variables
+        self.aliases = {objective: "value"} if objective else {}
+        self.known = (*marker.known, *RESERVED, *self.aliases)
+        self.text, self.lines = text, lines_of(text, self.known)
+        self._read: dict[str, Nodes] = {}
+        formulas = " ".join(line.formula for line in self.lines)
+        letters = re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])(?<![fgLWq])", formulas)
+        indices = re.findall(r"[_\[{]([i-n])\b", formulas)
+        self.known += tuple(each for each in dict.fromkeys(letters) if each not in indices)
+        for k, line in enumerate(self.lines):
+            if declared := _declared(line.text, words):
+                self.aliases |= declared
+                self.lines[k] = line._replace(formula="")
+        # The initials stand for the variables if the student uses all of them, and no full name.
+        used = used_names(node for nodes in self.everything() for node in nodes)
+        initials = {word[0]: word for word in words if word.isalpha() and word[1:]}
+        if len(initials) == len(words) and used >= initials.keys() and not used & words.keys():
+            self.aliases |= initials
+            self._read.clear()
+
+    def everything(self) -> list[Nodes]:
+        """Each formula and each assumption that can be read, but for whole problems."""
+        lines = (line for line in self.lines if not line.starts_program)
+        found = (self.readable(part) for line in lines for part in (line.assumption, line.formula))
+        return [nodes for nodes in found if nodes]
+
+    def read(self, text: str) -> Nodes:
+        """What the text states. It raises TextError."""
+        if text not in self._read:
+            nodes = read_formulas(text, self.known, self.text)
+            self._read[text] = tuple(map(self._renamed, nodes))
+        return self._read[text]
+
+    def readable(self, text: str) -> Nodes:
+        """The same, or nothing if it cannot be read."""
+        with suppress(TextError):
+            return self.read(text) if text else ()
+        return ()
+
+    def _renamed(self, node: tree.Node) -> tree.Node:
+        if (name := tree.name_of(node)) is None:
+            return tree.with_children(node, self._renamed)
+        return tree.named(self.aliases[name]) if name in self.aliases else node
+
+
+def _declared(text: str, variables: Iterable[str]) -> dict[str, str]:
+    """The letters of "let t = tables, c = chairs", or of "let x be the number of tables"."""
+    if not re.match(r"(?i)\W*(?:let|where|define)\b", text):
+        return {}
+    meaning = r"(?:=|be\b|is\b) *(?:(?:the )?(?:number|#) of )?(\w+)"
+    pairs = re.findall(rf"\b([A-Za-z]\d?) *{meaning} *(?:[,;.]|and\b|$)", text)
+    return {letter: word for letter, word in pairs if word in variables and letter not in variables}
