@@ -214,6 +214,5 @@ def test_a_bare_tolerance_is_found():
 )
 def test_every_tolerance_that_decides_a_verdict_or_a_mark_stands_in_tolerances_py(package):
     for file in (PACKAGE / package).rglob("*.py"):
-        if file.name != "sketch.py":  # a picture decides nothing
-            source = file.read_text(encoding="utf-8")
-            assert not bare_tolerances(source, has_data=package == "exercises"), file
+        source = file.read_text(encoding="utf-8")
+        assert not bare_tolerances(source, has_data=package == "exercises"), file

@@ -1,4 +1,9 @@
-"""Equivalent ways to put one QP to a back-end, for when the plainest fails."""
+"""Equivalent ways to put one QP to a back-end, for when the plainest fails.
+
+Multiplying a row by a positive number, or measuring a variable in another unit, changes the numbers
+that a solver sees but not the problem. Leaving out a constraint gives a relaxation, whose optimum
+solves the QP if it satisfies that constraint too. Each form can map its answer back.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace

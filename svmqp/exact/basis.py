@@ -1,4 +1,9 @@
-"""The active-set walk in fractions. Floating point proposes its basis, which is usually right."""
+"""The active-set walk in fractions. Floating point proposes its basis, which is usually right.
+
+A basis says which variables and multipliers are free, and which sit at a bound. Once it is known,
+the optimum is the solution of one linear system. Fractions are slow, so floats find the basis, and
+fractions solve that system. If a sign is then wrong, the walk goes on from there in fractions.
+"""
 
 import time
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""Optima and certificates, judged in rational arithmetic from the data alone."""
+"""Optima and certificates, judged in rational arithmetic from the data alone.
+
+(x, λ, ν) is optimal when Px + c + Gᵀλ + Aᵀν = 0, Gx ≤ h, Ax = k, λ ≥ 0 and λᵢ(Gx − h)ᵢ = 0 for
+every i. Fractions have no rounding, so each condition holds or fails, and there is no tolerance.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction

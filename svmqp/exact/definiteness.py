@@ -1,4 +1,9 @@
-"""Whether a symmetric integer matrix is positive semidefinite, decided exactly."""
+"""Whether a symmetric integer matrix is positive semidefinite, decided exactly.
+
+H is semidefinite when uᵀHu ≥ 0 for every u. One u with uᵀHu < 0 proves that it is not. To prove
+that it is, find an invertible T for which THTᵀ is diagonally dominant, or eliminate one variable at
+a time: H is semidefinite when each pivot is positive and what is left at the end is zero.
+"""
 
 from collections.abc import Iterator
 from decimal import Context, Decimal, localcontext

@@ -1,4 +1,9 @@
-"""Row reduction in integers, by Bareiss's rule (1968): every division is exact."""
+"""Row reduction in integers, by Bareiss's rule (1968): every division is exact.
+
+Gaussian elimination in fractions needs a greatest common divisor for every entry. Bareiss replaces
+hᵢⱼ by (p hᵢⱼ − hᵢₖhₖⱼ) / q, where p is this pivot and q is the one before it. Each entry is then a
+determinant of a part of H, so it is an integer and its length grows only linearly.
+"""
 
 import numpy as np
 

@@ -1,4 +1,10 @@
-"""`solve_qp`: the exact verdict on any QP, checked from its data before it is given."""
+"""`solve_qp`: the exact verdict on any QP, checked from its data before it is given.
+
+A convex QP has an optimum, is infeasible, or is unbounded. The active-set method, run in fractions
+on the KKT conditions, ends at a KKT point or on a ray. A ray in the multipliers is a Farkas vector,
+so the QP is infeasible. A ray in x lowers the objective without end, so the QP is unbounded if it
+has a feasible point at all.
+"""
 
 from typing import Any
 

@@ -1,4 +1,9 @@
-"""Mercer's condition on a sample: is the Gram matrix positive semidefinite?"""
+"""Mercer's condition on a sample: is the Gram matrix positive semidefinite?
+
+If K is a matrix of inner products φ(xᵢ)·φ(xⱼ), then vᵀKv = ‖Σ vᵢφ(xᵢ)‖² ≥ 0 for every v. So one
+negative eigenvalue shows that there is no feature map φ. The SVM's dual only uses v with Σvᵢ = 0,
+so it is convex as soon as the centred K is semidefinite.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,9 @@
-"""Where w lives: among explicit features, or as coefficients β in w = Σ βᵢφ(xᵢ)."""
+"""Where w lives: among explicit features, or as coefficients β in w = Σ βᵢφ(xᵢ).
+
+The checker needs only ‖w‖² and w·φ(xᵢ). With explicit features these are ordinary products. With a
+kernel they are βᵀKβ and (Kβ)ᵢ, so φ is never formed. The two classes here give the same answers to
+the same questions, and the checker does not need to know which one it has.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,9 @@
-"""A QP in symbols, from which both its matrices and its formulas are made."""
+"""A QP in symbols, from which both its matrices and its formulas are made.
+
+The variables are stacked into one vector x. The objective is a sum of weighted squares and linear
+terms. A square ½‖Rx + r‖² adds RᵀR to P, Rᵀr to c and ½‖r‖² to d. Each constraint gives a block of
+rows of Gx ≤ h or of Ax = k, and a ≥ constraint is multiplied by −1 first.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -87,6 +87,7 @@ class Problem(ReadOnly):
     arguments: Mapping[str, Any] = MappingProxyType({})
 
     statement: Any = None  # the syntax tree of a problem that was typed, with its data
+    objective_name: str | None = None  # the word profit in "max profit = 3x"
     is_convex_qp: bool = True  # if not, it has no formulation and no matrices
     remarks: tuple[str, ...] = ()  # every report on the problem repeats these
     lists_every_block: bool = False  # in an answer's `values`: multipliers and helpers too

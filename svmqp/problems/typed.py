@@ -78,7 +78,7 @@ class TypedProblem(Problem):
     reason: TextError | None = None
 
     def __init__(self, statement: Statement, **attributes: Any) -> None:
-        vars(self).update(attributes, statement=statement)
+        vars(self).update(attributes, statement=statement, objective_name=statement.program.name)
 
     @cached_property
     def formulation(self) -> Formulation:

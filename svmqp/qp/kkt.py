@@ -131,10 +131,11 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
         most=scale.x_size * whole_rows[: len(x)],
         noise=LAST_DIGITS * (abs(z) * scale.whole_terms)[len(x) :],
     )
-    objective_scale = sizes.of_whole(d)
+    value_scale = sizes.of_value(d)
+    objective_scale = sizes.at_any_origin(value_scale)
     part_scale, part_gap = sizes.of_parts(gaps, scale.entries, tol)
     rounding = EPS * max(
-        ratio(sizes.noise.sum() / LAST_DIGITS, objective_scale),
+        ratio(abs(z) @ scale.whole_terms, value_scale),
         ratio(scale.whole_terms, scale.row).max(),
     )
 
@@ -186,8 +187,10 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
     if not stationarity and np.isfinite(dual):  # show the gap to g, and pass only if both do
         to_g = measure("duality_gap", "primal = dual", value + d - dual, objective_scale, tol)
         duality_gap = replace(to_g, relative=max(to_g.relative, duality_gap.relative))
-    if part_gap > max(duality_gap.relative, tol):
-        duality_gap = replace(duality_gap, relative=part_gap)
+    # L is g only where the gradient is 0, so what is left of that must not move the value either.
+    other_gap = max(part_gap, abs(gap + x @ gradient) / value_scale)
+    if other_gap > max(duality_gap.relative, tol):
+        duality_gap = replace(duality_gap, relative=float(other_gap))
     checks = (
         stationarity,
         primal_feasibility,
@@ -213,12 +216,15 @@ class _ObjectiveSizes(NamedTuple):
     most: np.ndarray  # the cost of moving it by its size, so that a far origin excuses nothing
     noise: np.ndarray  # for each constraint, the scale that excuses the rounding of its term
 
-    def of_whole(self, d: float) -> float:
+    def of_value(self, d: float) -> float:
         """The objective's size. The constant d cannot enlarge it, or cancel over 99.9% of it."""
         value = self.costs.sum()
         size = min(max(abs(value + d), abs(value) / CANCELLATION), abs(value))
-        floor = self.work.min()
-        return float(min(max(size, floor), max(self.most.sum(), floor, self.noise.sum())))
+        return float(max(size, self.work.min()))
+
+    def at_any_origin(self, size: float) -> float:
+        """That size, without what a far origin adds to it."""
+        return float(min(size, max(self.most.sum(), self.work.min(), self.noise.sum())))
 
     def of_parts(
         self, gaps: np.ndarray, entries: KKTEntries, tol: float

@@ -1,4 +1,9 @@
-"""A proposed solution (w, b, ξ, α), with everything that follows from it and the data."""
+"""A proposed solution (w, b, ξ, α), with everything that follows from it and the data.
+
+The KKT conditions tie the four parts together. Stationarity gives w = Σ αᵢyᵢφ(xᵢ). For a given w
+and b, the best slack is ξᵢ = max(0, 1 − yᵢf(xᵢ)). For a given w, the objective is piecewise linear
+in b, so the best b fill an interval. A part that is missing is computed by these rules.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property

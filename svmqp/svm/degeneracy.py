@@ -1,4 +1,9 @@
-"""What is not unique about an optimum, computed and put into words."""
+"""What is not unique about an optimum, computed and put into words.
+
+The objective is strictly convex in w, so w is unique. The other parts need not be. If no support
+vector has α < C, nothing fixes b, and an interval of b may be optimal. If the points on the margin
+are affinely dependent, several α give the same w, and they form a polytope.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,9 @@
-"""The four SVM problems as QPs. A hard margin has C = inf, and so no ξ and no bound on α."""
+"""The four SVM problems as QPs. A hard margin has C = inf, and so no ξ and no bound on α.
+
+The primal has one margin constraint for each point, with the multiplier αᵢ. Setting the derivatives
+of the Lagrangian to 0 gives w = Σ αᵢyᵢxᵢ, Σ αᵢyᵢ = 0 and αᵢ ≤ Cᵢ. Putting these back leaves the
+dual, in α alone. The multipliers of either QP are the variables of the other.
+"""
 
 from typing import NamedTuple
 

@@ -196,6 +196,25 @@ DERIVATIONS = {
         "+ 4t + 2c = 72\n+ 2t + 4c = 60\n+ 6c = 48\n+ t = 14\n+ profit = 800\n- profit = 700",
     ),
     "letters that are declared": (SHOP, "? let x = tables, y = chairs\n+ y = 8\n- x = 15"),
+    "by substitution": (
+        parse("min 2x^2 + y^2 - x y st x + y = 4"),
+        """
+        + y = 4 - x
+        + f(x) = 2x^2 + (4 - x)^2 - x(4 - x)
+        + f'(x) = 8x - 12 = 0
+        + x = 1.5
+        + f(1.5) = 7
+        + f(1.5, 2.5) = 7
+        """,
+    ),
+    "a slip in a substitution": (
+        parse("min 2x^2 + y^2 - x y st x + y = 4"),
+        "- f(x) = 4x^2 - 8x + 16\n> f'(x) = 8x - 8 = 0\n> x = 1",
+    ),
+    "g as the constraint": (
+        parse("max x y st x + 2y = 8"),
+        "+ f(x, y) = x y\n? g(x, y) = x + 2y - 8\n+ ∇g = (1, 2)\n+ ∇f = λ ∇g\n+ g(4, 2) = 0",
+    ),
     "many optima": (
         parse("min x1 + x3 st x1 + 2x2 <= 5; x1 + 2x3 = 6; x >= 0"),
         "+ x2 = 1, x3 = 3\n+ x2 = 5/2\n- x2 = 3",

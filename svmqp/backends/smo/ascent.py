@@ -1,4 +1,9 @@
-"""The ascent: choose a block of points, solve the dual on it, and update the whole gradient."""
+"""The ascent: choose a block of points, solve the dual on it, and update the whole gradient.
+
+With β = αy, the gradient of the dual objective W is t = y − Kβ. At an optimum, no point whose β can
+rise has a larger t than a point whose β can fall. The violation is the largest such difference.
+Each block holds points from both ends, so solving on it raises W.
+"""
 
 import numpy as np
 

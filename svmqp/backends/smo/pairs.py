@@ -1,4 +1,9 @@
-"""Pair updates on a block of points, chosen by second-order information."""
+"""Pair updates on a block of points, chosen by second-order information.
+
+Write β = αy and t = y − Kβ, which is the gradient of the dual objective W. Raising β_p and lowering
+β_q by the same step s keeps Σβ = 0. Along that line W is a parabola, with its top at s = (t_p −
+t_q) / (K_pp + K_qq − 2K_pq). The step is clipped so that both stay within their bounds.
+"""
 
 import numpy as np
 from scipy.linalg.blas import daxpy

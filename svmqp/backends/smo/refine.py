@@ -1,4 +1,9 @@
-"""From a rough answer to an exact one, on the points near the margin, in float64."""
+"""From a rough answer to an exact one, on the points near the margin, in float64.
+
+At the optimum, a point well outside the margin has α = 0, and a point well inside has α = C. A
+rough answer already shows which points those are. We hold them fixed, solve the small dual that is
+left, and repeat if that brings another point near the margin.
+"""
 
 import numpy as np
 

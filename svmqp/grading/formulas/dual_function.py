@@ -33,6 +33,7 @@ from svmqp.grading.formulas.conventions import Convention, Finding
 from svmqp.grading.formulas.infimum import infimum
 from svmqp.grading.formulas.regions import NO_VALUE, Piece, differences, is_zero, pieces
 from svmqp.grading.formulas.setting import Setting
+from svmqp.tolerances import NEARLY
 
 
 def program_of(
@@ -107,7 +108,7 @@ def _is_rounding(right: Expr, given: Expr) -> bool:
     """Whether the two differ only as an irrational number does from its first three places."""
     x, gap = [*(right - given).free_symbols], sympy.expand(right - given, force=True)
     factors = factors_of(gap, x).values() if x and gap.is_finite is not False else [gap]
-    return all(each.is_real and not each.is_Rational and abs(each) < 1e-3 for each in factors)
+    return all(each.is_real and not each.is_Rational and abs(each) < NEARLY for each in factors)
 
 
 def _with_every_multiplier(setting: Setting, convention: Convention) -> Convention:

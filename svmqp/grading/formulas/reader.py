@@ -47,10 +47,11 @@ def used_names(nodes: Iterable[Node]) -> set[str]:
 
 
 def tidied(text: str) -> str:
-    """The text with ⟨w, xᵢ⟩ for <w, x_i>, and without the numbers (1), (2), … of its lines."""
+    """The text with <w, x> and w.x as inner products, and without the numbers of its lines."""
     labels = re.findall(_LABEL, text)
     if labels[1:] and labels == [str(k + 1) for k in range(len(labels))]:
         text = re.sub(_LABEL, lambda label: " " * len(label[0]), text)
+    text = re.sub(r"\bw\.(?=x|phi|φ)", "w·", text)
     return re.sub(r"<((?:w|(?:phi|φ)?\(?x[^<>=,;\n]{1,6}) *,[^<>=,;\n]{1,12})>", r"⟨\1⟩", text)
 
 

@@ -152,7 +152,7 @@ class SVMDiagnosis:
             return False
         # Those who divide w by its length do not always divide b.
         unit_length = abs(self.line.squared_norm - 1) < UNIT_LENGTH
-        offsets = [None] if b is None else [scale * b, *[b] * unit_length]
+        offsets = [None] if b is None else [scale * b, b] if unit_length else [scale * b]
         return any(self._mended(replace(self.answer, w=scale * w, b=b, xi=None)) for b in offsets)
 
     @cached_property

@@ -23,7 +23,7 @@ from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.judgement import Submitted
 from svmqp.grading.working import solutions
 from svmqp.grading.working.facts import Facts, LineVerdict
-from svmqp.grading.working.notation import DUAL_NAMES, StudentNotation, head_of
+from svmqp.grading.working.notation import DUAL_NAMES, OBJECTIVE_NAMES, StudentNotation, head_of
 from svmqp.grading.working.solutions import Solutions
 from svmqp.language import tree
 from svmqp.language.arithmetic import symbolic
@@ -118,6 +118,10 @@ class StudentDerivation:
             return self._lagrangian(nodes)
         verdicts, claims = [], []
         for node in nodes:
+            if self.notation.defines(node) in self.notation.functions:
+                with limited():
+                    verdicts.append(self._definition(node))  # type: ignore[arg-type]
+                continue
             if self._is_function(node):
                 verdicts.append(self._function(node))  # type: ignore[arg-type]
                 continue
@@ -130,6 +134,19 @@ class StudentDerivation:
             if rest := [n for n in claims if not isinstance(n, Comparison) or n.signs]:
                 verdicts.append(self._statements(rest))
         return min(verdicts, key=lambda each: _ORDER.index(each.verdict))
+
+    def _definition(self, node: Comparison) -> LineVerdict:
+        """f must be the objective, perhaps with constraints put in. Any other name is free."""
+        notation, (head, formula, *others) = self.notation, node.sides
+        name, is_objective = notation.defines(node), notation.defines(node) in OBJECTIVE_NAMES
+        found = self._statements([node]) if is_objective else None
+        notation.arguments[name] = [notation.reader.formula(each) for each in tree.children(head)]
+        notation.own[name] = notation.reader.formula(formula)
+        if found is None or found.verdict == "right":
+            notation.true[name] = notation.own[name]
+        if found is None and others:
+            return self._statements([replace(node, sides=node.sides[1:], signs=node.signs[1:])])
+        return found or LineVerdict("unchecked", f"It defines {name}.")
 
     def _wrong_classifier(self, mistakes: Sequence[str]) -> LineVerdict:
         if self.wrong:
@@ -174,7 +191,11 @@ class StudentDerivation:
 
     def _is_function(self, node: Node) -> bool:
         """Whether it gives a formula for L or g, and not only a value of one."""
-        if (head := head_of(node)) not in ("L", *DUAL_NAMES) or head not in self.notation.functions:
+        head, notation = head_of(node), self.notation
+        if (
+            head not in ("L", *DUAL_NAMES)
+            or head not in notation.functions - notation.arguments.keys()
+        ):
             return False
         assert isinstance(node, Comparison)
         is_at_numbers = isinstance(node.sides[0], tree.Call) and not tree.names(node.sides[0])
@@ -297,11 +318,9 @@ class StudentDerivation:
         link = replace(node, sides=node.sides[:2], signs=("=",))
         equation = replace(link, sides=(node.sides[1], tree.numeral(0)))
         found = [claim.formula for claim in self.notation.claims(equation, self.notation.true)]
-        options = (
-            [self.notation.true]
-            if "L" in self.notation.own
-            else [self.notation.true, self._without_signs]
-        )
+        true = self.notation.true
+        options = [true, {name: each for name, each in true.items() if name not in OBJECTIVE_NAMES}]
+        options += [] if "L" in self.notation.own else [self._without_signs]
         if any(
             all(is_zero(c.formula) for c in self.notation.claims(link, each)) for each in options
         ):

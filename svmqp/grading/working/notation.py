@@ -22,7 +22,7 @@ from svmqp.language.evaluation import evaluate
 from svmqp.language.tree import Comparison, Node, name_of, walk, with_children
 
 DUAL_NAMES = ("g", "W", "q", "θ", "D", "d")
-_OBJECTIVE_NAMES = ("f", "z", "Z", "p", "value", "objective", "minimum", "maximum")
+OBJECTIVE_NAMES = ("f", "z", "Z", "p", "value", "objective", "minimum", "maximum")
 RESERVED = ("value", "objective", "minimum", "maximum", "margin", "point")
 
 # Without a Lagrangian, only these letters are taken for multipliers.
@@ -54,17 +54,21 @@ class StudentNotation:
         self.reader.values.setdefault(
             "point", np.array(self.setting.smooth.variables, dtype=object)
         )
-        self.functions = [
-            n for n in ("L", *DUAL_NAMES, *_OBJECTIVE_NAMES, "margin") if self._is_free(n, read)
-        ]
+        # The variables of each function that the student defines, as in g(x, y) = x + y − 4.
+        self.arguments: dict[str, list[Expr]] = {}
+        defined = [name for nodes in read for node in nodes if (name := self.defines(node))]
+        names = dict.fromkeys(("L", *DUAL_NAMES, *OBJECTIVE_NAMES, "margin", *defined))
+        self.functions = [name for name in names if self._is_free(name, read)]
         self.true: dict[str, Expr] = {}
         self.own: dict[str, Expr] = {}
         self.adopt(self._convention(read))
         # Without L, a Latin letter may be the student's own name for a variable.
         letters, stems = self.reader.letters, {name.rstrip("0123456789") for name in used}
         has_variables = stems & {name.rstrip("0123456789") for name in self.setting.variables}
-        if not stated and (not has_variables or len(letters) > len(self.convention.rows)):
-            self.guessed = {name for name in letters if name.isascii()}
+        has_dual = any(head_of(nodes[0]) in DUAL_NAMES for nodes in read) and not defined
+        is_unclear = not has_variables or len(letters) > len(self.convention.rows)
+        if is_unclear and not (stated or has_dual):
+            self.guessed = {name for name in letters if name.isascii() and name[0] != "l"}
 
     def adopt(self, convention: Convention) -> None:
         """Read the student's letters in this convention from now on."""
@@ -74,6 +78,15 @@ class StudentNotation:
         self._in_letters = {setting.multipliers[i]: s / t for s, (i, t) in rows}
         L = convention.orientation * setting.lagrangian
         self.true["L"] = expanded(L.xreplace(self._in_letters))
+
+    def defines(self, node: Node) -> str:
+        """The name of the function of the variables that a node gives a formula for, or ""."""
+        match node:
+            case Comparison((tree.Call(name, arguments), formula, *_), ("=", *_)) if name != "L":
+                x = {each.name for each in self.setting.smooth.variables}
+                is_of_x = {*map(name_of, arguments)} <= x and x & {*tree.names(formula)}
+                return name if is_of_x and self.marker.problem.classes is None else ""
+        return ""
 
     def _is_free(self, name: str, read: Sequence[Sequence[Node]]) -> bool:
         """Whether a name such as g or f is no variable or multiplier here."""
@@ -164,9 +177,9 @@ class StudentNotation:
         """The value of each name."""
         setting, values = self.setting, dict(self.reader.values)
         for name in self.functions:
-            values[name] = setting.objective if name in _OBJECTIVE_NAMES else functions["L"]
-            if name in DUAL_NAMES and "g" in functions:
-                values[name] = functions["g"]
+            values[name] = setting.objective if name in OBJECTIVE_NAMES else functions["L"]
+            if name in self.arguments or name in DUAL_NAMES:
+                values[name] = functions.get(name if name in self.arguments else "g", values[name])
         values.pop("margin", None)
         if setting.problem.classes is not None and {"w", "b"} <= setting.variables.keys():
             w, b = setting.variables["w"], self.marker.sign * setting.variables["b"]
@@ -185,19 +198,24 @@ class StudentNotation:
             return with_children(node, lambda child: self._resolved(child, functions, values))
         formula, x = values[head], list(self.setting.smooth.variables)
         letters = sorted(self.convention.rows, key=lambda each: self.convention.rows[each][0])
-        if head in DUAL_NAMES and "g" not in functions:
+        call = node.of if isinstance(node, tree.Derivative) else node
+        is_own = head in self.arguments and head in functions
+        if (
+            is_own
+            and isinstance(call, tree.Call)
+            and len(call.arguments) > len(self.arguments[head])
+        ):
+            formula, is_own = self.setting.objective, False
+        if head in DUAL_NAMES and not is_own and "g" not in functions:
             formula = self.setting.stationary.reduced(formula.xreplace(self.ours)).xreplace(
                 self._in_letters
             )
             if formula.free_symbols & {*x}:
                 raise Undecided("Give the formula of the dual function first.")
-        over = (
-            x
-            if head in _OBJECTIVE_NAMES
-            else [s for s in letters if formula.has(s)]
-            if head != "L"
-            else [*x, *letters]
-        )
+        if is_own or head in OBJECTIVE_NAMES:
+            over = self.arguments[head] if is_own else x
+        else:
+            over = [*x, *letters] if head == "L" else [s for s in letters if formula.has(s)]
         name = tree.Name(f"#{len(values)}#")
         if isinstance(node, tree.Derivative):
             values[name.text] = formula

@@ -110,8 +110,8 @@ def row_clues(
             students = {*map(roster.identified, columns[j])} - {frozenset()}
             if len(students) > max(len(grid.rows) / 2, 1) and not _counts_rows(columns[j]):
                 raise InputError(
-                    f"Both {quoted(grid.header[known[0]])} and {quoted(grid.header[j])} could say "
-                    "whose each row is. Head the right one 'ID number', and delete the other."
+                    f"Both {quoted(grid.header[known[0]])} and {quoted(grid.header[j])} could hold "
+                    "the identifiers. Name the right column 'ID number', and delete the other."
                 )
     ignored = [j for j in counters if is_contradicted(j)]
     known = [j for j in known if j not in ignored]

@@ -179,11 +179,15 @@ def _rows(file: File, origin: Origin, roster: Roster, fields: list[str]) -> Iter
         for j, cell in enumerate(grid.header)
     ]
     if absent := [name for name in fields if boxes.count(name) != 1]:
-        raise InputError(f"There must be one column for each of {listed(absent)}. Mend the header.")
+        raise InputError(
+            f"There must be one column for each of {listed(absent)}. Correct the header."
+        )
     answers = added | {j for j, box in enumerate(boxes) if box}
     clues = row_clues(grid, roster, answers)
     if grid.rows and not origin.clues and not any(clues(row.cells) for row in grid.rows):
-        raise InputError(f"No column says whose each row is. Head one {quoted(roster.column)}.")
+        raise InputError(
+            f"No column says whose answers these are. Add the column {quoted(roster.column)}."
+        )
     headings = [*map(heading, grid.header)]
     for row, rank in zip(grid.rows, row_order(grid, answers), strict=True):
         one = HandIn(

@@ -55,7 +55,7 @@ def read_grid(source: Source, merit: Callable[[list[str]], int], wanted: str) ->
             if (score := merit([*map(heading, row.cells)])) and (score, len(filled)) > best[:2]:
                 best = score, len(filled), rows[i:]
     if not best[0]:
-        raise InputError(f"No row names {wanted} The fullest has {listed(seen)}.")
+        raise InputError(f"No row names {wanted} The longest row has {listed(seen)}.")
     (_, header), *body = best[2]
     header = header[: max(j for j, cell in enumerate(header) if cell) + 1]
     check_shape(len(body), len(header))

@@ -161,7 +161,9 @@ def _usual(key: AnswerKey, handed_in: Iterable[AnswerPart]) -> list[str]:
 def check_settings(follow_through: Any, decimals: Any) -> None:
     """Refuse a share or a number of places that makes no sense."""
     if not (_is_number(follow_through) and 0 <= follow_through <= 1):
-        raise InputError(f"follow_through={follow_through!r} is no share. Give one from 0 to 1.")
+        raise InputError(
+            f"follow_through={follow_through!r} is out of range. Give a share from 0 to 1."
+        )
     if not isinstance(decimals, int) or not 1 <= decimals <= 8:
         raise InputError(f"decimals={decimals!r} is out of range. Give a whole number from 1 to 8.")
 

@@ -26,7 +26,9 @@ def mark_class(path: Path, answers: Path | None, *, last: bool = False) -> tuple
         raise InputError("There is no record of any sheets. Run make first.")
     ledger, has_ledger = Ledger(folder, roster), (path / LEDGER).exists()
     if answers is None and not ledger.work:
-        raise InputError("No answers have been marked yet. Name them after the folder.")
+        raise InputError(
+            "No answers have been marked yet. Give them too, as in: mark hw1 answers.zip"
+        )
     name = _batch_name(path, answers) if answers else ""
     # The key is nobody's work, so its answers are not remembered, and replace no real marks.
     is_trial = name.startswith("key/")
