@@ -70,7 +70,7 @@ class NotConvexError(_Verdict):
 
 
 class InfeasibleError(_Verdict):
-    """No point meets the constraints. `certificate` holds the Farkas vector, `.lam` and `.nu`.
+    """No point satisfies the constraints. `certificate` holds the Farkas vector, `.lam` and `.nu`.
 
     It has λ ≥ 0, Gᵀλ + Aᵀν = 0 and hᵀλ + kᵀν < 0: the constraints add up to 0 ≤ a negative number.
 

@@ -162,7 +162,7 @@ def without_infinity(M: Matrices) -> Matrices:
 
 
 def is_near_solution(matrices: Matrices, z: np.ndarray) -> bool:
-    """Whether z = (x, λ, ν) meets the KKT conditions roughly, in units that suit a solver.
+    """Whether z = (x, λ, ν) satisfies the KKT conditions roughly, in units that suit a solver.
 
     Only such an answer is polished. Anything else would be solving the problem in the back-end's
     name.
@@ -199,7 +199,7 @@ def _vector(values: Any, name: str, length: int, meaning: str) -> np.ndarray:
         row = wrong.argmax()
         if name == "h" and vector[row] < 0:
             raise InputError(
-                f"h has -inf in row {row + 1}, which no x meets. For no limit, give +inf."
+                f"h has -inf in row {row + 1}, which no x satisfies. For no limit, give +inf."
             )
         raise not_finite(name, vector[row], row)
     return frozen(vector + 0.0)  # this turns −0 into 0, for the sake of the printed matrices

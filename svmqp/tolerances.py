@@ -131,7 +131,7 @@ LEAST_SQUARES_SHIFT = 1e-14
 
 # --- Solvers. These change how an answer is found, and never the verdict on it ---
 
-# Only an answer that meets the KKT conditions to this share is polished.
+# Only an answer that satisfies the KKT conditions to this share is polished.
 NEAR_SOLUTION = 1e-2
 
 # Polishing adds this to the diagonal, so that singular KKT equations can be factorised.

@@ -43,7 +43,7 @@ class Polyhedron:
         """Whether any of these entries takes more than one value."""
         wanted, tight = np.isin(self.moving, list(entries)), self.F[self.room == 0]
         # A row that some direction leaves restricts nothing: go that way first. What remains are
-        # the rows that every member meets with equality, and they cut out a subspace.
+        # the rows that every member satisfies with equality, and they cut out a subspace.
         while len(tight) and (v := self._leaving(tight, clock)) is not None:
             if v[wanted].any():
                 return True

@@ -84,7 +84,7 @@ def proved(qp: QP, optimum: Any, convex: Matrices, clock: Clock) -> ExactQPSolut
 
 
 def feasible_start(qp: QP, clock: Clock) -> np.ndarray:
-    """An x that meets every constraint, or an InfeasibleError."""
+    """An x that satisfies every constraint, or an InfeasibleError."""
     _, c, _, G, h, A, k = exact_matrices(qp)
     try:
         return kkt_point(feasibility(G, h, A, k), clock)[: len(c)]

@@ -171,7 +171,9 @@ def _piece(system: tuple[np.ndarray, np.ndarray], n: int, far: float) -> Written
     corners = np.array(list(_vertices(*boxed)))
     slack = NEGLIGIBLE * (1 + abs(equal[:, -1]).max(initial=0))
     if not len(corners) or abs(E[:-1] @ start + equal[:, -1]).max(initial=0) > slack:
-        raise InputError("No point meets all of these conditions. Join separate points with 'or'.")
+        raise InputError(
+            "No point satisfies all of these conditions. Join separate points with 'or'."
+        )
     across = scipy.linalg.null_space(N[:n].T).T if size else np.eye(n)
     G = np.vstack([rows @ np.linalg.pinv(N[:n]), across, -across])
     h = np.append(limits, np.zeros(2 * len(across))) + G @ start[:n]

@@ -117,7 +117,9 @@ class CurvedKey(AnswerKey):
     def _listed(self) -> list[Optima]:
         points = self.points
         if points.status == "infeasible":
-            raise InfeasibleError("The problem is infeasible: no point meets all the constraints.")
+            raise InfeasibleError(
+                "The problem is infeasible: no point satisfies all the constraints."
+            )
         if not points.optima:
             raise SolverError(
                 "No point is proved to be a global optimum of this problem, so an answer cannot "

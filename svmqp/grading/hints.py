@@ -10,8 +10,8 @@ _Report = TypeVar("_Report", bound=Report)
 
 HINTS = {
     # Steps of a method
-    "infeasible_start": "The method must start from a point that meets every constraint. For the "
-    "simplex method, that point must be a vertex.",
+    "infeasible_start": "The method must start from a point that satisfies every constraint. For "
+    "the simplex method, that point must be a vertex.",
     "first_tableau": "Your first tableau does not state the problem. Give each inequality a slack "
     "variable, and check the signs in the objective's row.",
     "entering_variable": "A variable may enter the basis only if the objective improves as that "
@@ -100,8 +100,8 @@ HINTS = {
     "wrong_active_set": "Your point is the best one for another set of active constraints. If it "
     "violates a constraint, make that one active. If it is feasible, another point is better, so "
     "drop a constraint that has a negative multiplier.",
-    "not_global": "Your point meets the KKT conditions, but another point is better. This problem "
-    "has several KKT points, so compare the objective at all of them.",
+    "not_global": "Your point satisfies the KKT conditions, but another point is better. This "
+    "problem has several KKT points, so compare the objective at all of them.",
     "not_all_optima": "All of your points are optimal, but other points are optimal too.",
     "different_optima": "This problem has several optima, and your parts belong to different ones. "
     "Take all of them from the same optimum.",

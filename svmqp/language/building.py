@@ -203,6 +203,8 @@ class Builder:
         above, below_node = bare(top), bare(bottom)
         if _is_partial(above) and _is_partial(below_node):
             return Bracket(Derivative(above.arguments[0], below_node.arguments[0]), at=top.at)  # type: ignore[attr-defined]
+        if type(top) is Times and _is_partial(top.right) and _is_partial(below_node):  # λ ∂g/∂x
+            return Times(top.left, self.over([top.right, bottom]), top.sign, at=top.at)
         if below_node == numeral(0):
             raise TextError("This divides by 0. Check the denominator.", bottom.at)
         if _is_whole(above) and _is_whole(below_node):

@@ -130,7 +130,7 @@ def _why_not_separable(points: BoardPoints, result: SVMResult, error: NotSeparab
 
 def objectives(report: OptimalityReport) -> list[tuple[str, str]]:
     """The two objectives and their gap, each with its name."""
-    # SMO's iterates break a hard margin, and an infeasible objective may lie below the dual's.
+    # SMO's iterates violate a hard margin, and an infeasible objective may lie below the dual's.
     primal = "primal" if report["primal_feasibility"] else "primal, infeasible"
     is_rounding = report.passed and abs(report.gap) <= 1e-9 * max(abs(report.primal_objective), 1)
     return [

@@ -36,7 +36,7 @@ def slackness(
     >>> from svmqp import fit, hard_margin
     >>> model = fit(hard_margin([[0, 0], [2, 0], [0, 2]], [-1, 1, 1]), "smo")
     >>> slackness(model, ax=Figure().add_subplot()).get_title()
-    'All points meet the KKT conditions'
+    'All points satisfy the KKT conditions'
     """
     model = marks.as_model(model_or_report)
     svm, ax = model.svm, style.axes(ax)
@@ -68,7 +68,7 @@ def slackness(
     bottom = min(at[:, 1].min(), 0)
     ax.set(xlim=(left, right), ylim=(bottom - 0.08 * (top - bottom), top + 0.16 * (top - bottom)))
     count = f"{len(blamed):,} of {len(at):,} points do not" if blamed else "All points"
-    style.set_title(ax, f"{count} meet the KKT conditions")
+    style.set_title(ax, f"{count} satisfy the KKT conditions")
     style.open_frame(ax)
     style.add_legend(ax, show=legend)
     return ax

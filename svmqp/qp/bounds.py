@@ -49,6 +49,6 @@ def _checked(given: Any, name: str, sign: int, n: int) -> tuple[np.ndarray, np.n
     if (wrong := ~(sign * bounds > -np.inf)).any():
         raise InputError(
             f"{name} has {bounds[wrong.argmax()]} in row {wrong.argmax() + 1}, "
-            f"which no x meets. Give a number, or {sign * np.inf} for no bound."
+            f"which no x satisfies. Give a number, or {sign * np.inf} for no bound."
         )
     return bounds, unrounded(given, bounds)

@@ -2,8 +2,8 @@
 
 By Farkas's lemma, constraints contradict each other exactly when a weighted sum of them reads
 0 ≤ −1 (Boyd and Vandenberghe, 2004, Convex Optimization, chapter 5). A corner of the set of such
-weights uses an irreducible set of rows: leave out any one, and the others can be met (Gleeson and
-Ryan, 1990). A feasible QP is unbounded exactly when its objective decreases along a ray.
+weights uses an irreducible set of rows: leave out any one, and the others can be satisfied (Gleeson
+and Ryan, 1990). A feasible QP is unbounded exactly when its objective decreases along a ray.
 """
 
 from collections.abc import Callable, Iterator
@@ -211,7 +211,7 @@ def _linear_program(
 def _corrected(
     found: np.ndarray, A: sp.csr_array, k: np.ndarray, G: sp.csr_array, h: np.ndarray
 ) -> Iterator[np.ndarray]:
-    """Points next to a linear program's answer that meet Av = k and Gv ≤ h to rounding.
+    """Points next to a linear program's answer that satisfy Av = k and Gv ≤ h to rounding.
 
     A tiny entry is usually noise for 0. But a long chain of rows can need one, so both are tried.
     """

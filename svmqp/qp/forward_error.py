@@ -1,7 +1,7 @@
 """Whether small residuals mean that the answer is near a true solution.
 
 A small residual (the backward error) shows only that (x, λ, ν) solves a nearby problem. The rows
-x ≤ 10⁹ and x ≥ 10⁹ + 1 agree to nine digits, and still no x meets both. So we look for two short
+x ≤ 10⁹ and x ≥ 10⁹ + 1 agree to nine digits, but no x satisfies both. So we look for two short
 steps. The first makes x feasible. The second makes the gradient of L vanish, with λ ≥ 0 and with
 λ = 0 in each row that is clearly slack. If both exist, the primal and the dual have feasible points
 next to the answer, and weak duality puts the optimum between their objectives.
@@ -141,7 +141,7 @@ class _StepProblem:
         return residual, np.where(self.is_equality, abs(residual), residual) - allowed
 
     def _by_least_squares(self) -> bool:
-        """Take the shortest step that meets the tight rows. A row that it breaks becomes tight."""
+        """The shortest step that satisfies the tight rows. A row that it violates becomes tight."""
         step, free = np.zeros(len(self.least)), np.ones(len(self.least), bool)
         tight, solve = self.is_equality | (self.residual > -self.allowed), None
         for _ in range(_LEAST_SQUARES_ROUNDS):

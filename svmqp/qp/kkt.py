@@ -1,7 +1,7 @@
 """The verdict on any answer to any QP. `check_kkt`, `solve` and `check` all come here.
 
-A point (x, λ, ν) solves a convex QP exactly when it meets the KKT conditions. In floating point
-they are never met exactly, so the verdict takes up to three steps.
+A point (x, λ, ν) solves a convex QP exactly when it satisfies the KKT conditions. In floating point
+they are never satisfied exactly, so the verdict takes up to three steps.
 
 1. Measure each residual against its scale (units.py). If one is too large: **fail**.
 2. Look for a short step that removes the residuals (forward_error.py). If there is one: **pass**.

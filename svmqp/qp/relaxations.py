@@ -1,6 +1,7 @@
 """A QP without its far constraints, such as x ≤ 1e20, which upset a solver though they are slack.
 
-An answer to such a relaxation that meets the rows left out solves the QP, with λ = 0 in those rows.
+If the answer to such a relaxation satisfies the rows left out, it solves the QP. Those rows then
+have λ = 0.
 """
 
 from collections.abc import Iterator

@@ -2,7 +2,7 @@
 
 Each inequality is either active, so that it holds with =, or has the multiplier 0. A case chooses
 one of the two for each. That leaves as many equations as unknowns: stationarity, and the active
-rows. A real solution is a KKT point if it meets the other inequalities and has no negative λ.
+rows. A real solution is a KKT point if it satisfies the other inequalities and has no negative λ.
 """
 
 from collections.abc import Iterator
@@ -72,10 +72,10 @@ class Case:
             if not continuum.equations:
                 start = "The equations hold everywhere."
             if not continuum.samples:
-                sentences.append(f"{start} No real solution meets all the inequalities.")
+                sentences.append(f"{start} No real solution satisfies all the inequalities.")
                 continue
             example = coordinates(continuum.samples[0], self._unknowns)
-            sentences.append(f"{start} The solution {example} meets all the inequalities.")
+            sentences.append(f"{start} The solution {example} satisfies all the inequalities.")
         if not self.complete:
             sentences.append("The equations may have solutions that were not found.")
         return " ".join(sentences) or "The equations have no real solution."

@@ -15,7 +15,7 @@ from svmqp.smooth.problem import SmoothProblem
 
 
 class Convexity:
-    """Tests on the points that meet the linear rows of `problem`, and lie in its domain."""
+    """Tests on the points that satisfy the linear rows of `problem`, and lie in its domain."""
 
     def __init__(self, problem: SmoothProblem) -> None:
         self.problem, domain = problem, Domain(problem.functions)

@@ -64,7 +64,7 @@ def real_solutions(
     """The real points of the `domain` at which all these formulas are 0.
 
     The `conditions` (≥ 0) narrow down a continuum, and its samples include the extremes of `by`.
-    Single points are returned whether they meet the conditions or not.
+    Single points are returned whether they satisfy the conditions or not.
 
     >>> x, y = sympy.symbols("x y")
     >>> found = real_solutions([x**2 + y**2 - 2, x - y], [x, y])

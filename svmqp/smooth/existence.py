@@ -51,7 +51,7 @@ def why_an_optimum_exists(problem: SmoothProblem, cost: Expr) -> str | None:
 
 
 def is_infeasible(problem: SmoothProblem) -> bool:
-    """Whether it is proved that no point meets the constraints."""
+    """Whether it is proved that no point satisfies the constraints."""
     with suppress(Unproved):
         return (described := _polynomial_set(problem)) is not None and is_empty(*described)
     return False
@@ -94,7 +94,7 @@ def _has_no_ray(equations: list[Expr], conditions: list[Expr], unknowns: list[Sy
 def _has_no_asymptote(
     equations: list[Expr], conditions: list[Expr], unknowns: list[Symbol]
 ) -> bool:
-    """Whether no direction meets the rows' terms of highest degree, which decide far away."""
+    """Whether no direction satisfies the rows' terms of highest degree, which decide far away."""
 
     def leading(formula: Expr) -> Expr:
         polynomial = Poly(formula, *unknowns)

@@ -110,7 +110,7 @@ class Search:
         word = "minimum" if problem.sense == "min" else "maximum"
         if not candidates:
             if is_infeasible(problem):
-                note = "No point meets all the constraints."
+                note = "No point satisfies all the constraints."
                 self.result = replace(listed, status="infeasible", notes=(note,))
             elif listed.complete and self.knows_irregular:
                 note = f"Every {word} would be on this list, so the problem has none."

@@ -25,8 +25,8 @@ _IRIS = "iris, hard margin"
 
 _INTRODUCTION = (
     "Each problem is solved twice on each back-end, as the primal and as the dual. It passes if "
-    "both answers meet the KKT conditions and have the same objective, which proves that they are "
-    "optimal. A fraction is the optimum found by hand, which they must also match."
+    "both answers satisfy the KKT conditions and have the same objective, which proves that they "
+    "are optimal. A fraction is the optimum found by hand, which they must also match."
 )
 
 

@@ -85,7 +85,7 @@ def _case(number: int, found: Case) -> Iterator[Item]:
             text = "One such KKT point is {}."
             yield say(text, _values(continuum.samples[0], unknowns))
         else:
-            yield say("None of these real solutions meets all the inequalities.")
+            yield say("None of these real solutions satisfies all the inequalities.")
     if not found.complete:
         yield say("The equations may have solutions that we have not found.")
     elif not (found.candidates or found.continua):

@@ -215,6 +215,21 @@ DERIVATIONS = {
         parse("max x y st x + 2y = 8"),
         "+ f(x, y) = x y\n? g(x, y) = x + 2y - 8\n+ ∇g = (1, 2)\n+ ∇f = λ ∇g\n+ g(4, 2) = 0",
     ),
+    "gradients that are parallel": (
+        parse("max x y st x + 2y = 8"),
+        "? ∇f = λ ∇g\n+ ∇f = (y, x)\n+ ∇f = -λ (1, 2)\n+ y = -λ\n+ λ = -2\n- df/dy = 3λ",
+    ),
+    "a Lagrangian in f and g": (
+        parse("min x^2 + 2y^2 st x + y >= 3"),
+        """
+        ? g(x, y) = 3 - x - y
+        + L = f + λ g
+        + ∂f/∂x + λ ∂g/∂x = 0
+        + λ g(x, y) = 0
+        ? g(λ) = 3λ - 3λ^2/8
+        - ∇f = λ ∇g
+        """,
+    ),
     "many optima": (
         parse("min x1 + x3 st x1 + 2x2 <= 5; x1 + 2x3 = 6; x >= 0"),
         "+ x2 = 1, x3 = 3\n+ x2 = 5/2\n- x2 = 3",

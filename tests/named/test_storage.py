@@ -36,8 +36,9 @@ def test_labels_columns_and_a_kernel_of_ones_own(tmp_path):
         svmqp.Model.load(path)
     model = ProblemModel.load(path, kernel=kernel)
     assert model.predict(table).tolist() == words
+    assert model.predict(table[["b", "a"]]).tolist() == words
     with pytest.raises(svmqp.InputError, match="columns"):
-        model.predict(table[["b", "a"]])
+        model.predict(table.rename(columns={"b": "c"}))
 
 
 def test_a_stored_model_of_format_1_opens():

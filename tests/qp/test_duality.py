@@ -68,7 +68,7 @@ def test_a_definite_P_is_inverted_in_fractions():
 
 
 def mixed_qp(seed):
-    """Shuffled blocks of every kind, around a point that meets the KKT conditions."""
+    """Shuffled blocks of every kind, around a point that satisfies the KKT conditions."""
     rng = np.random.default_rng(seed)
     shapes = [(2, 2), (1, 1), (3, 1), (2, 0), (1, 0)]
     factors = [rng.integers(-3, 4, shape) for shape in shapes if rng.random() < 0.6]

@@ -33,7 +33,7 @@ def normalised(rows: np.ndarray) -> np.ndarray:
 
 
 def implied(arithmetic: ExactArithmetic, rows: np.ndarray, others: np.ndarray) -> bool:
-    """Whether every point that meets the `rows` meets the `others` too."""
+    """Whether every point that satisfies the `rows` satisfies the `others` too."""
     rows = normalised(rows)
     used = rows != 0
     for other in normalised(others):
@@ -46,7 +46,7 @@ def implied(arithmetic: ExactArithmetic, rows: np.ndarray, others: np.ndarray) -
 
 
 def has_interior(arithmetic: ExactArithmetic, rows: np.ndarray) -> bool:
-    """Whether some point meets every row strictly. Rows that are constant only have to hold."""
+    """Whether some point satisfies every row strictly. Rows that are constant only have to hold."""
     rows = normalised(rows)
     if len(rows) == 0:
         return True
@@ -90,7 +90,7 @@ def affine_hull(arithmetic: ExactArithmetic, rows: np.ndarray) -> np.ndarray | N
 
 
 def projected(arithmetic: ExactArithmetic, rows: np.ndarray, columns: list[int]) -> np.ndarray:
-    """The rows that hold where some values of these columns meet all rows (Fourier–Motzkin)."""
+    """The rows that hold where some values of these columns satisfy all rows (Fourier–Motzkin)."""
     for j in columns:
         above, below = rows[rows[:, j] > 0], rows[rows[:, j] < 0]
         if len(above) * len(below) > len(above) + len(below) + MAX_PROJECTED_ROWS:

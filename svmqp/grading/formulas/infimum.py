@@ -25,7 +25,7 @@ _V, _T, _POSITIVE = sympy.Dummy("v", real=True), sympy.Dummy("t"), sympy.Dummy(p
 def infimum(
     L: Expr, x: Sequence[Symbol], signs: Sequence[Expr], where: Sequence[StatedRelation]
 ) -> Iterator[Piece]:
-    """The pieces, for multipliers that meet `where`. Each of `signs`, such as −x, stays ≤ 0."""
+    """The pieces, for multipliers that satisfy `where`. Each of `signs`, such as −x, stays ≤ 0."""
     if not is_possible(where):
         return
     if L is sympy.nan:

@@ -1,4 +1,4 @@
-"""Whether some real point meets a list of claims, and so whether two formulas ever differ.
+"""Whether some real point satisfies a list of claims, and so whether two formulas ever differ.
 
 A point that is found is a proof. That there is none is proved by a linear program for linear
 claims, and by `smooth.semialgebraic` for polynomials, quotients and roots. The rest is `Undecided`.
@@ -88,7 +88,7 @@ def is_zero(formula: Expr) -> bool:
 
 
 def is_possible(claims: Sequence[StatedRelation]) -> bool:
-    """Whether some real point meets all the claims."""
+    """Whether some real point satisfies all the claims."""
     CLOCK.check()
     claims = [each for claim in claims for each in _without_slack(claim)]
     x = sorted({s for claim in claims for s in claim.formula.free_symbols}, key=str)

@@ -71,7 +71,7 @@ def _optimum(qp: QP) -> np.ndarray:
 
 
 def _excess(rows: Rows, x: np.ndarray) -> np.ndarray:
-    """By how much x breaks each row, against its constant, which large terms cannot inflate."""
+    """By how much x violates each row, against its constant, which large terms cannot inflate."""
     left, right = rows.sides()
     terms = abs(left) @ (abs(x) + LEAST_SHARE * abs(x).max())
     return (left @ x - right) / np.maximum(

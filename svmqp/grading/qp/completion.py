@@ -17,7 +17,7 @@ from svmqp.tolerances import LP_TOL
 
 
 def tight_rows(M: Matrices, x: np.ndarray, band: float) -> np.ndarray:
-    """A mask of the rows of G that x meets with equality, to this share of their terms."""
+    """A mask of the rows of G that x satisfies with equality, to this share of their terms."""
     terms = abs(M.G) @ (abs(x) + band * abs(x).max()) + abs(M.h)
     return (abs(M.G @ x - M.h) <= band * terms) & (np.diff(M.G.indptr) > 0)
 

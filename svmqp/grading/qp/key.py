@@ -178,7 +178,7 @@ class QPKey(AnswerKey):
             scale = varying(self.optima.z, self.optima.unit, 0).scale
             with np.errstate(all="ignore"):
                 z = self.quantities.overwritten(z * (abs(z) > SOLVE_ROUNDING * scale), given)
-            # The optimum's helpers beside the student's x would break rows that nobody wrote.
+            # The optimum's helpers beside the student's x would violate rows that nobody wrote.
             if not (self._has_helpers and self._has_x(given)):
                 yield z
             if self._has_helpers:

@@ -51,7 +51,7 @@ class WrittenIterate:
             plain = cls.read(np.where(is_big, 0, texts), name)
             values, room = plain.values.astype(complex), plain.room
             values[is_big] = [*map(big_m.read_entry, texts[is_big])]
-            room[is_big] += [0.01 if "." in text else 0 for text in texts[is_big]]
+            room[is_big] += [TWO_DIGITS if "." in text else 0 for text in texts[is_big]]
             return cls(values, room)
         values = typed.floats(value, name)
         if not np.all(abs(values) < 1e100):

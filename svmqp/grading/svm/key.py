@@ -35,12 +35,12 @@ from svmqp.svm.problem import SVM, named_points, require_convex, space_of
 from svmqp.svm.separability import require_separable
 from svmqp.tolerances import NEGLIGIBLE
 
-# Up to this many points, even an answer that meets its conditions is compared with the optimum.
+# Up to this many points, even an answer that satisfies its conditions is compared with the optimum.
 FEW_POINTS = 60
 
 _FAR = (
     "The residuals are small, but the answer is far from every optimum. This problem is so badly "
-    "conditioned that a wrong answer can nearly meet its conditions."
+    "conditioned that a wrong answer can nearly satisfy its conditions."
 )
 
 

@@ -137,14 +137,13 @@ class StudentDerivation:
 
     def _definition(self, node: Comparison) -> LineVerdict:
         """f must be the objective, perhaps with constraints put in. Any other name is free."""
-        notation, (head, formula, *others) = self.notation, node.sides
+        notation = self.notation
         name, is_objective = notation.defines(node), notation.defines(node) in OBJECTIVE_NAMES
         found = self._statements([node]) if is_objective else None
-        notation.arguments[name] = [notation.reader.formula(each) for each in tree.children(head)]
-        notation.own[name] = notation.reader.formula(formula)
+        notation.own[name] = notation.define(node)
         if found is None or found.verdict == "right":
             notation.true[name] = notation.own[name]
-        if found is None and others:
+        if found is None and node.sides[2:]:
             return self._statements([replace(node, sides=node.sides[1:], signs=node.signs[1:])])
         return found or LineVerdict("unchecked", f"It defines {name}.")
 
@@ -307,6 +306,8 @@ class StudentDerivation:
     def _is_derivative(self, node: Comparison) -> bool:
         """Whether it gives a derivative as a formula, and does not only set it to 0."""
         if not isinstance(node.sides[0], tree.Derivative) or node.signs[0] != "=":
+            return False
+        if self.notation.is_stationarity(node):
             return False
         return bool(tree.names(node.sides[1])) or (
             len(node.sides) > 2

@@ -140,7 +140,7 @@ class Facts:
 
     @cached_property
     def stationary(self) -> Solutions:
-        """The points that meet stationarity and the equality constraints."""
+        """The points that satisfy stationarity and the equality constraints."""
         return Solutions(solutions.equations_of(self.setting, ()) or NOTHING)
 
     @cached_property

@@ -61,6 +61,7 @@ class StudentNotation:
         self.functions = [name for name in names if self._is_free(name, read)]
         self.true: dict[str, Expr] = {}
         self.own: dict[str, Expr] = {}
+        self.convention = Convention({})
         self.adopt(self._convention(read))
         # Without L, a Latin letter may be the student's own name for a variable.
         letters, stems = self.reader.letters, {name.rstrip("0123456789") for name in used}
@@ -87,6 +88,18 @@ class StudentNotation:
                 is_of_x = {*map(name_of, arguments)} <= x and x & {*tree.names(formula)}
                 return name if is_of_x and self.marker.problem.classes is None else ""
         return ""
+
+    def define(self, node: Comparison) -> Expr:
+        """The formula of a function that the node `defines`. Its variables are remembered."""
+        head, formula, *_ = node.sides
+        self.arguments[self.defines(node)] = [*map(self.reader.formula, tree.children(head))]
+        return self.reader.formula(formula)
+
+    def is_stationarity(self, node: Node) -> bool:
+        """Whether it sets a derivative of f against the multipliers, as ∇f = λ∇g does."""
+        derivatives = (each for each in walk(node) if isinstance(each, tree.Derivative))
+        has_objective = any(_name_in(each.of) in OBJECTIVE_NAMES for each in derivatives)
+        return has_objective and bool(used_names([node]) & self.reader.letters.keys())
 
     def _is_free(self, name: str, read: Sequence[Sequence[Node]]) -> bool:
         """Whether a name such as g or f is no variable or multiplier here."""
@@ -130,8 +143,15 @@ class StudentNotation:
             }
             return given if given.rows else Convention(own)
         functions = {self.reader.values[name]: self.setting.lagrangian for name in self.functions}
+        defined = {"L": self.setting.lagrangian}
         for node in (each for nodes in read for each in nodes if isinstance(each, Comparison)):
             with suppress(InputError, Undecided):
+                if (name := self.defines(node)) in self.functions:
+                    defined |= {} if name in OBJECTIVE_NAMES else {name: self.define(node)}
+                    continue
+                if self.is_stationarity(node):
+                    evidence += self._stated(node, defined)
+                    continue
                 if isinstance(node.sides[0], tree.Derivative):
                     node = replace(node, sides=(node.sides[1], tree.numeral(0)), signs=("=",))
                 self.reader.learn([node])
@@ -162,16 +182,23 @@ class StudentNotation:
 
     def claims(self, node: Node, functions: dict[str, Expr]) -> list[StatedRelation]:
         """What a comparison states, in our multipliers, with these `functions` for L and g."""
+        claims = self._stated(node, functions)
+        return [self.translated(claim)._replace(slack=_slack(node)) for claim in claims]
+
+    def _stated(self, node: Node, functions: dict[str, Expr]) -> list[StatedRelation]:
+        """The same in the student's own letters."""
         for product in (each for each in walk(node) if isinstance(each, tree.Times)):
             left = product.left
             while isinstance(left, tree.Transpose):
                 left = left.inside
             if name_of(left) in self.functions and not product.sign:
                 raise Undecided(f"It is not clear what {name_of(left)} means here.")
+        undefined = used_names([node]) & {*DUAL_NAMES} & {*self.functions} - self.arguments.keys()
+        if undefined and self.is_stationarity(node):
+            raise Undecided(f"Write first which function {min(undefined)} is.")
         values = self.values(functions)
         node = self._resolved(node, functions, values)
-        claims = Formulas(values).claims([node])
-        return [self.translated(claim)._replace(slack=_slack(node)) for claim in claims]
+        return Formulas(values).claims([node])
 
     def values(self, functions: dict[str, Expr]) -> dict[str, Any]:
         """The value of each name."""
@@ -230,6 +257,8 @@ class StudentNotation:
         if len(point) != len(over) and not all(each.is_Symbol for each in point):
             raise Undecided(f"It is not clear at which point {head} is taken.")
         is_symbolic = all(each.is_Symbol for each in point)
+        if is_own and is_symbolic and point != over:
+            raise Undecided(f"{head} was defined with other variables. Use another letter here.")
         values[name.text] = (
             formula if is_symbolic else formula.xreplace(dict(zip(over, point, strict=True)))
         )

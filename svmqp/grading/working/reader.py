@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.reader import read_formulas, used_names
-from svmqp.grading.working.notation import RESERVED
+from svmqp.grading.working.notation import RESERVED, head_of
 from svmqp.grading.working.prose import lines_of
 from svmqp.language import tree
 from svmqp.language.mistakes import TextError
@@ -23,6 +23,8 @@ class LineReader:
         self.known = (*marker.known, *RESERVED, *self.aliases)
         self.text, self.lines = text, lines_of(text, self.known)
         self._read: dict[str, Nodes] = {}
+        self._meanings: dict[str, tree.Node] = {}  # of f and g, for a line such as L = f + λg
+        self._taken = set(marker.known)
         formulas = " ".join(line.formula for line in self.lines)
         letters = re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])(?<![fgLWq])", formulas)
         indices = re.findall(r"[_\[{]([i-n])\b", formulas)
@@ -37,6 +39,14 @@ class LineReader:
         if len(initials) == len(words) and used >= initials.keys() and not used & words.keys():
             self.aliases |= initials
             self._read.clear()
+        if statement := marker.problem.statement:
+            self._meanings["f"] = statement.program.objective
+        for node in (each for nodes in self.everything() for each in nodes):
+            match node:
+                case tree.Comparison((tree.Call(name, arguments), formula, *_), ("=", *_)):
+                    if name != "L" and {*map(tree.name_of, arguments)} == words.keys():
+                        self._meanings[name] = formula
+        self._read.clear()
 
     def everything(self) -> list[Nodes]:
         """Each formula and each assumption that can be read, but for whole problems."""
@@ -48,7 +58,7 @@ class LineReader:
         """What the text states. It raises TextError."""
         if text not in self._read:
             nodes = read_formulas(text, self.known, self.text)
-            self._read[text] = tuple(map(self._renamed, nodes))
+            self._read[text] = tuple(self._written_out(self._renamed(each)) for each in nodes)
         return self._read[text]
 
     def readable(self, text: str) -> Nodes:
@@ -56,6 +66,18 @@ class LineReader:
         with suppress(TextError):
             return self.read(text) if text else ()
         return ()
+
+    def _written_out(self, node: tree.Node) -> tree.Node:
+        """A Lagrangian with the formulas of f and g in the place of their names."""
+
+        def meaning(part: tree.Node) -> tree.Node:
+            is_call = isinstance(part, tree.Call) and all(map(tree.name_of, part.arguments))
+            name = part.function if is_call else tree.name_of(part)  # type: ignore[attr-defined]
+            if name in self._meanings and name not in self._taken:
+                return self._meanings[name]
+            return tree.with_children(part, meaning)
+
+        return meaning(node) if head_of(node) == "L" else node
 
     def _renamed(self, node: tree.Node) -> tree.Node:
         if (name := tree.name_of(node)) is None:

@@ -32,7 +32,7 @@ MAX_BRANCHES = 200
 
 
 class Solutions(NamedTuple):
-    """The points that meet the `solved` equations and the `bounds`. One of them is the `sample`."""
+    """The points that satisfy the `solved` equations and the `bounds`, such as the `sample`."""
 
     solved: Solved
     bounds: Sequence[StatedRelation] = ()
@@ -47,7 +47,7 @@ class Solutions(NamedTuple):
         return claim._replace(formula=formula).holds()
 
     def somewhere(self, claims: Sequence[StatedRelation]) -> bool | None:
-        """Whether one point meets all the claims. It is None if that cannot be decided."""
+        """Whether one point satisfies all the claims. It is None if that cannot be decided."""
         if self.sample and all(_holds_at(claim, self.sample) for claim in claims):
             return True
         exact = [

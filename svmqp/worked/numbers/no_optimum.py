@@ -28,9 +28,9 @@ def infeasible(instance: Instance, write: Numerals, weights: np.ndarray) -> Iter
     if total[:-1].any() or total[-1] >= 0 or any(w < 0 and r.sign != "=" for w, r in used):
         raise SolverError("The worked solution failed its own check of infeasibility.")
     yield say(
-        "No point meets all of the constraints. To see why, write the following with the unknowns "
-        "on the left, and multiply each by the weight beside it. No inequality has a negative "
-        "weight, so each keeps its direction.",
+        "No point satisfies all of the constraints. To see why, write the following with the "
+        "unknowns on the left, and multiply each by the weight beside it. No inequality has a "
+        "negative weight, so each keeps its direction.",
         title="There is no solution",
     )
     lines = []

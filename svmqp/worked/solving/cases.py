@@ -21,7 +21,7 @@ def opening(products: Sequence[Node]) -> Iterator[Item]:
         yield say(
             "So the inequality is active, which means that it holds with =, or its multiplier is "
             f"0. That makes {2 ** len(products)} cases. A case gives a KKT point if its solution "
-            "meets the other inequalities, and no inequality has a negative multiplier."
+            "satisfies the other inequalities, and no inequality has a negative multiplier."
         )
 
 
@@ -42,7 +42,7 @@ def verdict(broken: Sequence[Node], negative: Sequence[Node]) -> Paragraph:
     faults = ["violates {}"] if broken else []
     faults += ["has {}"] if negative else []
     if not faults:
-        return say("This meets every condition, so it is a KKT point.")
+        return say("This satisfies every condition, so it is a KKT point.")
     reasons = [parts for parts in (broken, negative) if parts]
     return say(f"This {' and '.join(faults)}, so it is not a KKT point.", *reasons)
 
@@ -97,7 +97,10 @@ def _solved(
         if bound := [j for j in unknowns if j not in free]:
             items.append(show([equal(write.names[j], write.side(general[j])) for j in bound]))
         if found is None:
-            return [*items, say("No choice meets all the inequalities, so this case fails.")], False
+            return [
+                *items,
+                say("No choice satisfies all the inequalities, so this case fails."),
+            ], False
         point = found
     values = write.values(point, unknowns)
     items.append(say("One choice is {}." if free else "Their solution is {}.", values))
