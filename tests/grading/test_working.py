@@ -230,6 +230,39 @@ DERIVATIONS = {
         - ∇f = λ ∇g
         """,
     ),
+    "variables as functions of the multiplier": (
+        parse("min x^2 + 2y^2 st x + y >= 3"),
+        """
+        + L = x^2 + 2y^2 - λ(x + y - 3)
+        + x(λ) = λ/2, y*(λ) = λ/4
+        + From (2), 2x = 4y, i.e. x = 2y.
+        - y(λ) = λ/2
+        """,
+    ),
+    "the margin as the full width": (
+        parse("hard margin: (0,0)-, (2,0)+, (0,2)+"),
+        "+ By symmetry w1 = w2\n+ a2 = a3 = 1/2\n+ margin = 2/||w|| = sqrt(2)\n- margin = 1/2",
+    ),
+    "a maximum that is turned into a minimum": (
+        parse("max 8x - x^2 + 4y - y^2 st x + y <= 2; x, y >= 0"),
+        """
+        ? min -8x + x^2 - 4y + y^2
+        + L = x^2 + y^2 - 8x - 4y + u1(x + y - 2) - u2 x - u3 y
+        + 2x - 8 + u1 - u2 = 0
+        + (x*, y*) = (2, 0)
+        """,
+    ),
+    "values of multipliers without a Lagrangian": (
+        BAKERY,
+        "+ μ2 = 1/5\n+ μ = (7/5, 1/5)\n- μ1 = 1/5",
+    ),
+    "a letter for the second row alone": (BAKERY, "+ v = 1/5"),
+    "a 0 that only fits x ≥ 0": (BAKERY, "- λ = 0"),
+    "either sign for an equality": (parse("max x y st x + 2y = 8"), "+ λ = -2"),
+    "a point that is called x": (
+        parse("min x^2 + 2y^2 st x + y >= 3"),
+        "+ x* = (2, 1)\n- x = (1, 2)",
+    ),
     "many optima": (
         parse("min x1 + x3 st x1 + 2x2 <= 5; x1 + 2x3 = 6; x >= 0"),
         "+ x2 = 1, x3 = 3\n+ x2 = 5/2\n- x2 = 3",

@@ -5,8 +5,8 @@ every assignment is tried at once on a few points where L is stationary, and the
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import compress, permutations, product
 from math import perm, prod
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from svmqp.grading.deadline import Undecided
 from svmqp.grading.formulas.claims import StatedRelation, degree, expanded, ratio, rows_of, terms_of
 from svmqp.grading.formulas.setting import Setting
 from svmqp.smooth.numbers import in_floats
-from svmqp.tolerances import DEFAULT_TOL, SEARCH_TOL
+from svmqp.tolerances import DEFAULT_TOL, SEARCH_TOL, TWO_DIGITS
 
 MAX_ASSIGNMENTS = 50_000
 MAX_CHECKED = 16
@@ -124,9 +124,15 @@ def _in_objective(given: Expr, setting: Setting) -> str:
 
 
 def likely_conventions(
-    setting: Setting, letters: Sequence[Symbol], claims: Sequence[StatedRelation]
+    setting: Setting,
+    letters: Sequence[Symbol],
+    claims: Sequence[StatedRelation],
+    optima: Callable[[], Sequence[Mapping[Symbol, Expr]]] = tuple,
 ) -> Iterator[Convention]:
-    """The assignments under which most of the claims are KKT conditions, the most natural first."""
+    """The assignments under which most of the claims are KKT conditions, the most natural first.
+
+    Where several do equally well, those come first under which most claims hold at the `optima`.
+    """
     letters = sorted(letters, key=_natural)
     if not letters or len(letters) > len(setting.rows):
         yield from [] if letters else [Convention({})]
@@ -150,11 +156,52 @@ def likely_conventions(
             size = DEFAULT_TOL * np.nanmax(abs(found), initial=1)
             scores += fits.any(axis=1) | (abs(found) <= size).all(axis=1)
     best = np.flatnonzero(scores == scores.max(initial=0))
+    if len(best) > 1:
+        true = _true_at(optima(), setting, letters, claims, places[best], signs[best])
+        is_usual = _is_usual(setting, letters, places[best], signs[best])
+        is_usual[0] = True
+        best = best[np.argsort(-true * is_usual, kind="stable")]
     for at in best[:MAX_CHECKED]:
         picks = zip(places[at].tolist(), map(sympy.Integer, signs[at].tolist()), strict=True)
         yield Convention(dict(zip(letters, picks, strict=True)))
     if len(best) > MAX_CHECKED and scores.max() == len(claims):
         raise Undecided("It is not clear which letter is which multiplier. Give L as well.")
+
+
+def _true_at(
+    points: Sequence[Mapping[Symbol, Expr]],
+    setting: Setting,
+    letters: Sequence[Symbol],
+    claims: Sequence[StatedRelation],
+    places: np.ndarray,
+    signs: np.ndarray,
+) -> np.ndarray:
+    """For each assignment, how many of the equations hold at some point, to a student's digits."""
+    unknowns, n = setting.unknowns, len(setting.smooth.variables)
+    is_whole = [all(point.get(s, s).is_Rational for s in unknowns) for point in points]
+    whole = [[point[s] for s in unknowns] for point in compress(points, is_whole)]
+    z, true = np.array(whole, dtype=float).reshape(-1, len(unknowns)).T, np.zeros(len(places))
+    values = [*z, *(z[n + places[:, j]] * signs[:, [j]] for j in range(len(letters)))]
+    for claim in (c for c in claims if c.sign == "=" and c.formula.free_symbols & {*letters}):
+        with np.errstate(all="ignore"):
+            found = _floats(claim.formula, [*unknowns, *letters], values)
+        true += (abs(found) <= TWO_DIGITS).any(axis=1)
+    return true
+
+
+def _is_usual(
+    setting: Setting, letters: Sequence[Symbol], places: np.ndarray, signs: np.ndarray
+) -> np.ndarray:
+    """Which assignments a value alone may choose: those with λ ≥ 0, and with our own names kept.
+
+    Any other would excuse a wrong sign or order, or a 0 that only fits a row such as x ≥ 0.
+    """
+    has_usual_sign = (signs > 0) | (places >= len(setting.signs))
+    is_usual = (has_usual_sign & ~np.isin(places, [*setting.sign_rows])).all(axis=1)
+    for j, letter in enumerate(letters):
+        if letter.name in setting.names:
+            is_usual &= places[:, j] == setting.names.index(letter.name)
+    return is_usual
 
 
 def _natural(letter: Symbol) -> tuple[str, int]:

@@ -97,8 +97,8 @@ def _judged(
     elif any(f.has(sympy.Abs, sympy.Max, sympy.Min) for f in (cost, *(c.formula for c in claims))):
         raise Undecided("Its |·| or max could not be written with linear constraints.")
     elif len(letters) > len(setting.unknowns):
-        data = listing("", [*reader.data], 12)
-        raise Undecided(f"It has more letters than the problem has unknowns. The data are {data}.")
+        data = f" The data are {listing('', [*reader.data], 12)}." if reader.data else ""
+        raise Undecided(f"It has more letters than the problem has unknowns.{data}")
     else:
         return Finding(f"The {form} of this problem is a convex QP, and yours is not.")
     if not names:

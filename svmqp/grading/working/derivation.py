@@ -22,7 +22,7 @@ from svmqp.grading.formulas.regions import is_zero
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.judgement import Submitted
 from svmqp.grading.working import solutions
-from svmqp.grading.working.facts import Facts, LineVerdict
+from svmqp.grading.working.facts import LineVerdict
 from svmqp.grading.working.notation import DUAL_NAMES, OBJECTIVE_NAMES, StudentNotation, head_of
 from svmqp.grading.working.solutions import Solutions
 from svmqp.language import tree
@@ -40,10 +40,10 @@ class StudentDerivation:
     def __init__(self, marker: Marker, read: Sequence[Sequence[Node]]) -> None:
         self.notation = StudentNotation(marker, read)
         self.marker, self.setting = self.notation.marker, self.notation.setting
-        self.facts = Facts(self.setting)
+        self.facts = self.notation.facts
         self.right: list[Expr] = []
         self.wrong: list[Expr] = []
-        self._has_g_of_case = False
+        self._has_g_of_case = self._has_margin = False
 
     def assume(self, nodes: Sequence[Node], opens: str) -> None:
         """Take in an assumption that `opens` with "case", "suppose" or "if"."""
@@ -116,6 +116,8 @@ class StudentDerivation:
         head = head_of(nodes[0])
         if head == "L" and "L" not in self.notation.own and self._has_variables(nodes[0]):
             return self._lagrangian(nodes)
+        if head == "margin" and not self._has_margin:
+            self._learn_margin(nodes[0])
         verdicts, claims = [], []
         for node in nodes:
             if self.notation.defines(node) in self.notation.functions:
@@ -134,6 +136,16 @@ class StudentDerivation:
             if rest := [n for n in claims if not isinstance(n, Comparison) or n.signs]:
                 verdicts.append(self._statements(rest))
         return min(verdicts, key=lambda each: _ORDER.index(each.verdict))
+
+    def _learn_margin(self, node: Node) -> None:
+        """Many books call 2/‖w‖ the margin. The first line that uses the word shows which it is."""
+        self._has_margin, self.notation.margin_sides = True, 2
+        assert isinstance(node, Comparison)
+        first = replace(node, sides=node.sides[:2], signs=node.signs[:1])
+        with suppress(InputError, Undecided), limited():
+            if self.facts.holds(self.notation.claims(first, self.notation.true)).verdict == "right":
+                return
+        self.notation.margin_sides = 1
 
     def _definition(self, node: Comparison) -> LineVerdict:
         """f must be the objective, perhaps with constraints put in. Any other name is free."""

@@ -1,11 +1,14 @@
 """What is known at some line of a derivation, and whether a claim follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from sympy import Expr
+from sympy import Expr, Symbol
 
+from svmqp.errors import InputError, SolverError
+from svmqp.grading.deadline import FORMULA_SECONDS, limited
 from svmqp.grading.formulas import conditions
 from svmqp.grading.formulas.claims import NOTHING, StatedRelation, System, degree, ratio
 from svmqp.grading.formulas.setting import Setting
@@ -132,6 +135,13 @@ class Facts:
         if claim in self.setting.feasibility or self.setting.conditions.implies(claim):
             return True
         return degree(claim.formula) > 1 and not conditions.slack_rows(self.setting, [claim])[1]
+
+    def samples(self) -> list[Mapping[Symbol, Expr]]:
+        """One point of each set of optima. There are none if they cannot be found."""
+        with suppress(InputError, SolverError), limited(FORMULA_SECONDS / 2):
+            found = [] if self.setting.stands_in else self.optima[0]
+            return [each.sample or each.solved.values for each in found]
+        return []
 
     @cached_property
     def optima(self) -> tuple[list[Solutions], bool]:

@@ -16,6 +16,7 @@ from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.conventions import Convention, likely_conventions
 from svmqp.grading.formulas.judging import Marker, lagrangian, read_lagrangian
 from svmqp.grading.formulas.reader import Formulas, Reader, used_names
+from svmqp.grading.working.facts import Facts
 from svmqp.language import tree
 from svmqp.language.arithmetic import symbolic
 from svmqp.language.evaluation import evaluate
@@ -26,7 +27,7 @@ OBJECTIVE_NAMES = ("f", "z", "Z", "p", "value", "objective", "minimum", "maximum
 RESERVED = ("value", "objective", "minimum", "maximum", "margin", "point")
 
 # Without a Lagrangian, only these letters are taken for multipliers.
-_USUAL_MULTIPLIERS = {*"λμναβηlmuvy"}
+USUAL_MULTIPLIERS = {*"λμναβηlmuvy"}
 
 
 class StudentNotation:
@@ -50,7 +51,7 @@ class StudentNotation:
                 self.marker.convention_in(each) is not None,
             ),
         )
-        self.reader = Reader(self.setting, used)
+        self.reader, self.facts = Reader(self.setting, used), Facts(self.setting)
         self.reader.values.setdefault(
             "point", np.array(self.setting.smooth.variables, dtype=object)
         )
@@ -62,6 +63,7 @@ class StudentNotation:
         self.true: dict[str, Expr] = {}
         self.own: dict[str, Expr] = {}
         self.convention = Convention({})
+        self.margin_sides = 1  # it is 2 for a student whose margin is the full width
         self.adopt(self._convention(read))
         # Without L, a Latin letter may be the student's own name for a variable.
         letters, stems = self.reader.letters, {name.rstrip("0123456789") for name in used}
@@ -129,7 +131,9 @@ class StudentNotation:
                         self.reader.values.setdefault("u", x)  # the x that minimises L
                 elif nodes and not self.is_classifier(nodes):
                     self.reader.learn(nodes)
-        usual = _USUAL_MULTIPLIERS | self.setting.blocks.keys()
+        usual = USUAL_MULTIPLIERS | self.setting.blocks.keys()
+        if "α" in self.setting.blocks:
+            usual.add("a")  # a keyboard has no α
         letters = [
             s
             for n, s in self.reader.letters.items()
@@ -159,7 +163,7 @@ class StudentNotation:
         allowed = {*letters, *self.setting.unknowns}
         evidence = [claim for claim in evidence if claim.formula.free_symbols <= allowed][:60]
         with suppress(Undecided):
-            for found in likely_conventions(self.setting, letters, evidence):
+            for found in likely_conventions(self.setting, letters, evidence, self.facts.samples):
                 if not {i for s, (i, _) in found.rows.items() if s not in given.rows} & {
                     i for i, _ in given.rows.values()
                 }:
@@ -211,7 +215,7 @@ class StudentNotation:
         if setting.problem.classes is not None and {"w", "b"} <= setting.variables.keys():
             w, b = setting.variables["w"], self.marker.sign * setting.variables["b"]
             values["f"] = lambda point: w @ values["φ"](point) + b
-            values["margin"] = 1 / sympy.sqrt(w @ w)
+            values["margin"] = self.margin_sides / sympy.sqrt(w @ w)
         return values
 
     def _resolved(self, node: Node, functions: dict[str, Expr], values: dict[str, Any]) -> Node:

@@ -17,17 +17,20 @@ MAX_LINES = 300
 MAX_CHARACTERS = 30_000
 
 _INTRODUCING = (
-    "also and answer are at becomes by complementary conclusion condition conditions dual final "
-    "feasibility finally result "
-    "find follows for from function get gives giving has have hence here is it its kkt lagrangian "
-    "maximum minimum need now obtain of optimal optimum our point primal problem slackness so "
-    "solution solving stationarity substituting that the then therefore this thus value we which "
-    "with yields"
+    "adding also and answer are at becomes by complementary conclusion condition conditions dual "
+    "either equation equations feasibility final finally find follows for from function get gives "
+    "giving has have hence here into is it its kkt lagrangian maximum minimum need now obtain of "
+    "optimal optimum our point primal problem result slackness so solution solving stationarity "
+    "substituting subtracting symmetry that the then therefore this thus using value we which with "
+    "yields"
 )
 _SHORT_WORDS = {"an", "as", "at", "be", "by", "do", "is", "it", "no", "of", "on", "to", "we"}
 _OF_FORMULAS = {*FUNCTIONS, *KEYWORDS, *SPELLINGS, "all", "inf", "infinity", "subject", "oo"}
 
-_LEAD_IN = re.compile(rf"(?i)(?:(?:{'|'.join(_INTRODUCING.split())})\b(?!\s*=)[ ,:]*)+")
+_EQUATION_NUMBER = r"(?:\(\d{1,2}\)(?=[,:]| +[a-z]{2})[ ,:]*)?"  # as in "from (3), x = 2"
+_LEAD_IN = re.compile(
+    rf"(?i)(?:(?:{'|'.join(_INTRODUCING.split())})\b(?!\s*=)[ ,:]*{_EQUATION_NUMBER})+"
+)
 _BULLET = re.compile(r"\s*(?:\(?\d{1,2}\)|\d{1,2}\.(?=\s)|\([a-h]\)(?=\s)|[•*](?=\s))?\s*")
 _LABEL = re.compile(r"[^=<>≤≥:]*:(?!=)\s*")
 _CASE = re.compile(
@@ -48,6 +51,11 @@ _CONCLUSION = re.compile(
 _DERIVATIVE = re.compile(
     r"\b([Lf])['′’]?_?\{?(\\?[^\W\d_]+)(_?[\dij₀-₉]*)\}?(?:\([^()=]*\))?(?= *=)"
 )
+# In "x(λ) = λ/2" the bracket holds an argument. Only in "x(λ) = 0" may it hold a factor.
+_NAME = r"\\?[^\W\d_]+_?[\d₀-₉]*"
+_ARGUMENTS = re.compile(
+    rf"((?:^|[,;:⇒]|[a-z]{{2}} ) *({_NAME})(?:\^?\*)?)\({_NAME}(?:, *{_NAME})*\)(?= *=(?! *0$))"
+)
 
 # "corner (4, 0):" or "at x = 4, y = 0:" says where the rest of the line is meant.
 _PLACE_WORDS = r"(?:(?:at|in|for|the|corner|vertex|point|candidate|[A-Z](?![\w(]*[\w=]))\b *)*"
@@ -58,10 +66,11 @@ _AT_POINT = re.compile(
 _AT_VALUES = re.compile(r"(?i)(?:(?:at|for|when) +)?([^:]*=[^:]*):(?!=) *")
 _OF_A_PLACE = re.compile(r"(?i)\b(?:corner|vertex|candidate|iteration|tableau)\b.*:$")
 
-# Other ways to write L, g and the optimal value.
+# Other ways to write L, g, a comma and the optimal value.
 _SPELLINGS = {
     r"\\(?:mathcal|mathscr|cal) *\{? *L *\}?|[ℒ𝓛]|\bL_\{?[Pp]\}?(?= *[=(])": "L",
     r"\bL_\{?[Dd]\}?(?= *[=(])": "g",
+    r",? *\bi\.e\.,?": ",",
     r"(?i)\b(?:min|max)(?: +[fz](?:\([\w, ]*\))?)? *=(?=[^A-Za-z]*$)": "value =",
 }
 
@@ -122,6 +131,7 @@ def _line(number: int, text: str, words: Vocabulary) -> TypedLine:
         r"(?i)\b(?:answer|solution|optimum)(?: is(?: at)?|:) *(?=\()(?![^=]*=)", "point = ", rest
     )
     rest, is_qualified = _DERIVATIVE.sub(partial(_as_derivative, words), rest), False
+    rest = _ARGUMENTS.sub(partial(_without_arguments, words), rest)
     if not words.known & {"z", "f"}:  # z(4, 0) is the objective there
         rest = re.sub(r"\b[zZ](?=\([^()]*,)", "f", rest)
     is_case = _CASE.match(_without_lead_in(rest))
@@ -155,6 +165,11 @@ def _as_derivative(words: Vocabulary, match: re.Match[str]) -> str:
     is_name = name in words.stems or name in SPELLINGS or len(name) == 1
     is_own_word = match[0] in words.stems
     return f"∂{match[1]}/∂{match[2]}{match[3]}" if is_name and not is_own_word else match[0]
+
+
+def _without_arguments(words: Vocabulary, match: re.Match[str]) -> str:
+    """x for x(λ), if x is a name of the problem."""
+    return match[1] if match[2].rstrip("_0123456789₀₁₂₃₄₅₆₇₈₉") in words.known else match[0]
 
 
 def _only_introduces(label: str) -> bool:

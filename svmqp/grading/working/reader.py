@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
 
 from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.reader import read_formulas, used_names
-from svmqp.grading.working.notation import RESERVED, head_of
+from svmqp.grading.working.notation import RESERVED, USUAL_MULTIPLIERS, head_of
 from svmqp.grading.working.prose import lines_of
 from svmqp.language import tree
 from svmqp.language.mistakes import TextError
@@ -18,7 +21,8 @@ class LineReader:
     """`known` has the names that a word may be split into, and `aliases` our name for theirs."""
 
     def __init__(self, marker: Marker, text: str) -> None:
-        objective, words = marker.problem.objective_name, marker.settings()[0].variables
+        self._setting = marker.settings()[0]
+        objective, words = marker.problem.objective_name, self._setting.variables
         self.aliases = {objective: "value"} if objective else {}
         self.known = (*marker.known, *RESERVED, *self.aliases)
         self.text, self.lines = text, lines_of(text, self.known)
@@ -58,7 +62,8 @@ class LineReader:
         """What the text states. It raises TextError."""
         if text not in self._read:
             nodes = read_formulas(text, self.known, self.text)
-            self._read[text] = tuple(self._written_out(self._renamed(each)) for each in nodes)
+            renamed = (self._by_entries(self._renamed(each)) for each in nodes)
+            self._read[text] = tuple(map(self._written_out, renamed))
         return self._read[text]
 
     def readable(self, text: str) -> Nodes:
@@ -66,6 +71,20 @@ class LineReader:
         with suppress(TextError):
             return self.read(text) if text else ()
         return ()
+
+    def _by_entries(self, node: tree.Node) -> tree.Node:
+        """The line u = (1, 2) as (u₁, u₂) = (1, 2). If x is one variable, x = (1, 2) is a point."""
+        match node:
+            case tree.Comparison((tree.Name(text), tree.Vector(entries) as vector), ("=",)):
+                name, setting = text.rstrip("*"), self._setting
+                if name in setting.variables:
+                    is_point = np.ndim(setting.variables[name]) == 0 and name == "x"
+                    return replace(node, sides=(tree.Name("point"), vector)) if is_point else node
+                is_vector = name in setting.blocks and setting.problem.points is not None
+                if name in USUAL_MULTIPLIERS and name not in setting.data and not is_vector:
+                    letters = (tree.named(f"{name}{k + 1}") for k in range(len(entries)))
+                    return replace(node, sides=(tree.Vector(tuple(letters)), vector))
+        return node
 
     def _written_out(self, node: tree.Node) -> tree.Node:
         """A Lagrangian with the formulas of f and g in the place of their names."""
