@@ -263,6 +263,27 @@ DERIVATIONS = {
         parse("min x^2 + 2y^2 st x + y >= 3"),
         "+ x* = (2, 1)\n- x = (1, 2)",
     ),
+    "a trial that is rejected, and never called a case": (
+        BOWL,
+        """
+        ? First try the unconstrained minimum.
+        + ∇f = (2x, 4y) = 0
+        + x = y = 0
+        ? This violates the constraint.
+        + x + y = 3
+        - x = 0
+        """,
+    ),
+    "a slip in such a trial": (BOWL, "+ a) λ = 0\n- x = 1\n? not feasible\n+ b) λ > 0"),
+    "a case in brackets": (BOWL, "+ Case 1 (λ = 0): x = y = 0\n+ Case 2 (λ > 0): x + y = 3"),
+    "corners, of which the last is the answer": (
+        BAKERY,
+        "+ (0, 5) z = 10\n+ x = 3, y = 4, z = 17\n- x = 0, y = 0, z = 1\n- x = 5, y = 0, z = 15",
+    ),
+    "values of a kernel, and one letter for all multipliers": (
+        parse("hard margin, K = (1 + x·z)^2: (1,1)+, (-1,-1)+, (1,-1)-, (-1,1)-"),
+        "+ b = 0\n+ K(x1, x1) = 9\n- K(x1, x2) = 9\n? W = 4α - 24α^2\n? dW/dα = 4 - 48α",
+    ),
     "many optima": (
         parse("min x1 + x3 st x1 + 2x2 <= 5; x1 + 2x3 = 6; x >= 0"),
         "+ x2 = 1, x3 = 3\n+ x2 = 5/2\n- x2 = 3",

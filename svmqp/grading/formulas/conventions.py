@@ -197,7 +197,7 @@ def _is_usual(
     Any other would excuse a wrong sign or order, or a 0 that only fits a row such as x ≥ 0.
     """
     has_usual_sign = (signs > 0) | (places >= len(setting.signs))
-    is_usual = (has_usual_sign & ~np.isin(places, [*setting.sign_rows])).all(axis=1)
+    is_usual = np.asarray((has_usual_sign & ~np.isin(places, [*setting.sign_rows])).all(axis=1))
     for j, letter in enumerate(letters):
         if letter.name in setting.names:
             is_usual &= places[:, j] == setting.names.index(letter.name)

@@ -57,7 +57,11 @@ def check_working(marker: Marker, text: str) -> LineReport:
                 count, reading, found = _program(derivation, [line, *rest], reader.known)
             else:
                 reading = "; ".join(map(to_text, nodes))
+                if not line.opens and _is_rejected([line, *rest]):
+                    derivation.begin_trial(nodes)
                 found = _doubted(derivation, line, nodes, _judged(derivation, line, reader))
+                if line.rejects:
+                    derivation.end_trial()
         except TextError as error:
             found = LineVerdict("unchecked", f"It could not be read. {error.reason}")
         except (InputError, SolverError) as error:
@@ -82,6 +86,11 @@ def check_working(marker: Marker, text: str) -> LineReport:
 def _checked(line: TypedLine, found: LineVerdict, reading: str = "") -> CheckedLine:
     text = line.text.strip()
     return CheckedLine(number=line.number, text=text, reading=reading, **found._asdict())
+
+
+def _is_rejected(lines: list[TypedLine]) -> bool:
+    """Whether a line such as "this is not feasible" comes before any case or conclusion."""
+    return any(each.rejects for each in takewhile(lambda n: not (n.opens or n.concludes), lines))
 
 
 def _doubted(

@@ -43,13 +43,13 @@ class StudentDerivation:
         self.facts = self.notation.facts
         self.right: list[Expr] = []
         self.wrong: list[Expr] = []
-        self._has_g_of_case = self._has_margin = False
+        self._has_g_of_case = self._has_margin = self._is_in_trial = False
 
     def assume(self, nodes: Sequence[Node], opens: str) -> None:
         """Take in an assumption that `opens` with "case", "suppose" or "if"."""
         if self._has_g_of_case:
             del self.notation.own["g"], self.notation.true["g"]
-        claims, self._has_g_of_case = None, False
+        claims, self._has_g_of_case, self._is_in_trial = None, False, False
         with suppress(InputError, Undecided), limited():
             claims = [c for node in nodes for c in self.notation.claims(node, self.notation.true)]
         with limited():
@@ -58,6 +58,28 @@ class StudentDerivation:
                 self.right = [
                     e for e in self.right if self.facts.stationary.always(StatedRelation(e, "="))
                 ]
+
+    def begin_trial(self, nodes: Sequence[Node]) -> None:
+        """Begin the case that a line belongs to, if the student rejects it without naming it.
+
+        That is the case λ = 0 which the line states, or else the problem without its inequalities.
+        """
+        with suppress(InputError, Undecided), limited():
+            claims = [c for node in nodes for c in self.notation.claims(node, self.notation.true)]
+            if self.facts.case != [] or self.facts.holds(claims).verdict != "wrong":
+                return
+            inactive = [StatedRelation(-each.formula, "=") for each in self.setting.signs]
+            is_branch = all(c.sign == "=" and c.formula in self.setting.multipliers for c in claims)
+            self.facts.assume(claims if is_branch else inactive, is_new_case=True)
+            self._is_in_trial = True
+            if self.facts.holds(claims).verdict != "right":
+                self.end_trial()
+
+    def end_trial(self) -> None:
+        """Leave the case that `begin_trial` has begun, if there is one."""
+        if self._is_in_trial:
+            self.assume((), "case")
+            self.facts.assume([], is_new_case=True)
 
     def conclude(self, text: str) -> None:
         """Leave every case. In a minimum, a line on the maximum may be about any KKT point."""
@@ -328,6 +350,9 @@ class StudentDerivation:
         )
 
     def _derivative(self, node: Comparison) -> LineVerdict:
+        is_of_g = bool(used_names(node.sides[:1]) & self.notation.stated & {*DUAL_NAMES})
+        if is_of_g and not self.notation.own.keys() - {"L"}:
+            raise Undecided("The formula of this function could not be read.")
         link = replace(node, sides=node.sides[:2], signs=("=",))
         equation = replace(link, sides=(node.sides[1], tree.numeral(0)))
         found = [claim.formula for claim in self.notation.claims(equation, self.notation.true)]

@@ -60,6 +60,7 @@ class StudentNotation:
         defined = [name for nodes in read for node in nodes if (name := self.defines(node))]
         names = dict.fromkeys(("L", *DUAL_NAMES, *OBJECTIVE_NAMES, "margin", *defined))
         self.functions = [name for name in names if self._is_free(name, read)]
+        self.stated = {head_of(nodes[0]) for nodes in read} & {*self.functions}
         self.true: dict[str, Expr] = {}
         self.own: dict[str, Expr] = {}
         self.convention = Convention({})

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from svmqp.display.letters import SPELLINGS
+from svmqp.display.letters import SPELLINGS, symbol_of
 from svmqp.errors import InputError
 from svmqp.language.words import FUNCTIONS, KEYWORDS, Vocabulary
 
@@ -31,10 +31,11 @@ _EQUATION_NUMBER = r"(?:\(\d{1,2}\)(?=[,:]| +[a-z]{2})[ ,:]*)?"  # as in "from (
 _LEAD_IN = re.compile(
     rf"(?i)(?:(?:{'|'.join(_INTRODUCING.split())})\b(?!\s*=)[ ,:]*{_EQUATION_NUMBER})+"
 )
-_BULLET = re.compile(r"\s*(?:\(?\d{1,2}\)|\d{1,2}\.(?=\s)|\([a-h]\)(?=\s)|[•*](?=\s))?\s*")
+_BULLET = re.compile(r"\s*(?:\(?\d{1,2}\)|\d{1,2}\.(?=\s)|\(?[a-h]\)(?=\s)|[•*](?=\s))?\s*")
 _LABEL = re.compile(r"[^=<>≤≥:]*:(?!=)\s*")
 _CASE = re.compile(
-    r"(?i)(case|suppose|assume|try|guess|if)\b(?: +that)?(?: *(?:\d+|[a-c]|i+) *[:.)])?[ :]*"
+    r"(?i)(case|suppose|assume|try|guess|if)\b(?: +that)?"
+    r"(?: *(?:\d+|[a-c]|i+) *(?:[:.)]|(?=\([^()]*\):)))?[ :]*"
 )
 _AFTER_CASE = re.compile(r":(?!=)|[,.]? +then\b|⇒|=>|->|\. ")
 _REMARK = re.compile(r"(?:[,;.:] *| +\(| +-+ +)(?=(?:a )?[A-Za-z]{2})[^=<>≤≥]*$| *[✓✗] *$")
@@ -54,22 +55,24 @@ _DERIVATIVE = re.compile(
 # In "x(λ) = λ/2" the bracket holds an argument. Only in "x(λ) = 0" may it hold a factor.
 _NAME = r"\\?[^\W\d_]+_?[\d₀-₉]*"
 _ARGUMENTS = re.compile(
-    rf"((?:^|[,;:⇒]|[a-z]{{2}} ) *({_NAME})(?:\^?\*)?)\({_NAME}(?:, *{_NAME})*\)(?= *=(?! *0$))"
+    rf"((?:^|[,;⇒>]|and ) *({_NAME})(?:\^?\*)?)\({_NAME}(?:, *{_NAME})*\)(?= *=(?! *0$))"
 )
 
 # "corner (4, 0):" or "at x = 4, y = 0:" says where the rest of the line is meant.
 _PLACE_WORDS = r"(?:(?:at|in|for|the|corner|vertex|point|candidate|[A-Z](?![\w(]*[\w=]))\b *)*"
 _AT_POINT = re.compile(
     rf"(?i:{_PLACE_WORDS})(?:[A-EOP]\d? *=? *)?(\((?:[^()A-Za-z]|sqrt\([\d.]+\))+\))"
-    r" *(?:[:,]|->|→|=>|⇒|gives|has|$) *"
+    r" *(?:[:,]|->|→|=>|⇒|gives|has|(?=[fzZ] *=)|$) *"
 )
 _AT_VALUES = re.compile(r"(?i)(?:(?:at|for|when) +)?([^:]*=[^:]*):(?!=) *")
+_POINT_AND_VALUE = re.compile(r"((?:\w+ *= *[-\d./]+ *, *){2,})([fzZ] *=[^,]*)")
 _OF_A_PLACE = re.compile(r"(?i)\b(?:corner|vertex|candidate|iteration|tableau)\b.*:$")
 
 # Other ways to write L, g, a comma and the optimal value.
 _SPELLINGS = {
     r"\\(?:mathcal|mathscr|cal) *\{? *L *\}?|[ℒ𝓛]|\bL_\{?[Pp]\}?(?= *[=(])": "L",
     r"\bL_\{?[Dd]\}?(?= *[=(])": "g",
+    r"\b[fzZ]_\{?(?:min|max|opt)\b\}?(?= *=)": "value",
     r",? *\bi\.e\.,?": ",",
     r"(?i)\b(?:min|max)(?: +[fz](?:\([\w, ]*\))?)? *=(?=[^A-Za-z]*$)": "value =",
 }
@@ -103,8 +106,8 @@ class TypedLine(NamedTuple):
         return bool(_SUBJECT_TO.match(self.text)) or indent > earlier
 
 
-def lines_of(text: str, known: Collection[str]) -> list[TypedLine]:
-    """The lines that are not blank. `known` holds the names of the problem."""
+def lines_of(text: str, known: Collection[str], unknowns: Collection[str]) -> list[TypedLine]:
+    """The lines that are not blank. `known` holds the problem's names, its `unknowns` too."""
     rows = text.replace("\\\\\n", "\n").splitlines()
     if len(text) > MAX_CHARACTERS or len(rows) > MAX_LINES:
         raise InputError(
@@ -113,14 +116,29 @@ def lines_of(text: str, known: Collection[str]) -> list[TypedLine]:
         )
     words = Vocabulary(text, known)
     lines = [_line(number, row, words) for number, row in enumerate(rows, 1) if row.strip()]
+    plain = partial(_ARGUMENTS.sub, partial(_without_arguments, unknowns))
+    lines = [line._replace(formula=plain(line.formula)) for line in lines]
     for k, line in enumerate(lines[1:], 1):
         head, has_equation, _ = lines[k - 1].formula.partition("=")
         if line.formula.startswith("=") and has_equation and not _RELATION.search(head):
             lines[k] = line._replace(formula=head + line.formula)  # it goes on from the line above
+    # Of several lines such as "x = 5, y = 0, z = 15", only the last gives the answer.
+    corners = [k for k, line in enumerate(lines) if _is_corner(line, words)]
+    for k in corners[:-1]:
+        point, value = _POINT_AND_VALUE.fullmatch(lines[k].formula).groups()  # type: ignore[union-attr]
+        lines[k] = lines[k]._replace(opens="suppose", assumption=point.rstrip(", "), formula=value)
+    if corners[1:]:
+        lines[corners[-1]] = lines[corners[-1]]._replace(concludes=True)
     # Inside a case, "the solution" may be that of its equations. In the last line it is the answer.
     if lines and not lines[-1].rejects and re.search(r"(?i)solution|\w\* *=", lines[-1].text):
         lines[-1] = lines[-1]._replace(concludes=True)
     return lines
+
+
+def _is_corner(line: TypedLine, words: Vocabulary) -> bool:
+    """Whether the line only gives a point, and the objective there."""
+    match = _POINT_AND_VALUE.fullmatch(line.formula)
+    return bool(match and match[2][0] not in words.known and not (line.opens or line.concludes))
 
 
 def _line(number: int, text: str, words: Vocabulary) -> TypedLine:
@@ -131,7 +149,6 @@ def _line(number: int, text: str, words: Vocabulary) -> TypedLine:
         r"(?i)\b(?:answer|solution|optimum)(?: is(?: at)?|:) *(?=\()(?![^=]*=)", "point = ", rest
     )
     rest, is_qualified = _DERIVATIVE.sub(partial(_as_derivative, words), rest), False
-    rest = _ARGUMENTS.sub(partial(_without_arguments, words), rest)
     if not words.known & {"z", "f"}:  # z(4, 0) is the objective there
         rest = re.sub(r"\b[zZ](?=\([^()]*,)", "f", rest)
     is_case = _CASE.match(_without_lead_in(rest))
@@ -151,7 +168,7 @@ def _line(number: int, text: str, words: Vocabulary) -> TypedLine:
     if not opens and (match := _CASE.match(rest := _without_lead_in(rest))):
         opens = {"case": "case", "if": "if"}.get(match[1].lower(), "suppose")
         assumption, rest = [*_AFTER_CASE.split(rest[match.end() :], maxsplit=1), ""][:2]
-        assumption = _formula(assumption, words)
+        assumption = _formula(re.sub(r"^\(([^()]*)\) *$", r"\1", assumption), words)
     rejects = bool(_REJECTION.search(text))
     concludes = bool(_CONCLUSION.search(text)) and not rejects
     return TypedLine(
@@ -167,9 +184,10 @@ def _as_derivative(words: Vocabulary, match: re.Match[str]) -> str:
     return f"∂{match[1]}/∂{match[2]}{match[3]}" if is_name and not is_own_word else match[0]
 
 
-def _without_arguments(words: Vocabulary, match: re.Match[str]) -> str:
-    """x for x(λ), if x is a name of the problem."""
-    return match[1] if match[2].rstrip("_0123456789₀₁₂₃₄₅₆₇₈₉") in words.known else match[0]
+def _without_arguments(unknowns: Collection[str], match: re.Match[str]) -> str:
+    """x for x(λ), if x is an unknown."""
+    stem = symbol_of(match[2].lstrip("\\").rstrip("_0123456789₀₁₂₃₄₅₆₇₈₉"))
+    return match[1] if stem in {name.rstrip("0123456789") for name in unknowns} else match[0]
 
 
 def _only_introduces(label: str) -> bool:

@@ -25,7 +25,7 @@ class LineReader:
         objective, words = marker.problem.objective_name, self._setting.variables
         self.aliases = {objective: "value"} if objective else {}
         self.known = (*marker.known, *RESERVED, *self.aliases)
-        self.text, self.lines = text, lines_of(text, self.known)
+        self.text, self.lines = text, lines_of(text, self.known, words)
         self._read: dict[str, Nodes] = {}
         self._meanings: dict[str, tree.Node] = {}  # of f and g, for a line such as L = f + λg
         self._taken = set(marker.known)
