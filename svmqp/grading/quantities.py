@@ -301,11 +301,12 @@ class Quantities:
         word, wanted = match[1].lower(), _plain(match[2])
         for title, row, at in self._rows_and_their_entries():
             if _plain(title) == wanted:
+                noun = "shadow price" if word == "price" else word
                 each = ", with an entry for each of its rows" if len(at) > 1 else ""
                 return Quantity(
                     name=f"{word} of {title}",
                     label=f"{word} of {title}",
-                    prompt=f"the {word} of {_row_math(title)}{each}",
+                    prompt=f"the {noun} of {_row_math(title)}{each}",
                     meaning="one for each of its rows",
                     **self.picking(at, row.price_sign if word == "price" else 1),
                 )

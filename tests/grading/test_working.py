@@ -233,7 +233,7 @@ DERIVATIONS = {
     "variables as functions of the multiplier": (
         parse("min x^2 + 2y^2 st x + y >= 3"),
         """
-        + L = x^2 + 2y^2 - λ(x + y - 3)
+        + L(x, y; λ) = x^2 + 2y^2 - λ(x + y - 3)
         + x(λ) = λ/2, y*(λ) = λ/4
         + From (2), 2x = 4y, i.e. x = 2y.
         - y(λ) = λ/2

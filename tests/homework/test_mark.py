@@ -188,3 +188,9 @@ def test_the_dual_of_a_linear_program_with_P_typed_as_0():
     lp, dual = QP(c=[1, 2], A=[[1, 1]], k=[4], lb=0), {"P": "0", "c": "-4", "G": "1; 1"}
     assert verdicts(lp, dual=dual | {"h": "1, 2"}) == "right"
     assert verdicts(lp, dual=dual | {"h": "2, 2"}) == "wrong"
+
+
+def test_a_hint_names_the_part_that_it_is_about():
+    answers = {"lagrangian": "x^2 + l(1 - x)", "dual": "min l - l^2/4 st l >= 0"}
+    marks = mark("min x^2 st x >= 1", answers, dict.fromkeys(answers, 1))
+    assert marks.mistakes == ("min_for_max",) and "Hint for dual: You have min" in marks.feedback

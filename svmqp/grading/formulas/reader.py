@@ -51,6 +51,7 @@ def tidied(text: str) -> str:
     labels = re.findall(_LABEL, text)
     if labels[1:] and labels == [str(k + 1) for k in range(len(labels))]:
         text = re.sub(_LABEL, lambda label: " " * len(label[0]), text)
+    text = re.sub(r"([Lℒ]\}?\([^()=;]*);(?=[^()=;]*\) *=)", r"\1,", text)  # L(x, y; λ)
     text = re.sub(r"\bw\.(?=x|phi|φ)", "w·", text)
     return re.sub(r"<((?:w|(?:phi|φ)?\(?x[^<>=,;\n]{1,6}) *,[^<>=,;\n]{1,12})>", r"⟨\1⟩", text)
 

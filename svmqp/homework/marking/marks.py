@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.display.table import Displayed, Table
-from svmqp.display.text import Sentence, number
+from svmqp.display.text import Sentence, listing, number
 from svmqp.errors import InputError
 from svmqp.grading import HINTS, typed
 from svmqp.grading.judgement import AnswerPart, Submitted
@@ -132,7 +132,9 @@ def mark(
     for name, source in found.sources.items():
         remarks[name] = f"wrong, but it follows from your {labels.get(source, source)}."
     lines = [f"{labels[name]}: {remarks.get(name, verdicts[name] + '.')}" for name in worth]
-    lines += [f"Hint: {HINTS[name]}" for name in found.mistakes]
+    for mistake in found.mistakes:
+        where = [labels[name] for name, own in found.own_mistakes.items() if mistake in own]
+        lines.append(f"Hint{' for ' + listing('', where) if where else ''}: {HINTS[mistake]}")
     if any(verdicts[p.name] == UNREADABLE and p.sort in ("number", "vector", "set") for p in asked):
         lines.append("Put commas between entries, and write decimals with a point.")
     share = {RIGHT: 1.0, FOLLOWS: float(follow_through)}

@@ -25,6 +25,7 @@ class Verdicts:
         causes: For each unreadable part, why it is.
         sources: For each part that follows, the wrong part that it follows from.
         mistakes: The names of the known mistakes.
+        own_mistakes: For each part, those that it shows by itself.
     """
 
     def __init__(
@@ -43,7 +44,8 @@ class Verdicts:
             self._explain(readable)
         self.verdicts |= dict.fromkeys(self.sources, FOLLOWS)
         # A part that follows from another has no mistake of its own.
-        first = [mistake for name in own if name not in self.sources for mistake in own[name]]
+        self.own_mistakes = {name: own[name] for name in own if name not in self.sources}
+        first = [mistake for found in self.own_mistakes.values() for mistake in found]
         self.mistakes = list(dict.fromkeys([*first, *self.mistakes]))
 
     def _judge(self, part: AnswerPart, value: Any) -> tuple[str, ...]:

@@ -101,6 +101,7 @@ def reword_formula(source: Source) -> None:
 def reword_problem(source: Source, known: Iterable[str]) -> None:
     """The same for the other words of a problem."""
     source.replace(_HEADING, " st ")
+    source.replace(rf"(?<=[\w)] )(?<!min )(?<!max )(?<!i[sz]e )over(?= +{_LETTERS} *[≤≥])", "st")
     if len(re.findall(r"\b[st]\b", source.text)) == 2:  # so neither letter is an unknown
         source.replace(r"\bs t\b", " st ")
     source.replace(r"= *(?=m(?:in|ax)!)", "⇒")
