@@ -79,7 +79,7 @@ def solve_definite(matrices: Matrices, deadline: float) -> tuple[np.ndarray, int
         return None
     rows, right = (np.vstack([G, A]), np.concatenate([h, k])) if len(k) else (G, h)
     shift = dtrtrs(L, c, lower=True)[0]
-    N = dtrtrs(L, rows.T, lower=True)[0].T if len(rows) else rows
+    N = dtrtrs(L, rows.T, lower=True)[0].T if len(rows) else rows.copy()
     lengths = np.sqrt(np.einsum("ij,ij->i", N, N))
     lengths[lengths == 0] = 1
     N /= lengths[:, None]

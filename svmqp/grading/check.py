@@ -23,7 +23,7 @@ from svmqp.grading.parts import by_part, find_part, is_number, read_number
 from svmqp.grading.rounding import is_long
 from svmqp.grading.solvers import STOPPED_EARLY, held_by_program
 from svmqp.grading.svm.answer import offset_sign
-from svmqp.problems.door import ProblemLike
+from svmqp.problems.conversion import ProblemLike
 from svmqp.qp.report import Report
 from svmqp.tolerances import DEFAULT_TOL, NEAR_OPTIMUM
 

@@ -23,7 +23,7 @@ from svmqp.grading.matrices.submission import Submission, read_submission
 from svmqp.grading.svm import matrix_mistakes  # noqa: F401  (it registers the SVM's hooks)
 from svmqp.grading.svm.answer import offset_sign
 from svmqp.language.printing import to_text
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 from svmqp.tolerances import DEFAULT_TOL

@@ -6,7 +6,7 @@ from typing import Any
 from svmqp.grading.key import AnswerKey
 from svmqp.grading.qp.key import QPKey
 from svmqp.grading.svm.key import SVMKey
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 from svmqp.svm.problem import SVM

@@ -26,7 +26,7 @@ from svmqp.grading.sets import set_parts
 from svmqp.grading.status import status_parts
 from svmqp.grading.steps.parts import METHODS, step_part
 from svmqp.grading.svm.answer import offset_sign
-from svmqp.problems.door import ProblemLike
+from svmqp.problems.conversion import ProblemLike
 
 _SYNONYMS = {
     "support_vectors": "support",

@@ -2,15 +2,15 @@
 
 Each function draws on `ax` and returns it. Without `ax` it makes a pyplot figure, which a notebook
 shows. Marks and lines grow with matplotlib's font size, and no setting of matplotlib is changed.
-Read `door` first: `problem` chooses the picture for any problem.
+Read `any_problem` first: `problem` chooses the picture for any problem.
 """
 
 from svmqp.plot.algorithms import central_path, convergence, gap, smo_box, smo_step
 from svmqp.plot.answers import coefficients, frontier
+from svmqp.plot.any_problem import problem
 from svmqp.plot.blocks import matrices
 from svmqp.plot.checks import backends, overview, residuals, slackness
 from svmqp.plot.decision import classifier
-from svmqp.plot.door import problem
 from svmqp.plot.duality import dual_function, saddle
 from svmqp.plot.features import digits, gram, lift
 from svmqp.plot.forms import circle, surface

@@ -15,8 +15,8 @@ from svmqp.plot.paths import draw_lasso_path
 from svmqp.plot.style import BLUE, GREY, INK, VERMILION, figure_of, weight
 from svmqp.problems import ExactProblemSolution, ProblemModel, portfolio
 from svmqp.problems.answer import Answer
+from svmqp.problems.conversion import ProblemLike
 from svmqp.problems.degeneracy import settled
-from svmqp.problems.door import ProblemLike
 from svmqp.problems.solution import Solution
 from svmqp.qp.kkt import check_kkt
 from svmqp.qp.report import Report

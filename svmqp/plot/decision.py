@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from svmqp.errors import InputError
 from svmqp.kernels import Linear
 from svmqp.plot import marks, regions, style
-from svmqp.plot.door import draw_answer, problem
+from svmqp.plot.any_problem import draw_answer, problem
 from svmqp.plot.style import GREEN, INK, SIDES, figure_of, weight
 from svmqp.problems import ProblemModel
 from svmqp.solving.certify import Certification

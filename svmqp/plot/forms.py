@@ -7,7 +7,7 @@ from svmqp.arrays import ArrayLike
 from svmqp.language.from_sympy import tree_of
 from svmqp.language.printing import to_text
 from svmqp.plot import style
-from svmqp.plot.door import problem
+from svmqp.plot.any_problem import problem
 from svmqp.plot.style import BLUE, GREEN, VERMILION, figure_of, weight
 from svmqp.theory.lagrange import as_quadratic_form, circle_stationary_points, on_the_circle
 

@@ -15,8 +15,8 @@ from svmqp.plot import style
 from svmqp.plot.annotations import BACKING, draw_arrow
 from svmqp.plot.programs import draw_plane, plane_of
 from svmqp.plot.style import ORANGE, weight
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.degeneracy import settled
-from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.solution import Solution
 from svmqp.qp.kkt import check_kkt
 from svmqp.train.active_set import ActiveSetStep, active_set_steps

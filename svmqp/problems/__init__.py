@@ -1,7 +1,7 @@
 """`Problem`, its answers, and the ten problems that a course sets beside the SVM.
 
-Read `problem.py` first, then `door.py`, where a text, a QP or a cvxpy program becomes a `Problem`,
-and `answer.py`. A file such as `lasso.py` states one problem, and no more.
+Read `problem.py` first, then `conversion.py`, where a text, a QP or a cvxpy program becomes a
+`Problem`, and `answer.py`. A file such as `lasso.py` states one problem, and no more.
 """
 
 from svmqp.problems.catalogue import CATALOGUE

@@ -61,7 +61,7 @@ def shipped(
     )
 
 
-class _Blank(NamedTuple):
+class _Template(NamedTuple):
     symbols: Mapping[str, Symbol]
     statement: Statement
     formulation: Formulation
@@ -74,14 +74,14 @@ def _with_blanks(
     shapes: tuple[tuple[str, tuple[int, ...]], ...],
     naming: Naming,
     formulas: tuple[str, ...],
-) -> _Blank:
+) -> _Template:
     """Lifting looks only at the sign of a weight such as C, so ones can stand for the data."""
     symbols = {name: Symbol(name, s, np.broadcast_to(1.0, s), _no_value) for name, s in shapes}
     data = {name: symbol.given for name, symbol in symbols.items() if name != "norms"}
     statement = stated(text, _read(text, tuple(data)), data, symbols)
     lifting = Lifting(statement, symbols, symbols.get("norms"), naming)
     found = {formula: lifting.formula(formula) for formula in formulas}
-    return _Blank(symbols, statement, lifting.formulation, found)
+    return _Template(symbols, statement, lifting.formulation, found)
 
 
 def _no_value() -> NoReturn:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any, Generic, TypeVar, overload
 
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.degeneracy import NOT_UNIQUE
-from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.model import ProblemModel
 from svmqp.problems.problem import Problem
 from svmqp.problems.sizes import require_explicit_size

@@ -8,7 +8,7 @@ from svmqp.backends.attempts import DEFAULT_TIME_LIMIT
 from svmqp.backends.registry import available_backends, find_method
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.errors import SolverError
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.model import ProblemModel
 from svmqp.problems.solution import Form
 from svmqp.qp.report import short

@@ -16,8 +16,8 @@ from svmqp.exact import ExactQPSolution, solve_qp
 from svmqp.exact.clock import Clock
 from svmqp.exact.scaled import require_at_most
 from svmqp.exact.solve import MAX_VARIABLES
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.degeneracy import interval_note, zero_note
-from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.exact_solution import ExactProblemSolution
 from svmqp.problems.gram import is_rational
 from svmqp.problems.problem import Problem

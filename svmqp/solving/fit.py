@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, overload
 
 from svmqp.arrays import ArrayLike
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.model import ProblemModel
 from svmqp.problems.solution import Form
 from svmqp.solving.request import request_for

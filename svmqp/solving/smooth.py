@@ -15,7 +15,7 @@ import numpy as np
 from svmqp.display.table import Displayed, Table
 from svmqp.errors import InfeasibleError, InputError, SolverError
 from svmqp.language.mistakes import TextError
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
 from svmqp.problems.values import read_only
 from svmqp.qp.report import Report, to_json

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from svmqp.backends.attempts import DEFAULT_TIME_LIMIT
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.solution import Solution
 from svmqp.solving.forms import answer
 from svmqp.solving.request import request_for

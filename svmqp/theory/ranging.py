@@ -4,7 +4,7 @@ import numpy as np
 
 from svmqp.display.table import Table
 from svmqp.errors import InputError
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.solving.path import path
 from svmqp.solving.path.parameter import entries_of
 

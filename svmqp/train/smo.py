@@ -8,7 +8,7 @@ import numpy as np
 from svmqp.arrays import ArrayLike, MatrixLike, as_finite, as_positive, frozen
 from svmqp.errors import InputError
 from svmqp.kernels.spaces import FeatureSpace
-from svmqp.problems.door import ProblemLike
+from svmqp.problems.conversion import ProblemLike
 from svmqp.qp.problem import QP
 from svmqp.svm.candidate import evaluate
 from svmqp.svm.history import PairUpdate

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmqp.errors import InputError
 from svmqp.kernels import Precomputed
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP
 from svmqp.svm.problem import SVM, soft_margin

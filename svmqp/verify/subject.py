@@ -12,7 +12,7 @@ from svmqp.data.source import load, name_of
 from svmqp.data.wording import options_as_flags
 from svmqp.files import decode
 from svmqp.formats import is_typed, naming, qp_format, read_qp
-from svmqp.problems.door import as_problem
+from svmqp.problems.conversion import as_problem
 from svmqp.problems.matrix_problem import MatrixProblem
 from svmqp.verify.arguments import PROBLEM_OPTIONS, READER_OPTIONS, refuse_options
 from svmqp.verify.learning import check_problem_options, learning_problem, target_of

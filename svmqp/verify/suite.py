@@ -14,7 +14,7 @@ from svmqp.data import Dataset
 from svmqp.display.table import FAIL, PASS, Table
 from svmqp.display.text import number
 from svmqp.kernels import RBF, Polynomial
-from svmqp.problems.door import as_problem
+from svmqp.problems.conversion import as_problem
 from svmqp.qp.problem import QP
 from svmqp.qp.report import measure
 from svmqp.svm.problem import SVM, hard_margin, soft_margin

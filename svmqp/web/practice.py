@@ -9,7 +9,7 @@ from typing import Any
 
 from svmqp.homework import generate
 from svmqp.playground.digits import linear_terms
-from svmqp.problems.door import as_problem
+from svmqp.problems.conversion import as_problem
 from svmqp.problems.problem import Problem
 from svmqp.qp.problem import exact_matrices
 from svmqp.svm.problem import SVM

@@ -6,7 +6,7 @@ from numbers import Integral
 
 from svmqp.display.text import listing
 from svmqp.errors import InputError
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
 from svmqp.solving.path import Path, path
 from svmqp.svm.problem import SVM

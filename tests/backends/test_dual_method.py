@@ -50,3 +50,11 @@ def test_on_degenerate_data_it_is_right_or_gives_up(seed):
         assert found is None
     else:
         assert found is None or found[0][:3] == pytest.approx(np.array(exact.x, float))
+
+
+def test_a_badly_scaled_qp_without_constraints():
+    P, x = np.array([[2.0**21, 1.5], [1.5, 10 * 2.0**-23]]), np.array([2.0**-11, 2.0**10])
+    assert svmqp.solve(QP(P=P, c=-P @ x), "active-set").x == pytest.approx(x)
+    with pytest.raises(svmqp.UnboundedError):  # it is asked again without its far constraint
+        P = [[1, 2, -1, 0], [2, 4, -2, 0], [-1, -2, 1, 0], [0, 0, 0, 0]]
+        svmqp.solve(QP(P=P, c=[-2, -1, -2, 2], G=[[-3, 3, -1, 0]], h=[1e9]), "active-set")

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import svmqp
 from svmqp import homework, plot, problems
-from svmqp.problems.door import as_problem
+from svmqp.problems.conversion import as_problem
 
 FARM = "Maximize\n 4 corn + 3 oats\nSubject To\n land: corn + oats <= 8\n least: oats >= 2\nEnd\n"
 v = cp.Variable(2, name="v")

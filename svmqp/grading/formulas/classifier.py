@@ -21,7 +21,7 @@ from svmqp.errors import InputError
 from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.formulas.claims import degree, expanded, factors_of, numerator
 from svmqp.grading.formulas.reader import Formulas
-from svmqp.grading.formulas.regions import Piece, differences, pieces
+from svmqp.grading.formulas.regions import FunctionPiece, differences, pieces
 from svmqp.grading.judgement import Judgement, Submitted
 from svmqp.grading.keys import optima_of
 from svmqp.kernels import RBF, Linear, Polynomial
@@ -148,7 +148,7 @@ class Classifier:
             scale, lambda f: abs(sympy.sign(f))
         )
         theirs = pieces([case._replace(value=seen(case.value)) for case in self._cases(formula)])
-        return not any(differences(pieces([Piece(seen(self.f))]), theirs))
+        return not any(differences(pieces([FunctionPiece(seen(self.f))]), theirs))
 
     def _is_sum_of_kernels(self, formula: tree.Node) -> bool:
         (f, conditions), *others = self._cases(formula)
@@ -166,7 +166,7 @@ class Classifier:
                 return False
         return not (conditions or others)
 
-    def _cases(self, formula: tree.Node) -> list[Piece]:
+    def _cases(self, formula: tree.Node) -> list[FunctionPiece]:
         return Formulas(self._values(self.x, self._kernel_formula)).cases(formula)
 
     def _at(self, point: np.ndarray, formula: tree.Node) -> float:

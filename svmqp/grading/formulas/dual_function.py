@@ -31,7 +31,7 @@ from svmqp.grading.formulas.claims import (
 )
 from svmqp.grading.formulas.conventions import Convention, Finding
 from svmqp.grading.formulas.infimum import infimum
-from svmqp.grading.formulas.regions import NO_VALUE, Piece, differences, is_zero, pieces
+from svmqp.grading.formulas.regions import NO_VALUE, FunctionPiece, differences, is_zero, pieces
 from svmqp.grading.formulas.setting import Setting
 from svmqp.tolerances import NEARLY
 
@@ -45,7 +45,7 @@ def program_of(
     return LiftedProgram(quadratic_of(cost, letters), G, A, readouts)
 
 
-def is_quadratic(cases: Sequence[Piece]) -> bool:
+def is_quadratic(cases: Sequence[FunctionPiece]) -> bool:
     """Whether it is one quadratic formula under linear conditions."""
     are_linear = all(degree(c.formula) <= 1 and c.sign in "≤=" for c in cases[0].conditions)
     return len(cases) == 1 and degree(cases[0].value) <= 2 and are_linear
@@ -53,7 +53,7 @@ def is_quadratic(cases: Sequence[Piece]) -> bool:
 
 def dual_function(
     setting: Setting,
-    cases: Sequence[Piece],
+    cases: Sequence[FunctionPiece],
     convention: Convention,
     *,
     with_signs: bool = False,
@@ -92,7 +92,7 @@ def dual_function(
     ours = [*_true_pieces(setting, convention, signs)]
     finite = [each for each in ours if each.value != NO_VALUE]
     theirs = pieces([case._replace(value=expanded(side * case.value)) for case in cases], finite)
-    beyond = [Piece(NO_VALUE, [sign.negated()]) for sign in signs] if with_signs else []
+    beyond = [FunctionPiece(NO_VALUE, [sign.negated()]) for sign in signs] if with_signs else []
     for mine, yours in differences(finite, theirs):
         if _is_rounding(mine.value, yours.value):
             raise Undecided("It seems to have a rounded number. Write log(2) or sqrt(2) as it is.")
@@ -162,7 +162,7 @@ def _dual(setting: Setting, convention: Convention) -> tuple[Target, list[Pick]]
 
 def _true_pieces(
     setting: Setting, convention: Convention, signs: list[StatedRelation]
-) -> Iterator[Piece]:
+) -> Iterator[FunctionPiece]:
     """The least value of the Lagrangian of the minimum, for multipliers that have these signs."""
     if setting.is_qp:
         yield from _pieces_of_qp(setting, convention, signs)
@@ -174,11 +174,13 @@ def _true_pieces(
         raise Undecided("Give the dual function in the multipliers of all the constraints.")
     letters = {setting.multipliers[i]: s / t for s, (i, t) in convention.rows.items()}
     for value, conditions in _infimum(setting, frozenset(kept)):
-        yield Piece(expanded(value.xreplace(letters)), [c.replaced(letters) for c in conditions])
+        yield FunctionPiece(
+            expanded(value.xreplace(letters)), [c.replaced(letters) for c in conditions]
+        )
 
 
 @lru_cache(maxsize=32)  # it is the same for each convention, and for each student
-def _infimum(setting: Setting, kept: frozenset[int]) -> list[Piece]:
+def _infimum(setting: Setting, kept: frozenset[int]) -> list[FunctionPiece]:
     """In our multipliers, where the sign constraints that are `kept` have none."""
     used = [i for i in range(len(setting.rows)) if i not in kept]
     L = setting.smooth.cost + sum(setting.multipliers[i] * setting.excesses[i] for i in used)
@@ -189,13 +191,13 @@ def _infimum(setting: Setting, kept: frozenset[int]) -> list[Piece]:
 
 def _pieces_of_qp(
     setting: Setting, convention: Convention, signs: list[StatedRelation]
-) -> Iterator[Piece]:
+) -> Iterator[FunctionPiece]:
     target, picks = _dual(setting, convention)
     cost, u = CostFunction(target.program.in_fractions().reading(picks)), [*convention.rows, 1]
     domain = [StatedRelation(formula_of(row, u), "≤") for row in cost.domain]
-    yield from (Piece(NO_VALUE, [*signs, claim.negated()]) for claim in domain)
+    yield from (FunctionPiece(NO_VALUE, [*signs, claim.negated()]) for claim in domain)
     for chosen in product(*cost.terms()):
         Q = np.sum([each.Q for each in chosen], axis=0)
         g = -sum(v * formula_of(row, u) for v, row in zip(u, Q, strict=True)) / 2
         bends = (StatedRelation(formula_of(row, u), "≤") for rows, _ in chosen for row in rows)
-        yield Piece(expanded(g), [*domain, *bends])
+        yield FunctionPiece(expanded(g), [*domain, *bends])

@@ -14,7 +14,7 @@ from sympy import Expr, Symbol, oo
 
 from svmqp.grading.deadline import Undecided, watched
 from svmqp.grading.formulas.claims import StatedRelation, degree, expanded, factors_of
-from svmqp.grading.formulas.regions import NO_VALUE, Piece, is_possible
+from svmqp.grading.formulas.regions import NO_VALUE, FunctionPiece, is_possible
 from svmqp.smooth.algebraic import Domain
 
 _NO_FORMULA = "The dual function of this problem has no formula that can be checked."
@@ -24,21 +24,21 @@ _V, _T, _POSITIVE = sympy.Dummy("v", real=True), sympy.Dummy("t"), sympy.Dummy(p
 
 def infimum(
     L: Expr, x: Sequence[Symbol], signs: Sequence[Expr], where: Sequence[StatedRelation]
-) -> Iterator[Piece]:
+) -> Iterator[FunctionPiece]:
     """The pieces, for multipliers that satisfy `where`. Each of `signs`, such as −x, stays ≤ 0."""
     if not is_possible(where):
         return
     if L is sympy.nan:
         raise Undecided(_NO_FORMULA)
     if not (x := [each for each in x if L.has(each)]):
-        yield Piece(L, where)
+        yield FunctionPiece(L, where)
         return
     v = min(x, key=lambda each: any(sign.has(each) for sign in signs))
     for value, conditions in _over(v, L, x, [sign for sign in signs if sign.has(v)]):
         yield from infimum(expanded(value), x, signs, [*where, *conditions])
 
 
-def _over(v: Symbol, L: Expr, x: Sequence[Symbol], signs: list[Expr]) -> Iterator[Piece]:
+def _over(v: Symbol, L: Expr, x: Sequence[Symbol], signs: list[Expr]) -> Iterator[FunctionPiece]:
     factors = factors_of(L, [v])
     c, b = factors.pop(sympy.S.One, sympy.S.Zero), factors.pop(v, sympy.S.Zero)
     phi, a = factors.popitem() if factors else (v**2, sympy.S.Zero)
@@ -49,10 +49,10 @@ def _over(v: Symbol, L: Expr, x: Sequence[Symbol], signs: list[Expr]) -> Iterato
     if is_square:
         slopes = [StatedRelation(each, "=") for each in factors_of(b, x).values()]
         if a != 0:
-            yield Piece(c - b**2 / (4 * a), [StatedRelation(-a, "<")])
-        yield Piece(c, [flat, *slopes])
-        yield Piece(NO_VALUE, [StatedRelation(a, "<")])
-        yield from (Piece(NO_VALUE, [flat, slope.negated()]) for slope in slopes)
+            yield FunctionPiece(c - b**2 / (4 * a), [StatedRelation(-a, "<")])
+        yield FunctionPiece(c, [flat, *slopes])
+        yield FunctionPiece(NO_VALUE, [StatedRelation(a, "<")])
+        yield from (FunctionPiece(NO_VALUE, [flat, slope.negated()]) for slope in slopes)
         return
     phi = phi.xreplace({v: _V})
     low, high = _interval(phi, [sign.xreplace({v: _V}) for sign in signs])
@@ -63,13 +63,17 @@ def _over(v: Symbol, L: Expr, x: Sequence[Symbol], signs: list[Expr]) -> Iterato
         if not curvature.is_nonpositive:
             raise Undecided(_NO_FORMULA)
     for value, conditions in _conjugate(sympy.S.Zero, low, high):
-        yield Piece(c + value.subs(_T, -b), [flat, *(e.replaced({_T: -b}) for e in conditions)])
+        yield FunctionPiece(
+            c + value.subs(_T, -b), [flat, *(e.replaced({_T: -b}) for e in conditions)]
+        )
     for value, conditions in _conjugate(phi, low, high) if a != 0 else ():
         where = [StatedRelation(-a, "<")]  # each condition is linear in t, so it is multiplied by a
         where += [e._replace(formula=expanded(a * e.formula.subs(_T, -b / a))) for e in conditions]
-        yield Piece(value if value.is_infinite else c + a * value.subs(_T, -b / a), where)
+        yield FunctionPiece(value if value.is_infinite else c + a * value.subs(_T, -b / a), where)
     # If a < 0, then L is concave in v. Only the usual case, that of a square, is worked out.
-    yield Piece(NO_VALUE if abs(phi.coeff(_V, 2)) == 1 else sympy.nan, [StatedRelation(a, "<")])
+    yield FunctionPiece(
+        NO_VALUE if abs(phi.coeff(_V, 2)) == 1 else sympy.nan, [StatedRelation(a, "<")]
+    )
 
 
 def _interval(phi: Expr, signs: list[Expr]) -> tuple[Expr, Expr]:
@@ -87,7 +91,7 @@ def _interval(phi: Expr, signs: list[Expr]) -> tuple[Expr, Expr]:
 
 
 @lru_cache(maxsize=64)
-def _conjugate(phi: Expr, low: Expr, high: Expr) -> list[Piece]:
+def _conjugate(phi: Expr, low: Expr, high: Expr) -> list[FunctionPiece]:
     """The least of φ(v) − tv on the interval, as a function of t."""
     slope, found, slopes = phi.diff(_V), [], []
     with watched():
@@ -98,10 +102,10 @@ def _conjugate(phi: Expr, low: Expr, high: Expr) -> list[Piece]:
                 beyond = StatedRelation(side * (_T - last), "≤")
                 rest = sympy.limit(phi - (0 if end.is_finite else last * _V), _V, end, from_inside)
                 if end.is_finite:
-                    found.append(Piece(rest - _T * end, [beyond]))
+                    found.append(FunctionPiece(rest - _T * end, [beyond]))
                 else:
-                    found.append(Piece(rest, [beyond._replace(sign="=")]))
-                    found.append(Piece(NO_VALUE, [beyond._replace(sign="<")]))
+                    found.append(FunctionPiece(rest, [beyond._replace(sign="=")]))
+                    found.append(FunctionPiece(NO_VALUE, [beyond._replace(sign="<")]))
         # A root, as in 4v³ = t, has one formula for t < 0 and another for t > 0.
         zeros = [sympy.S.Zero] * 2 if slopes[0] < 0 < slopes[1] else []
         stretches = pairwise([slopes[0], *zeros, slopes[1]])
@@ -110,7 +114,7 @@ def _conjugate(phi: Expr, low: Expr, high: Expr) -> list[Piece]:
     return found
 
 
-def _stationary(phi: Expr, low: Expr, high: Expr, start: Expr, stop: Expr) -> Piece:
+def _stationary(phi: Expr, low: Expr, high: Expr, start: Expr, stop: Expr) -> FunctionPiece:
     """φ(v) − tv where φ′(v) = t, for t between `start` and `stop`, which have one sign."""
     side, near = sympy.sign(start + stop), min(abs(start), abs(stop))
     t, example = side * _POSITIVE, near + min(abs(stop - start) / 2, 1)
@@ -129,4 +133,4 @@ def _stationary(phi: Expr, low: Expr, high: Expr, start: Expr, stop: Expr) -> Pi
     value = sympy.expand((phi - t * _V).subs(_V, roots[0])).subs(_POSITIVE, side * _T)
     sign = "<" if side else "="
     bounds = [StatedRelation(e, sign) for e in (start - _T, _T - stop) if not e.has(oo, -oo)]
-    return Piece(value, bounds)
+    return FunctionPiece(value, bounds)

@@ -18,7 +18,7 @@ from svmqp.errors import InfeasibleError, InputError, UnboundedError
 from svmqp.grading.deadline import Undecided, limited, watched
 from svmqp.grading.formulas.claims import expanded
 from svmqp.grading.formulas.judging import last_side
-from svmqp.grading.formulas.regions import Piece, pieces
+from svmqp.grading.formulas.regions import FunctionPiece, pieces
 from svmqp.grading.judgement import AnswerPart, Judgement, Submitted
 from svmqp.language import tree
 from svmqp.language.arithmetic import symbolic
@@ -128,7 +128,7 @@ def _breakpoints(formula: tree.Node, letter: str) -> Iterator[Fraction]:
             sides = (*tree.children(node), tree.numeral(0))
         values = [v for side in sides for v in np.ravel(evaluate(side, {letter: t}, symbolic()))]
         for a, b in combinations(values[:MAX_BREAKPOINTS], 2):
-            for gap, _ in pieces([Piece(expanded(a - b))]) if (a - b).free_symbols else ():
+            for gap, _ in pieces([FunctionPiece(expanded(a - b))]) if (a - b).free_symbols else ():
                 found = real_solutions([gap], [t]) if gap.free_symbols else RealSolutions()
                 if not found.complete:
                     raise Undecided(f"Write each condition as a bound on {letter}.")

@@ -24,7 +24,7 @@ from svmqp.grading.formulas.dual_function import (
 )
 from svmqp.grading.formulas.judging import Marker, in_some_convention
 from svmqp.grading.formulas.reader import Reader, used_names
-from svmqp.grading.formulas.regions import Piece, is_possible
+from svmqp.grading.formulas.regions import FunctionPiece, is_possible
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.matrices.report import FormulationReport, by_meaning
 from svmqp.language import tree
@@ -90,7 +90,7 @@ def _judged(
         return _as_dual_function(setting, cost, claims, letters, convention)
     if not setting.problem.is_convex_qp:
         return _curved_primal(setting, cost, claims, letters)
-    if is_quadratic([Piece(cost, claims)]):
+    if is_quadratic([FunctionPiece(cost, claims)]):
         work, names = program_of(cost, claims, letters), [each.name for each in letters]
     elif (lifted := _lifted(program, reader)) is not None:
         work, names = lifted
@@ -157,9 +157,11 @@ def _as_dual_function(
 
     def judge(convention: Convention) -> Finding:
         convention = convention._replace(orientation=1)
-        found = dual_function(setting, [Piece(g, claims)], convention, with_signs=True)
+        found = dual_function(setting, [FunctionPiece(g, claims)], convention, with_signs=True)
         if found.fault and not (found.mistake or setting.is_qp):
-            turned = dual_function(setting, [Piece(-g, claims)], convention, with_signs=True)
+            turned = dual_function(
+                setting, [FunctionPiece(-g, claims)], convention, with_signs=True
+            )
             return found if turned.fault else found._replace(mistake="min_for_max")
         return found
 

@@ -16,7 +16,7 @@ from svmqp.grading.deadline import Undecided, watched
 from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.conventions import Convention
 from svmqp.grading.formulas.data import usable
-from svmqp.grading.formulas.regions import Piece
+from svmqp.grading.formulas.regions import FunctionPiece
 from svmqp.grading.formulas.setting import MAX_UNKNOWNS, Setting, symbols
 from svmqp.language import tree
 from svmqp.language.algebra import described
@@ -117,10 +117,13 @@ class Formulas:
                 raise TextError("This is not a condition. Compare it by <=, >= or =.", node.at)
         return found
 
-    def cases(self, node: Node) -> list[Piece]:
+    def cases(self, node: Node) -> list[FunctionPiece]:
         """The cases of a formula. The first that applies counts."""
         branches = node.branches if isinstance(node, tree.Piecewise) else [tree.Branch(node, ())]
-        return [Piece(self.formula(each.value), self.claims(each.conditions)) for each in branches]
+        return [
+            FunctionPiece(self.formula(each.value), self.claims(each.conditions))
+            for each in branches
+        ]
 
 
 class Reader(Formulas):

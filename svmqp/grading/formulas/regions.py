@@ -35,20 +35,22 @@ from svmqp.smooth.semialgebraic import Unproved, samples
 NO_VALUE = sympy.S.NegativeInfinity
 
 
-class Piece(NamedTuple):
+class FunctionPiece(NamedTuple):
     """A function is `value` where all the `conditions` hold."""
 
     value: Expr
     conditions: Sequence[StatedRelation] = ()
 
 
-def pieces(cases: Sequence[Piece], within: Sequence[Piece] = (Piece(NO_VALUE),)) -> list[Piece]:
+def pieces(
+    cases: Sequence[FunctionPiece], within: Sequence[FunctionPiece] = (FunctionPiece(NO_VALUE),)
+) -> list[FunctionPiece]:
     """A formula whose first fitting case counts, as pieces that do not overlap and have no corners.
 
     A piece has `NO_VALUE` where no case fits, or where a root or a logarithm has none. An edge
     where the formula reads 0/0 or 0 log 0 belongs to no piece, unless `within` has only that edge.
     """
-    found: list[Piece] = []
+    found: list[FunctionPiece] = []
     left: list[list[StatedRelation]] = [[]]
     edges: list[StatedRelation] = []
     for formula, stated in cases:
@@ -56,20 +58,24 @@ def pieces(cases: Sequence[Piece], within: Sequence[Piece] = (Piece(NO_VALUE),))
         for before in left:
             for value, where in _without_corners(formula, [*before, *conditions]):
                 inside, own = _domain([value])
-                found += [Piece(NO_VALUE, [*where, *outside]) for outside in _complement(inside)]
+                found += [
+                    FunctionPiece(NO_VALUE, [*where, *outside]) for outside in _complement(inside)
+                ]
                 where = [*where, *inside]
                 is_real = not value.has(sympy.nan, sympy.zoo, sympy.I, sympy.oo, NO_VALUE)
                 parts = (is_possible([*each.conditions, *where, *own]) for each in within)
                 if is_real and (not own or any(parts)):
-                    found.append(Piece(value, [*where, *own]))
+                    found.append(FunctionPiece(value, [*where, *own]))
                     edges += own
                 else:
-                    found.append(Piece(NO_VALUE, where))
+                    found.append(FunctionPiece(NO_VALUE, where))
         left = [a + b for a, b in product(left, _complement(conditions))]
     return found + [each for before in left for each in _without_corners(NO_VALUE, before + edges)]
 
 
-def differences(ours: Sequence[Piece], theirs: Sequence[Piece]) -> Iterator[tuple[Piece, Piece]]:
+def differences(
+    ours: Sequence[FunctionPiece], theirs: Sequence[FunctionPiece]
+) -> Iterator[tuple[FunctionPiece, FunctionPiece]]:
     """Each two pieces that have different values at some point of both."""
     for mine, yours in product(ours, theirs):
         where = [*mine.conditions, *yours.conditions]
@@ -83,8 +89,8 @@ def is_zero(formula: Expr) -> bool:
     """Whether it is 0 wherever it has a value."""
     if _is_rational(formula := numerator(expanded(formula))):
         return formula == 0
-    defined = [each for each in pieces([Piece(formula)]) if each.value != NO_VALUE]
-    return bool(defined) and not any(differences([Piece(sympy.S.Zero)], defined))
+    defined = [each for each in pieces([FunctionPiece(formula)]) if each.value != NO_VALUE]
+    return bool(defined) and not any(differences([FunctionPiece(sympy.S.Zero)], defined))
 
 
 def is_possible(claims: Sequence[StatedRelation]) -> bool:
@@ -209,13 +215,13 @@ def _complement(claims: Sequence[StatedRelation]) -> list[list[StatedRelation]]:
     return [[*claims[:k], claim.negated()] for k, claim in enumerate(claims)]
 
 
-def _without_corners(value: Expr, conditions: list[StatedRelation]) -> Iterator[Piece]:
+def _without_corners(value: Expr, conditions: list[StatedRelation]) -> Iterator[FunctionPiece]:
     CLOCK.check()
     kinds = (sympy.Abs, sympy.Max, sympy.Min, sympy.sign)
     formulas = (value, *(claim.formula for claim in conditions))
     corners = [each for formula in formulas for each in formula.atoms(*kinds)]
     if not corners:
-        yield Piece(value, conditions)
+        yield FunctionPiece(value, conditions)
         return
     corner = min(corners, key=sympy.default_sort_key)
     first, *others = corner.args

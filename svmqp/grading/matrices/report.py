@@ -10,7 +10,7 @@ from svmqp.display.table import FAIL, PASS, Table
 from svmqp.display.text import number
 from svmqp.grading.matrices.comparison import MatrixComparison
 from svmqp.grading.matrices.differences import block_checks
-from svmqp.grading.matrices.effect import effect_on_optimum
+from svmqp.grading.matrices.optimum import effect_on_optimum
 from svmqp.grading.matrices.order import described
 from svmqp.qp.report import Report, measure, short
 from svmqp.tolerances import REORDERED_SUM

@@ -11,7 +11,7 @@ from svmqp.grading.steps.iterates import WrittenIterate, listed, require_hand_si
 from svmqp.grading.steps.smo import SMOSteps
 from svmqp.grading.steps.tableaux import TableauSteps, rows_in
 from svmqp.grading.steps.vertices import VertexSteps
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.problem import Problem
 from svmqp.train.pair_rules import rule_name
 from svmqp.train.simplex import SimplexStep, Tableau

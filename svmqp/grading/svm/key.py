@@ -20,7 +20,7 @@ from svmqp.grading.rounding import is_far
 from svmqp.grading.svm.answer import SVMAnswer, feature_listing
 from svmqp.grading.svm.fitted import read_fitted, with_differences
 from svmqp.grading.svm.multipliers import assess
-from svmqp.grading.svm.nearby import nearby_optimum
+from svmqp.grading.svm.nearest_optimum import nearby_optimum
 from svmqp.grading.svm.number_mistakes import number_mistakes
 from svmqp.kernels.spaces import FeatureSpace
 from svmqp.language.blocks import Block, numbered_block, spans

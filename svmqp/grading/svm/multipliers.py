@@ -8,7 +8,7 @@ import scipy.sparse as sp
 
 from svmqp.arrays import frozen
 from svmqp.grading.svm.answer import SVMAnswer
-from svmqp.grading.svm.nearby import nearby_optimum
+from svmqp.grading.svm.nearest_optimum import nearby_optimum
 from svmqp.kernels.spaces import FeatureSpace
 from svmqp.svm.candidate import Candidate, evaluate
 from svmqp.svm.conditions import SVMReport, judge

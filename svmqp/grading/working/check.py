@@ -17,8 +17,8 @@ from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.programs import judge_program
 from svmqp.grading.formulas.reader import used_names
 from svmqp.grading.lines import CheckedLine, LineReport, line_report
+from svmqp.grading.working.consequences import ARITHMETIC, CONSTRAINT, LineVerdict
 from svmqp.grading.working.derivation import StudentDerivation
-from svmqp.grading.working.facts import ARITHMETIC, CONSTRAINT, LineVerdict
 from svmqp.grading.working.prose import TypedLine
 from svmqp.grading.working.reader import LineReader, Nodes
 from svmqp.language import tree

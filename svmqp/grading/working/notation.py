@@ -16,7 +16,7 @@ from svmqp.grading.formulas.claims import StatedRelation, expanded
 from svmqp.grading.formulas.conventions import Convention, likely_conventions
 from svmqp.grading.formulas.judging import Marker, lagrangian, read_lagrangian
 from svmqp.grading.formulas.reader import Formulas, Reader, used_names
-from svmqp.grading.working.facts import Facts
+from svmqp.grading.working.consequences import Facts
 from svmqp.language import tree
 from svmqp.language.arithmetic import symbolic
 from svmqp.language.evaluation import evaluate

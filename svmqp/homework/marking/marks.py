@@ -18,7 +18,7 @@ from svmqp.grading.keys import key_of
 from svmqp.grading.parts import askable, by_part, is_number, usual_names
 from svmqp.grading.svm.answer import offset_sign
 from svmqp.homework.marking.verdicts import BLANK, FOLLOWS, RIGHT, UNREADABLE, WRONG, Verdicts
-from svmqp.problems.door import ProblemLike
+from svmqp.problems.conversion import ProblemLike
 
 __all__ = ["BLANK", "FOLLOWS", "RIGHT", "UNREADABLE", "WRONG", "Marks", "mark"]
 

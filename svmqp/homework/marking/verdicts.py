@@ -11,7 +11,7 @@ from svmqp.grading.judgement import AnswerPart, Submitted
 from svmqp.grading.key import AnswerKey, GivenNumbers
 from svmqp.grading.parts import is_number, read_number
 from svmqp.grading.sets import SETS, read_set
-from svmqp.homework.marking.following import followers
+from svmqp.homework.marking.follow_through import followers
 from svmqp.homework.marking.mistakes import number_mistakes
 
 RIGHT, FOLLOWS, WRONG, BLANK, UNREADABLE = "right", "follows", "wrong", "blank", "unreadable"

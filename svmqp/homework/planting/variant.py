@@ -15,7 +15,7 @@ from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.scaled import Scaled
 from svmqp.grading.judgement import AnswerPart
 from svmqp.grading.parts import part_of
-from svmqp.problems.door import as_problem
+from svmqp.problems.conversion import as_problem
 from svmqp.problems.problem import Problem
 from svmqp.solving.exact import solve_exact
 

@@ -19,8 +19,8 @@ from svmqp.exact.clock import Clock
 from svmqp.exact.scaled import require_at_most
 from svmqp.exact.solve import MAX_VARIABLES, proved, require_convex
 from svmqp.language.expressions import Expression
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.problems.degeneracy import settled
-from svmqp.problems.door import ProblemLike, as_problem
 from svmqp.problems.model import ProblemModel
 from svmqp.problems.problem import Problem
 from svmqp.problems.values import multipliers_of, prices_of

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmqp.arrays import ArrayLike
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.train.active_set.arithmetic import Arithmetic
 from svmqp.train.active_set.record import ActiveSetStep, Recorder
 from svmqp.train.active_set.start import prepare

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 
 from svmqp.errors import InputError
-from svmqp.problems.door import ProblemLike, as_problem
+from svmqp.problems.conversion import ProblemLike, as_problem
 from svmqp.train.simplex.record import SimplexStep, infeasible, unbounded
 from svmqp.train.simplex.standard_form import StandardForm
 from svmqp.train.simplex.tableau import Tableau

@@ -24,7 +24,7 @@ from svmqp.plot.one_variable import draw_graph
 from svmqp.plot.programs import draw_plane
 from svmqp.plot.style import INK, ORANGE
 from svmqp.problems import ProblemModel, portfolio
-from svmqp.problems.door import as_problem
+from svmqp.problems.conversion import as_problem
 from svmqp.solving.smooth import kkt_points
 from svmqp.svm.conditions import SVMReport
 from svmqp.tolerances import NEGLIGIBLE
