@@ -41,6 +41,8 @@ def run_command(
         return say_interrupted()
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # all is said, and Python is closing down
+        with reader_may_leave():
+            sys.stdout.flush()  # argparse leaves the text of --help in the buffer
 
 
 @contextmanager

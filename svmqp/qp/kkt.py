@@ -22,6 +22,7 @@ from svmqp.arrays import as_positive
 from svmqp.errors import InfeasibleError, UnboundedError
 from svmqp.linalg import EPS
 from svmqp.qp.certificates import raise_if_unsolvable
+from svmqp.qp.exact_data import exact_residuals
 from svmqp.qp.forward_error import SEARCH_SECONDS, has_short_steps
 from svmqp.qp.problem import (
     QP,
@@ -37,6 +38,9 @@ from svmqp.tolerances import CANCELLATION, DEFAULT_TOL, LAST_DIGITS
 
 # The dual function takes a dense solve, which a failing report is worth up to this size.
 MAX_DUAL_FUNCTION_VARIABLES = 200
+
+# The rounding of the objective is measured in fractions, in a QP with up to this many entries.
+MAX_MEASURED_ENTRIES = 10_000
 
 
 class Residuals(NamedTuple):
@@ -134,10 +138,11 @@ def residuals_at(qp: QP, z: np.ndarray, tol: float) -> Residuals:
     value_scale = sizes.of_value(d)
     objective_scale = sizes.at_any_origin(value_scale)
     part_scale, part_gap = sizes.of_parts(gaps, scale.entries, tol)
-    rounding = EPS * max(
-        ratio(abs(z) @ scale.whole_terms, value_scale),
-        ratio(scale.whole_terms, scale.row).max(),
-    )
+    value_error = EPS * abs(z) @ scale.whole_terms
+    if tol * value_scale < value_error < np.inf and len(scale.entries.size) <= MAX_MEASURED_ENTRIES:
+        # That bound is for the worst case, and whole numbers are often not rounded at all.
+        value_error = abs(z) @ abs(values - exact_residuals(qp, z)[0]) + EPS * abs(costs).sum()
+    rounding = max(ratio(value_error, value_scale), EPS * ratio(scale.whole_terms, scale.row).max())
 
     rows = qp.inequality_names
     stationarity = measure(

@@ -223,3 +223,17 @@ def test_a_matrix_that_float32_made_indefinite_is_refused_with_that_cause():
         svmqp.problems.portfolio(X @ X.T, np.arange(20), 1)
     with pytest.raises(svmqp.NotConvexError, match="signs"):
         QP(P=-X @ X.T)
+
+
+@pytest.mark.parametrize("backend", ["scs", "clarabel", "active-set"])
+def test_an_objective_that_rounding_has_spoilt_does_not_pass(backend):
+    # The optimum is 10¹⁰ along a direction in which P is flat, so xᵀPx cancels 20 digits.
+    qp = QP(
+        P=[[9, 0, -3, 2], [0, 9, 3, 2], [-3, 3, 2, 0], [2, 2, 0, 1]],
+        c=[-1, -3, 0, 0],
+        G=[[2, 1, -2, -2], [0, -2, 3, 3], [-1, -2, 1, 1], [0, 3, 1, 0], [-1, -1, 1, 2]],
+        h=[10**11, 3, 2, -2, 3],
+    )
+    answer = solve(qp, backend, strict=False)
+    is_right = answer.objective == pytest.approx(-40_000_000_000.196, rel=2e-6)  # in fractions
+    assert is_right or not answer.report.passed

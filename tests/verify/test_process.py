@@ -63,7 +63,7 @@ def test_a_narrow_console_without_greek(argv, encoding):
 def test_a_reader_that_left_does_not_change_the_status(argv, status):
     reader, writer = os.pipe()
     os.close(reader)
-    done = shell(*argv, stdout=writer)
+    done = shell(*argv, stdout=writer, PYTHONUNBUFFERED="")
     os.close(writer)
     assert (done.returncode, done.stderr) == (status, b"")
 
