@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ from svmqp.language.printing import to_text
 from svmqp.language.reading import parsed
 from svmqp.language.scanning.scanner import Mode
 from svmqp.language.tree import Comparison, Node, name_of, names, numeral, walk
+
+_SHORT = 200  # characters
 
 _OTHERS = re.compile(
     r"(?:[,;]|\band)? ?(?:all )?(?:the )?(?:others?|rest|otherwise|else)\b[^\d,;]{0,12}0\.?$", re.I
@@ -48,6 +51,14 @@ def readings(text: str, size_of_identity: int | None = None) -> list[Numbers]:
     >>> print(*readings("3,5")[0].values, "or", readings("3,5")[-1].values)
     3 5 or 7/2
     """
+    read = _remembered if len(text) <= _SHORT and (size_of_identity or 0) <= 10 else _readings
+    return [
+        each._replace(values=each.values.copy(), places=each.places.copy())
+        for each in read(text, size_of_identity)
+    ]
+
+
+def _readings(text: str, size_of_identity: int | None) -> list[Numbers]:
     text = _respelled(text)
     others = _OTHERS.search(text)
     text = text[: others.start()] if others else text
@@ -65,6 +76,9 @@ def readings(text: str, size_of_identity: int | None = None) -> list[Numbers]:
     if not found:
         raise errors[0]
     return found
+
+
+_remembered = lru_cache(maxsize=256)(_readings)  # marking reads each answer several times
 
 
 def _respelled(text: str) -> str:

@@ -97,10 +97,12 @@ class Instance:
     @cached_property
     def lagrangian(self) -> np.ndarray:
         """The matrix of L, as `cost` is that of the objective."""
-        terms = 0 * self.cost
+        L = self.cost.copy()
         for row in self.rows:
-            terms[row.multiplier] -= row.slack
-        return self.cost + terms + terms.T
+            used = np.flatnonzero(row.slack)  # fractions are slow, and most entries are 0
+            L[row.multiplier, used] -= row.slack[used]
+            L[used, row.multiplier] -= row.slack[used]
+        return L
 
     @cached_property
     def qp(self) -> QP:

@@ -24,7 +24,7 @@ def at(row: np.ndarray, z: np.ndarray) -> Fraction:
 
 def identity(size: int) -> np.ndarray:
     """The rows that are each of so many unknowns, and then the row that is 1."""
-    return np.eye(size + 1, dtype=object) + ZERO
+    return np.where(np.eye(size + 1, dtype=bool), np.array(Fraction(1)), np.array(ZERO))
 
 
 def involved(row: np.ndarray) -> list[int]:
@@ -36,8 +36,9 @@ def reduced(rows: Rows) -> dict[int, np.ndarray]:
     """The reduced row echelon form, with each row under its pivot."""
     if not len(rows):
         return {}
-    form, pivots = reduce_rows(Scaled.of(np.array(rows) + ZERO).integers, Clock(TIME_LIMIT))
-    return dict(zip(pivots, (form.integers + ZERO) / form.denominator, strict=True))
+    form, pivots = reduce_rows(Scaled.of(np.array(rows)).integers, Clock(TIME_LIMIT))
+    found = (Scaled(row, form.denominator).fractions() for row in form.integers)
+    return {j: np.array(row, dtype=object) for j, row in zip(pivots, found, strict=True)}
 
 
 def general_solution(rows: Rows, size: int) -> tuple[np.ndarray, list[int]] | None:
