@@ -101,6 +101,8 @@ def with_columns(X: Any, columns: tuple[Any, ...] | None) -> Any:
 def matched(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments of a named problem, with those that are pandas objects in one order."""
     found, points, variables = dict(arguments), Axis(), Axis()
+    if not any(hasattr(value, "iloc") for value in found.values()):
+        return found
     if isinstance(found.get("kernel"), Precomputed):
         found["X"] = points.match_square("X", found["X"])
     if "covariance" in found:
