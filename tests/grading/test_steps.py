@@ -247,3 +247,14 @@ def test_smo_takes_the_svm_in_any_form():
     for problem in (SVM.primal(), SVM.dual()):
         assert next(smo_steps(problem, [(0, 1)])).alpha.tolist() == [1, 1, 0]
         assert check_steps(problem, "smo", [(0, 0, 0), (1, 1, 0)])
+
+
+@pytest.mark.parametrize(("entry", "verdict"), [(-1, "right"), (1, "wrong")])
+def test_rows_may_be_scaled_to_avoid_fractions(entry, verdict):
+    tableaux = [
+        "1 2 1 0 0 4; 3 1 0 1 0 6; -1 -1 0 0 1 0",
+        "0 5 3 -1 0 6; 3 1 0 1 0 6; 0 -2 0 1 3 6",
+        f"0 5 3 -1 0 6; 15 0 {3 * entry} 6 0 24; 0 0 6 3 15 42",
+    ]
+    report = check_steps(LP, "simplex", tableaux)
+    assert [line.verdict for line in report.lines] == ["right", "right", verdict]

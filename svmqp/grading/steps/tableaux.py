@@ -2,7 +2,8 @@
 
 The columns are the variables, then the slack and artificial variables, and the right side. Books
 differ in the rest, so the objective's row may be first or last, with either sign, and the objective
-may have a column of its own. The other rows may come in any order.
+may have a column of its own. The other rows may come in any order. Some books avoid fractions, and
+leave each row as a multiple of ours.
 """
 
 import re
@@ -111,6 +112,9 @@ class TableauSteps:
 
     def step(self, standing: Standing, written: WrittenIterate) -> StepVerdict:
         """Find the pivot that gives this tableau, or else the one that comes closest."""
+        divided = _divided(written)
+        if divided and (plain := self.step(standing, divided)).verdict == "right":
+            return plain
         tried = []
         for found, mistake, reason in self._successors(standing, written):
             if not found.errors:
@@ -219,6 +223,16 @@ class TableauSteps:
         own = own if row is None else own.with_objective(entries[-1], own.phase)
         remark = f"In the row of {line}, {column} should be {right}."
         return Mismatch(int(wrong.sum()), Standing(own, fitting, row is not None), remark)
+
+
+def _divided(written: WrittenIterate) -> WrittenIterate | None:
+    """Each row divided by the entry of its basic variable, or None if all those entries are 1."""
+    body = written.values[:, :-1]
+    alone = np.where(np.count_nonzero(body, axis=0) == 1, body.real, 0)
+    factors = np.array([[1 if 1 in row or row.max() <= 0 else row.max()] for row in alone])
+    if (factors == 1).all():
+        return None
+    return WrittenIterate(written.values / factors, written.room / factors)
 
 
 def _conventions(orders: set[tuple[int, ...]]) -> list[TableauConvention]:
