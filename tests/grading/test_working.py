@@ -284,6 +284,28 @@ DERIVATIONS = {
         parse("hard margin, K = (1 + x·z)^2: (1,1)+, (-1,-1)+, (1,-1)-, (-1,1)-"),
         "+ b = 0\n+ K(x1, x1) = 9\n- K(x1, x2) = 9\n? W = 4α - 24α^2\n? dW/dα = 4 - 48α",
     ),
+    "headings that name the active constraints": (
+        parse("min (x1-2)^2 + (x2-1)^2 st x1 + x2 <= 2; x1 - x2 <= 0"),
+        """
+        + L = (x1-2)^2 + (x2-1)^2 + μ1(x1+x2-2) + μ2(x1-x2)
+        + (ii) μ1 > 0, μ2 = 0: x = (3/2, 1/2)
+        ? Only the second is active:
+        ? x1 = x2 = 3/2
+        + Answer: x = (1, 1) (minimum)
+        """,
+    ),
+    "another way to write a logarithm": (
+        parse("max log(x) + log(y) st 2x + 4y = 16"),
+        "+ L = log(x y) + λ(16 - 2x - 4y)\n+ dL/dx = 1/x - 2λ\n- dL/dy = 1/y + 4λ",
+    ),
+    "the dual function with equal multipliers": (
+        parse("hard margin: (1,1)+, (1,-1)+, (-1,0)-"),
+        "+ α1 = α2\n+ W = 2α3 - 2α3^2\n+ dW/dα3 = 2 - 4α3 = 0\n+ α3 = 1/2\n- W = 2α3 - α3^2 - 1/4",
+    ),
+    "another way to write a root": (
+        parse("max x^(1/2) y^(1/2) st 2x + 4y = 16"),
+        "+ L = sqrt(x y) + λ(16 - 2x - 4y)\n+ dL/dx = 1/2 sqrt(y/x) - 2λ",
+    ),
     "many optima": (
         parse("min x1 + x3 st x1 + 2x2 <= 5; x1 + 2x3 = 6; x >= 0"),
         "+ x2 = 1, x3 = 3\n+ x2 = 5/2\n- x2 = 3",

@@ -137,6 +137,14 @@ class Setting:
         return {i: variable for i, variable in enumerate(alone) if variable.is_Symbol}
 
     @cached_property
+    def positive(self) -> dict[Symbol, Symbol]:
+        """A positive symbol for each variable that stands alone under a root or a logarithm."""
+        L = self.lagrangian
+        roots = (each.base for each in L.atoms(sympy.Pow) if not each.exp.is_integer)
+        inside = {*roots, *(each.args[0] for each in L.atoms(sympy.log))}
+        return {x: Symbol(x.name, positive=True) for x in self.smooth.variables if x in inside}
+
+    @cached_property
     def is_qp(self) -> bool:
         """Whether the objective is quadratic and convex, and the rows are linear."""
         is_quadratic = degree(self.objective) <= 2 and all(degree(e) <= 1 for e in self.excesses)

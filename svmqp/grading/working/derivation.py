@@ -11,7 +11,7 @@ from sympy import Expr
 from svmqp.errors import InputError
 from svmqp.grading.deadline import Undecided, limited
 from svmqp.grading.formulas import conditions
-from svmqp.grading.formulas.claims import StatedRelation, expanded
+from svmqp.grading.formulas.claims import StatedRelation, degree, expanded
 from svmqp.grading.formulas.classifier import judge_classifier
 from svmqp.grading.formulas.conventions import Convention, Finding
 from svmqp.grading.formulas.dual_function import dual_function
@@ -181,6 +181,9 @@ class StudentDerivation(Cases):
                     self.notation.own["g"] = self.notation.true["g"] = formula
                     self._has_g_of_case = True
                     return LineVerdict("right", "It follows in this case.")
+        if found.fault and self._is_g_by_symmetry(formula):
+            self.notation.own["g"] = self.notation.true["g"] = formula
+            return LineVerdict("right", "It is the dual function, with the lines above put in.")
         earlier = dict(self.notation.own)
         if name == "g":
             self.notation.own["g"] = formula
@@ -213,6 +216,20 @@ class StudentDerivation(Cases):
             if has_erred and any(solutions.follows([gap], self.wrong, gradient) for gap in gaps):
                 return _FOLLOWS
         return LineVerdict("wrong", found.fault, found.mistake)
+
+    def _is_g_by_symmetry(self, formula: Expr) -> bool:
+        """Whether it is g once right lines such as α₁ = α₂ and α₃ = 0 are put in.
+
+        A line such as α₁ = 1/2 does not count, or any formula with the optimal value would pass.
+        """
+        origin = dict.fromkeys(self.setting.multipliers, sympy.S.Zero)
+        with limited():
+            lines = [e for e in self.right if degree(e) == 1 and e.xreplace(origin) == 0]
+            gap = StatedRelation(expanded(formula - self.notation.true["L"]), "=")
+            solved = self.setting.stationary.given(lines)
+            return bool(
+                lines and solved and Solutions(solved).always(self.notation.translated(gap))
+            )
 
     def _is_lagrangian_there(
         self, setting: Setting, nodes: Sequence[Node], given: Convention | None
@@ -275,7 +292,8 @@ class StudentDerivation(Cases):
         options = [true, {name: each for name, each in true.items() if name not in OBJECTIVE_NAMES}]
         options += [] if "L" in self.notation.own else [self._without_signs]
         if any(
-            all(is_zero(c.formula) for c in self.notation.claims(link, each)) for each in options
+            all(self._vanishes(c.formula) for c in self.notation.claims(link, each))
+            for each in options
         ):
             self.right += [
                 each for each in found if self.facts.stationary.always(StatedRelation(each, "="))
@@ -292,6 +310,10 @@ class StudentDerivation(Cases):
             "It is not the derivative.",
             self._mistake([StatedRelation(each, "=") for each in found]),
         )
+
+    def _vanishes(self, formula: Expr) -> bool:
+        """Whether it is 0 for the signs that the problem allows, as √(y/x) − y/√(xy) may be."""
+        return expanded(formula.xreplace(self.setting.positive)) == 0 or is_zero(formula)
 
     @property
     def _without_signs(self) -> dict[str, Expr]:

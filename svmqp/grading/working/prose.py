@@ -31,7 +31,7 @@ _EQUATION_NUMBER = r"(?:\(\d{1,2}\)(?=[,:]| +[a-z]{2})[ ,:]*)?"  # as in "from (
 _LEAD_IN = re.compile(
     rf"(?i)(?:(?:{'|'.join(_INTRODUCING.split())})\b(?!\s*=)[ ,:]*{_EQUATION_NUMBER})+"
 )
-_BULLET = re.compile(r"\s*(?:\(?\d{1,2}\)|\d{1,2}\.(?=\s)|\(?[a-h]\)(?=\s)|[•*](?=\s))?\s*")
+_BULLET = re.compile(r"\s*(?:\(?\d{1,2}\)|(?:\d{1,2}\.|\(?(?:[a-h]|[iv]{1,4})\)|[•*])(?=\s))?\s*")
 _LABEL = re.compile(r"[^=<>≤≥:]*:(?!=)\s*")
 _CASE = re.compile(
     r"(?i)(case|suppose|assume|try|guess|if)\b(?: +that)?"
@@ -40,7 +40,7 @@ _CASE = re.compile(
 _AFTER_CASE = re.compile(r":(?!=)|[,.]? +then\b|⇒|=>|->|\. ")
 _REMARK = re.compile(r"(?:[,;.:] *| +\(| +-+ +)(?=(?:a )?[A-Za-z]{2})[^=<>≤≥]*$| *[✓✗] *$")
 _REJECTION = re.compile(
-    r"(?i)contradict|impossible|infeasible|violat|reject|fails|false|\bnot?\b|✗"
+    r"(?i)contradict|impossible|infeasible|violat|reject|clip|fails|false|\bnot?\b|✗"
 )
 _PROGRAM = re.compile(r"(?i)\W*(?:min|max)(?:imi[sz]e)?(?:\b|_)(?! *[(=])|\W*m(?:in|ax)\w* +\(")
 _SUBJECT_TO = re.compile(r"(?i)\W*(?:subject +to|s\.? ?t\b|such +that)")
@@ -66,7 +66,9 @@ _AT_POINT = re.compile(
 )
 _AT_VALUES = re.compile(r"(?i)(?:(?:at|for|when) +)?([^:]*=[^:]*):(?!=) *")
 _POINT_AND_VALUE = re.compile(r"((?:\w+ *= *[-\d./]+ *, *){2,})([fzZ] *=[^,]*)")
-_OF_A_PLACE = re.compile(r"(?i)\b(?:corner|vertex|candidate|iteration|tableau)\b.*:$")
+_OF_A_PLACE = re.compile(
+    r"(?i)\b(?:corner|vertex|candidate|iteration|tableau|(?:in)?active|binding)\b.*:$"
+)
 
 # Other ways to write L, g, a comma and the optimal value.
 _SPELLINGS = {
@@ -197,7 +199,7 @@ def _only_introduces(label: str) -> bool:
 
 
 def _formula(text: str, words: Vocabulary) -> str:
-    text = _without_lead_in(text.strip())
+    text = re.sub(r" +\((?:a |the )?m(?:in|ax)(?:imum)?\)\W*$", "", _without_lead_in(text.strip()))
     if (remark := _REMARK.search(text)) and (
         remark[0].strip() in "✓✗" or any(_prose(remark[0], words))
     ):
