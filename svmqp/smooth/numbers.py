@@ -5,7 +5,7 @@ precision, and a true value does not. What is only noise at 400 digits is taken 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -86,8 +86,12 @@ def fraction_between(low: Expr, high: Expr) -> Expr:
 
 def in_floats(formula: Expr, symbols: Sequence[Symbol]) -> Callable[..., np.ndarray]:
     """The formula as a function of arrays, which is NaN outside its domain."""
+    # SymPy 1.13 writes code for max(0, x) that fails on arrays, so we name NumPy's own functions.
+    formula = decimal(formula, 17)
+    for kind, name in ((sympy.Max, "maximum"), (sympy.Min, "minimum")):
+        formula = formula.replace(kind, lambda *terms, f=name: reduce(sympy.Function(f), terms))
     # With `dummify`, the code that SymPy writes holds none of the user's names.
-    function = sympy.lambdify(symbols, decimal(formula, 17), "numpy", dummify=True)
+    function = sympy.lambdify(symbols, formula, "numpy", dummify=True)
 
     def evaluate(*arrays: Any) -> np.ndarray:
         with np.errstate(all="ignore"):
