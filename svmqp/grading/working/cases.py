@@ -59,13 +59,15 @@ class Cases:
     def end_trial(self) -> None:
         """Leave the case that `begin_trial` has begun, if there is one."""
         if self._is_in_trial:
-            self.assume((), "case")
-            self.facts.assume([], is_new_case=True)
+            self._leave_cases()
+
+    def _leave_cases(self) -> None:
+        self.assume((), "case")
+        self.facts.assume([], is_new_case=True)
 
     def conclude(self, text: str) -> None:
         """Leave every case. In a minimum, a line on the maximum may be about any KKT point."""
-        self.assume((), "case")
-        self.facts.assume([], is_new_case=True)
+        self._leave_cases()
         other = "max" if self.setting.smooth.sense == "min" else "min"
         self.facts.is_final = not re.search(rf"(?i)\b(?:{other}|local)", text)
 

@@ -42,7 +42,6 @@ class LineReader:
         initials = {word[0]: word for word in words if word.isalpha() and word[1:]}
         if len(initials) == len(words) and used >= initials.keys() and not used & words.keys():
             self.aliases |= initials
-            self._read.clear()
         if statement := marker.problem.statement:
             self._meanings["f"] = statement.program.objective
         for node in (each for nodes in self.everything() for each in nodes):
@@ -50,7 +49,6 @@ class LineReader:
                 case tree.Comparison((tree.Call(name, arguments), formula, *_), ("=", *_)):
                     if name != "L" and {*map(tree.name_of, arguments)} == words.keys():
                         self._meanings[name] = formula
-        self._read.clear()
 
     def everything(self) -> list[Nodes]:
         """Each formula and each assumption that can be read, but for whole problems."""
@@ -61,10 +59,9 @@ class LineReader:
     def read(self, text: str) -> Nodes:
         """What the text states. It raises TextError."""
         if text not in self._read:
-            nodes = read_formulas(text, self.known, self.text)
-            renamed = (self._by_entries(self._renamed(each)) for each in nodes)
-            self._read[text] = tuple(map(self._written_out, renamed))
-        return self._read[text]
+            self._read[text] = read_formulas(text, self.known, self.text)
+        renamed = (self._by_entries(self._renamed(each)) for each in self._read[text])
+        return tuple(map(self._written_out, renamed))
 
     def readable(self, text: str) -> Nodes:
         """The same, or nothing if it cannot be read."""
