@@ -306,6 +306,10 @@ DERIVATIONS = {
         parse("max x^(1/2) y^(1/2) st 2x + 4y = 16"),
         "+ L = sqrt(x y) + λ(16 - 2x - 4y)\n+ dL/dx = 1/2 sqrt(y/x) - 2λ",
     ),
+    "f as the letter of a multiplier": (
+        BAKERY,
+        "+ L = 3x + 2y + (10 - 2x - y) f + (15 - x - 3y) v\n+ dL/dx = 3 - 2f - v",
+    ),
     "many optima": (
         parse("min x1 + x3 st x1 + 2x2 <= 5; x1 + 2x3 = 6; x >= 0"),
         "+ x2 = 1, x3 = 3\n+ x2 = 5/2\n- x2 = 3",

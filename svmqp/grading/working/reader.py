@@ -89,11 +89,18 @@ class LineReader:
         def meaning(part: tree.Node) -> tree.Node:
             is_call = isinstance(part, tree.Call) and all(map(tree.name_of, part.arguments))
             name = part.function if is_call else tree.name_of(part)  # type: ignore[attr-defined]
+            if name == "f" and part not in terms:  # as a factor, f is a multiplier
+                return part
             if name in self._meanings and name not in self._taken:
                 return self._meanings[name]
             return tree.with_children(part, meaning)
 
-        return meaning(node) if head_of(node) == "L" else node
+        if head_of(node) != "L":
+            return node
+        sums = (each for each in tree.walk(node) if isinstance(each, tree.Sum))
+        signed = (term for each in sums for term in each.terms)
+        terms = [term.inside if isinstance(term, tree.Negative) else term for term in signed]
+        return meaning(node)
 
     def _renamed(self, node: tree.Node) -> tree.Node:
         if (name := tree.name_of(node)) is None:
