@@ -1,5 +1,6 @@
 """How a command ends. Nothing slow is imported here, since Ctrl-C may come before NumPy loads."""
 
+import gc
 import os
 import signal
 import sys
@@ -16,6 +17,11 @@ def say_interrupted() -> int:
     with reader_may_leave():
         print("Interrupted.", file=sys.stderr, flush=True)
     return INTERRUPTED
+
+
+def collect_seldom() -> None:
+    """For a process of our own. Python's default spends a tenth of a short run seeking garbage."""
+    gc.set_threshold(100_000)
 
 
 def run_command(
@@ -35,12 +41,14 @@ def run_command(
 
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
         signal.signal(signal.SIGINT, on_ctrl_c)
+    collect_seldom()
     try:
         return import_module(module).main(argv)
     except KeyboardInterrupt:
         return say_interrupted()
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # all is said, and Python is closing down
+        gc.freeze()  # or it would first search every module for garbage
         with reader_may_leave():
             sys.stdout.flush()  # argparse leaves the text of --help in the buffer
 

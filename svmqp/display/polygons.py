@@ -1,6 +1,7 @@
 """Convex polygons in the plane, each an array with a row for each corner."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,8 @@ def rectangle(limits: np.ndarray) -> np.ndarray:
 def clipped(polygon: np.ndarray, lines: Iterable[Line]) -> np.ndarray:
     """The part that lies in all these half-planes (Sutherland and Hodgman, 1974)."""
     for line in lines:
-        polygon = np.reshape([at for at, excess in _walk(polygon, line) if excess <= 0], (-1, 2))
+        kept = [at for at, excess in _walk(polygon, line) if excess <= 0]
+        polygon = np.array(kept).reshape(-1, 2)
     return polygon
 
 
@@ -29,15 +31,15 @@ def chord(polygon: np.ndarray, line: Line) -> np.ndarray:
 
 def area(polygon: np.ndarray) -> float:
     """By the shoelace formula."""
-    x, y = np.transpose(polygon)
-    return float(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2)
+    corners = np.asarray(polygon).tolist()
+    return abs(sum(x * v - y * u for (x, y), (u, v) in pairwise(corners + corners[:1]))) / 2
 
 
-def _walk(polygon: np.ndarray, line: Line) -> Iterator[tuple[np.ndarray, float]]:
+def _walk(polygon: np.ndarray, line: Line) -> Iterator[tuple[list[float], float]]:
     """The corners and the crossings of the line, in order, each with its a·x − b."""
-    excess = (polygon @ line[0] - line[1]).tolist()
-    for i, (corner, here) in enumerate(zip(polygon, excess, strict=True)):
-        after = (i + 1) % len(excess)
-        yield corner, here
-        if min(here, excess[after]) < 0 < max(here, excess[after]):
-            yield corner + here / (here - excess[after]) * (polygon[after] - corner), 0
+    corners = [*zip(polygon.tolist(), (polygon @ line[0] - line[1]).tolist(), strict=True)]
+    for ((x, y), here), ((u, v), there) in pairwise(corners + corners[:1]):
+        yield [x, y], here
+        if here < 0 < there or there < 0 < here:
+            step = here / (here - there)
+            yield [x + step * (u - x), y + step * (v - y)], 0

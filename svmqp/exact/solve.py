@@ -43,15 +43,9 @@ def solve_qp(qp: QP, *, time_limit: float = 60.0, guess: Any = None) -> ExactQPS
     1/2 3/4 3/8 True
     """
     require_qp(qp)
-    clock, n, rows = Clock(time_limit), len(qp.c), len(qp.h) + len(qp.k)
-    require_at_most(n, MAX_VARIABLES, "variables")
-    require_at_most(rows, MAX_ROWS, "constraints")
-    if n * (n + rows) > MAX_ENTRIES:
-        entries = sum(matrix.nnz for matrix in (qp.sparse.P, qp.sparse.G, qp.sparse.A))
-        require_at_most(entries, MAX_ENTRIES, "entries other than 0")
+    clock, M = Clock(time_limit), within_limits(qp)
     if guess is not None:
-        guess = as_vector(guess, "guess", n + rows, "those of x, λ and ν")
-    M = exact_matrices(qp)
+        guess = as_vector(guess, "guess", len(M.c) + len(M.h) + len(M.k), "those of x, λ and ν")
     data = Scaled.of(np.concatenate([np.ravel(part) for part in M]), "the QP")
     require_digits(data.digits(), int(np.count_nonzero(data.integers)), "the QP")
     try:
@@ -63,6 +57,17 @@ def solve_qp(qp: QP, *, time_limit: float = 60.0, guess: Any = None) -> ExactQPS
         gradient = M.P @ x + M.c + lam @ M.G
         nu = feasible_point(M.A.T[:0], M.h[:0], M.A.T, -gradient, clock)  # type: ignore[assignment]
     return proved(qp, (x, lam, nu), convex, clock)
+
+
+def within_limits(qp: QP) -> Matrices:
+    """The matrices in Fractions. A QP that is too large is refused before they are formed."""
+    n, rows = len(qp.c), len(qp.h) + len(qp.k)
+    require_at_most(n, MAX_VARIABLES, "variables")
+    require_at_most(rows, MAX_ROWS, "constraints")
+    if n * (n + rows) > MAX_ENTRIES:
+        entries = sum(matrix.nnz for matrix in (qp.sparse.P, qp.sparse.G, qp.sparse.A))
+        require_at_most(entries, MAX_ENTRIES, "entries other than 0")
+    return exact_matrices(qp)
 
 
 def proved(qp: QP, optimum: Any, convex: Matrices, clock: Clock) -> ExactQPSolution:

@@ -16,7 +16,7 @@ from svmqp.labelled import by_labels
 from svmqp.problems.problem import Problem
 from svmqp.qp.optima import Optima, Varying, varying
 from svmqp.qp.report import Report
-from svmqp.solving.exact import solve_exact
+from svmqp.solving.exact import shown_optimum
 from svmqp.tolerances import DEFAULT_TOL, NEGLIGIBLE, ROUNDING
 
 # Vectors whose zeros give a set: the rows that are active, the points that are not support vectors,
@@ -258,9 +258,9 @@ class AnswerKey:
 
     def model(self, name: str) -> tuple[Any, ...]:
         """A quantity at the optimum that the other functions show, in Fractions where possible."""
-        quantity, (z, solution) = self.quantities[name], self._model
+        quantity, z = self.quantities[name], self._model
         if quantity.function is not None:
-            exact = getattr(solution, name, None) if name == "objective" else None
+            exact = getattr(self.shown, name, None) if name == "objective" else None
             return (self.view(name).centre.item() if exact is None else exact,)
         R, ends = self.quantities.readout(name), self.quantities.readout(name).indptr
         terms = [
@@ -271,22 +271,27 @@ class AnswerKey:
 
     def model_zeros(self, pattern: str) -> np.ndarray:
         """A mask of the entries of a pattern that are 0 at that optimum."""
-        z, own = self._model[0].astype(float), self.quantities.own
+        z, own = self._model.astype(float), self.quantities.own
         _, optima, v = self._best({name: self.quantities.readout(name) @ z for name in own})
         return optima.is_zero(self.view(pattern, optima), v)
 
     @cached_property
-    def _model(self) -> tuple[np.ndarray, Any]:
-        z = self.optima.z.astype(object)
-        if not self.problem.is_convex_qp or len(z) > MAX_EXACT_UNKNOWNS:
-            return z, None
+    def shown(self) -> Any:
+        """The optimum that `solve_exact` shows, or None if there is none or it is too large."""
+        if not self.problem.is_convex_qp or self.quantities.size > MAX_EXACT_UNKNOWNS:
+            return None
         try:
-            solution = solve_exact(self.problem, time_limit=10)
+            return shown_optimum(self.problem)
         except SvmqpError:  # such as a kernel whose values are not fractions
-            return z, None
-        for name, values in AnswerKey.held_by(self, solution).parts.items():
-            z[self.quantities.readout(name).indices] = values
-        return z, solution
+            return None
+
+    @cached_property
+    def _model(self) -> np.ndarray:
+        z = self.optima.z.astype(object)
+        if self.shown is not None:
+            for name, values in AnswerKey.held_by(self, self.shown).parts.items():
+                z[self.quantities.readout(name).indices] = values
+        return z
 
     def _read(self, quantity: Quantity, value: Any) -> GivenNumbers:
         if hasattr(value, "iloc") and value.ndim == 1:  # a pandas Series

@@ -7,6 +7,8 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import TypeVar
 
+from svmqp.process import collect_seldom
+
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -29,3 +31,4 @@ def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The matrices are tiny, and each processor has a worker already. NumPy is not loaded yet.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    collect_seldom()

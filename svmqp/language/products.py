@@ -32,7 +32,9 @@ def multiply(left: Any, right: Any) -> Any:
         return left @ right
     # Over one denominator, the sums need no gcd until the end.
     (left, below_left), (right, below_right) = _whole(left), _whole(right)
-    return (left @ right) * Fraction(1, below_left * below_right)
+    above = left @ right
+    fractions = {n: Fraction(n, below_left * below_right) for n in set(above.flat)}
+    return np.array([fractions[n] for n in above.flat], dtype=object).reshape(above.shape)
 
 
 def inverse(value: Any) -> Any:

@@ -131,5 +131,5 @@ def _dots(curves: list[np.ndarray]) -> np.ndarray:
 
 def _distances(points: np.ndarray, others: np.ndarray, unit: np.ndarray) -> np.ndarray:
     """From each point to the nearest of the others."""
-    gaps = np.linalg.norm((points[:, None] - others) / unit, axis=-1)
-    return gaps.min(axis=1, initial=np.inf)
+    (x, y), (u, v) = (points / unit).T, (others / unit).T
+    return np.sqrt(((x[:, None] - u) ** 2 + (y[:, None] - v) ** 2).min(axis=1, initial=np.inf))

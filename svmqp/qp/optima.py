@@ -7,7 +7,7 @@ form a polyhedron, and each question about them is a linear program.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,7 +42,7 @@ class Varying(NamedTuple):
 
     def at(self, v: np.ndarray) -> np.ndarray:
         """Its value at the optimum v."""
-        return self.centre + self.moves @ v
+        return self.centre + (self.moves @ v if len(v) else 0.0)
 
 
 def varying(centre: Any, unit: Any, moves: Any) -> Varying:
@@ -85,7 +85,7 @@ class Optima:
 
     def linear(self, R: sp.csr_array) -> Varying:
         """The vector Rz."""
-        return varying(R @ self.z, abs(R) @ self.unit, R @ self.moves)
+        return varying(R @ self.z, abs(R) @ self.unit, R @ self.moves if self.size else 0)
 
     def affine(self, function: Callable[[np.ndarray], np.ndarray], unit: Any) -> Varying:
         """The vector that an affine function gives of z."""
@@ -206,13 +206,20 @@ class Optima:
         return v
 
 
-def optima_at(qp: QP, z: np.ndarray, slack: np.ndarray | None = None) -> Optima:
-    """All optimal (x, λ, ν), from the optimum z. `slack` is h − Gx, if that is known exactly."""
+def optima_at(
+    qp: QP, z: np.ndarray, slack: np.ndarray | None = None, is_unique: bool = False
+) -> Optima:
+    """All optimal (x, λ, ν), from the optimum z.
+
+    A solve in fractions may have told `slack`, which is h − Gx, and that z `is_unique`.
+    """
     M, is_exact = convex_matrices(qp), slack is not None
     n, p, q = len(M.c), len(M.h), len(M.k)
     slack, binding = _slacks(qp.sparse, z) if slack is None else (slack, z[n : n + p] > 0)
     active = (slack == 0) | binding
     unit = _units(qp.sparse, z, active, is_exact)
+    if is_unique:
+        return replace(Optima.one_point(z), unit=unit)
     scale = varying(z, unit, 0).scale
     priced = np.concatenate([np.flatnonzero(active), p + np.arange(q)])
     systems = [

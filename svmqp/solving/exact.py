@@ -5,7 +5,7 @@ features φ(x) have square roots in them, and the dual needs only K.
 """
 
 from dataclasses import replace
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 from typing import overload
 
 import numpy as np
@@ -29,6 +29,8 @@ from svmqp.solving.smooth import smooth_answer
 from svmqp.solving.verdicts import in_its_own_words
 from svmqp.svm.exact_solution import ExactSolution
 from svmqp.svm.problem import SVM
+
+EXERCISE_SECONDS = 20.0
 
 
 @overload
@@ -54,6 +56,12 @@ def solve_exact(problem: ProblemLike, *, time_limit: float = 60.0) -> ExactProbl
         if not problem.is_convex_qp:
             return smooth_answer(problem, time_limit, exact=True)  # type: ignore[return-value]
         return exact_answer(problem, time_limit)
+
+
+@lru_cache(maxsize=16)
+def shown_optimum(problem: Problem) -> ExactProblemSolution:
+    """`solve_exact` of a small problem. Its answer key and its worked solution share the answer."""
+    return solve_exact(problem, time_limit=EXERCISE_SECONDS)
 
 
 @singledispatch

@@ -11,7 +11,9 @@ import numpy as np
 from svmqp.arrays import as_fractions
 from svmqp.display.table import Table
 from svmqp.exact import ExactQPSolution, solve_qp
+from svmqp.exact.clock import Clock
 from svmqp.exact.scaled import shown
+from svmqp.exact.solve import proved, within_limits
 from svmqp.problems.exact_solution import ExactProblemSolution
 from svmqp.svm.problem import SVM, as_given
 
@@ -43,12 +45,10 @@ class ExactSolution(ExactProblemSolution):
     @cached_property
     def solution(self) -> ExactQPSolution:
         svm = self.problem
-        if svm.has_kernel:
-            solved = solve_qp(svm.dual())
-            wanted = {**dict(enumerate(self.alpha)), len(solved.z) - 1: self.b}  # b is its only ν
-        else:
-            solved = solve_qp(svm.primal())
-            wanted = {len(self.w or ()): self.b, **dict(enumerate(self.alpha, len(solved.x)))}
+        if not svm.has_kernel:
+            return proved(svm.primal(), self._vectors, within_limits(svm.primal()), Clock(60))
+        solved = solve_qp(svm.dual())
+        wanted = {**dict(enumerate(self.alpha)), len(solved.z) - 1: self.b}  # b is its only ν
         return solved.moved_to(solved.optimum_with(wanted))
 
     def summary(self) -> str:

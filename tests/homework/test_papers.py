@@ -82,7 +82,7 @@ def test_the_one_cell_of_the_notebook_saves_what_it_shows(course, run, tmp_path,
 @pytest.mark.parametrize("kind", ["qp", "lp", "projection"])
 def test_each_number_stands_on_its_own_line_alone(kind, seed):
     variant = plant(plan(kind, {}), seed)
-    canvas = sketch(variant)
+    canvas = sketch(variant, solved=False)
     (left, right), (bottom, top) = canvas.limits
     across, up = canvas.size[0] / (right - left), canvas.size[1] / (top - bottom)
     for (x, y), name in canvas.labels:

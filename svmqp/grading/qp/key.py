@@ -32,6 +32,7 @@ from svmqp.qp.kkt import check_kkt
 from svmqp.qp.optima import Optima, Varying, optima_at, varying
 from svmqp.qp.problem import QP, exact_matrices, has_fractions
 from svmqp.qp.report import OptimalityReport, Report
+from svmqp.solving.exact import EXERCISE_SECONDS, shown_optimum
 from svmqp.solving.fit import fit
 from svmqp.tolerances import NEGLIGIBLE, REORDERED_SUM, SOLVE_ROUNDING
 
@@ -70,7 +71,9 @@ class QPKey(AnswerKey):
         if not self.is_small or not (has_fractions(self.qp) or _has_typed_numbers(self.qp)):
             return None
         try:
-            return solve_in_fractions(self.qp, time_limit=10)
+            if self.qp is self.problem.primal() and not self.problem.has_kernel:
+                return shown_optimum(self.problem).solution
+            return solve_in_fractions(self.qp, time_limit=EXERCISE_SECONDS)
         except (NotConvexError, SolverError):
             return None
 
@@ -92,7 +95,9 @@ class QPKey(AnswerKey):
 
     @cached_property
     def optima(self) -> Optima:
-        return optima_at(self.qp, self.z, self.slack)
+        exact = self.exact
+        is_unique = exact and exact.x_is_unique and exact.lam_is_unique and exact.nu_is_unique
+        return optima_at(self.qp, self.z, self.slack, bool(is_unique))
 
     def judge(self, given: Values, tol: float) -> Report:
         report = self._best_report(self._completions(given), given, tol)

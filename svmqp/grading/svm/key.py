@@ -19,7 +19,7 @@ from svmqp.grading.quantities import Quantities, Quantity, Values
 from svmqp.grading.rounding import is_far
 from svmqp.grading.svm.answer import SVMAnswer, feature_listing
 from svmqp.grading.svm.fitted import read_fitted, with_differences
-from svmqp.grading.svm.multipliers import assess
+from svmqp.grading.svm.multipliers import assess, line_of
 from svmqp.grading.svm.nearest_optimum import nearby_optimum
 from svmqp.grading.svm.number_mistakes import number_mistakes
 from svmqp.kernels.spaces import FeatureSpace
@@ -37,6 +37,8 @@ from svmqp.tolerances import NEGLIGIBLE
 
 # Up to this many points, even an answer that satisfies its conditions is compared with the optimum.
 FEW_POINTS = 60
+# Up to this many, fractions are as quick as floats, and the model answers need them anyway.
+BY_HAND = 10
 
 _FAR = (
     "The residuals are small, but the answer is far from every optimum. This problem is so badly "
@@ -61,6 +63,10 @@ class SVMKey(AnswerKey):
     def optimum(self) -> Candidate:
         """One optimum, checked."""
         start, m = self._start, len(self.svm.y)
+        if m <= BY_HAND and (exact := self.shown) is not None:
+            w = None if exact.w is None else np.array(exact.w, float)
+            if judge(start := evaluate(self.svm, np.array(exact.alpha, float), w), NEGLIGIBLE):
+                return start
         if start is None or not np.isfinite([start.primal_objective, start.dual_objective]).all():
             start = evaluate(self.svm, np.zeros(m))
         if judge(candidate := nearby_optimum(start), NEGLIGIBLE):
@@ -102,7 +108,7 @@ class SVMKey(AnswerKey):
             require_separable(self.svm)
         if not self.is_small:
             self._start = report.candidate
-        if report and is_far(distance := self.distance_of(answer, report.candidate), tol):
+        if report and is_far(distance := self.distance_of(answer), tol):
             line = measure("distance", "close to an optimum", (distance / 10) ** 2, 1.0, tol)
             report = replace(report, checks=(*report.checks, line)).with_remarks(_FAR)
         elif (
@@ -154,7 +160,7 @@ class SVMKey(AnswerKey):
         count = self.patterns[SLACK]
         return varying(slack[:count], 1.0, sp.vstack(moves, format="csr")[:count])
 
-    def distance_of(self, answer: SVMAnswer, candidate: Candidate) -> float:
+    def distance_of(self, answer: SVMAnswer) -> float:
         """How far an answer on few points is from every optimum, in f and in the parts given.
 
         α counts only where w is explicit: a nearly singular K leaves α all but undetermined.
@@ -162,7 +168,7 @@ class SVMKey(AnswerKey):
         if not self.is_small:
             return 0.0
         given = {n: v for n, v in answer.values().items() if n != "alpha" or self.is_explicit}
-        return self.distance(given | {OFF_MARGIN: candidate.yf - 1})
+        return self.distance(given | {OFF_MARGIN: line_of(self.svm, answer).yf - 1})
 
     def _answer(self, given: Values, tol: float) -> SVMAnswer:
         """The parts that were given. One that has gaps is completed from the nearest optimum."""

@@ -12,11 +12,10 @@ from svmqp.grading.rounding import GAIN, is_far
 from svmqp.grading.svm.answer import SVMAnswer, feature_listing
 from svmqp.grading.svm.multipliers import assess, implied_price, line_of
 from svmqp.kernels import Polynomial
-from svmqp.linalg import EPS
-from svmqp.svm.candidate import Candidate, best_offsets, upper_bound
+from svmqp.svm.candidate import Candidate
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.problem import SVM
-from svmqp.tolerances import LAST_BITS, MISPLACED, NARROWER, NEARLY, UNIT_LENGTH
+from svmqp.tolerances import MISPLACED, NARROWER, NEARLY, UNIT_LENGTH
 
 _SOFT = (
     "This is the optimum of a soft margin. A hard margin lets no point inside it, and puts no "
@@ -31,7 +30,7 @@ class KnowsOptimum(Protocol):
     def optimum(self) -> Candidate:
         """One optimum."""
 
-    def distance_of(self, answer: SVMAnswer, candidate: Candidate) -> float:
+    def distance_of(self, answer: SVMAnswer) -> float:
         """How far the answer is from every optimum."""
 
 
@@ -88,9 +87,9 @@ class SVMDiagnosis:
     def _mended(self, answer: SVMAnswer, svm: SVM | None = None) -> Candidate | None:
         """The repaired answer, if it is right or nearly so."""
         enough = max(self.tol, min(NEARLY, self.report.worst / GAIN))
-        report = assess(svm or self.svm, answer, self.tol)
-        if svm is None and is_far(self.key.distance_of(answer, report.candidate), enough):
+        if svm is None and is_far(self.key.distance_of(answer), enough):
             return None
+        report = assess(svm or self.svm, answer, self.tol)
         nearly = report.worst <= enough and misplacement(report.candidate) <= MISPLACED
         return report.candidate if report or nearly else None
 
@@ -143,11 +142,10 @@ class SVMDiagnosis:
         w, b = self.answer.w, self.answer.b
         if w is None or not w.any():
             return False
-        scale = _best_scale(self.line)
-        if not abs(scale - 1) > NEARLY or scale == 0:
-            return False
-        # Where the optimal w is 0 or tiny, any direction comes close once it is shrunk.
         right = self.optimum.w
+        scale = float(w @ right / (w @ w))  # this multiple of w is nearest to the optimum
+        if not (abs(scale - 1) > NEARLY and scale > 0):
+            return False
         if np.linalg.norm(scale * w - right) > MISPLACED * np.linalg.norm(right):
             return False
         # Those who divide w by its length do not always divide b.
@@ -213,26 +211,3 @@ def misplacement(line: Candidate) -> float:
 
 def _margin(line: Candidate) -> float:
     return line.yf.min() / np.sqrt(line.squared_norm)
-
-
-def _best_scale(line: Candidate) -> float:
-    """The multiple of w that has the least objective, with the best b for it."""
-    y, C = line.svm.y, line.svm.C
-    values = line.yf * y - line.b
-    if line.svm.is_hard:
-        width = values[y > 0].min() - values[y < 0].max()
-        return 2 / width if width > 0 else 0.0
-
-    def objective(scale: float) -> float:
-        b = best_offsets(y - scale * values, y, C)[0]
-        return upper_bound(scale**2 * line.squared_norm, y * (scale * values + b), C)
-
-    # The objective is convex in the scale, and ½‖w‖² cannot exceed ΣC at its minimum.
-    high = np.sqrt(2 * C.sum() / line.squared_norm)
-    low = EPS * high
-    for _ in range(70):
-        left, right = low * (high / low) ** 0.45, low * (high / low) ** 0.55
-        low, high = (
-            (low, right) if objective(left) < objective(right) * (1 - LAST_BITS) else (left, high)
-        )
-    return float(high)

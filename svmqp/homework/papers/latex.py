@@ -49,7 +49,7 @@ def sheet_pages(sheet: Sheet) -> str:
     body = [*opening(sheet, ""), *map(as_latex, sheet.instructions)]
     for question, variant in sheet:
         body += question_latex(question, variant)
-        if drawn := sketch(variant):
+        if drawn := sketch(variant, solved=False):
             picture = f"{drawn.to_tikz()}\\\\*\n\\small {as_latex(drawn.caption)}"
             body.append(f"\\begin{{center}}\n{picture}\n\\end{{center}}")
         for name, words, boxes, lines in requests(question, variant):

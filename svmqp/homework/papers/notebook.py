@@ -43,7 +43,7 @@ def sheet_notebook(sheet: Sheet) -> str:
     texts = [[*opening, *map(as_markdown, sheet.instructions), "Answer in the last cell."]]
     for question, variant in sheet:
         text = [f"## {heading(question)}", *map(as_markdown, statement(variant, question.marks))]
-        if drawn := sketch(variant):
+        if drawn := sketch(variant, solved=False):
             image = b64encode(drawn.to_svg().encode()).decode()
             text.append(f"![The plot of {question.name}](data:image/svg+xml;base64,{image})")
             text.append(as_markdown(drawn.caption))

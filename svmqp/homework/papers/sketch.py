@@ -11,7 +11,7 @@ from svmqp.plane.sketch import Learnt, sketch_points, sketch_region
 
 
 @lru_cache(maxsize=64)  # each paper of a student has the same picture
-def sketch(variant: Variant, *, solved: bool = False) -> Canvas | None:
+def sketch(variant: Variant, *, solved: bool) -> Canvas | None:
     """The picture, or None past two dimensions. Unless `solved`, no answer is used."""
     if not variant.has_picture:
         return None

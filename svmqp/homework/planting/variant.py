@@ -17,7 +17,7 @@ from svmqp.grading.judgement import AnswerPart
 from svmqp.grading.parts import part_of
 from svmqp.problems.conversion import as_problem
 from svmqp.problems.problem import Problem
-from svmqp.solving.exact import solve_exact
+from svmqp.solving.exact import shown_optimum
 
 MAX_DENOMINATOR = 12
 FORMS = ("primal", "dual")
@@ -78,7 +78,7 @@ class Variant:
         """Solve the problem afresh in fractions, and insist on the planted answer."""
         if not self.answer:  # a lecturer's own question was solved when it was drawn
             return
-        exact = solve_exact(self.problem)
+        exact = shown_optimum(self.as_problem)
         names = self.answer.keys() - {"support", "active", "norm²"}
         for name in names if self.is_unique else ["objective"]:
             if getattr(exact, name) != self.answer[name]:

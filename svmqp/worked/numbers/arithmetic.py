@@ -6,6 +6,7 @@ A row is an affine function of the unknowns: a coefficient for each, and then a 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,11 +32,9 @@ class Numerals:
 
     def number(self, value: Any) -> Node:
         """One number."""
-        if not self.exact or abs(value) == np.inf:
+        if not self.exact or (isinstance(value, float) and abs(value) == np.inf):
             return tree.numeral(float(value), DIGITS)
-        if max(map(abs, Fraction(value).as_integer_ratio())) >= _LONGEST:
-            raise TooLong
-        return tree.numeral(Fraction(value))
+        return _fraction(value)
 
     def vector(self, values: Iterable[Any]) -> Node:
         """As (1, 2/3). One entry needs no brackets."""
@@ -44,7 +43,11 @@ class Numerals:
 
     def combination(self, terms: Iterable[tuple[Any, Node]]) -> Node:
         """The sum of numbers times formulas, without those whose number is 0."""
-        factors = ((c < 0, (self.number(abs(c)), name)) for c, name in terms if c)
+        numbers = ((self.number(c), name) for c, name in terms if c)
+        factors = (
+            (True, (c.inside, name)) if isinstance(c, tree.Negative) else (False, (c, name))
+            for c, name in numbers
+        )
         return signed_sum((minus, product(f for f in both if f != ONE)) for minus, both in factors)
 
     def side(self, row: np.ndarray) -> Node:
@@ -74,3 +77,10 @@ class Numerals:
             rank = (j < last) == linear_first, (i == last) != linear_first, i != j
             terms.append((rank, Fraction(H[i, j], 2) if i == j else H[i, j], name))
         return self.combination(term[1:] for term in sorted(terms, key=lambda term: term[0]))
+
+
+@lru_cache(maxsize=1024)  # a page repeats a few numbers very often
+def _fraction(value: Any) -> Node:
+    if max(map(abs, Fraction(value).as_integer_ratio())) >= _LONGEST:
+        raise TooLong
+    return tree.numeral(Fraction(value))

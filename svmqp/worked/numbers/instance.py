@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from svmqp.arrays import frozen
 from svmqp.errors import SolverError
 from svmqp.language.blocks import Block, spans
 from svmqp.language.expressions import Expression, Objective, Relation
@@ -26,7 +27,8 @@ from svmqp.worked.page.trees import letter, relation
 _NAME = re.compile(r"(?=.{1,14}$)([^\W\d_]+(?:_[^\W\d_]+)*)[*⁺⁻]?(?:0|[1-9]\d{0,3})?")
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Row:
     """One constraint, with each side as a row of coefficients."""
 
     name: str
@@ -35,12 +37,13 @@ class Row(NamedTuple):
     right: np.ndarray
     multiplier: int  # its place among the unknowns
 
-    @property
+    @cached_property
     def slack(self) -> np.ndarray:
         """The side that is larger, minus the other."""
-        return self.left - self.right if self.sign == "≥" else self.right - self.left
+        larger, smaller = (self.left, self.right)[:: 1 if self.sign == "≥" else -1]
+        return frozen(np.subtract(larger, smaller, out=larger.copy(), where=smaller.astype(bool)))
 
-    @property
+    @cached_property
     def is_sign(self) -> bool:
         """Whether it is as x ≥ 0."""
         return self.sign != "=" and len(np.flatnonzero(slack := self.slack)) == 1 and not slack[-1]
@@ -162,10 +165,10 @@ def instance_of(problem: Problem, stated: Problem, first_index: int) -> Instance
         left, sign, right = constraint.relation
         for a, b in zip(*(affine(without_w(side), blocks) for side in (left, right)), strict=True):
             row = Row(next(labels), a, sign, b, n + len(rows))
-            row = row._replace(name="") if constraint.rows.is_helper else row
+            row = replace(row, name="") if constraint.rows.is_helper else row
             is_floor = stated.came_as_qp and len(involved(a)) == 1 and a.sum() < 0  # −x ≤ 0
             if sign == "≤" and (is_floor or row.multiplier in turned):
-                row = row._replace(left=-a, sign="≥", right=-b)
+                row = replace(row, left=-a, sign="≥", right=-b)
             rows.append(row)
     gradients = (without_w(step.gradient) for step in derivation.steps if step.variable != w)
     gradient = [row for each in gradients for row in affine(each, blocks)]

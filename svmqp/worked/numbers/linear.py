@@ -11,8 +11,7 @@ from svmqp.exact.clock import Clock
 from svmqp.exact.elimination import reduce_rows
 from svmqp.exact.scaled import ZERO, Scaled
 from svmqp.qp.problem import ConvexQP
-
-TIME_LIMIT = 20.0  # seconds
+from svmqp.solving.exact import EXERCISE_SECONDS
 
 Rows = Sequence[np.ndarray]
 
@@ -36,7 +35,7 @@ def reduced(rows: Rows) -> dict[int, np.ndarray]:
     """The reduced row echelon form, with each row under its pivot."""
     if not len(rows):
         return {}
-    form, pivots = reduce_rows(Scaled.of(np.array(rows)).integers, Clock(TIME_LIMIT))
+    form, pivots = reduce_rows(Scaled.of(np.array(rows)).integers, Clock(EXERCISE_SECONDS))
     found = (Scaled(row, form.denominator).fractions() for row in form.integers)
     return {j: np.array(row, dtype=object) for j, row in zip(pivots, found, strict=True)}
 
@@ -50,7 +49,7 @@ def general_solution(rows: Rows, size: int) -> tuple[np.ndarray, list[int]] | No
     if size in pivots:
         return None
     for j, row in pivots.items():
-        general[j] -= row
+        np.subtract(general[j], row, out=general[j], where=row.astype(bool))
     return general, [j for j in range(size) if j not in pivots]
 
 
@@ -60,6 +59,6 @@ def feasible_point(zero: Rows, nonnegative: Rows) -> np.ndarray | None:
     A, G = (np.array(rows, object).reshape(-1, size + 1) + ZERO for rows in (zero, nonnegative))
     qp = ConvexQP(P=np.eye(size), G=-G[:, :-1], h=G[:, -1], A=A[:, :-1], k=-A[:, -1])
     try:
-        return np.array(solve_qp(qp, time_limit=TIME_LIMIT).x, dtype=object)
+        return np.array(solve_qp(qp, time_limit=EXERCISE_SECONDS).x, dtype=object)
     except InfeasibleError:
         return None

@@ -11,9 +11,8 @@ from svmqp.exact import ExactQPSolution
 from svmqp.kernels import Precomputed
 from svmqp.problems.problem import Problem
 from svmqp.qp.certificates import Ray
-from svmqp.solving.exact import solve_exact
+from svmqp.solving.exact import shown_optimum
 from svmqp.worked.numbers.instance import Instance
-from svmqp.worked.numbers.linear import TIME_LIMIT
 
 
 class Contradiction(NamedTuple):
@@ -60,7 +59,7 @@ def verdict_on(instance: Instance, negated: frozenset[str]) -> Verdict:
     signs = [-1 if b.symbol in negated else 1 for b in instance.blocks for _ in range(b.size)]
     turn = np.array(signs, dtype=object)
     try:
-        answer = solve_exact(problem, time_limit=TIME_LIMIT)
+        answer = shown_optimum(problem)
     except NotSeparableError as error:
         return Contradiction(np.array(error.certificate.weights))
     except InfeasibleError as error:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from svmqp.display.text import for_console, latex_text, printable
@@ -48,6 +49,7 @@ def clipped(words: str) -> str:
     return words if len(words) <= 2 * keep + 4 else f"{words[:keep]}...{words[-keep:]}"
 
 
+@lru_cache(maxsize=1024)
 def latex_width(latex: str) -> float:
     """About how wide LaTeX sets it, in em, and rather too much than too little."""
     if cases := re.search(r"\\begin\{(?:cases|bmatrix)\}(.*?)\\end\{\w+\}", latex):

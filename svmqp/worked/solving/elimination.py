@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 
@@ -26,15 +27,15 @@ def elimination(instance: Instance, write: Numerals, z: np.ndarray | None) -> It
     # Each unknown as a row in those that are not yet eliminated.
     units, known = identity(size), identity(size)
     zeros = [row.multiplier for row in idle] + [involved(r.slack)[0] for r in active if r.is_sign]
-    known[zeros] *= 0
+    known[zeros] = Fraction(0)
     slopes, solved = [*_put_in(instance.gradient, known)], list[int]()
     for row in slopes:  # as C − α = 0
         if len(unknowns := involved(row)) == 1 and unknowns[0] not in solved:
-            known[unknowns[0]] -= row / row[unknowns[0]]
+            _solve_for(unknowns[0], row, known)
             solved += unknowns
     for row in _put_in(slopes, known):  # as w − Σαyx = 0
         if len(unknowns := involved(row[: n + 1])) == 1 and unknowns[0] not in solved:
-            known[unknowns[0]] -= row / row[unknowns[0]]
+            _solve_for(unknowns[0], row, known)
             solved += unknowns
     text, title = "", "Elimination"
     if solved:
@@ -95,6 +96,11 @@ def _lines(instance: Instance) -> list[list[int]]:
         else:
             lines.append([*span])
     return lines
+
+
+def _solve_for(j: int, row: np.ndarray, known: np.ndarray) -> None:
+    used = np.flatnonzero(row)  # fractions are slow, and most entries are 0
+    known[j, used] -= row[used] / row[j]
 
 
 def _put_in(rows: list[np.ndarray], known: np.ndarray) -> np.ndarray:
