@@ -16,7 +16,7 @@ def eigenvalue_noise(size: int, largest_entry: float) -> float:
 def is_definite(M: np.ndarray, shift: float) -> bool:
     """Whether M + shift·I has a Cholesky factor, which is far quicker than an eigenvalue."""
     shifted = M.copy()
-    shifted[np.diag_indices_from(shifted)] += shift
+    shifted.flat[:: len(M) + 1] += shift
     return dpotrf(shifted.T, overwrite_a=True, clean=False)[1] == 0
 
 

@@ -63,7 +63,9 @@ class Matrices(NamedTuple):
         """M and r such that, for z = (x, λ, ν), Mz − r = (Px + c + Gᵀλ + Aᵀν, Gx − h, Ax − k)."""
         P, _, _, G, _, A, _ = self.as_sparse()
         rows = sp.vstack([G, A])
-        M = sp.block_array([[P, rows.T], [rows, None]], format="csr")
+        # SciPy joins blocks quickly only if all are in compressed rows.
+        zeros = sp.csr_array((rows.shape[0],) * 2)
+        M = sp.block_array([[P, rows.T.tocsr()], [rows, zeros]], format="csr")
         return M, np.concatenate([-self.c, self.h, self.k])
 
     def kkt_residual(self, z: np.ndarray) -> np.ndarray:

@@ -23,7 +23,9 @@ class NoKKTPoint(Exception):
 def kkt_point(M: Matrices, clock: Clock, guess: np.ndarray | None = None) -> np.ndarray:
     """An optimal (x, λ, ν) in one vector, for a semidefinite P."""
     layout = BoxLayout(M)
-    box = replace(layout.box, M=Scaled.of(layout.box.M))
+    used, integers = layout.box.M.nonzero(), np.zeros_like(layout.box.M)  # most entries are 0
+    integers[used], denominator = Scaled.of(layout.box.M[used])
+    box = replace(layout.box, M=Scaled(integers, denominator))
     try:
         z, w = optimum(box, clock, None if guess is None else layout.contract(guess))
     except NoSolution as end:

@@ -175,7 +175,7 @@ class RBF(Kernel):
         if X.shape[1] <= _FEW_COLUMNS or len(Z) == 0:
             return _exp(self._exponent(X, Z))
         centre = _centre(Z)
-        return self._from_lifted(X, Z, self._lifted(X, centre, -1), self._lifted(Z, centre, -2))
+        return self._from_lifted(X, Z, self._lifted(X, centre), self._partners(Z, centre))
 
     def _tiles(self, X: np.ndarray, columns: np.ndarray) -> Tiles:
         if X.shape[1] <= _FEW_COLUMNS or len(columns) == 0:
@@ -183,13 +183,13 @@ class RBF(Kernel):
         points = X[columns]
         with np.errstate(over="ignore", invalid="ignore"):
             centre = _centre(points)
-            V = self._lifted(points, centre, -2)
+            V = self._partners(points, centre)
         if not V[:, -2].min() > -1e200:  # `block` reports an overflow
             return super()._tiles(X, columns)
 
         def tiles(Z: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
             with np.errstate(over="ignore"):
-                U = self._lifted(Z, centre, -1)
+                U = self._lifted(Z, centre)
             for part in slices(len(V), TILE):
                 yield part, self._from_lifted(Z, points[part], U, V[part])
 
@@ -214,14 +214,19 @@ class RBF(Kernel):
                 exponent[far] = self._exponent(X[far], Z)
         return _exp(exponent)
 
-    def _lifted(self, X: np.ndarray, centre: np.ndarray, slot: int) -> np.ndarray:
-        """Rows (u, 1, 1) with u = √(2γ)(x − centre), and −½‖u‖² in place of the 1 at `slot`."""
+    def _lifted(self, X: np.ndarray, centre: np.ndarray) -> np.ndarray:
+        """Rows (u, 1, −γ‖u‖²) with u = x − centre."""
         lifted = np.empty((len(X), X.shape[1] + 2))
-        lifted[:, -2:] = 1
         U = np.subtract(X, centre, out=lifted[:, :-2])
-        U *= math.sqrt(2 * self.gamma)
-        lifted[:, slot] = -0.5 * np.einsum("ij,ij->i", U, U)
+        lifted[:, -2], lifted[:, -1] = 1, -self.gamma * np.vecdot(U, U)
         return lifted
+
+    def _partners(self, Z: np.ndarray, centre: np.ndarray) -> np.ndarray:
+        """Rows (2γv, −γ‖v‖², 1). The product with a lifted row is −γ‖u − v‖²."""
+        V = self._lifted(Z, centre)
+        V[:, :-2] *= 2 * self.gamma
+        V[:, -2], V[:, -1] = V[:, -1], 1
+        return V
 
 
 @dataclass(frozen=True, kw_only=True)

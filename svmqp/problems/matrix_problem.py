@@ -71,7 +71,8 @@ class MatrixProblem(Problem):
 
     @property
     def title(self) -> str:
-        is_curved = float_matrices(self.primal()).P.diagonal().any() or self.primal().sparse.P.nnz
+        P = float_matrices(self.primal()).P
+        is_curved = P.diagonal().any() or len(P.nonzero()[0])
         return "Quadratic program" if is_curved else "Linear program"
 
     @cached_property

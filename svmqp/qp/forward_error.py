@@ -99,10 +99,12 @@ def _noise(M: Matrices, scale: Scales) -> np.ndarray:
 
     That is never so much that the smallest constant of the problem could hide in it.
     """
-    is_all_noise = scale.whole_terms <= NEGLIGIBLE * scale.row_unit
-    noise = np.where(is_all_noise, scale.whole_terms, 0) + SOLVE_ROUNDING * scale.row_unit
     is_given = scale.constant > 0
     smallest = scale.constant.min(initial=np.inf, where=is_given)
+    if smallest >= TINY_CONSTANT and is_given.all():
+        return np.zeros(len(is_given))
+    is_all_noise = scale.whole_terms <= NEGLIGIBLE * scale.row_unit
+    noise = np.where(is_all_noise, scale.whole_terms, 0) + SOLVE_ROUNDING * scale.row_unit
     if smallest >= TINY_CONSTANT:
         return np.where(is_given, 0, np.minimum(noise, smallest / CANCELLATION))
     errors = rounding_errors(M)

@@ -284,14 +284,16 @@ def measure(
 
     `names` has a name for each row, or is a function from the rows at fault to a phrase.
     """
-    if isinstance(scales, float) and 0 < scales < math.inf and isinstance(violations, float):
-        residual = abs(float(violations))  # one number, for which NumPy is slow
-        relative: Any = residual / float(scales)
-        worst = relative
+    if isinstance(scales, float) and isinstance(violations, float):
+        residual = abs(float(violations))
+        relative = ratio(residual, scales)
+        worst = float(relative)
     else:
-        violations = np.abs(violations)
-        relative = ratio(violations, scales)
-        residual, worst = float(violations.max(initial=0.0)), float(relative.max(initial=0.0))
+        relative = np.abs(violations)
+        residual = worst = float(relative.max(initial=0.0))
+        if residual != 0:  # no scale changes a 0
+            relative = ratio(relative, scales)
+            worst = float(relative.max(initial=0.0))
     at_fault = names is not None and not worst <= tol
     rows = np.flatnonzero(~np.less_equal(relative, tol)).tolist() if at_fault else []
     culprits = ""
@@ -316,8 +318,10 @@ def precision_check(rounding: float, tol: float) -> tuple[Check, ...]:
     return (measure(PRECISION, "float64 rounding ≤ tolerance", rounding, 1.0, tol),)
 
 
-def ratio(violations: Any, scales: Any) -> np.ndarray:
+def ratio(violations: Any, scales: Any) -> Any:
     """violations / scales, where 0/0 is 0 and an infinite scale excuses nothing."""
+    if isinstance(scales, float) and isinstance(violations, float) and 0 < scales < math.inf:
+        return float(violations) / float(scales)  # one number, for which NumPy is slow
     if isinstance(scales, float) and 1 <= scales < math.inf:  # nothing can go wrong
         return np.divide(violations, scales)
     with np.errstate(all="ignore"):

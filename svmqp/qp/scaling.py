@@ -71,10 +71,10 @@ def _geometric(entries: sp.csr_array, is_x: np.ndarray) -> np.ndarray:
 
 def _ruiz(entries: sp.csr_array, D: np.ndarray) -> np.ndarray:
     """Ruiz's iteration, which brings the largest entry of each row of DMD to 1."""
-    rows, columns = np.arange(len(D)).repeat(np.diff(entries.indptr)), entries.indices.astype(int)
+    rows, columns = np.flatnonzero(np.diff(entries.indptr)), entries.indices.astype(int)
+    starts, largest = entries.indptr[rows], np.zeros(len(D))
     for _ in range(8):
-        largest = np.zeros(len(D))
-        np.maximum.at(largest, rows, entries.data * D[columns])
+        largest[rows] = np.maximum.reduceat(entries.data * D.take(columns), starts)
         D = D / np.sqrt(np.where(largest > 0, largest * D, 1.0))
     return D
 

@@ -85,17 +85,18 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
         for kind in (slice(n), slice(n, N)):
             largest = constant[kind].max(initial=0, where=in_play[kind])
             given[kind][constant[kind] < TINY_CONSTANT * min(1.0, largest)] = np.inf
-    links = in_play[row] & in_play[column] & ~_is_weak(M, diagonal, N)
-    linked = KKTEntries(row[links], column[links], size[links])
-    z_unit, row_unit = _spread(linked, np.where(in_play, given, np.inf), np.minimum(terms, 1))
+    links = in_play.take(row) & in_play.take(column) & ~_is_weak(M, diagonal, N)
+    z_unit, row_unit = _spread(M, links, np.where(in_play, given, np.inf), np.minimum(terms, 1))
 
     # A slack constraint can still make a unit smaller: 0 ≤ x ≤ 1e-9 says that x is small.
     row, column, size = stacked
-    ceiling = _least(column, np.where(row < n, np.inf, given[row]) / size, n)
+    below = slice(row.searchsorted(n), None)
+    ceiling = _least(column[below], given[row[below]] / size[below], n)
     x_unit = np.minimum(np.where(z_unit[:n] < np.inf, z_unit[:n], 1.0), ceiling)
     row_unit = np.where(in_play, row_unit, given)
-    row_unit = np.where(row_unit < np.inf, row_unit, _least(row, size * x_unit[column], N))
-    row_unit[np.isinf(row_unit)] = 1.0
+    if not row_unit.max() < np.inf:
+        row_unit = np.where(row_unit < np.inf, row_unit, _least(row, size * x_unit[column], N))
+        row_unit[np.isinf(row_unit)] = 1.0
 
     capped = np.minimum(np.maximum(CANCELLATION * row_unit, terms / CANCELLATION**2), terms)
     row_scale = np.minimum(row_unit + capped, np.where(given < np.inf, most, np.inf))
@@ -133,25 +134,30 @@ def has_few_bits(values: np.ndarray) -> np.ndarray:
 def multiplier_scale(scale: Scales, gradient: np.ndarray) -> np.ndarray:
     """The size at which each multiplier would carry the whole of one row of the gradient."""
     row, column, size = scale.entries
-    return _least(row, np.where(gradient > 0, gradient, np.inf)[column] / size, len(scale.row))
+    below = slice(row.searchsorted(len(scale.x_unit)), None)
+    whole = np.where(gradient > 0, gradient, np.inf)
+    return _least(row[below], whole[column[below]] / size[below], len(scale.row))
 
 
 def _spread(
-    M: KKTEntries, row_unit: np.ndarray, floor: np.ndarray
+    M: KKTEntries, links: np.ndarray, row_unit: np.ndarray, floor: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Pass units from rows to their unknowns and on to further rows. inf is no unit yet.
 
-    The `floor` keeps one tiny entry from setting the unit of a row of ordinary terms.
+    Only the entries in the mask `links` pass a unit on. The `floor` keeps one tiny entry from
+    setting the unit of a row of ordinary terms.
     """
     row, column, size = M
     z_unit, is_new = np.full(len(row_unit), np.inf), row_unit < np.inf
     for _ in range(_ROUNDS):
-        at = is_new[row].nonzero()[0]
+        at = (is_new.take(row) & links).nonzero()[0]
         at = at[z_unit[column[at]] == np.inf]
         np.minimum.at(z_unit, column[at], row_unit[row[at]] / size[at])
+        if row_unit.max() < np.inf:
+            break
         is_new[:] = False
         is_new[column[at]] = True
-        at = is_new[column].nonzero()[0]
+        at = (is_new.take(column) & links).nonzero()[0]
         at = at[row_unit[row[at]] == np.inf]
         if not len(at):
             break

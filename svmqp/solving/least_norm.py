@@ -73,7 +73,7 @@ def with_least_multipliers(problem: Problem, found: QPSolution) -> QPSolution:
     """The same optimum with those multipliers, if they check as well as the solver's."""
     _, _, _, G, h, A, _ = M = float_matrices(found.qp)
     start = np.concatenate([found.lam, found.nu])
-    if not (found.report.passed and 0 < len(start) <= MAX_ROWS and isinstance(G, np.ndarray)):
+    if not (len(start) <= MAX_ROWS and start.any() and isinstance(G, np.ndarray) and found.report):
         return found
     x = found.x
     if problem.weights is not None:
@@ -81,7 +81,7 @@ def with_least_multipliers(problem: Problem, found: QPSolution) -> QPSolution:
     is_active = h - G @ x <= NEGLIGIBLE * (abs(G).sum(axis=1) * abs(x).max() + abs(h))
     is_active |= found.lam > 0
     normals = np.concatenate([G[is_active], A])
-    if not start.any() or are_independent(normals):
+    if are_independent(normals):
         return found
     moving, E = np.flatnonzero(np.append(is_active, np.ones(len(A), bool))), row_space(normals.T)
     if len(E) == len(moving):

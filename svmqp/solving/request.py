@@ -27,6 +27,8 @@ class Request(FitOptions):
         self, working_set: bool, warm_start: Any, allow_indefinite: bool
     ) -> "Request":
         """The request with the options that only some methods take."""
+        if warm_start is None and not (working_set or allow_indefinite):
+            return self
         if (warm_start is not None or allow_indefinite) and "warm_start" not in self.method.options:
             raise InputError(
                 "warm_start and allow_indefinite are options of SMO. Add backend='smo'."

@@ -46,7 +46,7 @@ class Candidate(ReadOnly):
         grazing = (self.yf >= 1 - 1e3 * self.rounding) & (self.yf > 0.5)
         return min(
             upper_bound(self.squared_norm / s**2, self.yf / s, self.svm.C)
-            for s in (1.0, self.yf[grazing].min(initial=1.0))
+            for s in {1.0, self.yf[grazing].min(initial=1.0)}
         )
 
     @cached_property

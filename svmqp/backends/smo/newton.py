@@ -5,6 +5,8 @@ t removes that constraint. A small ridge stands in for the curvature that duplic
 kernels lack: it shortens a step, and never moves the optimum, where the centred t is 0.
 """
 
+from functools import reduce
+
 import numpy as np
 from scipy.linalg.blas import dtrsv
 from scipy.linalg.lapack import dpotrf
@@ -19,16 +21,14 @@ MAX_BLOCKED = 200
 
 def newton_step(K: np.ndarray, dual: Dual, ridge: float) -> None:
     """Move the free β towards their optimum, unless that would lower W."""
-    free = np.flatnonzero(dual.free())
+    free = dual.free().nonzero()[0]
     if len(free) < 2 or (L := _factor(K, free, ridge)) is None:
         return
+    face, parts = dual.part(free), slices(len(free), 2**16 // len(K) + 1)
     for _ in range(2):  # the second round corrects the ridge and the rounding of the first
-        face = dual.part(free)
         beta, blocked = _walk(L, face)
         change = beta - face.beta
-        pull = np.zeros(len(K))
-        for part in slices(len(free), 2**16 // len(K) + 1):
-            pull += change[part] @ K[free[part]]
+        pull = reduce(np.add, (change[part] @ K.take(free[part], axis=0) for part in parts))
         gain = change @ (_centred(face.t) - pull[free] / 2)
         if not gain > 0:
             return
@@ -36,6 +36,7 @@ def newton_step(K: np.ndarray, dual: Dual, ridge: float) -> None:
         dual.t -= pull
         if blocked:
             return
+        face.beta, face.t = beta, dual.t[free]
 
 
 def _factor(K: np.ndarray, free: np.ndarray, ridge: float) -> np.ndarray | None:
