@@ -187,7 +187,8 @@ class Builder:
         if isinstance(last, Call) and last.function == "log" and last.at is None and is_tight:
             inside, after = _shown(last.arguments[0]), _shown(right)
             raise two_readings(f"log({inside}{after})", f"log({inside}) {after}", right.at)
-        return Times(left, right, _row_times_column(left, right), not is_tight, at=left.at)
+        sign = _row_times_column(left, right)
+        return Times(left, right, sign, not is_tight, _is_row(last), at=left.at)
 
     def times(self, parts: list[Any]) -> Node:
         left, sign, right = parts
@@ -386,6 +387,13 @@ def _is_literal(entries: list[Node]) -> bool:
 
 def _is_list(node: Node) -> bool:
     return isinstance(node, Bracket) and node.opening == "[" and isinstance(node.inside, Vector)
+
+
+def _is_row(node: Node) -> bool:
+    match node:
+        case Bracket(Vector(entries), "[", 1):
+            return not any(isinstance(bare(each), Vector) for each in entries)
+    return False
 
 
 def _row_times_column(left: Node, right: Node) -> str:

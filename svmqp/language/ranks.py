@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from svmqp.language.mistakes import two_readings
 from svmqp.language.tree import (
     Call,
     Declaration,
     Indexed,
     Iterated,
     Name,
+    Negative,
     Node,
     Norm,
+    Sum,
     Times,
     Transpose,
     Vector,
     children,
+    factors,
     name_of,
     names,
     numeral,
@@ -29,9 +33,14 @@ def ranks_of(nodes: Sequence[Node], known: Mapping[str, int], scalars: set[str])
     The `scalars` stay so unless a product or an index says otherwise.
     """
     ranks, everything = dict(known), [each for node in nodes for each in walk(node)]
+    doubtful: list[Node] = []
 
     def mark(node: Node, spared: set[str]) -> None:
         is_explained = rank(node, ranks) and any(n in ranks and n not in known for n in names(node))
+        scaling = [each for each in _factors_of_vectors(node, ranks) if name_of(each) not in known]
+        if scaling and not is_explained:
+            doubtful.extend(scaling)
+            return
         found = [] if is_explained else [n for n in entrywise_names(node, ranks) if n not in known]
         for name in found:
             if name not in spared and not (name in OFFSETS and {*names(node)} - {name, *known}):
@@ -57,7 +66,16 @@ def ranks_of(nodes: Sequence[Node], known: Mapping[str, int], scalars: set[str])
                 elif right and (node.sign or isinstance(node.right, Indexed)):  # w·c, and w xᵢ
                     last = node.left.right if isinstance(node.left, Times) else node.left
                     mark(last if isinstance(last, Name) else numeral(0), scalars)
+    for each in doubtful:
+        if (t := name_of(each)) not in {*ranks, *scalars}:
+            raise two_readings(f"{t} in R", f"{t} in R^n, entry by entry", each.at)
     return ranks
+
+
+def declared_scalars(nodes: Sequence[Node]) -> set[str]:
+    """The names that are declared as in t ∈ ℝ."""
+    declared = (each for node in nodes for each in walk(node) if isinstance(each, Declaration))
+    return {d.name.text for d in declared if isinstance(d.name, Name) and d.size == numeral(0)}
 
 
 def rank(node: Node, ranks: Mapping[str, int]) -> int:
@@ -93,6 +111,16 @@ def entrywise_names(node: Node, ranks: Mapping[str, int]) -> Iterator[str]:
     elif not (_gathered(node) or isinstance(node, Indexed | Transpose | Vector)):
         for child in children(node):
             yield from entrywise_names(child, ranks)
+
+
+def _factors_of_vectors(node: Node, ranks: Mapping[str, int]) -> Iterator[Node]:
+    """The t of a + t b. One t for all entries makes as much sense as one for each."""
+    for term in (term for each in walk(node) if isinstance(each, Sum) for term in each.terms):
+        term = term.inside if isinstance(term, Negative) else term
+        if isinstance(term, Times) and not term.sign and rank(term, ranks) == 1:
+            for factor in (each for each in factors(term) if not rank(each, ranks)):
+                own = {*entrywise_names(factor, ranks)}
+                yield from (each for each in walk(factor) if name_of(each) in own)
 
 
 def _is_contraction(node: Times, ranks: Mapping[str, int]) -> bool:

@@ -12,7 +12,7 @@ from svmqp.language import tree
 from svmqp.language.algebra import misfit
 from svmqp.language.evaluation import evaluate
 from svmqp.language.mistakes import TextError, two_readings
-from svmqp.language.ranks import OFFSETS, entrywise_names, ranks_of
+from svmqp.language.ranks import OFFSETS, declared_scalars, entrywise_names, ranks_of
 from svmqp.language.tree import Indexed, Name, Node, children, name_of, names, walk
 
 MAX_LENGTH = 1_000_000
@@ -92,12 +92,7 @@ class Inference:
         self.has_identity = "I" not in known and any(len(s) == 2 for s in known.values())
         ranks = {name: len(axes) for name, axes in self.axes.items()}
         ranks |= {"I": 2} if self.has_identity else {}
-        self.declared = {
-            node.name.text
-            for node in everything
-            if isinstance(node, tree.Declaration) and isinstance(node.name, Name)
-            if node.size == tree.numeral(0)
-        }
+        self.declared = declared_scalars(nodes)
         self.scalars = self.declared | {*(entrywise_names(objective, ranks) if objective else ())}
         self.ranks = ranks_of(nodes, ranks, self.scalars)
         self.numbers, self.is_strict = dict(numbers or {}), objective is not None

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from svmqp.language.algebra import described
 from svmqp.language.ambiguities import ambiguities
 from svmqp.language.mistakes import TextError
 from svmqp.language.printing import to_text
+from svmqp.language.ranks import declared_scalars, rank, ranks_of
 from svmqp.language.shapes import Inference, Shape
 from svmqp.language.tree import (
     Call,
@@ -26,12 +27,14 @@ from svmqp.language.tree import (
     Node,
     Number,
     Program,
+    Times,
     Vector,
     name_of,
     named,
     names,
     numeral,
     walk,
+    with_children,
 )
 
 MAX_PRINTED_ENTRIES = 200
@@ -88,9 +91,10 @@ class Statement(ReadOnly):
             [n for n in names(replace(self.program, declarations=())) if n in self.unknowns], set()
         )
         if is_plain and self.program.declarations:  # one of them may be what settles a name
-            is_plain = not any(
-                ambiguities(replace(self.program, declarations=(), listed=()), self.unknowns)
-            )
+            bare = replace(self.program, declarations=(), listed=())
+            has_vectors = any(isinstance(node, Vector) for node in walk(bare))
+            has_vectors |= any(map(np.ndim, self.data.values()))
+            is_plain = not (has_vectors or any(ambiguities(bare, self.unknowns)))
         definitions = tuple(
             Comparison((named(name), literal(self._shortened(name, value))), ("=",))
             for name, value in self.data.items()
@@ -116,6 +120,28 @@ def formula_of(link: Comparison) -> str:
     """A constraint as a name. It has x1 for x₁, as the names of variables do."""
     formula = to_text(replace(link, label=None, ranges=()))
     return re.sub("(?<![ᵢ-ᵪⱼₖ-ₜ₊₋‖])[₀-₉]+", lambda digits: symbol_of(digits[0]), formula)
+
+
+def with_inner_products(program: Program, data: Mapping[str, Any]) -> Program:
+    """[1 2] x as a row times a column, where x is a vector or the objective needs it to be one."""
+
+    def is_open(node: Node) -> TypeGuard[Times]:
+        return isinstance(node, Times) and node.is_after_row and not node.sign
+
+    if not any(map(is_open, walk(program))):
+        return program
+    nodes = (program.objective, *program.constraints, *program.declarations)
+    ranks = {name: np.ndim(value) for name, value in data.items()}
+    for term in getattr(program.objective, "terms", (program.objective,)):
+        if is_open(term) and isinstance(term.right, Name):
+            ranks.setdefault(term.right.text, 1)
+    ranks = ranks_of(nodes, ranks, declared_scalars(nodes))
+
+    def read(node: Node) -> Node:
+        node = with_children(node, read)
+        return replace(node, sign="·") if is_open(node) and rank(node.right, ranks) == 1 else node
+
+    return with_children(program, read)
 
 
 def inferred(program: Program, data: Mapping[str, Any]) -> Inference:

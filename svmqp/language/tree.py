@@ -94,6 +94,7 @@ class Times(Node):
     right: Node
     sign: str = ""
     is_spaced: bool = field(default=False, compare=False, repr=False)  # typed as in "x y"
+    is_after_row: bool = field(default=False, compare=False, repr=False)  # as in [1 2] x
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from svmqp.language.mistakes import TextError, located
 from svmqp.language.polynomials import NotQuadratic
 from svmqp.language.printing import to_console, to_latex
 from svmqp.language.reading import read_problem
-from svmqp.language.statement import Statement, inferred, statement_of
+from svmqp.language.statement import Statement, inferred, statement_of, with_inner_products
 from svmqp.language.symbols import Coefficient, Symbol, ones
 from svmqp.language.tree import Call, Declaration, Program, named, names, walk
 from svmqp.problems.given import checked, given_data, has_labels, in_one_order, signs_and_classes
@@ -168,6 +168,7 @@ def stated(
     if gram and any(isinstance(n, Call) and n.function in "Kk" for n in walk(program)):
         symbols.setdefault("K", gram)
     sized = {name: np.broadcast_to(0, symbols["X"].shape) for name in data if name == "X"}
+    program = with_inner_products(program, data)
     return statement_of(text, program, data, inferred(program, dict(data) | sized))
 
 
@@ -182,7 +183,8 @@ def _matched(
     program: Program, given: dict[str, Any], is_labelled: bool, has_points: bool, kernel: Any
 ) -> dict[str, Any]:
     labels = signs_and_classes(given["y"]) if is_labelled else None
-    found = inferred(program, _checked(given, labels, has_points))
+    data = _checked(given, labels, has_points)
+    found = inferred(with_inner_products(program, data), data)
     if isinstance(kernel, Precomputed):
         found.axes["X"][0].join(found.axes["X"][1])
     return in_one_order(given, found)

@@ -177,3 +177,8 @@ def test_the_objective_keeps_its_name():
 )
 def test_a_list_of_points_prints_as_it_was_read(text):
     assert str(parse(text.replace(", ", ",").replace("−", "-"))) == text
+
+
+def test_a_line_is_fitted_with_one_slope_and_one_intercept():
+    line = parse("min ||m a + k - t||^2 st m, k in R", a=[0, 1, 2], t=[1, 2, 2])
+    assert solve_exact(line).values == {"m": F(1, 2), "k": F(7, 6)}

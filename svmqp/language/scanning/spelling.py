@@ -129,6 +129,7 @@ _PASSES: tuple[dict[str, Rule], ...] = (
         rf"\\substack{_BRACED}": lambda match: match[1].replace("\\\\", ","),
         r"\\(?=(?:norm|abs)\{)": " ",
         r"\. \. \.": "…",
+        r"<[^\W\d][^<>=,\n]{0,40},[^<>=,\n]{1,40}> =": lambda match: match[0],  # <a, x> = 1
         r"([<>]) =": lambda match: f"{match[1]}=",
         r"\b(?:array|float64|int64)(?=\()": "",
         # One or two of them, or any beside a Latin letter. A Russian word stays as it is.
