@@ -274,6 +274,54 @@ DERIVATIONS = {
         - x = 0
         """,
     ),
+    "a trial that only the right answer gives up": (
+        parse("min (x-3)^2 + (y-2)^2 st x + y <= 3"),
+        """
+        + df/dx = 2(x-3) = 0 => x = 3
+        + df/dy = 2(y-2) = 0 => y = 2
+        + x + y = 5 > 3
+        + f = (x-3)^2 + (1-x)^2
+        + f' = 4x - 8 = 0
+        ? f'' = 4 > 0
+        + x = 2, y = 1
+        """,
+    ),
+    "a trial that is never given up": (parse("min (x-3)^2 + y^2 st x <= 1"), "- x = 3\n+ y = 0"),
+    "a lost multiplier is no trial": (BOWL, "+ L = x^2 + 2y^2 + l(3-x-y)\n- 2x = 0\n+ x = 2"),
+    "intercepts for a sketch": (
+        BAKERY,
+        "+ y = 0 => x = 5\n+ x = 0 => y = 10\n- y = 0 => x = 14\n+ x = 3, y = 4",
+    ),
+    "the top of the dual function, before it is clipped": (
+        soft_margin([-1, 1], [-1, 1], C=0.25),
+        "+ α1 = α2\n+ W = 2α1 - 2α1^2\n+ dW/dα1 = 2 - 4α1 = 0\n+ α1 = 1/2 > C\n+ α1 = 1/4",
+    ),
+    "a negative multiplier, before it is put at 0": (
+        parse("min x^2 st x >= -1"),
+        "+ L = x^2 - l(1 + x)\n+ g = -l^2/4 - l\n+ g' = -l/2 - 1 = 0\n+ l = -2 < 0\n+ l = 0",
+    ),
+    "what follows from a doubtful line": (BOWL, "? First guess: x = 5\n? 2x = 10\n+ x = 2"),
+    "numbered equations": (
+        BAKERY,
+        "+ 2x + y = 10 (1)\n+ x + 3y = 15   (2)\n+ 5x = 15 ... (7)\n+ 2y = 4 (2)\n- y = 5 (9)",
+    ),
+    "a direction that is scaled afterwards": (
+        parse("hard margin: (1,1)-, (2,3)+"),
+        "+ w = (1, 2), b = -5.5\n- w = (2, 1)\n? d = sqrt(5)\n+ w = (0.4, 0.8)",
+    ),
+    "a direction that is never scaled": (
+        parse("hard margin: (1,1)-, (2,3)+"),
+        "- w = (1, 2)\n+ b = -2.2",
+    ),
+    "contours for a sketch": (
+        BAKERY,
+        "+ 3x + 2y = 6\n+ 3x + 2y = 12\n+ x = 3, y = 4\n- 3x + 2y = 16\n+ z = 17",
+    ),
+    "the dual optimum has a star": (BOWL, "- d* = 5\n+ p* = 6"),
+    "names of iterates": (
+        parse("min x1^2 + 2x2^2 st x1 + x2 >= 3"),
+        "? x^0 = (3, 0)\n? x1 = (0, 3)\n+ x = (2, 1)",
+    ),
     "a slip in such a trial": (BOWL, "+ a) λ = 0\n- x = 1\n? not feasible\n+ b) λ > 0"),
     "a case in brackets": (BOWL, "+ Case 1 (λ = 0): x = y = 0\n+ Case 2 (λ > 0): x + y = 3"),
     "corners, of which the last is the answer": (

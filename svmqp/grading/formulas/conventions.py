@@ -68,7 +68,8 @@ def of_lagrangian(
     for letter in letters:
         factor = sympy.Add(*(term / letter for term in sympy.Add.make_args(L) if term.has(letter)))
         taken = {i for i, _ in rows.values()}
-        fits = [(i, _multiple(e, factor)) for i, e in enumerate(setting.excesses) if i not in taken]
+        excesses = enumerate(map(setting.split, setting.excesses))
+        fits = [(i, ratio(e, setting.split(factor))) for i, e in excesses if i not in taken]
         if fits := [(i, side * t) for i, t in fits if t]:
             rows[letter] = min(fits, key=lambda fit: (abs(fit[1]) != 1, fit[1] < 0))
         else:
@@ -78,7 +79,7 @@ def of_lagrangian(
     if _may_be_left_out(setting, missing, stated):
         missing = set()
     is_turned = orientation < 0 and convention.negative(setting)
-    if not _is_same(f, expanded(orientation * setting.objective)) or is_turned:
+    if setting.split(f - expanded(orientation * setting.objective)) != 0 or is_turned:
         mistake = "" if wrong or missing else _in_objective(f, setting)
         return Finding("Without its multipliers, L must be the objective.", mistake, convention)
     if wrong:
@@ -98,19 +99,6 @@ def of_lagrangian(
     negative = convention.negative(setting)
     remark = f"With these signs, {', '.join(map(str, negative))} ≤ 0." if negative else ""
     return Finding(convention=convention, remark=remark)
-
-
-def _is_same(formula: Expr, other: Expr) -> bool:
-    """Multiplying out decides it for polynomials, but not for log(xy) and log x + log y."""
-    gap = formula - other
-    return gap == 0 or (degree(gap) == np.inf and sympy.expand(gap, force=True) == 0)
-
-
-def _multiple(excess: Expr, factor: Expr) -> Expr | None:
-    """Their `ratio`, also where they are written with other logarithms or roots."""
-    if (found := ratio(excess, factor)) or degree(excess) < np.inf:
-        return found
-    return ratio(*(sympy.expand(each, force=True) for each in (excess, factor)))
 
 
 def _may_be_left_out(setting: Setting, missing: set[int], stated: Sequence[StatedRelation]) -> bool:

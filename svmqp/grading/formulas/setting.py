@@ -136,8 +136,14 @@ class Setting:
         alone = (excess.as_coeff_Mul()[1] for excess in self.excesses[: len(self.signs)])
         return {i: variable for i, variable in enumerate(alone) if variable.is_Symbol}
 
+    def split(self, formula: Expr) -> Expr:
+        """The formula with log x + log y for log(xy), and with √x√y for √(xy)."""
+        if degree(formula) < np.inf:
+            return formula
+        return sympy.expand(formula.xreplace(self._positive), force=True)
+
     @cached_property
-    def positive(self) -> dict[Symbol, Symbol]:
+    def _positive(self) -> dict[Symbol, Symbol]:
         """A positive symbol for each variable that stands alone under a root or a logarithm."""
         L = self.lagrangian
         roots = (each.base for each in L.atoms(sympy.Pow) if not each.exp.is_integer)

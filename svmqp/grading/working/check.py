@@ -57,15 +57,13 @@ def check_working(marker: Marker, text: str) -> LineReport:
                 count, reading, found = _program(derivation, [line, *rest], reader.known)
             else:
                 reading = "; ".join(map(to_text, nodes))
-                if not line.opens and _is_rejected([line, *rest]):
-                    derivation.begin_trial(nodes)
-                found = _doubted(derivation, line, nodes, _judged(derivation, line, reader))
-                if line.rejects:
-                    derivation.end_trial()
+                found = _doubted(derivation, line, nodes, _tried(derivation, [line, *rest], reader))
         except TextError as error:
             found = LineVerdict("unchecked", f"It could not be read. {error.reason}")
         except (InputError, SolverError) as error:
             found = LineVerdict("unchecked", str(error))
+        if found.verdict == "follows" and all(each.verdict != "wrong" for each in checked):
+            found = LineVerdict("unchecked", "It follows from a line that could not be checked.")
         verdict = "follows" if found.verdict == "wrong" else found.verdict
         continued = LineVerdict(verdict, f"It belongs to line {line.number}.")
         checked.append(_checked(line, found, reading))
@@ -86,6 +84,25 @@ def check_working(marker: Marker, text: str) -> LineReport:
 def _checked(line: TypedLine, found: LineVerdict, reading: str = "") -> CheckedLine:
     text = line.text.strip()
     return CheckedLine(number=line.number, text=text, reading=reading, **found._asdict())
+
+
+def _tried(
+    derivation: StudentDerivation, lines: list[TypedLine], reader: LineReader
+) -> LineVerdict:
+    """The verdict on the first line, which may belong to a trial that a later one gives up."""
+    line, is_rejected, wrong = lines[0], _is_rejected(lines), [*derivation.wrong]
+    last = next((each for each in lines[:0:-1] if each.formula), None)
+    if line.formula and last is None and not is_rejected:
+        derivation.end_trial()
+    found = _judged(derivation, line, reader)
+    if found.verdict in ("wrong", "follows") and not (line.opens or line.concludes):
+        ending = reader.readable(last.formula) if last else ()
+        if derivation.begin_trial(reader.read(line.formula), None if is_rejected else ending):
+            derivation.wrong = wrong
+            found = _judged(derivation, line, reader)
+    if line.rejects:
+        derivation.end_trial()
+    return found
 
 
 def _is_rejected(lines: list[TypedLine]) -> bool:

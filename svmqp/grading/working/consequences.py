@@ -53,6 +53,7 @@ class Facts:
         """The verdict on claims that are made together."""
         if self.case and all(map(self._restates, claims)):
             return LineVerdict("right", "It follows in this case.")
+        is_settled = False  # by the equations of the case alone
         if self.case and any(claim.formula.free_symbols for claim in claims):
             place = Solutions(
                 solutions.consistent(NOTHING, [c.formula for c in self.case if c.sign == "="])
@@ -99,7 +100,8 @@ class Facts:
             ]
             if not claims or any(all(map(each.always, claims)) for each in self._of_case):
                 return LineVerdict("right", "It follows in this case.")
-            if not self._of_case or any(each.solved.left for each in self._of_case):
+            is_open = not self._of_case or any(each.solved.left for each in self._of_case)
+            if is_open and not is_settled:
                 return LineVerdict(
                     "unchecked", "The equations of this case have no single solution."
                 )
@@ -115,6 +117,11 @@ class Facts:
         return LineVerdict(
             "wrong", "It does not follow from the KKT conditions, and it holds at no optimum."
         )
+
+    def case_gives(self, claims: Sequence[StatedRelation]) -> bool:
+        """Whether there are claims, and some solution of the case at hand has them all."""
+        found = solutions.of_case(self.setting, self.case or ()) if claims else []
+        return any(all(map(each.always, claims)) for each in found)
 
     def _restates(self, claim: StatedRelation) -> bool:
         """Whether it is one KKT equation with the case put in, which may be as false as 0 = 3."""

@@ -313,7 +313,7 @@ class StudentDerivation(Cases):
 
     def _vanishes(self, formula: Expr) -> bool:
         """Whether it is 0 for the signs that the problem allows, as √(y/x) − y/√(xy) may be."""
-        return expanded(formula.xreplace(self.setting.positive)) == 0 or is_zero(formula)
+        return self.setting.split(formula) == 0 or is_zero(formula)
 
     @property
     def _without_signs(self) -> dict[str, Expr]:

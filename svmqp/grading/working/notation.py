@@ -1,9 +1,10 @@
 """What the names in a derivation mean: its multipliers, and functions such as L, g and f."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from string import digits
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,7 @@ class StudentNotation:
         self.true: dict[str, Expr] = {}
         self.own: dict[str, Expr] = {}
         self.convention = Convention({})
+        self.guessed = set[str]()  # the names whose meaning is in doubt
         self.margin_sides = 1  # it is 2 for a student whose margin is the full width
         self.adopt(self._convention(read))
         # Without L, a Latin letter may be the student's own name for a variable.
@@ -72,25 +74,24 @@ class StudentNotation:
         has_dual = any(head_of(nodes[0]) in DUAL_NAMES for nodes in read) and not defined
         is_unclear = not has_variables or len(letters) > len(self.convention.rows)
         if is_unclear and not (stated or has_dual):
-            self.guessed = {name for name in letters if name.isascii() and name[0] != "l"}
+            self.guessed |= {name for name in letters if name.isascii() and name[0] != "l"}
+        # Likewise d = 1/2 may be a distance, unless a formula shows that d is the dual function.
+        nodes = [node for each in read for node in each]
+        self.guessed |= {"d", "D", "q"} & {*self.functions} - _shown_functions(nodes)
 
     def adopt(self, convention: Convention) -> None:
         """Read the student's letters in this convention from now on."""
         setting, rows = self.setting, convention.rows.items()
         self.convention, self.ours = convention, convention.values(setting)
-        self.guessed = set()
+        self.guessed = {name for name in self.guessed if name in self.functions}
         self._in_letters = {setting.multipliers[i]: s / t for s, (i, t) in rows}
         L = convention.orientation * setting.lagrangian
         self.true["L"] = expanded(L.xreplace(self._in_letters))
 
     def defines(self, node: Node) -> str:
         """The name of the function of the variables that a node gives a formula for, or ""."""
-        match node:
-            case Comparison((tree.Call(name, arguments), formula, *_), ("=", *_)) if name != "L":
-                x = {each.name for each in self.setting.smooth.variables}
-                is_of_x = {*map(name_of, arguments)} <= x and x & {*tree.names(formula)}
-                return name if is_of_x and self.marker.problem.classes is None else ""
-        return ""
+        x = {each.name for each in self.setting.smooth.variables}
+        return defined_name(node, x) if self.marker.problem.classes is None else ""
 
     def define(self, node: Comparison) -> Expr:
         """The formula of a function that the node `defines`. Its variables are remembered."""
@@ -101,7 +102,7 @@ class StudentNotation:
     def is_stationarity(self, node: Node) -> bool:
         """Whether it sets a derivative of f against the multipliers, as ∇f = λ∇g does."""
         derivatives = (each for each in walk(node) if isinstance(each, tree.Derivative))
-        has_objective = any(_name_in(each.of) in OBJECTIVE_NAMES for each in derivatives)
+        has_objective = any(name_in(each.of) in OBJECTIVE_NAMES for each in derivatives)
         return has_objective and bool(used_names([node]) & self.reader.letters.keys())
 
     def _is_free(self, name: str, read: Sequence[Sequence[Node]]) -> bool:
@@ -192,17 +193,17 @@ class StudentNotation:
 
     def _stated(self, node: Node, functions: dict[str, Expr]) -> list[StatedRelation]:
         """The same in the student's own letters."""
-        for product in (each for each in walk(node) if isinstance(each, tree.Times)):
-            left = product.left
-            while isinstance(left, tree.Transpose):
-                left = left.inside
-            if name_of(left) in self.functions and not product.sign:
-                raise Undecided(f"It is not clear what {name_of(left)} means here.")
+        for part in filter(_is_product_or_prime, walk(node)):
+            if name_of(first := tree.children(part)[0]) in self.functions:
+                raise Undecided(f"It is not clear what {name_of(first)} means here.")
         undefined = used_names([node]) & {*DUAL_NAMES} & {*self.functions} - self.arguments.keys()
         if undefined and self.is_stationarity(node):
             raise Undecided(f"Write first which function {min(undefined)} is.")
         values = self.values(functions)
-        node = self._resolved(node, functions, values)
+        match node := self._resolved(node, functions, values):
+            case Comparison((left, tree.Vector(), *_), ("=", *_)) if tree.names(left):
+                if isinstance(left, tree.Power) or not np.ndim(evaluate(left, values, symbolic())):
+                    raise Undecided("It seems to give a name to a point.")
         return Formulas(values).claims([node])
 
     def values(self, functions: dict[str, Expr]) -> dict[str, Any]:
@@ -221,7 +222,7 @@ class StudentNotation:
 
     def _resolved(self, node: Node, functions: dict[str, Expr], values: dict[str, Any]) -> Node:
         """The node with a new name in `values` for each of g(4), g′(λ) and ∇L."""
-        head = _name_in(node.of if isinstance(node, tree.Derivative) else node)
+        head = name_in(node.of if isinstance(node, tree.Derivative) else node)
         if (
             not isinstance(node, tree.Call | tree.Derivative)
             or not isinstance(values.get(head), Expr)
@@ -277,14 +278,38 @@ class StudentNotation:
         return claim
 
 
-def _name_in(node: Node) -> str:
+def defined_name(node: Node, variables: Collection[str]) -> str:
+    """The g of g(x, y) = x + y − 4, if those are `variables`, or else ""."""
+    match node:
+        case Comparison((tree.Call(name, arguments), formula, *_), ("=", *_)) if name != "L":
+            used = {part for each in tree.names(formula) for part in (each, each.rstrip(digits))}
+            return (
+                name if {*map(name_of, arguments)} <= {*variables} and used & {*variables} else ""
+            )
+    return ""
+
+
+def _shown_functions(nodes: Sequence[Node]) -> set[str]:
+    """The names that have a star, an argument or a formula, as in d*, d(4) and d = 3λ − λ²."""
+    parts = (each for node in nodes for each in walk(node))
+    marked = {name_in(n) for n in parts if isinstance(n, tree.Call) or "*" in name_in(n)}
+    with_formula = (head_of(n) for n in nodes if head_of(n) and tree.names(n.sides[-1]))  # type: ignore[attr-defined]
+    return {name.rstrip("*") for name in (*marked, *with_formula)}
+
+
+def _is_product_or_prime(node: Node) -> bool:
+    return isinstance(node, tree.Transpose) or (isinstance(node, tree.Times) and not node.sign)
+
+
+def name_in(node: Node) -> str:
+    """The f of f or of f(x), or else ""."""
     return node.function if isinstance(node, tree.Call) else name_of(node) or ""
 
 
 def head_of(node: Node) -> str:
     """The name in front of "L(x, λ) = …", or ""."""
     is_equation = isinstance(node, Comparison) and set(node.signs) == {"="}
-    return _name_in(node.sides[0]) if is_equation else ""  # type: ignore[attr-defined]
+    return name_in(node.sides[0]) if is_equation else ""  # type: ignore[attr-defined]
 
 
 def _slack(node: Node) -> float:

@@ -28,6 +28,9 @@ _SHORT_WORDS = {"an", "as", "at", "be", "by", "do", "is", "it", "no", "of", "on"
 _OF_FORMULAS = {*FUNCTIONS, *KEYWORDS, *SPELLINGS, "all", "inf", "infinity", "subject", "oo"}
 
 _EQUATION_NUMBER = r"(?:\(\d{1,2}\)(?=[,:]| +[a-z]{2})[ ,:]*)?"  # as in "from (3), x = 2"
+_LAST_NUMBER = re.compile(
+    r"(?<=[\w)])(?:(?P<dots> {0,9}(?:[.-]{2,40}|…) {0,9})|\s{1,80})[(\[](?P<number>\d{1,2})[)\]]$"
+)
 _LEAD_IN = re.compile(
     rf"(?i)(?:(?:{'|'.join(_INTRODUCING.split())})\b(?!\s*=)[ ,:]*{_EQUATION_NUMBER})+"
 )
@@ -117,7 +120,16 @@ def lines_of(text: str, known: Collection[str], unknowns: Collection[str]) -> li
             "Leave out some steps."
         )
     words = Vocabulary(text, known)
-    lines = [_line(number, row, words) for number, row in enumerate(rows, 1) if row.strip()]
+    lines, count = list[TypedLine](), 0
+    for number, row in enumerate(rows, 1):
+        # "x + y = 3 (2)" has no factor 2 if the equations are numbered, and this is the next.
+        tag = _LAST_NUMBER.search(row := row.rstrip())
+        is_tag = tag and (tag["dots"] or count < int(tag["number"]) <= len(lines) + 1)
+        if tag and is_tag:
+            count = int(tag["number"])
+            lines.append(_line(number, row[: tag.start()], words)._replace(text=row))
+        elif row:
+            lines.append(_line(number, row, words))
     plain = partial(_ARGUMENTS.sub, partial(_without_arguments, unknowns))
     lines = [line._replace(formula=plain(line.formula)) for line in lines]
     for k, line in enumerate(lines[1:], 1):

@@ -9,7 +9,14 @@ import numpy as np
 
 from svmqp.grading.formulas.judging import Marker
 from svmqp.grading.formulas.reader import read_formulas, used_names
-from svmqp.grading.working.notation import RESERVED, USUAL_MULTIPLIERS, head_of
+from svmqp.grading.working.notation import (
+    DUAL_NAMES,
+    OBJECTIVE_NAMES,
+    RESERVED,
+    USUAL_MULTIPLIERS,
+    defined_name,
+    head_of,
+)
 from svmqp.grading.working.prose import lines_of
 from svmqp.language import tree
 from svmqp.language.mistakes import TextError
@@ -45,10 +52,8 @@ class LineReader:
         if statement := marker.problem.statement:
             self._meanings["f"] = statement.program.objective
         for node in (each for nodes in self.everything() for each in nodes):
-            match node:
-                case tree.Comparison((tree.Call(name, arguments), formula, *_), ("=", *_)):
-                    if name != "L" and {*map(tree.name_of, arguments)} == words.keys():
-                        self._meanings[name] = formula
+            if name := defined_name(node, words):
+                self._meanings[name] = tree.children(node)[1]
 
     def everything(self) -> list[Nodes]:
         """Each formula and each assumption that can be read, but for whole problems."""
@@ -61,6 +66,7 @@ class LineReader:
         if text not in self._read:
             self._read[text] = read_formulas(text, self.known, self.text)
         renamed = (self._by_entries(self._renamed(each)) for each in self._read[text])
+        renamed = (self._with_derivative(each) for each in renamed)
         return tuple(map(self._written_out, renamed))
 
     def readable(self, text: str) -> Nodes:
@@ -81,6 +87,19 @@ class LineReader:
                 if name in USUAL_MULTIPLIERS and name not in setting.data and not is_vector:
                     letters = (tree.named(f"{name}{k + 1}") for k in range(len(entries)))
                     return replace(node, sides=(tree.Vector(tuple(letters)), vector))
+        return node
+
+    def _with_derivative(self, node: tree.Node) -> tree.Node:
+        """In f' = 2x the mark is no transpose, and f = x² is the function that it is about."""
+        match node:
+            case tree.Comparison((tree.Transpose(tree.Name(name) as f), *others)):
+                if name in (*DUAL_NAMES, *OBJECTIVE_NAMES) and name not in self._taken:
+                    return replace(node, sides=(tree.Derivative(f, None), *others))
+            case tree.Comparison((tree.Name(name), formula), ("=",)) if name in OBJECTIVE_NAMES:
+                own = [each for each in tree.names(formula) if each in self._setting.variables]
+                is_derived = re.search(rf"\b{name}['′’]|[d∂]{name}\b", self.text)
+                if len(own) == 1 and is_derived and name not in self._taken:
+                    return replace(node, sides=(tree.Call(name, (tree.named(own[0]),)), formula))
         return node
 
     def _written_out(self, node: tree.Node) -> tree.Node:
