@@ -233,8 +233,11 @@ class Inference:
         pair = {type(each): each for each in (tree.factors(node.left)[-1], node.right)}
         if self.is_strict and pair.keys() == {Name, Indexed} and shape.sizes > (1,):
             name, point = name_of(pair[Name]) or "", names(pair[Indexed])[0]
-            if self.unknowns.get(name) == () and point in self.rows and name not in self.declared:
-                vector = f"a vector, with ||{name}||^2 for its square"
+            is_row = len(self.axes.get(point, ())) == 2
+            if self.unknowns.get(name) == () and is_row and name not in self.declared:
+                vector = (
+                    f"a vector, with {name} in R^{shape.sizes[0]} and ||{name}||^2 for its square"
+                )
                 raise two_readings(vector, f"a number, with {name} in R", pair[Name].at)
 
 

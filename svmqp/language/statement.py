@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from svmqp.language.algebra import described
 from svmqp.language.ambiguities import ambiguities
 from svmqp.language.mistakes import TextError
 from svmqp.language.printing import to_text
-from svmqp.language.ranks import declared_scalars, rank, ranks_of
+from svmqp.language.ranks import declared_scalars, entrywise_names, rank, ranks_of
 from svmqp.language.shapes import Inference, Shape
 from svmqp.language.tree import (
     Call,
@@ -123,23 +123,30 @@ def formula_of(link: Comparison) -> str:
 
 
 def with_inner_products(program: Program, data: Mapping[str, Any]) -> Program:
-    """[1 2] x as a row times a column, where x is a vector or the objective needs it to be one."""
+    """Two vectors side by side as an inner product, where nothing else can be meant.
 
-    def is_open(node: Node) -> TypeGuard[Times]:
-        return isinstance(node, Times) and node.is_after_row and not node.sign
-
-    if not any(map(is_open, walk(program))):
-        return program
-    nodes = (program.objective, *program.constraints, *program.declarations)
+    That is so in [1 2] x, and in a term of the objective such as cx, which must be one number.
+    """
+    signed = getattr(program.objective, "terms", (program.objective,))
+    terms = [term.inside if isinstance(term, Negative) else term for term in signed]
+    rows = [node for node in walk(program) if isinstance(node, Times) and node.is_after_row]
+    products = {id(n): n for n in (*terms, *rows) if isinstance(n, Times) and not n.sign}
     ranks = {name: np.ndim(value) for name, value in data.items()}
-    for term in getattr(program.objective, "terms", (program.objective,)):
-        if is_open(term) and isinstance(term.right, Name):
+    if not (products and (rows or any(ranks.values()))):
+        return program
+    for term in terms:
+        if isinstance(term, Times) and term.is_after_row and isinstance(term.right, Name):
             ranks.setdefault(term.right.text, 1)
-    ranks = ranks_of(nodes, ranks, declared_scalars(nodes))
+    nodes = (program.objective, *program.constraints, *program.declarations)
+    scalars = declared_scalars(nodes) | {*entrywise_names(program.objective, ranks)}
+    ranks = ranks_of(nodes, ranks, scalars)
 
     def read(node: Node) -> Node:
-        node = with_children(node, read)
-        return replace(node, sign="·") if is_open(node) and rank(node.right, ranks) == 1 else node
+        new = with_children(node, read)
+        if not (id(node) in products and isinstance(new, Times)):
+            return new
+        are_vectors = {rank(each, ranks) for each in (new, new.left, new.right)} == {1}
+        return replace(new, sign="·") if are_vectors else new
 
     return with_children(program, read)
 
