@@ -278,7 +278,8 @@ class AnswerKey:
     @cached_property
     def shown(self) -> Any:
         """The optimum that `solve_exact` shows, or None if there is none or it is too large."""
-        if not self.problem.is_convex_qp or self.quantities.size > MAX_EXACT_UNKNOWNS:
+        is_rational = self.problem.is_convex_qp and not self.problem.is_rounded
+        if not is_rational or self.quantities.size > MAX_EXACT_UNKNOWNS:
             return None
         try:
             return shown_optimum(self.problem)

@@ -235,10 +235,8 @@ class Inference:
             name, point = name_of(pair[Name]) or "", names(pair[Indexed])[0]
             is_row = len(self.axes.get(point, ())) == 2
             if self.unknowns.get(name) == () and is_row and name not in self.declared:
-                vector = (
-                    f"a vector, with {name} in R^{shape.sizes[0]} and ||{name}||^2 for its square"
-                )
-                raise two_readings(vector, f"a number, with {name} in R", pair[Name].at)
+                vector = f"{name} in R^{shape.sizes[0]}, whose square is ||{name}||^2"
+                raise two_readings(vector, f"{name} in R", pair[Name].at)
 
 
 def has_point(node: tree.Times) -> bool:

@@ -89,6 +89,7 @@ class Problem(ReadOnly):
     statement: Any = None  # the syntax tree of a problem that was typed, with its data
     objective_name: str | None = None  # the word profit in "max profit = 3x"
     is_convex_qp: bool = True  # if not, it has no formulation and no matrices
+    is_rounded: bool = False  # its text has a number such as √2, which its matrices cannot hold
     remarks: tuple[str, ...] = ()  # every report on the problem repeats these
     lists_every_block: bool = False  # in an answer's `values`: multipliers and helpers too
     came_as_qp: bool = False  # if so, an answer's x is the whole vector, whatever is named x

@@ -19,10 +19,10 @@ from svmqp.language.mistakes import located
 from svmqp.language.statement import Statement
 from svmqp.language.tree import Call, Iterated, Node, Norm, Power, Quotient, walk
 from svmqp.problems.problem import Problem
-from svmqp.qp.problem import exact_matrices
+from svmqp.qp.problem import QP, exact_matrices
 from svmqp.smooth.convexity import Convexity
 from svmqp.smooth.problem import SmoothConstraint, SmoothProblem
-from svmqp.smooth.search import require_size
+from svmqp.smooth.search import MAX_CONSTRAINTS, MAX_VARIABLES, require_size
 
 
 def smooth_form(problem: Problem) -> SmoothProblem:
@@ -35,10 +35,21 @@ def smooth_form(problem: Problem) -> SmoothProblem:
         is_typed = (
             statement is not None and problem.points is None and not problem.lists_every_block
         )
-        if not is_typed or any(map(_is_corner, walk(statement.program))):
+        needs_matrices = not is_typed or any(map(_is_corner, walk(statement.program)))
+        if problem.is_rounded and (needs_matrices or _is_large(problem.primal())):
+            raise InputError(
+                "An irrational number such as √2 is kept exactly only in a problem with up to "
+                f"{MAX_VARIABLES} variables and {MAX_CONSTRAINTS} constraints, and without "
+                "absolute values, maxima or points. Use solve or certify, which work in floats."
+            )
+        if needs_matrices:
             return _from_matrices(problem)
     with located(statement.text):
         return _from_statement(statement)
+
+
+def _is_large(qp: QP) -> bool:
+    return len(qp.c) > MAX_VARIABLES or len(qp.h) + len(qp.k) > MAX_CONSTRAINTS
 
 
 def _is_corner(node: object) -> bool:

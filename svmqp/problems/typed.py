@@ -149,7 +149,12 @@ def _problem_of(
     formulation, remarks = lifting.formulation, _remarks(lifting.translator.rounded, labels)
     kind = "Quadratic program" if formulation.objective.squares else "Linear program"
     problem = TypedProblem(
-        statement, **common, formulation=formulation, description=kind, remarks=remarks
+        statement,
+        **common,
+        formulation=formulation,
+        description=kind,
+        remarks=remarks,
+        is_rounded=bool(lifting.translator.rounded),
     )
     return problem if points is None else _on_points(problem, points, symbols, labels)
 
@@ -194,7 +199,7 @@ def _remarks(rounded: list[str], labels: tuple[np.ndarray, np.ndarray] | None) -
     remarks = []
     if rounded:
         numbers = listing("", list(dict.fromkeys(rounded)))
-        remarks.append(f"The matrices hold {numbers} rounded to 16 digits, also for exact work.")
+        remarks.append(f"The matrices hold {numbers} rounded to 16 digits.")
     if labels and (classes := labels[1].tolist()) != [-1, 1]:
         remarks.append(f"y is −1 for the label {classes[0]!r}, and +1 for {classes[1]!r}.")
     return tuple(remarks)

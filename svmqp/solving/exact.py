@@ -24,6 +24,7 @@ from svmqp.problems.problem import Problem
 from svmqp.qp.certificates import Farkas
 from svmqp.qp.problem import ConvexQP, exact_matrices
 from svmqp.solving.exact_svm import solve_svm
+from svmqp.solving.fit import fit
 from svmqp.solving.least_norm import MAX_ROWS, counted_multipliers, least_norm
 from svmqp.solving.smooth import smooth_answer
 from svmqp.solving.verdicts import in_its_own_words
@@ -42,7 +43,8 @@ def solve_exact(problem: ProblemLike, *, time_limit: float = 60.0) -> ExactProbl
 
     Integers, Fractions and Decimals are kept, and a float is read as the decimal that it prints as.
     A problem without an optimum raises its usual error, with a certificate in fractions. A kernel
-    must be linear, polynomial or precomputed. After `time_limit` seconds it raises SolverError.
+    must be linear, polynomial or precomputed. After `time_limit` seconds it raises SolverError. A
+    problem that is curved, or has a number such as √2, is solved by cases in SymPy's numbers.
 
     >>> from svmqp import QP, soft_margin
     >>> exact = solve_exact(soft_margin([[1, 1], [1, -1], [-1, 0]], [1, 1, -1], C=0.3))
@@ -53,7 +55,9 @@ def solve_exact(problem: ProblemLike, *, time_limit: float = 60.0) -> ExactProbl
     """
     problem = as_problem(problem)
     with progress("Solving in exact arithmetic"):
-        if not problem.is_convex_qp:
+        if problem.is_rounded:
+            fit(problem)  # if there is no optimum, this raises the error that has a certificate
+        if problem.is_rounded or not problem.is_convex_qp:
             return smooth_answer(problem, time_limit, exact=True)  # type: ignore[return-value]
         return exact_answer(problem, time_limit)
 

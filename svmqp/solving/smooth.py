@@ -221,7 +221,7 @@ def smooth_answer(problem: Problem, time_limit: float | None, exact: bool) -> Sm
         raise
     except (InputError, SolverError) as error:
         # Why it is no convex QP often shows how to make it one, as for min ‖w‖.
-        raise type(error)(f"{error}\n{getattr(problem, 'reason', '')}".strip()) from None
+        raise type(error)(f"{error}\n{getattr(problem, 'reason', None) or ''}".strip()) from None
     if points.status == "infeasible":
         raise InfeasibleError("The problem is infeasible: no point satisfies all the constraints.")
     if not points.optima:

@@ -96,7 +96,7 @@ def methods(problem: ProblemLike) -> tuple[str, ...]:
     ('cases', 'simplex', 'active-set', 'elimination')
     """
     problem = as_problem(problem)
-    if not problem.is_convex_qp:
+    if problem.is_rounded or not problem.is_convex_qp:
         return ("cases",)
     stated = in_letters(problem)
     primal = stated.formulation
@@ -145,16 +145,15 @@ def _sections(given: object) -> set[str]:
 
 def _outline(problem: Problem, plan: Plan) -> Iterator[Item]:
     if not problem.is_convex_qp:
-        from svmqp.worked.curved import curved  # SymPy is slow to import
-
         yield Heading("The KKT conditions, by cases", 0)
-        yield from curved(problem, plan.sections)
+        yield from _in_sympy(problem, plan)
         return
     stated, wanted = with_signs_changed(in_letters(problem), plan.negated), {*plan.sections}
     if "symbols" in wanted and not (_has_letters(stated) or excess(stated)):
         wanted = wanted - {"symbols"} | {"dual"}
     yield Heading(stated.description, 0)
-    yield from (say("{}", remark) for remark in problem.remarks)
+    by_cases = problem.is_rounded and "solution" in wanted  # SymPy keeps √2 as it is
+    yield from (say("{}", remark) for remark in problem.remarks if not by_cases)
     if "symbols" in wanted:
         if wanted != {"symbols"}:
             yield Heading("In symbols")
@@ -166,7 +165,19 @@ def _outline(problem: Problem, plan: Plan) -> Iterator[Item]:
     if wanted != {"symbols"}:
         if "symbols" in wanted:
             yield Heading("In numbers")
-        yield from in_numbers(problem, stated, plan._replace(sections=wanted))
+        if not by_cases:
+            yield from in_numbers(problem, stated, plan._replace(sections=wanted))
+            return
+        try:
+            yield from _in_sympy(problem, plan)
+        except InputError as error:
+            yield say("This problem cannot be worked in numbers. {}", str(error))
+
+
+def _in_sympy(problem: Problem, plan: Plan) -> list[Item]:
+    from svmqp.worked.curved import curved  # SymPy is slow to import
+
+    return [*curved(problem, plan.sections)]
 
 
 def _symbols(stated: Problem) -> Iterator[Item]:

@@ -7,10 +7,22 @@ from pathlib import Path
 import numpy as np
 import pytest
 import scipy.sparse as sp
+import sympy
 
-from svmqp import InputError, fit, parse, problems, soft_margin, solve, solve_exact
+from svmqp import (
+    InputError,
+    UnboundedError,
+    derive,
+    fit,
+    parse,
+    problems,
+    soft_margin,
+    solve,
+    solve_exact,
+)
 from svmqp.kernels import RBF, Linear, Polynomial
 from svmqp.problems import ProblemModel
+from svmqp.theory import path
 
 BAKERY = """
     max 3 bread + 2 cake
@@ -58,7 +70,18 @@ def test_a_keyword_replaces_a_definition():
 
 
 def test_an_irrational_number_is_said_to_be_rounded():
-    assert "√2" in solve_exact("min x st x >= sqrt(2)").notes[0]
+    assert "√2" in solve("min x st x >= sqrt(2)").notes[0]
+
+
+def test_no_exact_verdict_rests_on_a_rounded_number():
+    point = "min x st x >= sqrt(2); sqrt(2) x <= 2"  # rounded, it has no feasible point
+    assert solve_exact(point).objective == sympy.sqrt(2)
+    assert "x = √2" in str(derive(point)) and "infeasible" not in str(derive(point))
+    with pytest.raises(UnboundedError):
+        solve_exact("max pi x st x >= 0")
+    with pytest.raises(InputError, match="irrational"):
+        solve_exact("min |x - 1| + sqrt(2) x^2")
+    assert not path("min x^2 st sqrt(2) x >= u", "u").exact
 
 
 @pytest.mark.parametrize("kernel", [None, Polynomial(degree=2), RBF()], ids=str)

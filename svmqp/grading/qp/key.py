@@ -68,7 +68,9 @@ class QPKey(AnswerKey):
         """The solution in fractions, if the QP is small and its numbers are meant exactly."""
         # A float with all its digits, such as 1/3, was rounded. Read exactly, it could break a tie
         # or make a row infeasible, and a right answer to the problem that was meant would fail.
-        if not self.is_small or not (has_fractions(self.qp) or _has_typed_numbers(self.qp)):
+        if not self.is_small or self.problem.is_rounded:
+            return None
+        if not (has_fractions(self.qp) or _has_typed_numbers(self.qp)):
             return None
         try:
             if self.qp is self.problem.primal() and not self.problem.has_kernel:

@@ -63,7 +63,7 @@ class SVMKey(AnswerKey):
     def optimum(self) -> Candidate:
         """One optimum, checked."""
         start, m = self._start, len(self.svm.y)
-        if m <= BY_HAND and (exact := self.shown) is not None:
+        if m <= BY_HAND and self.is_explicit and (exact := self.shown) is not None:
             w = None if exact.w is None else np.array(exact.w, float)
             if judge(start := evaluate(self.svm, np.array(exact.alpha, float), w), NEGLIGIBLE):
                 return start

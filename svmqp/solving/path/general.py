@@ -76,10 +76,12 @@ def optima_of(
     """Follow one number of the problem through its primal."""
     if parameter.value is None:
         problem = next(examples(parameter))[1]
-    if problem.has_kernel and exact:
-        raise InputError("With a kernel, this path is followed in floats. Leave out exact=True.")
+    needs_floats = problem.has_kernel or problem.is_rounded
+    if needs_floats and exact:
+        cause = "a kernel" if problem.has_kernel else "an irrational number"
+        raise InputError(f"With {cause}, this path is followed in floats. Leave out exact=True.")
     if exact is None:
-        exact = not problem.has_kernel and is_small(float_matrices(problem.primal()))
+        exact = not needs_floats and is_small(float_matrices(problem.primal()))
     clock = Clock(time_limit)
     if exact:
         require_at_most(len(problem.primal().c), MAX_VARIABLES, "variables")
