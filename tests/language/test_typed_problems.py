@@ -19,6 +19,7 @@ from svmqp import (
     soft_margin,
     solve,
     solve_exact,
+    train,
 )
 from svmqp.kernels import RBF, Linear, Polynomial
 from svmqp.problems import ProblemModel
@@ -82,6 +83,9 @@ def test_no_exact_verdict_rests_on_a_rounded_number():
     with pytest.raises(InputError, match="irrational"):
         solve_exact("min |x - 1| + sqrt(2) x^2")
     assert not path("min x^2 st sqrt(2) x >= u", "u").exact
+    assert [*train.active_set_steps(point)][-1].x == pytest.approx([2**0.5])
+    with pytest.raises(InputError, match="fractions"):
+        train.simplex_steps(point)
 
 
 @pytest.mark.parametrize("kernel", [None, Polynomial(degree=2), RBF()], ids=str)

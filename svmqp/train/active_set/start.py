@@ -11,6 +11,7 @@ from svmqp.display.text import listing
 from svmqp.errors import InputError
 from svmqp.exact.solve import feasible_start, require_convex
 from svmqp.matrices import Matrices
+from svmqp.problems.problem import Problem
 from svmqp.qp.problem import QP, as_point, exact_matrices, has_fractions
 from svmqp.solving.solve import solve
 from svmqp.train.active_set.arithmetic import Arithmetic, InFloats, InFractions
@@ -20,9 +21,10 @@ MAX_ROWS = 2_000
 
 
 def prepare(
-    qp: QP, start: Any, working_set: Sequence[int] | None
+    problem: Problem, start: Any, working_set: Sequence[int] | None
 ) -> tuple[Arithmetic, np.ndarray, list[int]]:
     """The arithmetic, x and W, or an error that says why there is no such start."""
+    qp = problem.primal()
     n, rows = len(qp.c), len(qp.h) + len(qp.k)
     if n > MAX_VARIABLES or rows > MAX_ROWS:
         raise InputError(
@@ -31,7 +33,7 @@ def prepare(
         )
     x = np.zeros(n) if start is None else as_finite(as_point(qp, start), "start")
     arithmetic: Arithmetic
-    if has_fractions(qp):
+    if has_fractions(qp) and not problem.is_rounded:
         arithmetic = InFractions(exact_matrices(qp))
         require_convex(arithmetic.matrices, arithmetic.clock)
         x = as_fractions(x if start is None else np.array(start, dtype=object)).ravel()

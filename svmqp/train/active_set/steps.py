@@ -29,9 +29,10 @@ def active_set_steps(
 
     `start` is by default 0, or a feasible point if 0 is not one. `working_set` holds indices of
     rows of G, from 0. By default it is the rows that are active at the start, as far as they are
-    independent. The steps are in Fractions if the problem was typed, or has only whole numbers, or
-    has a Fraction or a Decimal. Otherwise they are in floats, and SolverError is raised if the
-    last one fails its check. If no row blocks a direction without curvature, UnboundedError is.
+    independent. The steps are in Fractions if the problem was typed with rational numbers, has only
+    whole numbers, or has a Fraction or a Decimal. Otherwise they are in floats, and SolverError is
+    raised if the last one fails its check. If no row blocks a direction without curvature,
+    UnboundedError is.
 
     >>> from svmqp import QP
     >>> qp = QP(P=[[2, 0], [0, 2]], c=[-2, -5], G=[[-1, 2], [1, 2], [1, -2]], h=[2, 6, 2], lb=0)
@@ -45,7 +46,7 @@ def active_set_steps(
     7/5 17/10 (0,) None None
     """
     problem = as_problem(problem)
-    arithmetic, x, W = prepare(problem.primal(), start, working_set)
+    arithmetic, x, W = prepare(problem, start, working_set)
     P, c, _, G, h, A, _ = arithmetic.matrices
     record, stuck = Recorder(problem, arithmetic), False
     while True:

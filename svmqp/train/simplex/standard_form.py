@@ -38,6 +38,8 @@ class StandardForm:
 
     def __init__(self, problem: Problem) -> None:
         _require_small_lp(qp := problem.primal())
+        if problem.is_rounded:
+            raise InputError("A tableau holds fractions. Write a decimal, such as 1.414 for √2.")
         self.problem, self.qp, self.matrices = problem, qp, exact_matrices(qp)
         _, _, _, G, h, A, k = self.matrices
         self.sign_rows: dict[int, int] = {}
