@@ -317,6 +317,14 @@ DERIVATIONS = {
         BAKERY,
         "+ 3x + 2y = 6\n+ 3x + 2y = 12\n+ x = 3, y = 4\n- 3x + 2y = 16\n+ z = 17",
     ),
+    "a name for minus the objective": (
+        BAKERY,
+        "+ z = -3x - 2y\n+ z(5, 0) = -15\n+ z = -17\n- z = 17\n+ value = 17",
+    ),
+    "one letter for equal multipliers": (
+        parse("hard margin: 0+, 1-, 2-"),
+        "+ α3 = 0\n+ α1 = α2 = α\n+ W(α) = 2α - α^2/2\n+ α = 2\n+ Σ α_i = 4\n- α = 1",
+    ),
     "the dual optimum has a star": (BOWL, "- d* = 5\n+ p* = 6"),
     "names of iterates": (
         parse("min x1^2 + 2x2^2 st x1 + x2 >= 3"),

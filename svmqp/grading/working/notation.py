@@ -67,6 +67,7 @@ class StudentNotation:
         self.convention = Convention({})
         self.guessed = set[str]()  # the names whose meaning is in doubt
         self.margin_sides = 1  # it is 2 for a student whose margin is the full width
+        self.negated = self._negated(read)
         self.adopt(self._convention(read))
         # Without L, a Latin letter may be the student's own name for a variable.
         letters, stems = self.reader.letters, {name.rstrip("0123456789") for name in used}
@@ -104,6 +105,19 @@ class StudentNotation:
         derivatives = (each for each in walk(node) if isinstance(each, tree.Derivative))
         has_objective = any(name_in(each.of) in OBJECTIVE_NAMES for each in derivatives)
         return has_objective and bool(used_names([node]) & self.reader.letters.keys())
+
+    def _negated(self, read: Sequence[Sequence[Node]]) -> set[str]:
+        """The names that stand for minus the objective, as z does once max is turned into min."""
+        found, objective = set(), self.setting.objective
+        for node in (each for nodes in read for each in nodes):
+            if (name := head_of(node)) in {*OBJECTIVE_NAMES} & {*self.functions} - {*RESERVED}:
+                formula = tree.children(node)[1]
+                if tree.names(formula) and {*tree.names(formula)} <= self.reader.values.keys():
+                    with suppress(InputError, Undecided):
+                        is_minus = expanded(self.reader.formula(formula) + objective) == 0
+                        found |= {name} if is_minus else set()
+        has_own_f = any(tree.Name("f") in tree.children(node) for nodes in read for node in nodes)
+        return found if has_own_f or not found else found | {"f"}  # z(4, 0) was read as f(4, 0)
 
     def _is_free(self, name: str, read: Sequence[Sequence[Node]]) -> bool:
         """Whether a name such as g or f is no variable or multiplier here."""
@@ -211,6 +225,7 @@ class StudentNotation:
         setting, values = self.setting, dict(self.reader.values)
         for name in self.functions:
             values[name] = setting.objective if name in OBJECTIVE_NAMES else functions["L"]
+            values[name] *= -1 if name in self.negated else 1
             if name in self.arguments or name in DUAL_NAMES:
                 values[name] = functions.get(name if name in self.arguments else "g", values[name])
         values.pop("margin", None)

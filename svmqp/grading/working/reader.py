@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from string import digits
 
 import numpy as np
 
@@ -49,6 +50,8 @@ class LineReader:
         initials = {word[0]: word for word in words if word.isalpha() and word[1:]}
         if len(initials) == len(words) and used >= initials.keys() and not used & words.keys():
             self.aliases |= initials
+        for node in (each for nodes in self.everything() for each in nodes):
+            self.aliases |= self._shared_value(node)
         if statement := marker.problem.statement:
             self._meanings["f"] = statement.program.objective
         for node in (each for nodes in self.everything() for each in nodes):
@@ -74,6 +77,17 @@ class LineReader:
         with suppress(TextError):
             return self.read(text) if text else ()
         return ()
+
+    def _shared_value(self, node: tree.Node) -> dict[str, str]:
+        """In α₁ = α₂ = a, the letter a is a short name for α₁."""
+        match node:
+            case tree.Comparison((*entries, tree.Name(short)), ("=", "=", *_)):
+                names = [tree.name_of(each) or "" for each in entries]
+                stems = {name.rstrip(digits) for name in names}
+                is_new = short in stems or short not in (*self._taken, *OBJECTIVE_NAMES)
+                if is_new and len(stems) == 1 and all(name[-1:].isdigit() for name in names):
+                    return {short: names[0]}
+        return {}
 
     def _by_entries(self, node: tree.Node) -> tree.Node:
         """The line u = (1, 2) as (u₁, u₂) = (1, 2). If x is one variable, x = (1, 2) is a point."""
@@ -123,6 +137,8 @@ class LineReader:
 
     def _renamed(self, node: tree.Node) -> tree.Node:
         if (name := tree.name_of(node)) is None:
+            if isinstance(node, tree.Indexed | tree.Iterated | tree.Transpose | tree.Norm):
+                return node  # a vector keeps its name
             return tree.with_children(node, self._renamed)
         return tree.named(self.aliases[name]) if name in self.aliases else node
 
