@@ -151,5 +151,5 @@ def best_offsets(t: np.ndarray, y: np.ndarray, C: np.ndarray) -> tuple[float, fl
     weights = (C / C.max()).astype(np.longdouble)
     start = weights[y > 0].sum()
     slopes, noise = weights[order].cumsum() - start, LAST_BITS * start
-    first, last = slopes[:-1].searchsorted(-noise), slopes[:-1].searchsorted(noise)
+    first, last = slopes[:-1].searchsorted((-noise, noise))
     return float(t[order[first]]), float(t[order[last]])

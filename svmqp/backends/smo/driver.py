@@ -130,17 +130,15 @@ def _solve(
     del gram  # the check has no use for the cache
     budget.show("checking the answer")
     stats = {"form": options.form, "backend": "smo", "iterations": budget.steps, "seconds": seconds}
-    model = _checked(svm, alphas[-1], options.tol, stats | {"status": status})
     if len(alphas) == 1:
-        return model
+        return _checked(svm, alphas[0], options.tol, stats | {"status": status})
     # The rough answer is checked only if somebody asks for it, or if it may be the better one.
     rough = partial(_checked, svm, alphas[0], options.tol, stats | {"status": "rough pass"})
-    if (
-        model.report.worst > SMO_GOOD_ENOUGH
-        and model.report.worst > (first := rough()).report.worst
-    ):
+    model = _checked(svm, alphas[1], options.tol, stats | {"status": status, "_raw": rough})
+    worst = model.report.worst
+    if worst > SMO_GOOD_ENOUGH and worst > (first := rough()).report.worst:
         return replace(first, status=status)
-    return replace(model, _raw=rough)
+    return model
 
 
 def _checked(svm: SVM, alpha: np.ndarray, tol: float, stats: dict[str, Any]) -> Model:

@@ -84,4 +84,4 @@ def _round_to_bounds(block: Dual, largest_K: float) -> None:
     """Put each β that is only rounding away from a bound at that bound."""
     small = min(1e-10 * abs(block.beta).max(), 1e-12 / (largest_K or 1.0))
     for bound in (block.low, block.high):
-        block.beta = np.where(abs(block.beta - bound) <= small, bound, block.beta)
+        np.copyto(block.beta, bound, where=abs(block.beta - bound) <= small)

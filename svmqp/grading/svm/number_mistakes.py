@@ -14,6 +14,7 @@ from svmqp.grading.svm.multipliers import assess, implied_price, line_of
 from svmqp.kernels import Polynomial
 from svmqp.svm.candidate import Candidate
 from svmqp.svm.conditions import SVMReport
+from svmqp.svm.degeneracy import has_boundary
 from svmqp.svm.problem import SVM
 from svmqp.tolerances import MISPLACED, NARROWER, NEARLY, UNIT_LENGTH
 
@@ -140,10 +141,10 @@ class SVMDiagnosis:
     @cached_property
     def _wrong_scale(self) -> bool:
         w, b = self.answer.w, self.answer.b
-        if w is None or not w.any():
+        if w is None or not (0 < self.line.squared_norm < np.inf and has_boundary(self.optimum)):
             return False
         right = self.optimum.w
-        scale = float(w @ right / (w @ w))  # this multiple of w is nearest to the optimum
+        scale = float(w @ right) / self.line.squared_norm  # this multiple of w is nearest to it
         if not (abs(scale - 1) > NEARLY and scale > 0):
             return False
         if np.linalg.norm(scale * w - right) > MISPLACED * np.linalg.norm(right):

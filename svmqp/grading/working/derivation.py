@@ -21,10 +21,10 @@ from svmqp.grading.formulas.regions import is_zero
 from svmqp.grading.formulas.setting import Setting
 from svmqp.grading.judgement import Submitted
 from svmqp.grading.working import solutions
-from svmqp.grading.working.cases import Cases
 from svmqp.grading.working.consequences import LineVerdict
 from svmqp.grading.working.notation import DUAL_NAMES, OBJECTIVE_NAMES, StudentNotation, head_of
 from svmqp.grading.working.solutions import Solutions
+from svmqp.grading.working.trials import Trials
 from svmqp.language import tree
 from svmqp.language.tree import Comparison, Node
 
@@ -32,7 +32,7 @@ _FOLLOWS = LineVerdict("follows", "It follows from an earlier wrong line.")
 _ORDER = ("wrong", "follows", "unchecked", "right")
 
 
-class StudentDerivation(Cases):
+class StudentDerivation(Trials):
     """`wrong` has the wrong equations so far, from which a later line may follow."""
 
     def __init__(self, marker: Marker, read: Sequence[Sequence[Node]]) -> None:

@@ -298,9 +298,8 @@ def defined_name(node: Node, variables: Collection[str]) -> str:
     match node:
         case Comparison((tree.Call(name, arguments), formula, *_), ("=", *_)) if name != "L":
             used = {part for each in tree.names(formula) for part in (each, each.rstrip(digits))}
-            return (
-                name if {*map(name_of, arguments)} <= {*variables} and used & {*variables} else ""
-            )
+            is_of_variables = {*map(name_of, arguments)} <= {*variables}
+            return name if is_of_variables and used & {*variables} else ""
     return ""
 
 
