@@ -167,3 +167,8 @@ def test_an_unknown_mistake_draws_no_guess(name, seed):
         report = check(model.svm, w=spoil(model.w), b=spoil(model.b))
         assert_named(report)
         assert report.failures
+
+
+def test_a_unit_w_is_recognised_when_it_is_rounded_and_C_is_large():
+    svm = soft_margin([[1, 1], [2, 3]], [-1, 1], C=1000)  # w = (2, 4)/5, b = −11/5
+    assert check(svm, w=[0.447, 0.894], b=-2.46).mistakes == ("w_normalised",)

@@ -16,7 +16,7 @@ from svmqp.svm.candidate import Candidate
 from svmqp.svm.conditions import SVMReport
 from svmqp.svm.degeneracy import has_boundary
 from svmqp.svm.problem import SVM
-from svmqp.tolerances import MISPLACED, NARROWER, NEARLY, UNIT_LENGTH
+from svmqp.tolerances import MISPLACED, NARROWER, NEARLY, THREE_DIGITS, UNIT_LENGTH
 
 _SOFT = (
     "This is the optimum of a soft margin. A hard margin lets no point inside it, and puts no "
@@ -147,12 +147,16 @@ class SVMDiagnosis:
         scale = float(w @ right) / self.line.squared_norm  # this multiple of w is nearest to it
         if not (abs(scale - 1) > NEARLY and scale > 0):
             return False
-        if np.linalg.norm(scale * w - right) > MISPLACED * np.linalg.norm(right):
+        if (error := np.linalg.norm(scale * w - right) / np.linalg.norm(right)) > MISPLACED:
             return False
         # Those who divide w by its length do not always divide b.
         unit_length = abs(self.line.squared_norm - 1) < UNIT_LENGTH
         offsets = [None] if b is None else [scale * b, b] if unit_length else [scale * b]
-        return any(self._mended(replace(self.answer, w=scale * w, b=b, xi=None)) for b in offsets)
+        repairs, best = [(scale * w, b) for b in offsets], self.optimum.b
+        is_near = any(b is None or abs(b - best) <= NEARLY * (1 + abs(best)) for b in offsets)
+        if is_near and error <= THREE_DIGITS:  # a large C would magnify what was only rounded
+            repairs.append((right, best))
+        return any(self._mended(replace(self.answer, w=w, b=b, xi=None)) for w, b in repairs)
 
     @cached_property
     def _but_for_b(self) -> Candidate | None:
