@@ -55,8 +55,8 @@ def solve_exact(problem: ProblemLike, *, time_limit: float = 60.0) -> ExactProbl
     """
     problem = as_problem(problem)
     with progress("Solving in exact arithmetic"):
-        if problem.is_rounded:
-            fit(problem)  # if there is no optimum, this raises the error that has a certificate
+        if problem.is_rounded:  # if there is no optimum, floats give the error with a certificate
+            fit(problem, time_limit=time_limit)
         if problem.is_rounded or not problem.is_convex_qp:
             return smooth_answer(problem, time_limit, exact=True)  # type: ignore[return-value]
         return exact_answer(problem, time_limit)
