@@ -31,6 +31,7 @@ from svmqp.language.tree import (
     name_of,
     names,
     numeral,
+    unsigned_terms,
     walk,
     with_children,
 )
@@ -140,8 +141,8 @@ class Builder:
 
     def _require_one_constraint(self, middle: Node) -> None:
         """In x ≥ 0 y ≥ 0 a comma was left out, and 0 y is no product."""
-        for term in middle.terms if isinstance(middle, Sum) else (middle,):
-            match term.inside if isinstance(term, Negative) else term:
+        for term in unsigned_terms(middle):
+            match term:
                 case Times(Number(value) as left, right, "") if right.at in self.spaced:
                     if not value or len((names(right) or [""])[0].rstrip("0123456789")) == 1:
                         raise two_readings(

@@ -9,7 +9,6 @@ from svmqp.language.tree import (
     Indexed,
     Iterated,
     Name,
-    Negative,
     Node,
     Norm,
     Sum,
@@ -21,6 +20,7 @@ from svmqp.language.tree import (
     name_of,
     names,
     numeral,
+    unsigned_terms,
     walk,
 )
 
@@ -115,8 +115,8 @@ def entrywise_names(node: Node, ranks: Mapping[str, int]) -> Iterator[str]:
 
 def _factors_of_vectors(node: Node, ranks: Mapping[str, int]) -> Iterator[Node]:
     """The t of a + t b. One t for all entries makes as much sense as one for each."""
-    for term in (term for each in walk(node) if isinstance(each, Sum) for term in each.terms):
-        term = term.inside if isinstance(term, Negative) else term
+    sums = (each for each in walk(node) if isinstance(each, Sum))
+    for term in (term for each in sums for term in unsigned_terms(each)):
         if isinstance(term, Times) and not term.sign and rank(term, ranks) == 1:
             for factor in (each for each in factors(term) if not rank(each, ranks)):
                 own = {*entrywise_names(factor, ranks)}

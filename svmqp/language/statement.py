@@ -33,6 +33,7 @@ from svmqp.language.tree import (
     named,
     names,
     numeral,
+    unsigned_terms,
     walk,
     with_children,
 )
@@ -127,8 +128,7 @@ def with_inner_products(program: Program, data: Mapping[str, Any]) -> Program:
 
     That is so in [1 2] x, and in a term of the objective such as cx, which must be one number.
     """
-    signed = getattr(program.objective, "terms", (program.objective,))
-    terms = [term.inside if isinstance(term, Negative) else term for term in signed]
+    terms = unsigned_terms(program.objective)
     rows = [node for node in walk(program) if isinstance(node, Times) and node.is_after_row]
     products = {id(n): n for n in (*terms, *rows) if isinstance(n, Times) and not n.sign}
     ranks = {name: np.ndim(value) for name, value in data.items()}

@@ -257,6 +257,12 @@ def added(terms: Iterable[Node]) -> Node:
     return Sum(terms) if len(terms) > 1 else terms[0] if terms else Number(Fraction(0))
 
 
+def unsigned_terms(node: Node) -> list[Node]:
+    """The terms of a sum, each without its minus. Any other node is its own only term."""
+    terms = node.terms if isinstance(node, Sum) else (node,)
+    return [term.inside if isinstance(term, Negative) else term for term in terms]
+
+
 def factors(node: Node) -> list[Node]:
     """The factors of a product, from the left. Any other node is its own only factor."""
     return [*factors(node.left), node.right] if isinstance(node, Times) else [node]

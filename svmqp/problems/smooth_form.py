@@ -19,10 +19,10 @@ from svmqp.language.mistakes import located
 from svmqp.language.statement import Statement
 from svmqp.language.tree import Call, Iterated, Node, Norm, Power, Quotient, walk
 from svmqp.problems.problem import Problem
-from svmqp.qp.problem import QP, exact_matrices
+from svmqp.qp.problem import exact_matrices
 from svmqp.smooth.convexity import Convexity
 from svmqp.smooth.problem import SmoothConstraint, SmoothProblem
-from svmqp.smooth.search import MAX_CONSTRAINTS, MAX_VARIABLES, require_size
+from svmqp.smooth.search import MAX_CONSTRAINTS, MAX_VARIABLES, is_large, require_size
 
 
 def smooth_form(problem: Problem) -> SmoothProblem:
@@ -36,7 +36,8 @@ def smooth_form(problem: Problem) -> SmoothProblem:
             statement is not None and problem.points is None and not problem.lists_every_block
         )
         needs_matrices = not is_typed or any(map(_is_corner, walk(statement.program)))
-        if problem.is_rounded and (needs_matrices or _is_large(problem.primal())):
+        qp = problem.primal()
+        if problem.is_rounded and (needs_matrices or is_large(len(qp.c), len(qp.h) + len(qp.k))):
             raise InputError(
                 "An irrational number such as √2 is kept exactly only in a problem with up to "
                 f"{MAX_VARIABLES} variables and {MAX_CONSTRAINTS} constraints, and without "
@@ -46,10 +47,6 @@ def smooth_form(problem: Problem) -> SmoothProblem:
             return _from_matrices(problem)
     with located(statement.text):
         return _from_statement(statement)
-
-
-def _is_large(qp: QP) -> bool:
-    return len(qp.c) > MAX_VARIABLES or len(qp.h) + len(qp.k) > MAX_CONSTRAINTS
 
 
 def _is_corner(node: object) -> bool:

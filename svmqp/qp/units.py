@@ -44,6 +44,11 @@ class KKTEntries(NamedTuple):
     column: np.ndarray
     size: np.ndarray
 
+    def from_row(self, first: int) -> "KKTEntries":
+        """Those of this row and the later ones. The rows must be in order."""
+        start = self.row.searchsorted(first)
+        return KKTEntries(self.row[start:], self.column[start:], self.size[start:])
+
 
 class Scales(NamedTuple):
     """The rules above at one point. A vector is laid out like z = (x, λ, ν), or else like x."""
@@ -89,12 +94,12 @@ def scales(matrices: Matrices, z: np.ndarray, residual: np.ndarray) -> Scales:
     z_unit, row_unit = _spread(M, links, np.where(in_play, given, np.inf), np.minimum(terms, 1))
 
     # A slack constraint can still make a unit smaller: 0 ≤ x ≤ 1e-9 says that x is small.
-    row, column, size = stacked
-    below = slice(row.searchsorted(n), None)
-    ceiling = _least(column[below], given[row[below]] / size[below], n)
+    row, column, size = stacked.from_row(n)
+    ceiling = _least(column, given[row] / size, n)
     x_unit = np.minimum(np.where(z_unit[:n] < np.inf, z_unit[:n], 1.0), ceiling)
     row_unit = np.where(in_play, row_unit, given)
     if not row_unit.max() < np.inf:
+        row, column, size = stacked
         row_unit = np.where(row_unit < np.inf, row_unit, _least(row, size * x_unit[column], N))
         row_unit[np.isinf(row_unit)] = 1.0
 
@@ -133,10 +138,8 @@ def has_few_bits(values: np.ndarray) -> np.ndarray:
 
 def multiplier_scale(scale: Scales, gradient: np.ndarray) -> np.ndarray:
     """The size at which each multiplier would carry the whole of one row of the gradient."""
-    row, column, size = scale.entries
-    below = slice(row.searchsorted(len(scale.x_unit)), None)
-    whole = np.where(gradient > 0, gradient, np.inf)
-    return _least(row[below], whole[column[below]] / size[below], len(scale.row))
+    row, column, size = scale.entries.from_row(len(scale.x_unit))
+    return _least(row, np.where(gradient > 0, gradient, np.inf)[column] / size, len(scale.row))
 
 
 def _spread(
@@ -223,12 +226,11 @@ def _entries(matrices: Matrices) -> KKTEntries:
 
 def _mirrored(stacked: KKTEntries, n: int) -> KKTEntries:
     """The whole of M = [P Gᵀ Aᵀ; G 0 0; A 0 0]."""
-    row, column, size = stacked
-    first = np.searchsorted(row, n)
+    below = stacked.from_row(n)
     return KKTEntries(
-        np.concatenate([row, column[first:]]),
-        np.concatenate([column, row[first:]]),
-        np.concatenate([size, size[first:]]),
+        np.concatenate([stacked.row, below.column]),
+        np.concatenate([stacked.column, below.row]),
+        np.concatenate([stacked.size, below.size]),
     )
 
 

@@ -51,9 +51,14 @@ def find_kkt_points(problem: SmoothProblem, seconds: float = 30.0) -> KKTPoints:
     return search.result
 
 
+def is_large(variables: int, constraints: int) -> bool:
+    """Whether a problem of this size has too many cases."""
+    return variables > MAX_VARIABLES or constraints > MAX_CONSTRAINTS
+
+
 def require_size(variables: int, constraints: int) -> None:
     """Refuse a problem that has too many cases."""
-    if variables > MAX_VARIABLES or constraints > MAX_CONSTRAINTS:
+    if is_large(variables, constraints):
         raise InputError(
             f"KKT points are found by cases for up to {MAX_VARIABLES} variables and "
             f"{MAX_CONSTRAINTS} constraints, and this problem has more. A larger problem must be "

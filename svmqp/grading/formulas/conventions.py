@@ -64,12 +64,12 @@ def of_lagrangian(
     orientation = -1 if f != 0 and f == expanded(-setting.objective) else 1
     side = orientation if sense == "min" else -orientation
     rows: dict[Symbol, tuple[int, Expr]] = {}
-    wrong = []
+    wrong, excesses = [], [*map(setting.split, setting.excesses)]
     for letter in letters:
         factor = sympy.Add(*(term / letter for term in sympy.Add.make_args(L) if term.has(letter)))
         taken = {i for i, _ in rows.values()}
-        excesses = enumerate(map(setting.split, setting.excesses))
-        fits = [(i, ratio(e, setting.split(factor))) for i, e in excesses if i not in taken]
+        split = setting.split(factor)
+        fits = [(i, ratio(e, split)) for i, e in enumerate(excesses) if i not in taken]
         if fits := [(i, side * t) for i, t in fits if t]:
             rows[letter] = min(fits, key=lambda fit: (abs(fit[1]) != 1, fit[1] < 0))
         else:

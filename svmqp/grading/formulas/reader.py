@@ -246,10 +246,7 @@ def _slacks(constraints: Sequence[Node], shapes: dict[str, Any]) -> Iterator[tup
     for node in (
         each for each in constraints if isinstance(each, tree.Comparison) and not each.ranges
     ):
-        terms = [
-            t for side in node.sides for t in (side.terms if isinstance(side, tree.Sum) else [side])
-        ]
-        terms = [term.inside if isinstance(term, tree.Negative) else term for term in terms]
+        terms = [term for side in node.sides for term in tree.unsigned_terms(side)]
         inference = Inference([node], shapes)
         shape = max(inference.shape(term).sizes for term in terms)
         yield from ((term.text, shape) for term in terms if isinstance(term, tree.Name) and shape)

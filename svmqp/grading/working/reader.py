@@ -131,8 +131,7 @@ class LineReader:
         if head_of(node) != "L":
             return node
         sums = (each for each in tree.walk(node) if isinstance(each, tree.Sum))
-        signed = (term for each in sums for term in each.terms)
-        terms = [term.inside if isinstance(term, tree.Negative) else term for term in signed]
+        terms = [term for each in sums for term in tree.unsigned_terms(each)]
         return meaning(node)
 
     def _renamed(self, node: tree.Node) -> tree.Node:

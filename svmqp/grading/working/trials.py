@@ -31,7 +31,7 @@ class Trials(Cases):
         with suppress(InputError, Undecided), limited():
             claims, ending = self._claims(nodes), self._claims(last or ())
             is_given_up = last is None or facts.holds(ending).reason.startswith("It holds at")
-            trials = [*self._trials(nodes, earlier, last is None)] if is_given_up else []
+            trials = [*self._trials(nodes, claims, earlier, last is None)] if is_given_up else []
             if is_given_up and self._has_other_scale(claims, ending):
                 trials.append(claims)
             for trial in trials:
@@ -48,10 +48,14 @@ class Trials(Cases):
             self._leave_cases()
 
     def _trials(
-        self, nodes: Sequence[Node], earlier: list[StatedRelation], is_rejected: bool
+        self,
+        nodes: Sequence[Node],
+        claims: list[StatedRelation],
+        earlier: list[StatedRelation],
+        is_rejected: bool,
     ) -> Iterator[list[StatedRelation]]:
         """What a student tries: λ = 0, no inequalities, a derivative of 0, or a boundary."""
-        setting, equations = self.setting, [c for c in self._claims(nodes) if c.sign == "="]
+        setting, equations = self.setting, [c for c in claims if c.sign == "="]
         if equations and all(each.formula in setting.multipliers for each in equations):
             yield equations
         # After a Lagrangian, a line without its multipliers is more likely a slip.
@@ -62,7 +66,7 @@ class Trials(Cases):
                 if name_in(slope.of) != "L":
                     yield equations
             case _ if not self.notation.reader.letters:
-                if self._is_contour(nodes):
+                if self._is_contour(nodes, claims):
                     yield equations
                 yield from filter(self._is_on_boundaries, ([*earlier, *equations], equations))
 
@@ -75,13 +79,13 @@ class Trials(Cases):
         active = consistent(NOTHING, [each for each in lines if place.reduced(each) == 0])
         return all(active.reduced(each.formula) == 0 for each in equations)
 
-    def _is_contour(self, nodes: Sequence[Node]) -> bool:
+    def _is_contour(self, nodes: Sequence[Node], claims: list[StatedRelation]) -> bool:
         """Whether the line is as 3x + 2y = 6 for the objective 3x + 2y, before a point is known."""
         match nodes, self.facts.samples():
             case [Comparison((tree.Sum(), tree.Number()), ("=",))], [best, *_]:
                 found = consistent(NOTHING, [e for e in self.right if e.xreplace(best) == 0])
                 objective = self.setting.objective
-                is_objective = (self._claims(nodes)[0].formula - objective).expand().is_number
+                is_objective = (claims[0].formula - objective).expand().is_number
                 return is_objective and not found.reduced(objective).is_number
         return False
 

@@ -40,7 +40,7 @@ class Row:
     @cached_property
     def slack(self) -> np.ndarray:
         """The side that is larger, minus the other."""
-        larger, smaller = (self.left, self.right)[:: 1 if self.sign == "≥" else -1]
+        larger, smaller = (self.left, self.right) if self.sign == "≥" else (self.right, self.left)
         return frozen(np.subtract(larger, smaller, out=larger.copy(), where=smaller.astype(bool)))
 
     @cached_property

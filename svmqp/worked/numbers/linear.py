@@ -31,6 +31,12 @@ def involved(row: np.ndarray) -> list[int]:
     return np.flatnonzero(row[:-1]).tolist()
 
 
+def solve_for(j: int, row: np.ndarray, known: np.ndarray) -> None:
+    """Solve row = 0 for the unknown j. Its row in `known` begins as that of `identity`."""
+    used = np.flatnonzero(row)  # fractions are slow, and most entries are 0
+    known[j, used] -= row[used] / row[j]
+
+
 def reduced(rows: Rows) -> dict[int, np.ndarray]:
     """The reduced row echelon form, with each row under its pivot."""
     if not len(rows):
@@ -49,7 +55,7 @@ def general_solution(rows: Rows, size: int) -> tuple[np.ndarray, list[int]] | No
     if size in pivots:
         return None
     for j, row in pivots.items():
-        np.subtract(general[j], row, out=general[j], where=row.astype(bool))
+        solve_for(j, row, general)
     return general, [j for j in range(size) if j not in pivots]
 
 

@@ -10,7 +10,7 @@ from svmqp.display.text import listing
 from svmqp.language.products import multiply
 from svmqp.worked.numbers.arithmetic import Numerals
 from svmqp.worked.numbers.instance import Instance, Row
-from svmqp.worked.numbers.linear import at, general_solution, identity, involved
+from svmqp.worked.numbers.linear import at, general_solution, identity, involved, solve_for
 from svmqp.worked.page.items import Display, DisplayLine, Item, Part, say, show
 from svmqp.worked.page.trees import ZERO, equal
 
@@ -31,11 +31,11 @@ def elimination(instance: Instance, write: Numerals, z: np.ndarray | None) -> It
     slopes, solved = [*_put_in(instance.gradient, known)], list[int]()
     for row in slopes:  # as C − α = 0
         if len(unknowns := involved(row)) == 1 and unknowns[0] not in solved:
-            _solve_for(unknowns[0], row, known)
+            solve_for(unknowns[0], row, known)
             solved += unknowns
     for row in _put_in(slopes, known):  # as w − Σαyx = 0
         if len(unknowns := involved(row[: n + 1])) == 1 and unknowns[0] not in solved:
-            _solve_for(unknowns[0], row, known)
+            solve_for(unknowns[0], row, known)
             solved += unknowns
     text, title = "", "Elimination"
     if solved:
@@ -96,11 +96,6 @@ def _lines(instance: Instance) -> list[list[int]]:
         else:
             lines.append([*span])
     return lines
-
-
-def _solve_for(j: int, row: np.ndarray, known: np.ndarray) -> None:
-    used = np.flatnonzero(row)  # fractions are slow, and most entries are 0
-    known[j, used] -= row[used] / row[j]
 
 
 def _put_in(rows: list[np.ndarray], known: np.ndarray) -> np.ndarray:
